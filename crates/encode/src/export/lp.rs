@@ -1,0 +1,103 @@
+//! The CPLEX LP format.
+
+use super::Export;
+use super::integer_program::Program;
+use crate::{Refusal, Result};
+use std::fmt::Write;
+
+/// LP solvers read numbers as doubles, which hold integers exactly up to this.
+const EXACT: i128 = 1 << 53;
+
+pub fn lp(export: &Export) -> Result<String> {
+    let program = Program::new(export)?;
+    let too_large = |number: i128| number.abs() > EXACT;
+    let unfit = |place| Refusal::Unfit("LP can't hold a number past 2^53 exactly; OPB and SMT-LIB can", place);
+    if let Some(row) = program
+        .rows
+        .iter()
+        .find(|row| row.weights.iter().map(|weight| weight.1).chain(row.lo).chain(row.hi).any(too_large))
+    {
+        return Err(unfit(row.origin.and_then(|origin| export.flat.span_of(origin))));
+    }
+    if program
+        .columns
+        .iter()
+        .map(|column| column.most)
+        .chain(program.cost.weights.values().copied())
+        .chain([program.cost.constant])
+        .any(too_large)
+    {
+        return Err(unfit(None));
+    }
+    // The number keeps names apart and clear of the format's keywords; the rest is for the reader.
+    let name = |column: usize| {
+        let meaning = program.columns[column].meaning.as_deref().unwrap_or("").replace('=', " is ").replace('-', "m");
+        let words: String = meaning
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(|word| format!("_{word}"))
+            .collect();
+        format!("x{}{}", column + 1, &words[..words.len().min(60)])
+    };
+    // `one` carries constants, and stands in where a row has no column left.
+    let sum = |weights: &mut dyn Iterator<Item = (usize, i128)>| {
+        let terms = weights.enumerate().map(|(at, (column, weight))| {
+            format!(
+                "{}{} {} {}",
+                if at > 0 && at % 6 == 0 { "\n   " } else { " " },
+                if weight < 0 { '-' } else { '+' },
+                weight.abs(),
+                name(column)
+            )
+        });
+        Some(terms.collect::<String>()).filter(|terms| !terms.is_empty()).unwrap_or(" 0 one".to_owned())
+    };
+    let mut text = export.head("\\", |var| {
+        let value = program.value(var);
+        (value.constant, value.weights.into_iter().map(|(column, weight)| (weight, name(column))).collect())
+    });
+    let (sense, sign) = if export.cost.is_some_and(|cost| cost.1) { ("Maximize", -1) } else { ("Minimize", 1) };
+    // Readers forget a column that no row or objective mentions.
+    let mut mentioned = vec![false; program.columns.len()];
+    program.rows.iter().flat_map(|row| &row.weights).for_each(|&(column, _)| mentioned[column] = true);
+    let weight = |column: usize| {
+        program.cost.weights.get(&column).map(|weight| sign * weight).or((!mentioned[column]).then_some(0))
+    };
+    let mut objective = (0..program.columns.len()).filter_map(|column| Some((column, weight(column)?))).peekable();
+    let terms = if objective.peek().is_some() { sum(&mut objective) } else { String::new() };
+    let constant = sign * program.cost.constant;
+    let _ = writeln!(
+        text,
+        "{sense}\n objective:{terms} {} {} one\nSubject To\n unit: one = 1",
+        if constant < 0 { '-' } else { '+' },
+        constant.abs()
+    );
+    let mut number = 0;
+    for same in program.rows.chunk_by(|a, b| a.origin == b.origin) {
+        let _ = writeln!(
+            text,
+            "\\ {}",
+            same[0].origin.map_or("domains".to_owned(), |origin| format!("from {}", export.title(origin)))
+        );
+        for row in same {
+            let sides = if row.lo == row.hi { [("=", row.lo), ("", None)] } else { [(">=", row.lo), ("<=", row.hi)] };
+            for (relation, bound) in sides.into_iter().filter_map(|(relation, bound)| Some((relation, bound?))) {
+                number += 1;
+                let _ = writeln!(text, " r{number}:{} {relation} {bound}", sum(&mut row.weights.iter().copied()));
+            }
+        }
+    }
+    let (binary, general): (Vec<usize>, Vec<usize>) =
+        (0..program.columns.len()).partition(|&column| program.columns[column].most == 1);
+    text.push_str("Bounds\n 1 <= one <= 1\n");
+    general
+        .iter()
+        .for_each(|&column| drop(writeln!(text, " 0 <= {} <= {}", name(column), program.columns[column].most)));
+    for (section, columns) in
+        [("Binaries", binary), ("Generals", general)].into_iter().filter(|section| !section.1.is_empty())
+    {
+        let _ = writeln!(text, "{section}");
+        columns.iter().for_each(|&column| drop(writeln!(text, " {}", name(column))));
+    }
+    Ok(text + "End\n")
+}

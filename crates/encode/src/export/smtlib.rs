@@ -1,0 +1,126 @@
+//! SMT-LIB 2, in the logic of linear integer arithmetic unless there is a product.
+
+use super::Export;
+use crate::Result;
+use crate::flat::{Rule, Var};
+use crate::smt::{Number, Smt, Sort, Truth};
+use std::fmt::Write;
+
+struct Printer<'a> {
+    name: &'a dyn Fn(Var) -> String,
+}
+
+fn application(operator: &str, args: impl IntoIterator<Item = String>) -> String {
+    format!("({operator} {})", args.into_iter().collect::<Vec<_>>().join(" "))
+}
+
+impl Printer<'_> {
+    /// `|mod|` is the same symbol as `mod`, so a plain name gets a prefix that no theory's has.
+    fn symbol(&self, var: Var, suffix: &str) -> String {
+        let name = (self.name)(var);
+        let prefix = if name.contains(['[', '$', '@']) || !suffix.is_empty() { "" } else { "v." };
+        format!("|{prefix}{}{suffix}|", name.replace(|c: char| c == '|' || c == '\\' || c.is_control(), "?"))
+    }
+
+    fn flag(&self, var: Var, value: i64) -> String {
+        self.symbol(var, &format!("={value}"))
+    }
+
+    fn truth(&self, truth: &Truth) -> String {
+        let truths = |operator, parts: &[Truth], empty: &str| match parts {
+            [] => empty.to_owned(),
+            [only] => self.truth(only),
+            _ => application(operator, parts.iter().map(|part| self.truth(part))),
+        };
+        match truth {
+            Truth::Flag(var, value) => self.flag(*var, *value),
+            Truth::Not(inner) => application("not", [self.truth(inner)]),
+            Truth::And(parts) => truths("and", parts, "true"),
+            Truth::Or(parts) => truths("or", parts, "false"),
+            Truth::AtMost(a, b) => application("<=", [self.number(a), self.number(b)]),
+            Truth::Equal(a, b) => application("=", [self.number(a), self.number(b)]),
+            Truth::Distinct(parts) => application("distinct", parts.iter().map(|part| self.number(part))),
+            Truth::Weighted(parts, lo, hi) => {
+                let weights: String = parts.iter().map(|part| format!(" {}", part.1)).collect();
+                let bounded = |operator: &str, bound| {
+                    application(
+                        &format!("(_ {operator} {bound}{weights})"),
+                        parts.iter().map(|part| self.truth(&part.0)),
+                    )
+                };
+                if lo == hi {
+                    bounded("pbeq", lo)
+                } else {
+                    application("and", [bounded("pbge", lo), bounded("pble", hi)])
+                }
+            }
+        }
+    }
+
+    fn number(&self, number: &Number) -> String {
+        match number {
+            Number::Constant(value) if *value < 0 => format!("(- {})", -value),
+            Number::Constant(value) => value.to_string(),
+            Number::Var(var) => self.symbol(*var, ""),
+            Number::Add(parts) => application("+", parts.iter().map(|part| self.number(part))),
+            Number::Times(parts) => application("*", parts.iter().map(|part| self.number(part))),
+            Number::If(condition, weight) => {
+                application("ite", [self.truth(condition), self.number(&Number::Constant(*weight)), "0".to_owned()])
+            }
+        }
+    }
+}
+
+/// With `pseudo_boolean`, the terms are those that the Z3 back end gets, in Z3's own extension of the language.
+pub fn smtlib(export: &Export, pseudo_boolean: bool) -> Result<String> {
+    let (mut smt, name) = (Smt::new(pseudo_boolean), export.names());
+    let (assertions, printer) = (smt.encode(export.flat), Printer { name: &name });
+    let flags = |var: Var| {
+        let (sort, domain) = &smt.vars[var.index()];
+        domain.values().skip(usize::from(*sort == Sort::Boolean)).take(if let Sort::Boolean | Sort::OneHot = sort {
+            usize::MAX
+        } else {
+            0
+        })
+    };
+    let mut text = export.head(";", |var| match &smt.vars[var.index()] {
+        (Sort::Integer, _) => (0, vec![(1, printer.symbol(var, ""))]),
+        (_, domain) => (
+            domain.lo().into(),
+            flags(var).map(|value| (i128::from(value) - i128::from(domain.lo()), printer.flag(var, value))).collect(),
+        ),
+    });
+    let linear = !export.flat.constraints.iter().any(|constraint| matches!(constraint.rule, Rule::Product(_)));
+    let logic = if pseudo_boolean {
+        "ALL"
+    } else if linear {
+        "QF_LIA"
+    } else {
+        "QF_NIA"
+    };
+    let _ = writeln!(text, "(set-option :produce-models true)\n(set-logic {logic})");
+    for var in export.flat.all_vars() {
+        if smt.vars[var.index()].0 == Sort::Integer {
+            let _ = writeln!(text, "(declare-const {} Int)", printer.symbol(var, ""));
+        }
+        flags(var).for_each(|value| drop(writeln!(text, "(declare-const {} Bool)", printer.flag(var, value))));
+    }
+    for same in assertions.chunk_by(|a, b| a.0 == b.0) {
+        let _ = writeln!(
+            text,
+            "; {}",
+            same[0].0.map_or("domains".to_owned(), |origin| format!("from {}", export.title(origin)))
+        );
+        same.iter().for_each(|(_, truth)| drop(writeln!(text, "(assert {})", printer.truth(truth))));
+    }
+    if let Some((cost, maximize)) = export.cost {
+        let cost = printer.number(&smt.number(&cost.terms, cost.constant));
+        let _ = writeln!(text, "; The objective needs a solver that optimises, such as Z3.");
+        let _ = writeln!(
+            text,
+            "{}",
+            if maximize { format!("(maximize (- {cost}))") } else { format!("(minimize {cost})") }
+        );
+    }
+    Ok(text + "(check-sat)\n(get-model)\n")
+}

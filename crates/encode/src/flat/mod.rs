@@ -1,0 +1,197 @@
+//! The flat model: integer variables and five kinds of rule.
+//!
+//! Invariant: every [`Role::Helper`] is a total function of the other variables, and is defined without a guard.
+//! So a constraint can be negated, and the flat model has as many solutions as the user's variables have.
+
+mod linear;
+
+pub use linear::{Linear, Term, takers};
+
+use cmodel_model::domain::Domain;
+use cmodel_model::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Var(pub u32);
+
+impl Var {
+    /// Is 0 in every flat model, so that true and false are literals like any other.
+    pub const ZERO: Var = Var(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Helper,
+    /// Needs some value that works, but does not tell solutions apart.
+    Hidden,
+    Shown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// Never empty.
+    pub domain: Domain,
+    pub role: Role,
+}
+
+/// The statement that a variable takes one of some values.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Lit {
+    pub var: Var,
+    pub values: Domain,
+}
+
+impl Lit {
+    pub fn constant(truth: bool) -> Lit {
+        Lit::equal(Var::ZERO, (!truth).into())
+    }
+
+    pub fn equal(var: Var, value: i64) -> Lit {
+        Lit { var, values: Domain::single(value) }
+    }
+
+    pub fn negated(&self) -> Lit {
+        Lit { var: self.var, values: Domain::range(i64::MIN, i64::MAX).without(&self.values) }
+    }
+
+    pub fn holds(&self, values: &[i64]) -> bool {
+        self.values.contains(values[self.var.index()])
+    }
+}
+
+/// A bound of a sum that does not bind. Every real sum stays far inside it.
+pub const UNBOUNDED: i128 = 1 << 120;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rule {
+    /// False: with its guard, a clause.
+    Never,
+    /// `lo <= sum <= hi`. The terms are sorted by variable, one for each.
+    Sum { terms: Vec<Term>, lo: i128, hi: i128 },
+    /// `sum != value`
+    Differs { terms: Vec<Term>, value: i128 },
+    /// Over views: sums of at most one term, whose variable has few enough values to list. Never guarded.
+    AllDifferent(Vec<Linear>),
+    /// `a * b == c`. Never guarded.
+    Product([Var; 3]),
+}
+
+/// A rule that holds unless one of some literals does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constraint {
+    /// Sorted by variable, one for each.
+    pub unless: Vec<Lit>,
+    pub rule: Rule,
+    /// An index into [`Flat::origins`].
+    pub origin: u32,
+}
+
+impl Constraint {
+    /// Its variables. One may appear more than once.
+    pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
+        let (terms, views, factors): (&[Term], &[Linear], &[Var]) = match &self.rule {
+            Rule::Never => (&[], &[], &[]),
+            Rule::Sum { terms, .. } | Rule::Differs { terms, .. } => (terms, &[], &[]),
+            Rule::AllDifferent(views) => (&[], views, &[]),
+            Rule::Product(vars) => (&[], &[], vars),
+        };
+        let terms = terms.iter().chain(views.iter().flat_map(|view| &view.terms));
+        self.unless.iter().map(|lit| lit.var).chain(terms.map(|term| term.var)).chain(factors.iter().copied())
+    }
+}
+
+/// Where a constraint comes from: the user's name for it with its loop indices and step, and its place.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub title: std::sync::Arc<str>,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Flat {
+    pub vars: Vec<Variable>,
+    pub constraints: Vec<Constraint>,
+    pub origins: Vec<Origin>,
+}
+
+impl Default for Flat {
+    fn default() -> Flat {
+        let zero = Variable { domain: Domain::single(0), role: Role::Helper };
+        Flat { vars: vec![zero], constraints: Vec::new(), origins: vec![Origin { title: "search".into(), span: None }] }
+    }
+}
+
+impl Flat {
+    pub fn domain(&self, var: Var) -> &Domain {
+        &self.vars[var.index()].domain
+    }
+
+    pub fn add_var(&mut self, domain: Domain, role: Role) -> Var {
+        self.vars.push(Variable { domain, role });
+        Var(self.vars.len() as u32 - 1)
+    }
+
+    pub fn all_vars(&self) -> impl Iterator<Item = Var> + use<> {
+        (0..self.vars.len() as u32).map(Var)
+    }
+
+    /// The variables of this role that have more than one value.
+    pub fn open_vars(&self, role: Role) -> impl Iterator<Item = Var> {
+        self.all_vars().filter(move |&var| self.vars[var.index()].role == role && self.domain(var).fixed().is_none())
+    }
+
+    /// What the domains alone say of a literal.
+    pub fn truth(&self, lit: &Lit) -> Option<bool> {
+        let domain = self.domain(lit.var);
+        let shared = domain.intersection(&lit.values);
+        if shared.is_empty() { Some(false) } else { (shared == *domain).then_some(true) }
+    }
+
+    /// A disjunction in normal form: sorted, one literal for each variable, none decided. `None` if it is true.
+    pub fn disjunction(&self, mut lits: Vec<Lit>) -> Option<Vec<Lit>> {
+        lits.sort_by_key(|lit| lit.var);
+        let mut merged = Vec::with_capacity(lits.len());
+        for same in lits.chunk_by(|a, b| a.var == b.var) {
+            let domain = self.domain(same[0].var);
+            let values = match same {
+                [only] => only.values.intersection(domain),
+                _ => Domain::from_intervals(same.iter().flat_map(|lit| lit.values.intervals()).copied())
+                    .intersection(domain),
+            };
+            if values == *domain {
+                return None;
+            }
+            merged.extend((!values.is_empty()).then_some(Lit { var: same[0].var, values }));
+        }
+        Some(merged)
+    }
+
+    /// Adds a clause that belongs to the search rather than to the user's file.
+    pub fn add_clause(&mut self, lits: Vec<Lit>) {
+        self.constraints.extend(self.disjunction(lits).map(|unless| Constraint {
+            unless,
+            rule: Rule::Never,
+            origin: 0,
+        }));
+    }
+
+    /// Whether presolve has found that there is no solution.
+    pub fn is_contradictory(&self) -> bool {
+        matches!(&self.constraints[..], [Constraint { unless, rule: Rule::Never, .. }] if unless.is_empty())
+    }
+
+    /// The least and greatest value of a sum of terms.
+    pub fn bounds(&self, terms: &[Term]) -> (i128, i128) {
+        terms
+            .iter()
+            .map(|term| term.bounds(self.domain(term.var)))
+            .fold((0, 0), |sum, (lo, hi)| (sum.0 + lo, sum.1 + hi))
+    }
+
+    pub fn span_of(&self, origin: u32) -> Option<Span> {
+        self.origins[origin as usize].span
+    }
+}

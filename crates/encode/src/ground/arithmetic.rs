@@ -1,0 +1,262 @@
+//! Integer operations. A function of one variable with few values is a table; anything else gets a helper.
+
+use super::builder::{Builder, Definition, Formula};
+use crate::Result;
+use crate::flat::{Linear, Lit, Rule, Term, UNBOUNDED, Var};
+use cmodel_model::bounds::hull;
+use cmodel_model::domain::Domain;
+use cmodel_model::eval::floor_div;
+
+/// The most values that are listed one by one.
+pub(super) const LISTABLE: u128 = 4096;
+/// A product is split into cases if one factor has no more values than this.
+const FEW_FACTORS: u128 = 32;
+
+impl Builder {
+    fn span(&self, (lo, hi): (i128, i128)) -> Result<Domain> {
+        Ok(Domain::range(lo.try_into().map_err(|_| self.overflow())?, hi.try_into().map_err(|_| self.overflow())?))
+    }
+
+    /// A set that holds every value of the sum.
+    pub(super) fn values_of(&self, linear: &Linear) -> Result<Domain> {
+        let span = self.span(linear.bounds(&self.flat))?;
+        Ok(match &linear.terms[..] {
+            [Term { var, .. }] if linear.as_var().is_some() => self.flat.domain(*var).clone(),
+            [term] if term.most_classes(self.flat.domain(term.var)) <= 256 => {
+                linear.cases(&self.flat).iter().map(|case| case.0 as i64).collect()
+            }
+            _ => span,
+        })
+    }
+
+    /// A variable that equals the sum.
+    pub fn var_of(&mut self, linear: &Linear) -> Result<Var> {
+        if let Some(var) = linear.as_var() {
+            return Ok(var);
+        }
+        self.helper(Definition::Equal(linear.clone()), self.values_of(linear)?, |this, var| {
+            this.post(this.equal(linear, &var.into())?, &[])
+        })
+    }
+
+    /// The same value, in at most one term.
+    pub fn view(&mut self, linear: &Linear) -> Result<Linear> {
+        if linear.terms.len() <= 1 {
+            return Ok(linear.clone());
+        }
+        let (lo, hi) = self.flat.bounds(&linear.terms);
+        // Sums that differ only by a constant share a helper, if that keeps it within 64 bits.
+        let shift = if lo.abs().max(hi.abs()) < 1 << 62 { linear.constant } else { 0 };
+        let var = self.var_of(&Linear { terms: linear.terms.clone(), constant: linear.constant - shift })?;
+        Ok(Linear { constant: shift, ..var.into() })
+    }
+
+    /// 1 where the literal holds, otherwise 0.
+    pub fn indicator(&mut self, lit: &Lit) -> Result<Linear> {
+        let domain = self.flat.domain(lit.var);
+        let (inside, outside) = (domain.intersection(&lit.values), domain.without(&lit.values));
+        let (listed, bump) = if inside.size() <= outside.size() { (&inside, 1) } else { (&outside, -1) };
+        if listed.size() > 256 {
+            let flag = self.helper(Definition::Any(vec![lit.clone()]), Domain::range(0, 1), |this, flag| {
+                this.post(lit.clone().into(), &[Lit::equal(flag, 0)])?;
+                this.post(lit.negated().into(), &[Lit::equal(flag, 1)])
+            });
+            return Ok(flag?.into());
+        }
+        let term = Term { var: lit.var, slope: 0, bumps: listed.values().map(|value| (value, bump)).collect() };
+        let mut linear = Linear { terms: vec![term], constant: (bump < 0).into() };
+        linear.tidy(&self.flat);
+        Ok(linear)
+    }
+
+    /// The table of `function`, if all of `args` depend on one variable at most, with few values.
+    fn tabulate(&mut self, args: &[&Linear], function: impl Fn(&[i128]) -> Option<i128>) -> Result<Option<Linear>> {
+        let mut vars = args.iter().flat_map(|arg| &arg.terms).map(|term| term.var);
+        let var = vars.next().unwrap_or(Var::ZERO);
+        let size = self.flat.domain(var).size();
+        if vars.any(|other| other != var) || size > LISTABLE {
+            return Ok(None);
+        }
+        self.spend(size as usize * args.len() / 4)?;
+        let weigh = |value: i64| {
+            let args: Vec<i128> = args
+                .iter()
+                .map(|arg| arg.terms.iter().fold(arg.constant, |sum, term| sum + term.weight(value)))
+                .collect();
+            Some((value, function(&args).filter(|result| result.abs() <= 1 << 64)?))
+        };
+        let weights: Option<Vec<_>> = self.flat.domain(var).values().map(weigh).collect();
+        Ok(Some(Linear::table(var, &weights.ok_or_else(|| self.overflow())?)))
+    }
+
+    /// The value of the one case whose literal holds. Exactly one always does, and all are on one variable.
+    pub fn cases(&mut self, mut cases: Vec<(Lit, Linear)>) -> Result<Linear> {
+        cases.retain(|(lit, _)| self.flat.truth(lit) != Some(false));
+        if cases.windows(2).all(|pair| pair[0].1 == pair[1].1) {
+            return Ok(cases.pop().map_or(0.into(), |case| case.1));
+        }
+        let var = cases[0].0.var;
+        let domain = self.flat.domain(var).clone();
+        if domain.size() <= LISTABLE && cases.iter().flat_map(|case| &case.1.terms).all(|term| term.var == var) {
+            self.spend(domain.size() as usize / 4)?;
+            let mut weights = Vec::new();
+            for (lit, linear) in &cases {
+                let weigh =
+                    |value| (value, linear.terms.iter().fold(linear.constant, |sum, term| sum + term.weight(value)));
+                weights.extend(domain.intersection(&lit.values).values().map(weigh));
+            }
+            weights.sort_unstable();
+            return Ok(Linear::table(var, &weights));
+        }
+        let options: Result<Vec<Domain>> = cases.iter().map(|case| self.values_of(&case.1)).collect();
+        let values = Domain::from_intervals(options?.iter().flat_map(Domain::intervals).copied());
+        let result = self.helper(Definition::Cases(cases.clone()), values, |this, result| {
+            cases.iter().try_for_each(|(lit, linear)| this.post(this.equal(linear, &result.into())?, &[lit.negated()]))
+        });
+        Ok(result?.into())
+    }
+
+    /// The item that `index` picks, counting from `first`. Out of range it is the least value of the first item.
+    pub(super) fn pick(&mut self, index: &Linear, first: i64, items: &[Linear]) -> Result<Linear> {
+        let (index, first) = (self.view(index)?, i128::from(first));
+        let Some(fallback) = items.first().map(|item| item.bounds(&self.flat).0) else { return Ok(0.into()) };
+        let mut cases: Vec<_> =
+            (first..).zip(items).map(|(at, item)| (index.among(&self.flat, [(at, at)]), item.clone())).collect();
+        let outside = index.among(&self.flat, [(first, first + items.len() as i128 - 1)]).negated();
+        cases.push((outside, Linear { terms: Vec::new(), constant: fallback }));
+        self.cases(cases)
+    }
+
+    pub(super) fn max(&mut self, args: &[Linear]) -> Result<Linear> {
+        let bounds: Vec<_> = args.iter().map(|arg| arg.bounds(&self.flat)).collect();
+        let (floor, surest) = bounds.iter().enumerate().map(|(at, bounds)| (bounds.0, at)).max().unwrap_or_default();
+        let contenders: Vec<&Linear> =
+            (0..args.len()).filter(|&at| at == surest || bounds[at].1 > floor).map(|at| &args[at]).collect();
+        if let [only] = contenders[..] {
+            return Ok(only.clone());
+        }
+        if let Some(table) = self.tabulate(&contenders, |values| values.iter().copied().max())? {
+            return Ok(table);
+        }
+        let domain = self.span((floor, hull(bounds.iter().map(|bounds| bounds.1)).1))?;
+        let result = self.helper(Definition::Max(args.to_vec()), domain, |this, result| {
+            let (result, mut reached) = (result.into(), Vec::new());
+            for arg in contenders {
+                this.post(this.at_most(arg, &result)?, &[])?;
+                reached.push(this.at_most(&result, arg)?);
+            }
+            this.post(Formula::Any(reached), &[])
+        });
+        Ok(result?.into())
+    }
+
+    pub(super) fn min(&mut self, args: &[Linear]) -> Result<Linear> {
+        let negated: Result<Vec<_>> = args.iter().map(|arg| self.sum([(-1, arg)])).collect();
+        let greatest = self.max(&negated?)?;
+        self.sum([(-1, &greatest)])
+    }
+
+    pub(super) fn abs(&mut self, arg: &Linear) -> Result<Linear> {
+        let (lo, hi) = arg.bounds(&self.flat);
+        if lo >= 0 || hi <= 0 {
+            return self.sum([(if lo >= 0 { 1 } else { -1 }, arg)]);
+        }
+        let arg = self.view(arg)?;
+        match self.tabulate(&[&arg], |values| Some(values[0].abs()))? {
+            Some(table) => Ok(table),
+            None => self.max(&[self.sum([(-1, &arg)])?, arg, 0.into()]),
+        }
+    }
+
+    pub(super) fn times(&mut self, a: &Linear, b: &Linear) -> Result<Linear> {
+        if let Some((factor, other)) =
+            a.as_constant().map(|factor| (factor, b)).or(b.as_constant().map(|factor| (factor, a)))
+        {
+            return self.sum([(factor, other)]);
+        }
+        if let Some(table) = self.tabulate(&[a, b], |values| values[0].checked_mul(values[1]))? {
+            return Ok(table);
+        }
+        let (a_values, b_values) = (self.values_of(a)?, self.values_of(b)?);
+        if a_values.size().min(b_values.size()) <= FEW_FACTORS {
+            let (few, other) = if a_values.size() <= b_values.size() { (a, b) } else { (b, a) };
+            let listable = few.terms.iter().all(|term| term.most_classes(self.flat.domain(term.var)) <= LISTABLE);
+            let few = if listable { self.view(few)? } else { self.var_of(few)?.into() };
+            let other = self.view(other)?;
+            let cases = few.cases(&self.flat).into_iter().map(|(factor, lit)| Ok((lit, self.sum([(factor, &other)])?)));
+            return self.cases(cases.collect::<Result<_>>()?);
+        }
+        let (lo, hi) = cmodel_model::bounds::product((a_values.lo(), a_values.hi()), (b_values.lo(), b_values.hi()));
+        let domain = self.span((if a == b { lo.max(0) } else { lo }, hi))?;
+        let factors = [self.var_of(a)?, self.var_of(b)?];
+        let definition = Definition::Product(a.clone(), b.clone());
+        Ok(self
+            .helper(definition, domain, |this, result| {
+                this.push(Vec::new(), Rule::Product([factors[0], factors[1], result]))
+            })?
+            .into())
+    }
+
+    pub(super) fn power(&mut self, base: &Linear, exponent: u32) -> Result<Linear> {
+        if exponent <= 1 {
+            return Ok(if exponent == 0 { 1.into() } else { base.clone() });
+        }
+        let base = self.view(base)?;
+        let root = self.power(&base, exponent / 2)?;
+        let square = self.times(&root, &root)?;
+        if exponent.is_multiple_of(2) { Ok(square) } else { self.times(&square, &base) }
+    }
+
+    /// The quotient, rounded down, and the remainder. A divisor of 0 counts as 1: the caller tracks definedness.
+    pub fn divide(&mut self, dividend: &Linear, divisor: &Linear) -> Result<(Linear, Linear)> {
+        let divisor = self.view(divisor)?;
+        let zero = divisor.among(&self.flat, [(0, 0)]);
+        let divisor = self.cases(vec![(zero.negated(), divisor), (zero, 1.into())])?;
+        if let Some(quotient) = self.tabulate(&[dividend, &divisor], |values| Some(floor_div(values[0], values[1])))? {
+            let multiple = self.times(&quotient, &divisor)?;
+            return Ok((quotient, self.sum([(1, dividend), (-1, &multiple)])?));
+        }
+        let ((lo, hi), (d_lo, d_hi)) = (dividend.bounds(&self.flat), divisor.bounds(&self.flat));
+        let extremes = [d_lo, d_hi, -1, 1].into_iter().filter(|&d| d != 0 && (d_lo..=d_hi).contains(&d));
+        let quotients = self.span(hull(extremes.flat_map(|d| [floor_div(lo, d), floor_div(hi, d)])))?;
+        let remainders = self.span(((d_lo + 1).min(0), (d_hi - 1).max(0)))?;
+        // The two are defined together, and the remainder is the variable right after the quotient.
+        let quotient =
+            self.helper(Definition::Quotient(dividend.clone(), divisor.clone()), quotients, |this, quotient| {
+                let remainder: Linear = this.variable(remainders, crate::flat::Role::Helper)?.into();
+                let multiple = this.times(&quotient.into(), &divisor)?;
+                this.post(this.range(this.sum([(1, &multiple), (1, &remainder), (-1, dividend)])?, 0, 0), &[])?;
+                let positive = this.reify(this.range(divisor.clone(), 1, UNBOUNDED))?;
+                let within = |sign: i128| -> Result<Formula> {
+                    let (remainder, divisor) = (this.sum([(sign, &remainder)])?, this.sum([(sign, &divisor)])?);
+                    Ok(Formula::All(vec![
+                        this.difference(&remainder, &divisor, -UNBOUNDED, -1)?,
+                        this.range(remainder, 0, UNBOUNDED),
+                    ]))
+                };
+                let (if_positive, if_negative) = (within(1)?, within(-1)?);
+                this.post(if_positive, &[positive.negated()])?;
+                this.post(if_negative, &[positive])
+            })?;
+        Ok((quotient.into(), Var(quotient.0 + 1).into()))
+    }
+
+    /// That the sum is one of some values.
+    pub(super) fn within(&mut self, linear: &Linear, values: &Domain) -> Result<Formula> {
+        let (lo, hi) = linear.bounds(&self.flat);
+        let values = values.intersection(&Domain::clamped(lo, hi));
+        let pieces = values.intervals().iter().map(|&(lo, hi)| (i128::from(lo), i128::from(hi)));
+        if linear.terms.len() <= 1 || !(1..=3).contains(&values.intervals().len()) {
+            return Ok(if values.is_empty() {
+                false.into()
+            } else {
+                self.view(linear)?.among(&self.flat, pieces).into()
+            });
+        }
+        let gaps = values
+            .intervals()
+            .windows(2)
+            .map(|pair| !self.range(linear.clone(), (pair[0].1 + 1).into(), (pair[1].0 - 1).into()));
+        Ok(Formula::All(gaps.chain([self.range(linear.clone(), values.lo().into(), values.hi().into())]).collect()))
+    }
+}

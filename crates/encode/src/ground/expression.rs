@@ -1,0 +1,274 @@
+//! Lowers typed expressions. An integer becomes a sum that has some value everywhere, and a literal that says
+//! where that value counts as defined.
+
+use super::builder::{Builder, Formula};
+use crate::Result;
+use crate::flat::{Linear, Lit, UNBOUNDED};
+use cmodel_model::domain::Domain;
+use cmodel_model::expr::{Comparison, Expr, Exprs, Node, Op};
+use rustc_hash::FxHashMap;
+
+/// Which expressions are used more than once. Those are lowered once and remembered.
+pub struct Sharing(Vec<u8>);
+
+impl Sharing {
+    pub fn of(exprs: &Exprs) -> Sharing {
+        let mut uses = vec![0u8; exprs.size()];
+        for &arg in (0..exprs.size() as u32).flat_map(|index| &exprs[Expr(index)].args) {
+            uses[arg.0 as usize] = uses[arg.0 as usize].saturating_add(1);
+        }
+        Sharing(uses)
+    }
+
+    fn is_shared(&self, expr: Expr) -> bool {
+        self.0[expr.0 as usize] > 1
+    }
+}
+
+/// Expressions under one binding of their cells.
+pub struct Lowering<'a> {
+    pub builder: &'a mut Builder,
+    exprs: &'a Exprs,
+    sharing: &'a Sharing,
+    cells: &'a [Linear],
+    integers: FxHashMap<Expr, Linear>,
+    truths: FxHashMap<Expr, Lit>,
+    definedness: FxHashMap<Expr, Lit>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(builder: &'a mut Builder, exprs: &'a Exprs, sharing: &'a Sharing, cells: &'a [Linear]) -> Self {
+        let (integers, truths, definedness) = Default::default();
+        Lowering { builder, exprs, sharing, cells, integers, truths, definedness }
+    }
+
+    pub fn require(&mut self, expr: Expr, unless: &[Lit]) -> Result<()> {
+        let node = &self.exprs[expr];
+        if node.op == Op::All && !self.sharing.is_shared(expr) {
+            // One part at a time, so that what one part fixes simplifies the next.
+            return node.args.iter().try_for_each(|&part| self.require(part, unless));
+        }
+        let formula = self.formula(expr)?;
+        self.builder.post(formula, unless)
+    }
+
+    pub fn integer(&mut self, expr: Expr) -> Result<Linear> {
+        let node = &self.exprs[expr];
+        let mut linear = match (&node.op, self.integers.get(&expr)) {
+            (Op::Const(value), _) => return Ok((*value).into()),
+            (Op::Cell(cell), _) => self.cells[*cell as usize].clone(),
+            (_, Some(known)) => known.clone(),
+            _ => {
+                let linear = if node.boolean {
+                    self.formula(expr).and_then(|formula| self.builder.count([formula]))?
+                } else {
+                    self.arithmetic(node)?
+                };
+                if self.sharing.is_shared(expr) {
+                    self.builder.spend(linear.terms.len())?;
+                    self.integers.insert(expr, linear.clone());
+                }
+                linear
+            }
+        };
+        linear.tidy(&self.builder.flat);
+        Ok(linear)
+    }
+
+    fn integers(&mut self, exprs: &[Expr]) -> Result<Vec<Linear>> {
+        let mut size = 0;
+        let lower = |&expr: &Expr| {
+            let linear = self.integer(expr)?;
+            size += linear.terms.len();
+            self.builder.afford(size).map(|()| linear)
+        };
+        exprs.iter().map(lower).collect()
+    }
+
+    fn arithmetic(&mut self, node: &Node) -> Result<Linear> {
+        let args = self.integers(&node.args)?;
+        let builder = &mut *self.builder;
+        match &node.op {
+            Op::Sum(coefficients) => builder.sum(coefficients.iter().map(|&c| c.into()).zip(&args)),
+            Op::Times => builder.times(&args[0], &args[1]),
+            Op::Quotient => Ok(builder.divide(&args[0], &args[1])?.0),
+            Op::Remainder => Ok(builder.divide(&args[0], &args[1])?.1),
+            Op::Power(exponent) => builder.power(&args[0], *exponent),
+            Op::Abs => builder.abs(&args[0]),
+            Op::Min => builder.min(&args),
+            Op::Max => builder.max(&args),
+            Op::Pick { first, .. } => builder.pick(&args[0], *first, &args[1..]),
+            Op::Count => {
+                let matches: Result<Vec<_>> = args[1..].iter().map(|item| builder.equal(item, &args[0])).collect();
+                builder.count(matches?)
+            }
+            op => unreachable!("{op:?} is not arithmetic"),
+        }
+    }
+
+    /// Where the expression has a value.
+    fn defined(&mut self, expr: Expr) -> Result<Lit> {
+        let node = &self.exprs[expr];
+        if let Some(known) = self.definedness.get(&expr).cloned().or((!node.partial).then(|| Lit::constant(true))) {
+            return Ok(known);
+        }
+        let formula = self.applicable(node)?;
+        let lit = self.builder.reify(formula)?;
+        self.definedness.insert(expr, lit.clone());
+        Ok(lit)
+    }
+
+    /// That the arguments are defined, and that the operation is defined on them.
+    fn applicable(&mut self, node: &Node) -> Result<Formula> {
+        let mut parts = Vec::new();
+        for (position, &arg) in (0..).zip(&node.args).filter(|(_, arg)| self.exprs[**arg].partial) {
+            let defined = self.defined(arg)?.into();
+            parts.push(match node.op {
+                Op::Pick { first, lazy: true } if position > 0 => {
+                    let at = i128::from(first) + position - 1;
+                    Formula::Any(vec![!self.index_within(node, at, at)?, defined])
+                }
+                _ => defined,
+            });
+        }
+        match node.op {
+            Op::Quotient | Op::Remainder => {
+                let divisor = self.integer(node.args[1])?;
+                parts.push(!self.builder.range(divisor, 0, 0));
+            }
+            Op::Pick { first, .. } => {
+                parts.push(self.index_within(node, first.into(), i128::from(first) + node.args.len() as i128 - 2)?)
+            }
+            _ => {}
+        }
+        Ok(Formula::All(parts))
+    }
+
+    fn index_within(&mut self, pick: &Node, lo: i128, hi: i128) -> Result<Formula> {
+        let index = self.integer(pick.args[0])?;
+        self.integers.insert(pick.args[0], index.clone());
+        Ok(self.builder.view(&index)?.among(&self.builder.flat, [(lo, hi)]).into())
+    }
+
+    pub fn formula(&mut self, expr: Expr) -> Result<Formula> {
+        let node = &self.exprs[expr];
+        if !node.boolean {
+            let value = self.integer(expr)?;
+            return Ok(!self.builder.range(value, 0, 0));
+        }
+        if let Some(known) = self.truths.get(&expr) {
+            return Ok(known.clone().into());
+        }
+        let mut formula = self.relation(node)?;
+        if node.partial_args || matches!(node.op, Op::Pick { .. }) {
+            formula = Formula::All(vec![self.applicable(node)?, formula]);
+        }
+        if self.sharing.is_shared(expr) {
+            let lit = self.builder.reify(formula)?;
+            self.truths.insert(expr, lit.clone());
+            return Ok(lit.into());
+        }
+        Ok(formula)
+    }
+
+    fn formulas(&mut self, exprs: &[Expr]) -> Result<Vec<Formula>> {
+        let mut size = 0;
+        let lower = |&expr: &Expr| {
+            let formula = self.formula(expr)?;
+            size += formula.size();
+            self.builder.afford(size).map(|()| formula)
+        };
+        exprs.iter().map(lower).collect()
+    }
+
+    /// A Boolean operation, as if its arguments were defined.
+    fn relation(&mut self, node: &Node) -> Result<Formula> {
+        match &node.op {
+            Op::Not => Ok(!self.formula(node.args[0])?),
+            Op::All | Op::Min => Ok(Formula::All(self.formulas(&node.args)?)),
+            Op::Any | Op::Max => Ok(Formula::Any(self.formulas(&node.args)?)),
+            Op::Pick { first, .. } => {
+                let items = (i128::from(*first)..).zip(self.formulas(&node.args[1..])?);
+                Ok(Formula::All(
+                    items
+                        .map(|(at, item)| Ok(Formula::Any(vec![!self.index_within(node, at, at)?, item])))
+                        .collect::<Result<_>>()?,
+                ))
+            }
+            Op::Within(values) => self.within(node.args[0], values),
+            Op::Compare(comparison) => self.comparison(*comparison, node.args[0], node.args[1]),
+            Op::Connected(width) => {
+                let cells: Result<Vec<Lit>> =
+                    self.formulas(&node.args)?.into_iter().map(|cell| self.builder.reify(cell)).collect();
+                self.builder.connected(&cells?, *width)
+            }
+            op => {
+                let args = self.integers(&node.args)?;
+                global(self.builder, op, &args)
+            }
+        }
+    }
+
+    /// `abs(e) <= t` is a range on `e`, and needs no helper.
+    fn within(&mut self, expr: Expr, values: &Domain) -> Result<Formula> {
+        let node = &self.exprs[expr];
+        if node.op == Op::Abs {
+            let sizes = values.intersection(&Domain::range(0, i64::MAX));
+            return self.within(
+                node.args[0],
+                &Domain::from_intervals(sizes.intervals().iter().flat_map(|&(lo, hi)| [(lo, hi), (-hi, -lo)])),
+            );
+        }
+        let linear = self.integer(expr)?;
+        self.builder.within(&linear, values)
+    }
+
+    fn comparison(&mut self, comparison: Comparison, a: Expr, b: Expr) -> Result<Formula> {
+        let (lo, hi) = match comparison {
+            Comparison::Unequal => return Ok(!self.comparison(Comparison::Equal, a, b)?),
+            Comparison::Equal => (0, 0),
+            Comparison::Less => (-UNBOUNDED, -1),
+            Comparison::AtMost => (-UNBOUNDED, 0),
+        };
+        match (&self.exprs[a].op, &self.exprs[b].op) {
+            (Op::Abs, &Op::Const(b)) => self.within(a, &Domain::clamped(i128::from(b) + lo, i128::from(b) + hi)),
+            (&Op::Const(a), Op::Abs) => self.within(b, &Domain::clamped(i128::from(a) - hi, i128::from(a) - lo)),
+            (_, &Op::Const(b)) => {
+                self.integer(a).map(|a| self.builder.range(a, i128::from(b) + lo, i128::from(b) + hi))
+            }
+            _ => {
+                let (a, b) = (self.integer(a)?, self.integer(b)?);
+                self.builder.difference(&a, &b, lo, hi)
+            }
+        }
+    }
+}
+
+/// A Boolean operation on a list of integers.
+fn global(builder: &mut Builder, op: &Op, args: &[Linear]) -> Result<Formula> {
+    let (front, back) = args.split_at(args.len() / 2);
+    let pairwise = |a: &[Linear], b: &[Linear], relation: fn(&Builder, &Linear, &Linear) -> Result<Formula>| {
+        Ok(Formula::All(a.iter().zip(b).map(|(a, b)| relation(builder, a, b)).collect::<Result<_>>()?))
+    };
+    let later = args.get(1..).unwrap_or_default();
+    match op {
+        Op::OneOf => Ok(Formula::Any(later.iter().map(|item| builder.equal(&args[0], item)).collect::<Result<_>>()?)),
+        Op::ListsEqual(true) => pairwise(front, back, Builder::equal),
+        Op::ListsEqual(false) => Ok(!pairwise(front, back, Builder::equal)?),
+        Op::AllEqual => pairwise(args, later, Builder::equal),
+        Op::Increasing => pairwise(args, later, Builder::at_most),
+        Op::AllDifferent => builder.all_different(args, None),
+        Op::AllDifferentExcept => builder.all_different(later, Some(&args[0])),
+        Op::LexLe(length) => builder.lex_le(&args[..*length], &args[*length..]),
+        Op::Runs(lengths) => builder.runs(args, lengths),
+        Op::Table(rows) => builder.table(args, rows),
+        Op::Regular(automaton) => builder.regular(args, automaton),
+        Op::Circuit => builder.circuit(args),
+        Op::NoOverlap => builder.no_overlap(front, back),
+        Op::Cumulative => {
+            let tasks = args.len() / 3;
+            builder.cumulative([0, 1, 2].map(|list| &args[list * tasks..][..tasks]), &args[3 * tasks])
+        }
+        op => unreachable!("{op:?} is not a relation"),
+    }
+}

@@ -1,0 +1,99 @@
+//! Grounding: from a typed model, or so many steps of a plan, to the flat model.
+
+mod arithmetic;
+mod automaton;
+mod builder;
+mod expression;
+mod globals;
+mod steps;
+
+pub(crate) use builder::gcd;
+pub use builder::{Builder, Formula};
+pub use steps::{Unrolling, UnrollingOptions};
+
+use crate::Result;
+use crate::flat::{Flat, Linear, Lit, Role, Var};
+use cmodel_model::domain::Domain;
+use cmodel_model::expr::{Expr, Op};
+use cmodel_model::limits::Interrupt;
+use cmodel_model::typed::{Constraint, Model};
+use expression::{Lowering, Sharing};
+
+/// A flat model, and the user's values in its terms.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub flat: Flat,
+    /// Each cell of the typed model. These and `shown` are views: they have one term at most.
+    pub cells: Vec<Linear>,
+    pub shown: Vec<Linear>,
+    /// To be minimised: the user's objective, negated if they maximise it.
+    pub cost: Option<Linear>,
+}
+
+pub fn ground(model: &Model, interrupt: &Interrupt) -> Result<Problem> {
+    Ok(ground_with(model, false, interrupt)?.0)
+}
+
+/// Grounds each constraint so that it holds only where its own literal, a switch, does.
+pub fn ground_with_switches(model: &Model, interrupt: &Interrupt) -> Result<(Problem, Vec<Lit>)> {
+    ground_with(model, true, interrupt)
+}
+
+fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(Problem, Vec<Lit>)> {
+    let mut builder = Builder::new(Flat::default(), interrupt);
+    let cells: Result<Vec<Var>> =
+        model.variables.domains.iter().map(|domain| builder.variable(domain.clone(), Role::Hidden)).collect();
+    let cells: Vec<Linear> = cells?.into_iter().map(Linear::from).collect();
+    let sharing = Sharing::of(&model.exprs);
+    let mut lowering = Lowering::new(&mut builder, &model.exprs, &sharing, &cells);
+    let mut switches = vec![Lit::constant(true); model.constraints.len()];
+    // What narrows a single variable goes first, so that tables and helpers are built over what is left.
+    let is_leaf = |&arg: &Expr| matches!(model.exprs[arg].op, Op::Cell(_) | Op::Const(_));
+    let is_simple =
+        |c: &Constraint| model.exprs[c.expr].args.len() <= 2 && model.exprs[c.expr].args.iter().all(is_leaf);
+    for simple in [true, false] {
+        for (constraint, switch) in model.constraints.iter().zip(&mut switches).filter(|(c, _)| is_simple(c) == simple)
+        {
+            lowering.builder.begin(&constraint.title(), Some(constraint.rule.span));
+            if switched {
+                *switch = Lit::equal(lowering.builder.variable(Domain::range(0, 1), Role::Hidden)?, 1);
+            }
+            lowering.require(constraint.expr, &[switch.negated()])?;
+        }
+    }
+    lowering.builder.begin("objective", None);
+    let cost = model.objective.filter(|_| !switched).map(|objective| {
+        let value = lowering.integer(objective.expr)?;
+        lowering.builder.sum([(if objective.maximize { -1 } else { 1 }, &value)])
+    });
+    let cost = cost.transpose()?;
+    lowering.builder.begin("show", None);
+    let mut shown = Vec::new();
+    for &expr in &model.shown_values {
+        let value = if let Op::Cell(cell) = model.exprs[expr].op {
+            cells[cell as usize].clone()
+        } else {
+            lowering.integer(expr)?
+        };
+        let var = lowering.builder.var_of(&value)?;
+        lowering.builder.flat.vars[var.index()].role = Role::Shown;
+        shown.push(var.into());
+    }
+    Ok((Problem { flat: builder.flat, cells, shown, cost }, switches))
+}
+
+impl Problem {
+    /// The same problem with one more constraint.
+    pub fn with(
+        &self,
+        interrupt: &Interrupt,
+        formula: impl FnOnce(&mut Builder) -> Result<Formula>,
+    ) -> Result<Problem> {
+        let mut narrowed = self.clone();
+        let mut builder = Builder::new(narrowed.flat, interrupt);
+        let formula = formula(&mut builder)?;
+        builder.post(formula, &[])?;
+        narrowed.flat = builder.flat;
+        Ok(narrowed)
+    }
+}

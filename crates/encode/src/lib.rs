@@ -1,0 +1,33 @@
+//! Grounds typed models to a flat model, and encodes that for solvers.
+//!
+//! Internal to `cmodel`: nothing here is a stable interface. The stages, in order: [`ground`], [`presolve`], then
+//! one of [`cnf`], [`smt`] and [`export`]. No stage knows what kind of puzzle it is working on.
+
+pub mod cnf;
+pub mod export;
+pub mod flat;
+pub mod ground;
+pub mod presolve;
+pub mod smt;
+
+use cmodel_model::source::Span;
+
+/// The stated limits on encodings (`docs/limits.md`).
+pub mod limits {
+    /// Variables, terms and literals in the flat model.
+    pub const FLAT_SIZE: usize = 2_000_000;
+    /// Literals in the clauses of one encoding.
+    pub const CNF_LITERALS: usize = 30_000_000;
+}
+
+/// Why a model was not encoded, and the place of the constraint at which that showed.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    Overflow(Option<Span>),
+    PastLimit(usize, &'static str, Option<Span>),
+    /// The format can't hold the model.
+    Unfit(&'static str, Option<Span>),
+    Interrupted,
+}
+
+pub type Result<T> = std::result::Result<T, Refusal>;

@@ -1,0 +1,38 @@
+//! Simplifies a flat model without changing its solutions, so that the way a puzzle was written matters less.
+
+mod one_hot;
+mod substitute;
+mod tighten;
+
+pub use tighten::tighten;
+
+use crate::Result;
+use crate::ground::Problem;
+use cmodel_model::limits::Interrupt;
+
+/// Chains of equalities shorten by half or more in each round, so a few rounds take nearly all there is.
+const ROUNDS: usize = 8;
+
+/// Tightens domains, replaces variables that others determine, and joins at-most-one groups into integers.
+/// Variables keep their numbers: one that was replaced is left fixed and unused.
+pub fn presolve(problem: &mut Problem, interrupt: &Interrupt) -> Result<()> {
+    tighten(&mut problem.flat, interrupt)?;
+    for _ in 0..ROUNDS {
+        let mut views = substitute::determined(&mut problem.flat);
+        if views.is_empty() {
+            views = one_hot::join_groups(&mut problem.flat);
+        }
+        if views.is_empty() {
+            break;
+        }
+        substitute::apply(problem, &views)?;
+        tighten(&mut problem.flat, interrupt)?;
+    }
+    problem
+        .cells
+        .iter_mut()
+        .chain(&mut problem.shown)
+        .chain(&mut problem.cost)
+        .for_each(|linear| linear.tidy(&problem.flat));
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! Replaces variables by views of others.
+
+use crate::flat::{Flat, Linear, Role, Rule, Term, Var};
+use crate::ground::Problem;
+use crate::{Refusal, Result};
+use cmodel_model::domain::Domain;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What takes the place of each replaced variable. No view mentions a replaced variable.
+pub type Views = FxHashMap<Var, Linear>;
+
+/// A view that is not a plain shift is only made of a variable with this many values at most.
+pub const MOST_TABULATED: u128 = 1024;
+
+/// Products need real variables.
+pub fn factors(flat: &Flat) -> FxHashSet<Var> {
+    flat.constraints.iter().filter(|c| matches!(c.rule, Rule::Product(_))).flat_map(|c| c.vars()).collect()
+}
+
+/// The variables that an equation of two terms gives as a function of the other one.
+pub fn determined(flat: &mut Flat) -> Views {
+    let (mut views, mut kept) = (Views::default(), factors(flat));
+    for at in 0..flat.constraints.len() {
+        let constraint = &flat.constraints[at];
+        let Rule::Sum { terms, lo, hi } = &constraint.rule else { continue };
+        let ([first, second], true) = (&terms[..], lo == hi && constraint.unless.is_empty()) else { continue };
+        if views.contains_key(&first.var) || views.contains_key(&second.var) {
+            continue;
+        }
+        let solved = [(second, first), (first, second)]
+            .into_iter()
+            .filter(|(gone, _)| !kept.contains(&gone.var))
+            .find_map(|(gone, source)| Some((gone.var, solve_for(flat, gone, source, *lo)?, source.var)));
+        let Some((gone, view, source)) = solved else { continue };
+        let fitting = view.among(flat, flat.domain(gone).intervals().iter().map(|&(lo, hi)| (lo.into(), hi.into())));
+        (flat.constraints[at].unless, flat.constraints[at].rule) = (vec![fitting], Rule::Never);
+        flat.vars[source.index()].role = flat.vars[source.index()].role.max(flat.vars[gone.index()].role);
+        kept.insert(source);
+        views.insert(gone, view);
+    }
+    views
+}
+
+/// `gone` as a view, from `gone + source == total`.
+fn solve_for(flat: &Flat, gone: &Term, source: &Term, total: i128) -> Option<Linear> {
+    let is_shift = |term: &Term| term.bumps.is_empty() && term.slope.abs() == 1;
+    let role = |term: &Term| flat.vars[term.var.index()].role;
+    let modest = |term: &Term| flat.domain(term.var).lo() > -1 << 31 && flat.domain(term.var).hi() < 1 << 31;
+    // A function that may merge values can't pass its role on: its source would tell more solutions apart.
+    let tabulated = flat.domain(source.var).size() <= MOST_TABULATED && role(gone) <= role(source);
+    if !is_shift(gone) || !(is_shift(source) || tabulated) || !modest(gone) || !modest(source) {
+        return None;
+    }
+    let view = Linear { terms: vec![source.scaled(-gone.slope)?], constant: total * gone.slope };
+    let (lo, hi) = view.bounds(flat);
+    (lo > -1 << 32 && hi < 1 << 32).then_some(view)
+}
+
+pub fn apply(problem: &mut Problem, views: &Views) -> Result<()> {
+    let mut constraints = std::mem::take(&mut problem.flat.constraints);
+    let flat = &problem.flat;
+    for constraint in constraints.iter_mut().filter(|constraint| constraint.vars().any(|var| views.contains_key(&var)))
+    {
+        for lit in &mut constraint.unless {
+            if let Some(view) = views.get(&lit.var) {
+                *lit = view.among(flat, lit.values.intervals().iter().map(|&(lo, hi)| (lo.into(), hi.into())));
+            }
+        }
+        let rewrite_terms = |terms: &mut Vec<Term>| {
+            let linear = rewrite(flat, views, &Linear { terms: std::mem::take(terms), constant: 0 })?;
+            *terms = linear.terms;
+            Ok(linear.constant)
+        };
+        match &mut constraint.rule {
+            Rule::Sum { terms, lo, hi } => {
+                let shed = rewrite_terms(terms)?;
+                [lo, hi]
+                    .into_iter()
+                    .filter(|bound| bound.abs() != crate::flat::UNBOUNDED)
+                    .for_each(|bound| *bound -= shed);
+            }
+            Rule::Differs { terms, value } => *value -= rewrite_terms(terms)?,
+            Rule::AllDifferent(items) => {
+                *items = items.iter().map(|item| rewrite(flat, views, item)).collect::<Result<_>>()?
+            }
+            Rule::Never | Rule::Product(_) => {}
+        }
+    }
+    for linear in problem.cells.iter_mut().chain(&mut problem.shown).chain(&mut problem.cost) {
+        *linear = rewrite(flat, views, linear)?;
+    }
+    problem.flat.constraints = constraints;
+    for gone in views.keys() {
+        problem.flat.vars[gone.index()] = crate::flat::Variable { domain: Domain::single(0), role: Role::Helper };
+    }
+    Ok(())
+}
+
+fn rewrite(flat: &Flat, views: &Views, linear: &Linear) -> Result<Linear> {
+    let mut parts = vec![Linear { terms: Vec::new(), constant: linear.constant }];
+    for term in &linear.terms {
+        let Some(view) = views.get(&term.var) else {
+            parts.push(Linear { terms: vec![term.clone()], constant: 0 });
+            continue;
+        };
+        parts.push(Linear::sum([(term.slope, view)]).ok_or(Refusal::Overflow(None))?);
+        for &(value, bump) in &term.bumps {
+            let hit = view.among(flat, [(value.into(), value.into())]);
+            let bumps = hit.values.values().map(|value| (value, bump)).collect();
+            parts.push(Linear { terms: vec![Term { var: hit.var, slope: 0, bumps }], constant: 0 });
+        }
+    }
+    let mut total = Linear::sum(parts.iter().map(|part| (1, part))).ok_or(Refusal::Overflow(None))?;
+    total.tidy(flat);
+    Ok(total)
+}

@@ -1,0 +1,167 @@
+//! Removes values that no solution has, and the constraints that can no longer fail.
+
+use crate::flat::{Constraint, Flat, Linear, Lit, Rule, Term, UNBOUNDED, Var};
+use crate::{Refusal, Result};
+use cmodel_model::domain::Domain;
+use cmodel_model::limits::Interrupt;
+use std::mem::take;
+
+/// `x < y < x` over wide domains would creep on for ever; a solver refutes that at once.
+const PASSES: u32 = 40;
+
+enum Verdict {
+    Keep,
+    Drop,
+    Fail,
+}
+
+struct Tightener<'a> {
+    flat: &'a mut Flat,
+    /// For each variable, when its domain last shrank.
+    changed: Vec<u64>,
+    clock: u64,
+}
+
+/// Only domains and constraints change, so a solution of the result is a solution of the input as it stands.
+pub fn tighten(flat: &mut Flat, interrupt: &Interrupt) -> Result<()> {
+    let mut pending: Vec<(Constraint, u64)> =
+        take(&mut flat.constraints).into_iter().map(|constraint| (constraint, 0)).collect();
+    let mut tightener = Tightener { changed: vec![0; flat.vars.len()], flat, clock: 1 };
+    let (mut failed, mut passes) = (None, 0);
+    while passes < PASSES && failed.is_none() {
+        let before = tightener.clock;
+        pending.retain_mut(|(constraint, visited)| {
+            if failed.is_some()
+                || interrupt.is_raised()
+                || *visited > 0 && constraint.vars().all(|var| tightener.changed[var.index()] <= *visited)
+            {
+                return true;
+            }
+            *visited = tightener.clock;
+            let verdict = tightener.simplify(constraint);
+            failed = matches!(verdict, Verdict::Fail).then_some(constraint.origin);
+            matches!(verdict, Verdict::Keep)
+        });
+        if interrupt.is_raised() {
+            return Err(Refusal::Interrupted);
+        }
+        // Passes alternate in direction, so a chain is followed to its end whichever way it runs.
+        pending.reverse();
+        passes += 1;
+        if tightener.clock == before {
+            break;
+        }
+    }
+    if passes % 2 == 1 {
+        pending.reverse();
+    }
+    flat.constraints = match failed {
+        Some(origin) => vec![Constraint { unless: Vec::new(), rule: Rule::Never, origin }],
+        None => pending.into_iter().map(|(constraint, _)| constraint).collect(),
+    };
+    Ok(())
+}
+
+impl Tightener<'_> {
+    /// Keeps the part of a domain that is in `values`. False if there is none.
+    fn restrict(&mut self, var: Var, values: &Domain) -> bool {
+        let left = self.flat.domain(var).intersection(values);
+        if !left.is_empty() && left != *self.flat.domain(var) {
+            self.clock += 1;
+            self.changed[var.index()] = self.clock;
+            self.flat.vars[var.index()].domain = left;
+            return true;
+        }
+        !left.is_empty()
+    }
+
+    fn simplify(&mut self, constraint: &mut Constraint) -> Verdict {
+        let Some(unless) = self.flat.disjunction(take(&mut constraint.unless)) else { return Verdict::Drop };
+        constraint.unless = unless;
+        let unguarded = constraint.unless.is_empty();
+        // What the rule comes down to, if that is a single literal.
+        let residue = match &mut constraint.rule {
+            Rule::Never => Some(Lit::constant(false)),
+            Rule::Sum { terms, lo, hi } => self.sum(terms, lo, hi, unguarded),
+            Rule::Differs { terms, value } => {
+                *value -= self.tidy(terms);
+                let (least, most) = self.flat.bounds(terms);
+                let equal = (terms.len() <= 1)
+                    .then(|| Linear { terms: terms.clone(), constant: 0 }.among(self.flat, [(*value, *value)]));
+                equal.map(|lit| lit.negated()).or((*value < least || most < *value).then(|| Lit::constant(true)))
+            }
+            Rule::AllDifferent(views) => self.all_different(views),
+            Rule::Product([a, b, c]) => {
+                let range = |var: Var| (self.flat.domain(var).lo(), self.flat.domain(var).hi());
+                let (lo, hi) = cmodel_model::bounds::product(range(*a), range(*b));
+                let settled = lo == hi;
+                (!self.restrict(*c, &Domain::clamped(lo, hi)))
+                    .then(|| Lit::constant(false))
+                    .or(settled.then(|| Lit::constant(true)))
+            }
+        };
+        let Some(residue) = residue else { return Verdict::Keep };
+        constraint.unless.push(residue);
+        let Some(clause) = self.flat.disjunction(take(&mut constraint.unless)) else { return Verdict::Drop };
+        match &clause[..] {
+            [] => Verdict::Fail,
+            [only] => {
+                self.restrict(only.var, &only.values);
+                Verdict::Drop
+            }
+            _ => {
+                (constraint.unless, constraint.rule) = (clause, Rule::Never);
+                Verdict::Keep
+            }
+        }
+    }
+
+    /// Tidies the terms, and returns the constant that they shed.
+    fn tidy(&self, terms: &mut Vec<Term>) -> i128 {
+        let mut linear = Linear { terms: take(terms), constant: 0 };
+        linear.tidy(self.flat);
+        *terms = linear.terms;
+        linear.constant
+    }
+
+    fn sum(&mut self, terms: &mut Vec<Term>, lo: &mut i128, hi: &mut i128, unguarded: bool) -> Option<Lit> {
+        let shed = self.tidy(terms);
+        for bound in [&mut *lo, &mut *hi].into_iter().filter(|bound| bound.abs() != UNBOUNDED) {
+            *bound -= shed;
+        }
+        if terms.len() <= 1 {
+            return Some(Linear { terms: take(terms), constant: 0 }.among(self.flat, [(*lo, *hi)]));
+        }
+        let (least, most) = self.flat.bounds(terms);
+        if most < *lo || *hi < least || *lo <= least && most <= *hi {
+            return Some(Lit::constant(*lo <= least && most <= *hi));
+        }
+        for term in terms.iter().filter(|_| unguarded) {
+            let domain = self.flat.domain(term.var);
+            let (low, high) = term.bounds(domain);
+            let (needed, allowed) = (*lo - (most - high), *hi - (least - low));
+            if (low < needed || allowed < high) && !self.restrict(term.var, &term.preimage(domain, needed, allowed)) {
+                return Some(Lit::constant(false));
+            }
+        }
+        None
+    }
+
+    fn all_different(&mut self, views: &mut Vec<Linear>) -> Option<Lit> {
+        views.iter_mut().for_each(|view| view.tidy(self.flat));
+        let mut taken: Vec<i128> =
+            views.extract_if(.., |view| view.terms.is_empty()).map(|view| view.constant).collect();
+        taken.sort_unstable();
+        let mut possible = taken.windows(2).all(|pair| pair[0] != pair[1]);
+        for view in views.iter().filter(|_| !taken.is_empty()) {
+            let free = view.among(self.flat, taken.iter().map(|&value| (value, value))).negated();
+            possible &= self.restrict(free.var, &free.values);
+        }
+        let (lo, hi) =
+            cmodel_model::bounds::hull(views.iter().flat_map(|view| <[i128; 2]>::from(view.bounds(self.flat))));
+        possible &= hi - lo + 1
+            - taken.iter().filter(|value| !views.is_empty() && (lo..=hi).contains(value)).count() as i128
+            >= views.len() as i128;
+        (!possible || views.len() <= 1).then(|| Lit::constant(possible))
+    }
+}

@@ -1,0 +1,85 @@
+//! Interval arithmetic: what an operation can give where it is defined, from bounds on its arguments.
+
+use crate::eval::floor_div;
+use crate::expr::{Comparison, Op};
+
+pub type Range = (i64, i64);
+
+/// Bounds on the result, or `None` if it could leave 64 bits. Exact for arithmetic on constants.
+pub fn of(op: &Op, args: &[Range]) -> Option<Range> {
+    let wide = |index: usize| (i128::from(args[index].0), i128::from(args[index].1));
+    let truth = |always: bool, never: bool| (i128::from(always), i128::from(!never));
+    let (lo, hi) = match op {
+        Op::Sum(coefficients) => {
+            let mut total = (0, 0);
+            for (&coefficient, &arg) in coefficients.iter().zip(args) {
+                let (lo, hi) = product((coefficient, coefficient), arg);
+                // A term may be 2^63, as in `-1 - x`, but beyond that the total itself could wrap.
+                if lo.abs().max(hi.abs()) > 1 << 64 {
+                    return None;
+                }
+                total = (total.0 + lo, total.1 + hi);
+            }
+            total
+        }
+        Op::Times => product(args[0], args[1]),
+        Op::Quotient => {
+            let ((a_lo, a_hi), (lo, hi)) = (wide(0), wide(1));
+            let divisors = [lo, hi, -1, 1].into_iter().filter(|&d| d != 0 && (lo..=hi).contains(&d));
+            hull(divisors.flat_map(|d| [floor_div(a_lo, d), floor_div(a_hi, d)]))
+        }
+        Op::Remainder => ((wide(1).0 + 1).min(0), (wide(1).1 - 1).max(0)),
+        Op::Power(exponent) => {
+            let (lo, hi) = wide(0);
+            let power = |base: i128| base.checked_pow(*exponent);
+            hull([power(lo)?, power(hi)?, power(0.clamp(lo, hi))?])
+        }
+        Op::Abs => hull([wide(0).0.abs(), wide(0).1.abs(), 0.clamp(wide(0).0, wide(0).1).abs()]),
+        Op::Min | Op::All => {
+            return Some(args.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))).unwrap_or((1, 1)));
+        }
+        Op::Max | Op::Any => {
+            return Some(args.iter().copied().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))).unwrap_or((0, 0)));
+        }
+        Op::Pick { first, .. } => {
+            let reachable = |item: &usize| (wide(0).0..=wide(0).1).contains(&(i128::from(*first) + *item as i128 - 1));
+            hull((1..args.len()).filter(reachable).flat_map(|item| [wide(item).0, wide(item).1]))
+        }
+        Op::Count => (0, args.len() as i128 - 1),
+        Op::Not => (1 - wide(0).1, 1 - wide(0).0),
+        Op::Compare(comparison) => {
+            let (a, b) = (args[0], args[1]);
+            let (same, apart) = (a.0 == a.1 && a == b, a.1 < b.0 || b.1 < a.0);
+            match comparison {
+                Comparison::Equal => truth(same, apart),
+                Comparison::Unequal => truth(apart, same),
+                Comparison::Less => truth(a.1 < b.0, a.0 >= b.1),
+                Comparison::AtMost => truth(a.1 <= b.0, a.0 > b.1),
+            }
+        }
+        Op::Within(domain) => truth(false, domain.at_least(args[0].0).is_none_or(|value| value > args[0].1)),
+        _ => (0, 1),
+    };
+    Some((lo.try_into().ok()?, hi.try_into().ok()?))
+}
+
+/// Whether the operation can be undefined although its arguments are defined.
+pub fn can_be_undefined(op: &Op, args: &[Range]) -> bool {
+    match op {
+        Op::Quotient | Op::Remainder => args[1].0 <= 0 && 0 <= args[1].1,
+        Op::Pick { first, .. } => {
+            args[0].0 < *first || i128::from(args[0].1) - i128::from(*first) >= args.len() as i128 - 1
+        }
+        _ => false,
+    }
+}
+
+pub fn product(a: Range, b: Range) -> (i128, i128) {
+    let times = |x: i64, y: i64| i128::from(x) * i128::from(y);
+    hull([times(a.0, b.0), times(a.0, b.1), times(a.1, b.0), times(a.1, b.1)])
+}
+
+/// The least and greatest of some values; zeros if there are none.
+pub fn hull(values: impl IntoIterator<Item = i128>) -> (i128, i128) {
+    values.into_iter().map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 0))
+}

@@ -1,0 +1,105 @@
+//! Error messages: the place, the line itself, and what to write instead.
+
+use crate::source::{Sources, Span};
+use std::fmt::Write;
+use unicode_width::UnicodeWidthStr;
+
+pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub span: Span,
+    pub message: String,
+    pub note: Option<String>,
+    pub help: Option<String>,
+    pub severity: Severity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Severity {
+    Error,
+    /// Follows from an error that has been reported, so it is not shown.
+    Echo,
+    /// Nothing more can be read: a limit was passed.
+    Fatal,
+}
+
+pub fn error(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
+    Box::new(Diagnostic { span, message: message.into(), note: None, help: None, severity: Severity::Error })
+}
+
+/// The refusal of something that is past a stated limit.
+pub fn past_limit(span: Span, limit: usize, what: &str) -> Box<Diagnostic> {
+    error(span, format!("this is past the limit of {} {what}", crate::limits::grouped(limit)))
+        .help("make the model smaller; docs/limits.md lists the limits")
+        .severity(Severity::Fatal)
+}
+
+impl Diagnostic {
+    pub fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn severity(mut self: Box<Self>, severity: Severity) -> Box<Self> {
+        self.severity = severity;
+        self
+    }
+
+    /// Suggests the known word nearest to `word`, or lists them if none is near.
+    pub fn suggest<'a>(self: Box<Self>, word: &str, known: impl IntoIterator<Item = &'a str>) -> Box<Self> {
+        let known: Vec<&str> = known.into_iter().collect();
+        match nearest(word, &known) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None if known.is_empty() || known.len() > 30 => self,
+            None => self.help(format!("write one of: {}", known.join(", "))),
+        }
+    }
+
+    pub fn render(&self, sources: &Sources) -> String {
+        let place = sources.place(self.span);
+        let mut text = format!("{}:{}:{}: error: {}\n", place.file, place.line, place.column, self.message);
+        let gutter = " ".repeat(place.line.to_string().len());
+        if !place.line_text.trim().is_empty() {
+            // A long line is shown around the place only.
+            let skipped = place.column.saturating_sub(80);
+            let shown = |from: usize, count: usize| -> String {
+                printable(&place.line_text.chars().skip(from).take(count).collect::<String>())
+            };
+            let marked = sources.text(self.span).chars().take_while(|&c| c != '\n').take(60).count();
+            let indent = " ".repeat(shown(skipped, place.column - 1 - skipped).width());
+            let carets = "^".repeat(shown(place.column - 1, marked).width().max(1));
+            let _ = write!(text, " {} | {}\n {gutter} | {indent}{carets}\n", place.line, shown(skipped, 160));
+        }
+        for (label, remark) in [("note", &self.note), ("help", &self.help)] {
+            if let Some(remark) = remark {
+                let _ = writeln!(text, " {gutter} = {label}: {remark}");
+            }
+        }
+        text.lines().map(|line| printable(line) + "\n").collect()
+    }
+}
+
+fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
+    let distance = |other: &str| strsim::osa_distance(&word, &other.to_lowercase());
+    let (distance, best) = known.iter().filter(|k| k.len() < 256).map(|&other| (distance(other), other)).min()?;
+    (distance <= word.chars().count().div_ceil(3) && distance < word.chars().count()).then_some(best)
+}
+
+/// Users' text as it may go to a terminal or a one-line comment: control characters lose their power.
+pub fn printable(text: &str) -> String {
+    let defuse = |c: char| match c {
+        '\t' | '\n' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' => '\u{fffd}',
+        c if c.is_control() => '\u{fffd}',
+        c => c,
+    };
+    text.chars().map(defuse).collect()
+}
+
+/// `1 row`, `2 rows`.
+pub fn plural(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

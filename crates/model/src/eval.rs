@@ -1,0 +1,200 @@
+//! What each operation means: the definition that every encoding is checked against.
+
+use crate::expr::{Automaton, Comparison, Expr, Exprs, Node, Op};
+
+/// Division that rounds down, as in Python.
+pub fn floor_div(a: i128, b: i128) -> i128 {
+    let quotient = a / b;
+    if a % b != 0 && (a < 0) != (b < 0) { quotient - 1 } else { quotient }
+}
+
+/// The remainder that has the divisor's sign, as in Python.
+pub fn floor_mod(a: i128, b: i128) -> i128 {
+    a - floor_div(a, b) * b
+}
+
+/// Holds the values of a model's expressions under one assignment.
+#[derive(Clone)]
+pub struct Evaluator<'a> {
+    exprs: &'a Exprs,
+    values: Vec<i64>,
+    undefined: Vec<bool>,
+    gathered: Vec<i64>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(exprs: &'a Exprs) -> Self {
+        // A constant's lower bound is its value, so constants need never be run.
+        let values = (0..exprs.size()).map(|index| exprs[Expr(index as u32)].lo).collect();
+        Evaluator { exprs, values, undefined: vec![false; exprs.size()], gathered: Vec::new() }
+    }
+
+    /// Evaluates a [schedule](Exprs::schedule). The cells must lie in their domains.
+    pub fn run(&mut self, schedule: &[Expr], cells: &[i64]) {
+        let exprs = self.exprs;
+        for &expr in schedule {
+            let node = &exprs[expr];
+            let value = if node.partial_args && self.lacks_an_argument(node) { None } else { self.apply(node, cells) };
+            self.values[expr.0 as usize] = value.unwrap_or(0);
+            if node.partial {
+                self.undefined[expr.0 as usize] = value.is_none();
+            }
+        }
+    }
+
+    pub fn value(&self, expr: Expr) -> Option<i64> {
+        (!self.undefined[expr.0 as usize]).then(|| self.values[expr.0 as usize])
+    }
+
+    pub fn holds(&self, expr: Expr) -> bool {
+        self.values[expr.0 as usize] != 0
+    }
+
+    fn lacks_an_argument(&self, node: &Node) -> bool {
+        let needed = if matches!(node.op, Op::Pick { lazy: true, .. }) { &node.args[..1] } else { &node.args };
+        needed.iter().any(|arg| self.undefined[arg.0 as usize])
+    }
+
+    /// The commonest operations read their arguments in place; the others get a copy.
+    #[inline]
+    fn apply(&mut self, node: &Node, cells: &[i64]) -> Option<i64> {
+        let (values, args) = (&self.values, node.args.as_slice());
+        let value = |arg: &Expr| values[arg.0 as usize];
+        match &node.op {
+            Op::Cell(cell) => Some(cells[*cell as usize]),
+            Op::Sum(coefficients) => Some(weighted_sum(coefficients, args.iter().map(value))),
+            Op::Compare(comparison) => Some(compare(*comparison, value(&args[0]), value(&args[1])).into()),
+            Op::Pick { first, .. } => self.value(*pick(value(&args[0]), *first, &args[1..])?),
+            op => {
+                self.gathered.clear();
+                self.gathered.extend(args.iter().map(value));
+                apply(op, &mut self.gathered)
+            }
+        }
+    }
+}
+
+/// The result fits 64 bits by construction, so wrapping on the way is harmless.
+fn weighted_sum(coefficients: &[i64], values: impl Iterator<Item = i64>) -> i64 {
+    coefficients.iter().zip(values).fold(0, |sum, (c, value)| sum.wrapping_add(c.wrapping_mul(value)))
+}
+
+fn compare(comparison: Comparison, a: i64, b: i64) -> bool {
+    match comparison {
+        Comparison::Equal => a == b,
+        Comparison::Unequal => a != b,
+        Comparison::Less => a < b,
+        Comparison::AtMost => a <= b,
+    }
+}
+
+fn pick<T>(index: i64, first: i64, items: &[T]) -> Option<&T> {
+    items.get(usize::try_from(index.checked_sub(first)?).ok()?)
+}
+
+/// Applies an operation whose result is known to fit 64 bits. `args` may be reordered.
+pub fn apply(op: &Op, args: &mut [i64]) -> Option<i64> {
+    let half = args.len() / 2;
+    let truth = match op {
+        Op::Const(value) => return Some(*value),
+        Op::Cell(_) => return None,
+        Op::Sum(coefficients) => return Some(weighted_sum(coefficients, args.iter().copied())),
+        Op::Times => return Some(args[0] * args[1]),
+        Op::Quotient => return (args[1] != 0).then(|| floor_div(args[0].into(), args[1].into()) as i64),
+        Op::Remainder => return (args[1] != 0).then(|| floor_mod(args[0].into(), args[1].into()) as i64),
+        Op::Power(exponent) => return Some(args[0].pow(*exponent)),
+        Op::Abs => return Some(args[0].abs()),
+        Op::Min => return args.iter().copied().min(),
+        Op::Max => return args.iter().copied().max(),
+        Op::Pick { first, .. } => return pick(args[0], *first, &args[1..]).copied(),
+        Op::Count => return Some(args[1..].iter().filter(|&&item| item == args[0]).count() as i64),
+        Op::Not => args[0] == 0,
+        Op::All => args.iter().all(|&arg| arg != 0),
+        Op::Any => args.iter().any(|&arg| arg != 0),
+        Op::Compare(comparison) => compare(*comparison, args[0], args[1]),
+        Op::Within(domain) => domain.contains(args[0]),
+        Op::OneOf => args[1..].contains(&args[0]),
+        Op::ListsEqual(wanted) => (args[..half] == args[half..]) == *wanted,
+        Op::AllDifferent => all_different(args, None),
+        Op::AllDifferentExcept => {
+            let exempt = args[0];
+            all_different(&mut args[1..], Some(exempt))
+        }
+        Op::AllEqual => args.windows(2).all(|pair| pair[0] == pair[1]),
+        Op::Increasing => args.is_sorted(),
+        Op::LexLe(length) => args[..*length] <= args[*length..],
+        Op::Runs(lengths) => {
+            args.split(|&cell| cell == 0).map(|run| run.len() as i64).filter(|&run| run > 0).eq(lengths.iter().copied())
+        }
+        Op::Table(rows) => rows.iter().any(|row| row == args),
+        Op::Circuit => is_circuit(args),
+        Op::Connected(width) => is_connected(args, *width),
+        Op::Regular(automaton) => accepts(automaton, args),
+        Op::NoOverlap => fits(&args[..half], &args[half..], &vec![1; half], 1),
+        Op::Cumulative => {
+            let n = args.len() / 3;
+            fits(&args[..n], &args[n..2 * n], &args[2 * n..3 * n], args[3 * n])
+        }
+    };
+    Some(truth.into())
+}
+
+fn all_different(values: &mut [i64], exempt: Option<i64>) -> bool {
+    let least = values.iter().copied().min().unwrap_or(0);
+    if exempt.is_none() && values.iter().all(|value| value.abs_diff(least) < 64) {
+        return values.iter().fold(0u64, |seen, value| seen | 1 << (value - least)).count_ones() as usize
+            == values.len();
+    }
+    values.sort_unstable();
+    values.windows(2).all(|pair| pair[0] != pair[1] || Some(pair[0]) == exempt)
+}
+
+fn is_circuit(next: &[i64]) -> bool {
+    let mut at = 1;
+    for step in 1..=next.len() {
+        let Some(&successor) = pick(at, 1, next) else { return false };
+        at = successor;
+        if (at == 1) != (step == next.len()) {
+            return false;
+        }
+    }
+    true
+}
+
+/// The cells that share an edge with `cell`, in a matrix of `size` cells laid out row by row.
+pub fn adjacent(cell: usize, width: usize, size: usize) -> impl Iterator<Item = usize> {
+    let above = cell.checked_sub(width);
+    let left = (cell % width > 0).then(|| cell - 1);
+    let right = (cell % width + 1 < width).then_some(cell + 1);
+    let below = (cell + width < size).then_some(cell + width);
+    [above, left, right, below].into_iter().flatten()
+}
+
+fn is_connected(cells: &mut [i64], width: usize) -> bool {
+    let mut pending: Vec<usize> = cells.iter().position(|&cell| cell != 0).into_iter().collect();
+    while let Some(cell) = pending.pop() {
+        if std::mem::take(&mut cells[cell]) != 0 {
+            pending.extend(adjacent(cell, width, cells.len()));
+        }
+    }
+    cells.iter().all(|&cell| cell == 0)
+}
+
+fn accepts(automaton: &Automaton, word: &[i64]) -> bool {
+    let mut states = vec![automaton.start];
+    for &letter in word {
+        let open = automaton.moves.iter().filter(|(from, value, _)| *value == letter && states.contains(from));
+        states = open.map(|&(_, _, to)| to).collect();
+    }
+    states.iter().any(|state| automaton.ends.contains(state))
+}
+
+/// Whether the load is within the capacity at all times. It only changes where a task starts or ends.
+fn fits(starts: &[i64], lengths: &[i64], demands: &[i64], capacity: i64) -> bool {
+    let during = |task: usize| i128::from(starts[task])..i128::from(starts[task]) + i128::from(lengths[task]);
+    let load = |time: i128| -> i128 {
+        (0..starts.len()).filter(|&task| during(task).contains(&time)).map(|task| i128::from(demands[task])).sum()
+    };
+    let mut times = (0..starts.len()).flat_map(|task| [during(task).start, during(task).end]);
+    capacity >= 0 && times.all(|time| load(time) <= capacity.into())
+}

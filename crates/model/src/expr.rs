@@ -1,0 +1,168 @@
+//! Typed scalar expressions, with loops unrolled and defines substituted.
+//!
+//! They live in one arena, arguments before the operations that use them. Booleans are 0 and 1, and enum
+//! members count from 1. Every node's bounds fit 64 bits, which is why no later stage can wrap.
+
+use crate::bounds;
+use crate::domain::Domain;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Expr(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Automaton {
+    /// `(from, value, to)`
+    pub moves: Vec<(i64, i64, i64)>,
+    pub start: i64,
+    pub ends: Vec<i64>,
+}
+
+/// An operation. Unless it says otherwise, one undefined argument makes it undefined, or false if it is Boolean.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Op {
+    Const(i64),
+    /// A variable, or one cell of an array of them.
+    Cell(u32),
+    /// The arguments, each times its coefficient.
+    Sum(Box<[i64]>),
+    Times,
+    Quotient,
+    Remainder,
+    Power(u32),
+    Abs,
+    Min,
+    Max,
+    /// The first argument picks among the others, which are numbered from `first`. If `lazy`, as in an `if`,
+    /// those not picked may be undefined.
+    Pick {
+        first: i64,
+        lazy: bool,
+    },
+    /// How many of the other arguments equal the first.
+    Count,
+    Not,
+    All,
+    Any,
+    Compare(Comparison),
+    Within(Box<Domain>),
+    /// The first argument equals one of the others.
+    OneOf,
+    /// The first half of the arguments equals the second half; or, if false, differs from it.
+    ListsEqual(bool),
+    AllDifferent,
+    /// Only the value of the first argument may repeat among the others.
+    AllDifferentExcept,
+    AllEqual,
+    Increasing,
+    /// The first so many arguments come no later than the rest, in dictionary order.
+    LexLe(usize),
+    Runs(Box<[i64]>),
+    Table(Box<[Vec<i64>]>),
+    /// The arguments are the successors of the places `1..n`.
+    Circuit,
+    /// The arguments are a matrix of this width.
+    Connected(usize),
+    Regular(Box<Automaton>),
+    /// Starts, then lengths.
+    NoOverlap,
+    /// Starts, lengths, demands, then the capacity.
+    Cumulative,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub op: Op,
+    pub args: SmallVec<[Expr; 2]>,
+    /// Bounds on the value, where it is defined.
+    pub lo: i64,
+    pub hi: i64,
+    pub boolean: bool,
+    /// Whether the value can be undefined. A Boolean never is.
+    pub partial: bool,
+    /// Whether some argument can be undefined.
+    pub partial_args: bool,
+    pub depth: u16,
+}
+
+/// The value of an expression could leave 64 bits.
+#[derive(Debug)]
+pub struct Overflow;
+
+#[derive(Clone, Debug, Default)]
+pub struct Exprs {
+    nodes: Vec<Node>,
+    constants: FxHashMap<i64, Expr>,
+}
+
+impl std::ops::Index<Expr> for Exprs {
+    type Output = Node;
+
+    fn index(&self, expr: Expr) -> &Node {
+        &self.nodes[expr.0 as usize]
+    }
+}
+
+impl Exprs {
+    pub fn size(&self) -> usize {
+        self.nodes.len()
+    }
+
+    fn leaf(&mut self, op: Op, lo: i64, hi: i64) -> Expr {
+        let args = SmallVec::new();
+        self.nodes.push(Node { op, args, lo, hi, boolean: false, partial: false, partial_args: false, depth: 0 });
+        Expr(self.nodes.len() as u32 - 1)
+    }
+
+    pub fn constant(&mut self, value: i64) -> Expr {
+        if let Some(&known) = self.constants.get(&value) {
+            return known;
+        }
+        let expr = self.leaf(Op::Const(value), value, value);
+        self.constants.insert(value, expr);
+        expr
+    }
+
+    pub fn cell(&mut self, cell: usize, domain: &Domain) -> Expr {
+        self.leaf(Op::Cell(cell as u32), domain.lo(), domain.hi())
+    }
+
+    /// The cells, in the order in which they were declared.
+    pub fn cells(&self) -> Vec<Expr> {
+        (0..self.size() as u32).map(Expr).filter(|&expr| matches!(self[expr].op, Op::Cell(_))).collect()
+    }
+
+    pub fn apply(&mut self, op: Op, args: SmallVec<[Expr; 2]>, boolean: bool) -> Result<Expr, Overflow> {
+        let ranges: SmallVec<[(i64, i64); 4]> = args.iter().map(|&arg| (self[arg].lo, self[arg].hi)).collect();
+        let partial_args = args.iter().any(|&arg| self[arg].partial);
+        let partial = partial_args || bounds::can_be_undefined(&op, &ranges);
+        let (lo, hi) = bounds::of(&op, &ranges).ok_or(Overflow)?;
+        let lo = if boolean && partial { 0 } else { lo };
+        let depth = 1 + args.iter().map(|&arg| self[arg].depth).max().unwrap_or(0);
+        self.nodes.push(Node { op, args, lo, hi, boolean, partial: partial && !boolean, partial_args, depth });
+        Ok(Expr(self.nodes.len() as u32 - 1))
+    }
+
+    /// What `roots` depend on and `done` does not yet hold, in an order fit for evaluation. Adds it to `done`.
+    pub fn schedule(&self, roots: impl IntoIterator<Item = Expr>, done: &mut [bool]) -> Vec<Expr> {
+        let mut pending: Vec<Expr> = roots.into_iter().collect();
+        let mut order = Vec::new();
+        while let Some(expr) = pending.pop() {
+            if !std::mem::replace(&mut done[expr.0 as usize], true) && !matches!(self[expr].op, Op::Const(_)) {
+                order.push(expr);
+                pending.extend(&self[expr].args);
+            }
+        }
+        order.sort_unstable();
+        order
+    }
+}

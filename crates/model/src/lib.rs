@@ -1,0 +1,23 @@
+//! Reads cmodel's files into typed models and checks answers against them.
+//!
+//! Internal to `cmodel`: nothing here is a stable interface. The stages, in order:
+//! `yaml` (text to a tree with positions), `syntax` (expressions), `read` (the four kinds of file) with
+//! `unroll` (loops, defines and types), giving a [`Puzzle`]. [`check`] interprets the result.
+
+pub mod balloon;
+pub mod bounds;
+pub mod check;
+pub mod diagnostic;
+pub mod domain;
+pub mod eval;
+pub mod expr;
+pub mod limits;
+mod read;
+pub mod source;
+mod syntax;
+pub mod typed;
+mod unroll;
+pub mod yaml;
+
+pub use read::{Input, ReadError, drawing, read, schema};
+pub use typed::Puzzle;

@@ -1,0 +1,48 @@
+//! The stated limits (`docs/limits.md`) and the flag that stops long work.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Bytes in one file.
+pub const FILE_BYTES: usize = 8 << 20;
+/// Depth of YAML lists and mappings.
+pub const YAML_DEPTH: usize = 64;
+/// YAML values in one file, with every alias expanded.
+pub const YAML_VALUES: usize = 1_000_000;
+/// Depth of an expression, with its defines substituted.
+pub const EXPRESSION_DEPTH: usize = 200;
+/// Variables, counting every cell of an array.
+pub const CELLS: usize = 500_000;
+/// Operations in the model once its loops are unrolled.
+pub const OPERATIONS: usize = 1_000_000;
+/// Steps of unrolling: sub-expressions visited and list items made.
+pub const UNROLL_STEPS: usize = 12_000_000;
+/// Items in one list.
+pub const LIST_ITEMS: usize = 2_000_000;
+
+/// A shared flag that asks all work to stop. The core has no clock: whoever owns the deadline raises it.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index) % 3 == 0 {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}

@@ -1,0 +1,214 @@
+//! Names: enums, defines, params and variables.
+
+use super::keys::{Section, Variable};
+use super::{Reader, echo, one_or_many, required};
+use crate::diagnostic::{Result, error, past_limit};
+use crate::domain::Domain;
+use crate::limits;
+use crate::source::Span;
+use crate::syntax::{self, Ast, Form, Name};
+use crate::typed::{Axis, Enum, Item, Type, Variables};
+use crate::unroll::{Binding, Define, List, Operand, Scalar, Unroller, Value};
+use crate::yaml::{self, Content, Node};
+use std::rc::Rc;
+
+impl Reader<'_> {
+    pub(super) fn check_new(&self, name: &str, span: Span) -> Result<()> {
+        yaml::check_punctuation(name, |_, _| span)?;
+        if syntax::is_keyword(name) {
+            return Err(error(span, format!("`{name}` is a word of the language")).help("choose another name"));
+        }
+        if !syntax::is_name(name) {
+            return Err(error(span, format!("`{name}` can't be a name"))
+                .help("write letters, digits and `_`, starting with a letter"));
+        }
+        if self.unroller.binding(name).is_some() {
+            return Err(error(span, format!("`{name}` is declared twice")).help("rename one of the two"));
+        }
+        Ok(())
+    }
+
+    /// Gives a new name the value that `read` finds. After an error the name stays known, so uses of it are quiet.
+    pub(super) fn declare(&mut self, key: &Node, read: impl FnOnce(&mut Self) -> Result<Value>) -> Result<()> {
+        if self.attempt(|this| this.check_new(key.text("a name")?, key.span))?.is_some() {
+            let value = self.attempt(read)?;
+            self.unroller.bind(key.as_str(), value.map_or(Binding::Broken, Binding::Value));
+        }
+        Ok(())
+    }
+
+    pub(super) fn declare_enums(&mut self, entries: &[(Node, Node)]) -> Result<()> {
+        for (key, written) in entries {
+            let node = self.overrides.apply(key, written);
+            let members = node.list("a list of names, such as `[red, green, blue]`")?;
+            let ty = Type::Enum(self.unroller.enums.len() as u32);
+            let names = members.iter().map(|member| member.as_str().to_owned()).collect();
+            self.unroller.enums.push(Enum { name: key.as_str().to_owned(), members: names });
+            self.declare(key, |_| Ok(Value::List(List::Range(ty, 1, members.len() as i64))))?;
+            for (number, member) in (1..).zip(members) {
+                self.declare(member, |_| Ok(Scalar { ty, operand: Operand::Const(number) }.into()))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn declare_defines(&mut self, entries: &[(Node, Node)]) -> Result<()> {
+        for (key, body) in entries {
+            let Some((name, parameters)) = self.attempt(|this| this.signature(key))? else { continue };
+            let body = self.attempt(|this| this.parse(body))?;
+            self.unroller.bind(
+                &name,
+                body.map_or(Binding::Broken, |body| Binding::Define(Rc::new(Define { parameters, body }))),
+            );
+            self.defines.push(name);
+        }
+        Ok(())
+    }
+
+    fn signature(&self, key: &Node) -> Result<(Name, Option<Vec<(Name, Span)>>)> {
+        let misshapen =
+            |span| error(span, "this is not a name with arguments").help("write `name`, or `\"name(a, b)\"`");
+        let argument = |arg: &Ast| {
+            if let Form::Name(name) = &arg.form { Ok((name.clone(), arg.span)) } else { Err(misshapen(arg.span)) }
+        };
+        let (name, parameters) = match key.as_str().contains('(').then(|| self.parse(key)).transpose()? {
+            None => (key.as_str().into(), None),
+            Some(Ast { form: Form::Call(name, args), .. }) => {
+                (name, Some(args.iter().map(argument).collect::<Result<_>>()?))
+            }
+            Some(_) => return Err(misshapen(key.span)),
+        };
+        self.check_new(&name, key.span)?;
+        Ok((name, parameters))
+    }
+
+    /// Checks the names in every define, used or not. `free` are the names that some place of use may supply.
+    pub(super) fn check_defines(&mut self, free: &[Name]) -> Result<()> {
+        for name in std::mem::take(&mut self.defines) {
+            let Some(Binding::Define(define)) = self.unroller.binding(&name) else { continue };
+            let (define, mut locals) = (define.clone(), Vec::new());
+            let checked = self.attempt(|this| {
+                this.unroller.introduce(define.parameters.as_deref().unwrap_or_default(), &mut locals)?;
+                this.unroller.check_names(&define.body, &mut locals, free)
+            })?;
+            if checked.is_none() {
+                self.unroller.bind(&name, Binding::Broken);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn declare_params(&mut self, entries: &[(Node, Node)]) -> Result<()> {
+        for (key, written) in entries {
+            let node = self.overrides.apply(key, written);
+            self.declare(key, |this| {
+                if node.is_null() {
+                    return Err(error(key.span, format!("`{}` has no value", key.as_str()))
+                        .help("write one here, or give it with `-D` or `--data`"));
+                }
+                this.value(&node)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Declares `x: DOMAIN` or `x: {domain, shape}`. The cells are numbered from `first_cell`.
+    pub(super) fn declare_variables(&mut self, entries: &[(Node, Node)], first_cell: usize) -> Result<Variables> {
+        let mut variables = Variables::default();
+        for (key, node) in entries {
+            self.declare(key, |this| {
+                let Content::Map(_) = node.content else {
+                    return this.variable(key, node, None, first_cell, &mut variables);
+                };
+                let keys = Variable::read(node)?;
+                let domain = required(&keys.domain, key.span, "domain: 1..9")?;
+                this.variable(key, domain, keys.shape.as_deref(), first_cell, &mut variables)
+            })?;
+        }
+        Ok(variables)
+    }
+
+    pub(super) fn variable(
+        &mut self,
+        key: &Node,
+        domain: &Node,
+        shape: Option<&Node>,
+        first_cell: usize,
+        into: &mut Variables,
+    ) -> Result<Value> {
+        let (domain, ty) = self.domain(domain)?;
+        let dimensions: Result<Vec<_>> =
+            shape.map_or(&[][..], one_or_many).iter().map(|node| self.dimension(node)).collect();
+        self.add_array(key.as_str(), (&domain, ty), &dimensions?, shape.unwrap_or(key).span, first_cell, into)
+    }
+
+    pub(super) fn add_array(
+        &mut self,
+        name: &str,
+        (domain, ty): (&Domain, Type),
+        dimensions: &[(Axis, usize)],
+        span: Span,
+        first_cell: usize,
+        into: &mut Variables,
+    ) -> Result<Value> {
+        // An empty dimension must not hide a huge one.
+        let room = dimensions.iter().fold(1usize, |room, &(_, size)| room.saturating_mul(size.max(1)));
+        if room.saturating_add(first_cell + into.domains.len()) > limits::CELLS {
+            return Err(past_limit(span, limits::CELLS, "variables"));
+        }
+        if dimensions.len() > limits::YAML_DEPTH {
+            return Err(past_limit(span, limits::YAML_DEPTH, "levels of nesting"));
+        }
+        self.unroller.spend(room * (dimensions.len() + domain.intervals().len()), span)?;
+        let value = build(dimensions, &mut || {
+            let expr = self.unroller.exprs.cell(first_cell + into.domains.len(), domain);
+            into.domains.push(domain.clone());
+            Scalar { ty, operand: Operand::Expr(expr) }
+        });
+        into.items.push(Item { name: name.to_owned(), layout: Unroller::layout(&value) });
+        Ok(value)
+    }
+
+    fn domain(&mut self, node: &Node) -> Result<(Domain, Type)> {
+        let name = node.as_str();
+        let unbound = self.unroller.binding(name).is_none();
+        if unbound && matches!(name.to_lowercase().as_str(), "bool" | "boolean") {
+            return Ok((Domain::range(0, 1), Type::Bool));
+        }
+        let advice = "write `bool`, an enum, a range `1..9` or a list of values `[1, 3, 5]`";
+        if node.is_null() || unbound && matches!(name, "int" | "integer" | "float" | "real") {
+            return Err(error(node.span, "a variable needs a finite domain").help(advice));
+        }
+        let found = match self.value(node)? {
+            Value::List(list) => self.unroller.as_domain(&list, node.span)?,
+            Value::Scalar(_) => None,
+        };
+        let (domain, ty) = found.ok_or_else(|| error(node.span, "this is not a domain").help(advice))?;
+        Ok((domain, ty.unwrap_or(Type::Int)))
+    }
+
+    fn dimension(&mut self, node: &Node) -> Result<(Axis, usize)> {
+        let (axis, size) = match self.value(node)? {
+            Value::List(range @ List::Range(by, first, _)) => (Axis { first, by }, range.size()),
+            size @ Value::Scalar(_) => (Axis::FROM_ONE, self.as_integer(&size, node.span, 0, "this size")?),
+            Value::List(_) => {
+                return Err(
+                    error(node.span, "this is not a dimension").help("write a size `n`, a range `0..n` or an enum")
+                );
+            }
+        };
+        Ok((axis, usize::try_from(size).unwrap_or(usize::MAX)))
+    }
+
+    /// Stops where later parts would only repeat the errors so far.
+    pub(super) fn stop_if_faulty(&self) -> Result<()> {
+        self.faults.first().map_or(Ok(()), |fault| Err(echo(fault.span)))
+    }
+}
+
+fn build(dimensions: &[(Axis, usize)], cell: &mut dyn FnMut() -> Scalar) -> Value {
+    match dimensions.split_first() {
+        None => cell().into(),
+        Some((&(axis, size), rest)) => Value::array(axis, (0..size).map(|_| build(rest, cell)).collect()),
+    }
+}

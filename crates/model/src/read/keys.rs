@@ -1,0 +1,289 @@
+//! The keys of the file format. One declaration gives both the reader and the JSON Schema.
+
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::yaml::{self, Node};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+
+/// The value under a key. `Shape` only describes it to editors: the reader checks it, with better messages.
+pub struct Written<Shape> {
+    pub key: Node,
+    value: Node,
+    shape: PhantomData<Shape>,
+}
+
+impl<Shape> std::ops::Deref for Written<Shape> {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.value
+    }
+}
+
+impl<Shape: JsonSchema> JsonSchema for Written<Shape> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        Shape::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<Shape>()
+    }
+}
+
+/// A mapping with fixed keys.
+pub trait Section: Default {
+    fn keys() -> Vec<&'static str>;
+
+    /// Stores the value if `name` is a key of this section.
+    fn fill(&mut self, name: &str, key: &Node, value: &Node) -> Result<bool>;
+
+    /// The section, and the complaints about its unknown and repeated keys.
+    fn gather(entries: &[(Node, Node)]) -> (Self, Vec<Box<Diagnostic>>) {
+        let mut section = Self::default();
+        let faults = entries.iter().filter_map(|(key, value)| match section.fill(&canonical(key), key, value) {
+            Ok(true) => None,
+            Ok(false) => Some(yaml::check_punctuation(key.as_str(), |_, _| key.span).err().unwrap_or_else(|| {
+                error(key.span, format!("unknown key `{}`", key.as_str())).suggest(key.as_str(), Self::keys())
+            })),
+            Err(fault) => Some(fault),
+        });
+        let faults = faults.collect();
+        (section, faults)
+    }
+
+    fn read(node: &Node) -> Result<Self> {
+        let (section, faults) = Self::gather(node.entries(&format!("a mapping with {}", Self::keys().join(", ")))?);
+        faults.into_iter().next().map_or(Ok(section), Err)
+    }
+}
+
+/// A key in lower case, and in the one spelling that the sections use.
+pub fn canonical(key: &Node) -> String {
+    let name = key.as_str().to_lowercase();
+    match name.as_str() {
+        "travelers" => "travellers".to_owned(),
+        "minimise" | "maximise" => name.replace("ise", "ize"),
+        _ => name,
+    }
+}
+
+macro_rules! section {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $shape:ty,)* }) => {
+        #[derive(Default, JsonSchema)]
+        $(#[$meta])*
+        pub struct $name {
+            $($(#[$doc])* pub $field: Option<Written<$shape>>,)*
+        }
+
+        impl Section for $name {
+            fn keys() -> Vec<&'static str> {
+                vec![$(stringify!($field)),*]
+            }
+
+            fn fill(&mut self, name: &str, key: &Node, value: &Node) -> Result<bool> {
+                let repeated = match name {
+                    $(stringify!($field) => {
+                        self.$field.replace(Written { key: key.clone(), value: value.clone(), shape: PhantomData }).is_some()
+                    })*
+                    _ => return Ok(false),
+                };
+                if repeated { Err(yaml::duplicate_key(key)) } else { Ok(true) }
+            }
+        }
+    };
+}
+
+/// Declares a shape that is one of several, for the schema alone.
+macro_rules! shape {
+    ($name:ident, $generator:ident => $schema:tt) => {
+        pub enum $name {}
+
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema($generator: &mut SchemaGenerator) -> Schema {
+                json_schema!($schema)
+            }
+        }
+    };
+}
+
+shape!(Kind, _g => {"enum": ["balloon", "river", "plan", "model"]});
+shape!(Expression, _g => {"type": ["string", "integer", "boolean"]});
+shape!(Values, _g => {"type": ["string", "integer", "boolean", "array"]});
+shape!(Anything, _g => {});
+shape!(Drawing, _g => {"type": ["string", "number", "array"]});
+shape!(Conditions, _g => {"type": ["string", "boolean", "array", "object"]});
+shape!(Counts, g => {"type": ["object", "array", "string"], "additionalProperties": g.subschema_for::<Expression>()});
+shape!(Declaration, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<Variable>()]});
+shape!(AnyLevers, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<Levers>()]});
+
+type Named<Shape> = BTreeMap<String, Shape>;
+
+section!(Common {
+    /// May be left out: `board` makes a balloon, `travellers` a river, `state` a plan, anything else a model.
+    kind: Kind,
+    /// A title.
+    name: Expression,
+    /// What the puzzle is about.
+    description: Expression,
+    /// Constants, which `-D` and `--data` can replace.
+    params: Named<Anything>,
+    /// Named sets, such as `colour: [red, green, blue]`.
+    enums: Named<Vec<Expression>>,
+    /// Named expressions, with or without arguments.
+    define: Named<Values>,
+});
+
+section!(ModelKeys {
+    /// `x: 1..9`, or `x: {domain: 1..9, shape: [3, 3]}`.
+    variables: Named<Declaration>,
+    /// What must hold: expressions, each with a name if you like.
+    constraints: Conditions,
+    /// An integer expression to make as small as possible.
+    minimize: Expression,
+    /// An integer expression to make as large as possible.
+    maximize: Expression,
+    /// The variables and defines that make a solution. Default: all variables.
+    show: Values,
+});
+
+section!(BalloonKeys {
+    /// A drawing after `|`: `.` is usable, `#` is blocked, a number is a balloon already placed.
+    board: Drawing,
+    /// The whole stock, as `lift: count`.
+    balloons: Counts,
+    /// Instead of `balloons`: the stock without the balloons already placed.
+    remaining: Counts,
+    /// The distance of each row and column from the pivot.
+    levers: AnyLevers,
+    /// How far each torque may be from zero.
+    tolerance: Expression,
+    /// The least total lift.
+    lift: Expression,
+    /// Further conditions on `cell[row, column]`.
+    constraints: Conditions,
+    /// An integer expression over `cell` to make as small as possible.
+    minimize: Expression,
+    /// An integer expression over `cell` to make as large as possible.
+    maximize: Expression,
+});
+
+section!(RiverKeys {
+    /// `group: head count`, or a list of individuals.
+    travellers: Counts,
+    /// The most travellers that the boat carries.
+    seats: Expression,
+    /// What must hold on each bank and in the boat.
+    safe: Conditions,
+    /// What must hold on each bank.
+    safe_on_bank: Conditions,
+    /// What must hold in the boat.
+    safe_in_boat: Conditions,
+    /// The groups of which every crossing needs someone.
+    rowers: Values,
+});
+
+section!(PlanKeys {
+    /// Variables, each with a `start`.
+    state: Named<StateVariable>,
+    /// What can happen in one step.
+    actions: Named<ActionKeys>,
+    /// What must hold in every state.
+    always: Conditions,
+    /// A plan ends in the first state that meets this.
+    goal: Conditions,
+});
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    Variable {
+        /// `bool`, an enum, a range or a list of values.
+        domain: Values,
+        /// The dimensions: sizes, ranges or enums.
+        shape: Values,
+    }
+);
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    StateVariable {
+        /// `bool`, an enum, a range or a list of values.
+        domain: Values,
+        /// The dimensions: sizes, ranges or enums.
+        shape: Values,
+        /// One value for every cell, or a list of the variable's shape.
+        start: Anything,
+    }
+);
+
+section!(#[schemars(deny_unknown_fields)] ActionKeys {
+    /// The action's own choices.
+    choose: Named<Declaration>,
+    /// When the action applies.
+    when: Conditions,
+    /// A positive integer expression. Default 1.
+    cost: Expression,
+    /// New values, all computed from the state before the step.
+    set: Named<Anything>,
+});
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    Levers {
+        /// One lever for each row, from the top.
+        rows: Values,
+        /// One lever for each column, from the left.
+        columns: Values,
+    }
+);
+
+section!(GridKeys {
+    grid: Drawing,
+    legend: Named<Expression>,
+});
+
+/// A whole file of one kind.
+#[derive(Default, JsonSchema)]
+#[schemars(deny_unknown_fields, rename = "FileWith{Keys}")]
+pub struct File<Keys> {
+    #[schemars(flatten)]
+    pub common: Common,
+    #[schemars(flatten)]
+    pub own: Keys,
+}
+
+impl<Keys: Section> Section for File<Keys> {
+    fn keys() -> Vec<&'static str> {
+        [Keys::keys(), Common::keys()].concat()
+    }
+
+    fn fill(&mut self, name: &str, key: &Node, value: &Node) -> Result<bool> {
+        Ok(self.common.fill(name, key, value)? || self.own.fill(name, key, value)?)
+    }
+}
+
+shape!(AnyFile, g => {"title": "A cmodel file", "anyOf": [
+    g.subschema_for::<File<ModelKeys>>(),
+    g.subschema_for::<File<BalloonKeys>>(),
+    g.subschema_for::<File<RiverKeys>>(),
+    g.subschema_for::<File<PlanKeys>>(),
+]});
+
+/// The JSON Schema of model files, in the draft that YAML editors understand.
+pub fn schema() -> serde_json::Value {
+    let mut schema =
+        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<AnyFile>().to_value();
+    if let Some(river) = schema.pointer_mut("/definitions/FileWithRiverKeys/properties") {
+        river["travelers"] = river["travellers"].clone();
+    }
+    schema
+}

@@ -1,0 +1,168 @@
+//! The four kinds of file, each lowered to a typed model or plan.
+
+mod balloon;
+mod conditions;
+mod declarations;
+pub mod drawing;
+mod keys;
+mod model;
+mod overrides;
+mod plan;
+mod river;
+mod values;
+
+pub use keys::schema;
+
+use crate::diagnostic::{Diagnostic, Result, Severity, error};
+use crate::limits::Interrupt;
+use crate::source::{Sources, Span};
+use crate::syntax::Name;
+use crate::typed::{Body, Puzzle, Shorthand};
+use crate::unroll::Unroller;
+use crate::yaml::{self, Content, Node};
+use keys::{File, Section, Written};
+use overrides::Overrides;
+
+/// A model file, and what replaces its params.
+#[derive(Clone, Copy, Default)]
+pub struct Input<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+    /// Data files, by name. Later ones win.
+    pub data: &'a [(String, Vec<u8>)],
+    /// `-D name=value`, which wins over data files.
+    pub params: &'a [(String, String)],
+}
+
+#[derive(Debug)]
+pub enum ReadError {
+    Invalid(Vec<Diagnostic>, Box<Sources>),
+    Interrupted,
+}
+
+/// More errors than this in one run are more likely echoes than news.
+const MOST_ERRORS: usize = 20;
+
+pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, ReadError> {
+    let mut sources = Sources::default();
+    let parsed = root(&mut sources, input).and_then(|root| Ok((root, Overrides::parse(&mut sources, input)?)));
+    let (root, overrides) = match parsed {
+        Ok(parsed) => parsed,
+        Err(fault) => return Err(ReadError::Invalid(vec![*fault], Box::new(sources))),
+    };
+    let mut reader = Reader {
+        unroller: Unroller::new(&sources, interrupt.clone()),
+        faults: Vec::new(),
+        overrides,
+        defines: Vec::new(),
+        name: None,
+        description: None,
+    };
+    let lowered = reader.file(&root);
+    let Reader { unroller: Unroller { enums, .. }, mut faults, name, description, .. } = reader;
+    match lowered {
+        Ok((body, shorthand)) if faults.is_empty() => Ok(Puzzle { name, description, enums, body, shorthand, sources }),
+        _ if interrupt.is_raised() => Err(ReadError::Interrupted),
+        lowered => {
+            faults.extend(lowered.err().map(|fault| *fault));
+            faults.retain(|fault| fault.severity != Severity::Echo);
+            faults.sort_by_key(|fault| fault.span.start);
+            faults.dedup_by(|a, b| a.span == b.span);
+            Err(ReadError::Invalid(faults, Box::new(sources)))
+        }
+    }
+}
+
+fn root(sources: &mut Sources, input: Input) -> Result<Node> {
+    let file = yaml::text::add_file(sources, input.name, input.bytes)?;
+    yaml::parse(sources, file)?.ok_or_else(|| {
+        error(Span { start: file.start, end: file.start }, "the file is empty")
+            .help("`cmodel new model` prints a file to start from; so do `balloon`, `river` and `plan`")
+    })
+}
+
+struct Reader<'a> {
+    unroller: Unroller<'a>,
+    faults: Vec<Diagnostic>,
+    overrides: Overrides,
+    /// In the order of the file.
+    defines: Vec<Name>,
+    name: Option<String>,
+    description: Option<String>,
+}
+
+impl Reader<'_> {
+    /// Notes an error and goes on, so that one run reports several.
+    fn attempt<T>(&mut self, part: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        match part(self) {
+            Ok(value) => Ok(Some(value)),
+            Err(fault) if fault.severity == Severity::Fatal || self.faults.len() >= MOST_ERRORS => Err(fault),
+            Err(fault) => {
+                self.faults.push(*fault);
+                Ok(None)
+            }
+        }
+    }
+
+    fn file(&mut self, root: &Node) -> Result<(Body, Shorthand)> {
+        let entries = root.entries("keys and their values, such as `variables:` and `constraints:`")?;
+        let find = |name: &str| entries.iter().find(|(key, _)| keys::canonical(key) == name).map(|(_, value)| value);
+        let marks = [("board", "balloon"), ("travellers", "river"), ("state", "plan")];
+        // These only choose the kind in whose terms a misspelt `board` or `state` is reported.
+        let hints = [("balloons", "balloon"), ("seats", "river"), ("actions", "plan")];
+        let hints = hints.into_iter().filter(|_| find("variables").is_none());
+        let implied =
+            marks.into_iter().chain(hints).find(|(key, _)| find(key).is_some()).map_or("model", |(_, kind)| kind);
+        let kind = find("kind").map_or(Ok(implied), |kind| kind.text("balloon, river, plan or model"))?;
+        let top = Span { start: root.span.start, end: root.span.start };
+        match kind.to_lowercase().as_str() {
+            "model" => self.prepare(entries).and_then(|keys| self.model(&keys)),
+            "balloon" => self.prepare(entries).and_then(|keys| self.balloon(&keys, top)),
+            "river" => self.prepare(entries).and_then(|keys| self.river(&keys, top)),
+            "plan" => self.prepare(entries).and_then(|keys| self.plan(&keys, top)),
+            _ => Err(error(find("kind").map_or(top, |kind| kind.span), format!("unknown kind `{kind}`"))
+                .suggest(kind, ["balloon", "river", "plan", "model"])),
+        }
+    }
+
+    /// Reads the keys that every kind takes, and returns the others.
+    fn prepare<Keys: Section>(&mut self, entries: &[(Node, Node)]) -> Result<Keys> {
+        let (File { common, own }, faults) = File::<Keys>::gather(entries);
+        if !faults.is_empty() {
+            // Whatever the misspelt key held would now be reported as missing.
+            self.faults.extend(faults.iter().take(MOST_ERRORS).map(|fault| (**fault).clone()));
+            return Err(echo(faults[0].span));
+        }
+        let text =
+            |node: Option<&Node>| node.map(|node| node.text("a line of text").map(|text| text.trim().to_owned()));
+        self.name = text(common.name.as_deref()).transpose()?;
+        self.description = text(common.description.as_deref()).transpose()?;
+        let (enums, params) = (named(&common.enums, "`name: [member, ...]`")?, named(&common.params, "`name: value`")?);
+        self.overrides.check_names(enums.iter().chain(params).map(|(key, _)| key.as_str()))?;
+        self.declare_enums(enums)?;
+        self.declare_defines(named(&common.define, "`name: expression`")?)?;
+        self.declare_params(params)?;
+        Ok(own)
+    }
+}
+
+fn echo(span: Span) -> Box<Diagnostic> {
+    error(span, "").severity(Severity::Echo)
+}
+
+/// The entries under a key that may be absent.
+fn named<'a, Shape>(section: &'a Option<Written<Shape>>, wanted: &str) -> Result<&'a [(Node, Node)]> {
+    section.as_deref().map_or(Ok(&[]), |node| node.entries(wanted))
+}
+
+fn required<'a, Shape>(section: &'a Option<Written<Shape>>, place: Span, example: &str) -> Result<&'a Written<Shape>> {
+    let key = example.split(':').next().unwrap_or(example);
+    section
+        .as_ref()
+        .ok_or_else(|| error(place, format!("`{key}` is missing")).help(format!("add it, such as `{example}`")))
+}
+
+/// The items of a list, or the one value that stands in its place.
+fn one_or_many(node: &Node) -> &[Node] {
+    if let Content::List(items) = &node.content { items } else { std::slice::from_ref(node) }
+}

@@ -1,0 +1,212 @@
+//! The `plan` kind. Assignments become one next value for each cell, and the conditions that make it meaningful.
+
+use super::conditions::implied;
+use super::keys::{ActionKeys, PlanKeys, Section, StateVariable};
+use super::{Reader, named, required};
+use crate::diagnostic::{Result, error};
+use crate::domain::Domain;
+use crate::expr::{Comparison, Expr, Op};
+use crate::source::Span;
+use crate::syntax::{Ast, Form, Name};
+use crate::typed::{Action, Body, Constraint, Plan, Shorthand, Type, Variables};
+use crate::unroll::{Operand, Scalar, Value};
+use crate::yaml::Node;
+use std::collections::BTreeMap;
+
+/// For each cell that an action may write: the cell as an expression, then each write's condition, value and place.
+type Writes = BTreeMap<usize, (Expr, Vec<(Scalar, Scalar, Span)>)>;
+
+impl Reader<'_> {
+    pub(super) fn plan(&mut self, keys: &PlanKeys, top: Span) -> Result<(Body, Shorthand)> {
+        required(&keys.state, top, "state: {x: {domain: 0..9, start: 0}}")?;
+        let written_actions = required(&keys.actions, top, "actions: {step: {set: {x: x + 1}}}")?;
+        let written_goal = required(&keys.goal, top, "goal: x == 9")?;
+        if written_goal.is_null() {
+            return Err(written_goal.mismatch("what must hold at the end, such as `x == 9`"));
+        }
+        let (mut state, mut start) = (Variables::default(), Vec::new());
+        for (key, node) in named(&keys.state, "`name: {domain: 0..9, start: 0}`")? {
+            self.declare(key, |this| this.state_variable(key, node, &mut state, &mut start))?;
+        }
+        let mut sections = Vec::new();
+        for (name, node) in written_actions.entries("`name: {set: ...}` for each action")? {
+            sections.extend(self.attempt(|_| ActionKeys::read(node))?.map(|keys| (name, keys)));
+        }
+        let choices = sections.iter().flat_map(|(_, keys)| named(&keys.choose, "").unwrap_or_default());
+        self.check_defines(&choices.map(|(key, _)| key.as_str().into()).collect::<Vec<Name>>())?;
+        let (mut always, mut goal, mut actions) = (Vec::new(), Vec::new(), Vec::new());
+        self.conditions(keys.always.as_deref(), "", &mut always)?;
+        self.conditions(Some(written_goal), "", &mut goal)?;
+        for (name, keys) in &sections {
+            let choose = named(&keys.choose, "`name: domain` for each choice")?;
+            let own: Vec<&str> = choose
+                .iter()
+                .map(|(key, _)| key.as_str())
+                .filter(|name| self.unroller.binding(name).is_none())
+                .collect();
+            let choices = self.declare_variables(choose, state.domains.len())?;
+            actions.push(self.action(name, keys, choices, &state)?);
+            own.into_iter().for_each(|name| self.unroller.unbind(name));
+        }
+        let has_costs = sections.iter().any(|(_, keys)| keys.cost.is_some());
+        let exprs = std::mem::take(&mut self.unroller.exprs);
+        Ok((Body::Plan(Plan { exprs, state, start, actions, always, goal, has_costs }), Shorthand::None))
+    }
+
+    fn state_variable(
+        &mut self,
+        key: &Node,
+        node: &Node,
+        state: &mut Variables,
+        start: &mut Vec<i64>,
+    ) -> Result<Value> {
+        let keys = StateVariable::read(node)?;
+        let variable =
+            self.variable(key, required(&keys.domain, key.span, "domain: 0..9")?, keys.shape.as_deref(), 0, state)?;
+        let written = required(&keys.start, key.span, "start: 0")?;
+        for (cell, value) in self.assigned(&variable, written)? {
+            let (number, domain) =
+                (self.unroller.as_constant(value, written.span)?, &state.domains[state.domains.len() - 1]);
+            if !domain.contains(number) {
+                let shown = value.ty.show(number, &self.unroller.enums);
+                let help = if cell.ty == Type::Bool {
+                    "write true or false"
+                } else {
+                    "write a value in the domain, or widen the domain"
+                };
+                return Err(error(
+                    written.span,
+                    format!("the start `{shown}` is outside the domain of `{}`", key.as_str()),
+                )
+                .help(help));
+            }
+            start.push(number);
+        }
+        Ok(variable)
+    }
+
+    /// Each cell of `target` with its value. A single value goes to every cell.
+    fn assigned(&mut self, target: &Value, node: &Node) -> Result<Vec<(Scalar, Scalar)>> {
+        let pairs = match self.value(node)? {
+            Value::Scalar(value) => {
+                self.unroller.flatten(target, node.span)?.into_iter().map(|cell| (cell, value)).collect()
+            }
+            list => self.unroller.paired(target, &list, node.span)?,
+        };
+        pairs.iter().try_for_each(|(cell, value)| self.unroller.common_type(cell.ty, value.ty, node.span).map(drop))?;
+        Ok(pairs)
+    }
+
+    fn action(&mut self, name: &Node, keys: &ActionKeys, choices: Variables, state: &Variables) -> Result<Action> {
+        let mut when = Vec::new();
+        self.conditions(keys.when.as_deref(), "", &mut when)?;
+        let written_conditions = when.len();
+        let cost = self.attempt(|this| keys.cost.as_deref().map(|node| this.cost(node, &mut when)).transpose())?;
+        let cost = self.unroller.expr(cost.flatten().unwrap_or(Scalar::int(1)));
+        let mut writes = Writes::new();
+        for (target, value) in named(&keys.set, "`variable: new value`")? {
+            self.attempt(|this| this.assignment(target, value, state, &mut writes, &mut when))?;
+        }
+        let effect =
+            |(cell, (old, writes)): (usize, (Expr, Vec<_>))| Ok((cell, self.next_value(old, &writes, &mut when)?));
+        let effects = writes.into_iter().map(effect).collect::<Result<_>>()?;
+        Ok(Action { name: name.as_str().to_owned(), choices, when, written_conditions, cost, effects })
+    }
+
+    fn cost(&mut self, node: &Node, when: &mut Vec<Constraint>) -> Result<Scalar> {
+        let cost = self.number(node)?;
+        if cost.constant().is_some() {
+            self.as_integer(&Scalar { ty: Type::Int, ..cost }.into(), node.span, 1, "the cost")?;
+        }
+        let positive = self.unroller.within(cost, Domain::range(1, i64::MAX), node.span)?;
+        self.require(positive, &implied("cost", "the cost must be defined and positive", node.span), "", when);
+        Ok(cost)
+    }
+
+    fn assignment(
+        &mut self,
+        key: &Node,
+        node: &Node,
+        state: &Variables,
+        writes: &mut Writes,
+        when: &mut Vec<Constraint>,
+    ) -> Result<()> {
+        let ast = self.expression(key)?;
+        let (span, target) = (key.span, self.unroller.value(&ast)?);
+        let mut base: &Ast = &ast;
+        while let Form::Index(inner, _) = &base.form {
+            base = inner;
+        }
+        if !matches!(&base.form, Form::Name(name) if state.items.iter().any(|item| item.name == **name)) {
+            return Err(error(span, "only the state can be set")
+                .help("write a state variable, or a cell of one: `peg[disc]: to`"));
+        }
+        let rule = implied(
+            format!("set {}", key.as_str()),
+            "the cell must exist, and its new value must be defined and in its domain",
+            span,
+        );
+        for (place, value) in self.assigned(&target, node)? {
+            let mut cells = Vec::new();
+            let place = self.unroller.expr(place);
+            self.cells_of(place, Scalar::bool(true), span, &mut cells)?;
+            let hits: Vec<Scalar> = cells.iter().map(|&(_, _, hit)| hit).collect();
+            let exists = self.unroller.make(Op::Any, &hits, Type::Bool, span)?;
+            self.require(exists, &rule, "", when);
+            if let Some(&(cell, ..)) = cells.first() {
+                let fits = self.unroller.within(value, state.domains[cell].clone(), span)?;
+                self.require(fits, &rule, "", when);
+            }
+            for (cell, old, hit) in cells {
+                writes.entry(cell).or_insert((old, Vec::new())).1.push((hit, value, span));
+            }
+        }
+        Ok(())
+    }
+
+    /// The cells that an indexed variable can stand for, each with the condition under which it does.
+    fn cells_of(
+        &mut self,
+        place: Expr,
+        reached: Scalar,
+        span: Span,
+        found: &mut Vec<(usize, Expr, Scalar)>,
+    ) -> Result<()> {
+        let node = self.unroller.exprs[place].clone();
+        match node.op {
+            Op::Cell(cell) => self.unroller.push(found, (cell as usize, place, reached), span)?,
+            Op::Pick { first, .. } => {
+                let index = Scalar { ty: Type::Int, operand: Operand::Expr(node.args[0]) };
+                for (position, &item) in node.args[1..].iter().enumerate() {
+                    let mut hit =
+                        self.unroller.compare(Comparison::Equal, index, Scalar::int(first + position as i64), span)?;
+                    if reached.constant().is_none() {
+                        hit = self.unroller.make(Op::All, &[reached, hit], Type::Bool, span)?;
+                    }
+                    self.cells_of(item, hit, span, found)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn next_value(&mut self, old: Expr, writes: &[(Scalar, Scalar, Span)], when: &mut Vec<Constraint>) -> Result<Expr> {
+        let mut next = Scalar { ty: Type::Int, operand: Operand::Expr(old) };
+        for &(hit, value, span) in writes.iter().rev() {
+            let pick = Op::Pick { first: 0, lazy: true };
+            next = if hit.constant().is_some() {
+                value
+            } else {
+                self.unroller.make(pick, &[hit, next, value], Type::Int, span)?
+            };
+        }
+        for &(hit, value, span) in &writes[1..] {
+            let agrees =
+                [self.unroller.negate(hit, span)?, self.unroller.compare(Comparison::Equal, value, next, span)?];
+            let agrees = self.unroller.make(Op::Any, &agrees, Type::Bool, span)?;
+            self.require(agrees, &implied("set", "two writes to one cell must agree", span), "", when);
+        }
+        Ok(self.unroller.expr(next))
+    }
+}

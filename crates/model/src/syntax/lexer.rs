@@ -1,0 +1,152 @@
+//! Splits an expression into tokens, and names the signs that other languages use instead of ours.
+
+use super::Name;
+use crate::diagnostic::{Result, error, past_limit};
+use crate::limits;
+use crate::source::Span;
+use crate::yaml::{check_punctuation, text::narrow};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    /// Unsigned, so that the least 64-bit integer can be written.
+    Int(u64),
+    Name(Name),
+    /// An operator, a bracket or a keyword.
+    Sign(&'static str),
+    End,
+}
+
+const KEYWORDS: [&str; 13] =
+    ["and", "or", "not", "in", "if", "else", "for", "true", "false", "True", "False", "TRUE", "FALSE"];
+
+/// Spellings and what they stand for, longest first.
+const SIGNS: [(&str, &str); 26] = [
+    ("<->", "<->"),
+    ("->", "->"),
+    ("==", "=="),
+    ("!=", "!="),
+    ("<=", "<="),
+    (">=", ">="),
+    ("..", ".."),
+    ("**", "**"),
+    ("//", "//"),
+    ("=", "=="),
+    ("<", "<"),
+    (">", ">"),
+    ("+", "+"),
+    ("-", "-"),
+    ("*", "*"),
+    ("%", "%"),
+    ("(", "("),
+    (")", ")"),
+    ("[", "["),
+    ("]", "]"),
+    (",", ","),
+    ("≤", "<="),
+    ("≥", ">="),
+    ("≠", "!="),
+    ("×", "*"),
+    ("→", "->"),
+];
+
+/// Signs that are not ours, longest first, with what to write instead.
+const STRANGERS: [(&[&str], &str); 15] = [
+    (&["<=>"], "write `<->` for equivalence"),
+    (&["..."], "a range has two dots: `1..9`"),
+    (&["=>"], "write `->` for implication, or `>=` for at least"),
+    (&["=<"], "write `<=`"),
+    (&["<>", "=/="], "write `!=`"),
+    (&["&&", "/\\", "&"], "write `and`"),
+    (&["||", "\\/", "|"], "write `or`, or `abs(x)` for an absolute value"),
+    (&["!", "~", "¬"], "write `not`"),
+    (&["/", "÷"], "there are only integers: write `//`, which rounds down, or multiply both sides instead"),
+    (&["^"], "write `**` for a power"),
+    (&["{", "}"], "write a list with square brackets: `[1, 2, 3]`"),
+    (&["“", "”", "‘", "’"], "these are curly quotes: remove them, or put the whole expression in straight ones (\")"),
+    (&["\"", "'"], "names and enum members are written without quotes"),
+    (&["–", "—"], "this is a dash: write the minus sign `-`"),
+    (&[":"], "write a slice as `x[1..3]`, and a space after the colon of `name: expression`"),
+];
+
+pub fn is_keyword(word: &str) -> bool {
+    KEYWORDS.contains(&word)
+}
+
+fn starts_name(c: char) -> bool {
+    c == '_' || unicode_ident::is_xid_start(c)
+}
+
+pub fn is_name(word: &str) -> bool {
+    word.starts_with(starts_name) && word.chars().all(unicode_ident::is_xid_continue) && !is_keyword(word)
+}
+
+/// `offsets` gives the source offset of each byte of `text`.
+pub fn tokens(text: &str, offsets: &[u32]) -> Result<Vec<(Token, Span)>> {
+    let span = |start: usize, end: usize| {
+        let last = text[..end].chars().next_back().map_or(0, char::len_utf8);
+        Span { start: offsets[start], end: (offsets[end - last] + last as u32).max(offsets[start]) }
+    };
+    check_punctuation(text, span)?;
+    let (mut tokens, mut at) = (Vec::new(), 0);
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let word = &rest[..rest.find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(rest.len())];
+        let (token, length) = if first.is_whitespace() {
+            at += first.len_utf8();
+            continue;
+        } else if narrow(first).is_ascii_digit() {
+            (number(word, &rest[word.len()..], span(at, at + word.len()))?, word.len())
+        } else if starts_name(first) {
+            let keyword = KEYWORDS.iter().find(|&&keyword| keyword == word);
+            (keyword.map_or_else(|| Token::Name(word.into()), |keyword| Token::Sign(keyword)), word.len())
+        } else {
+            sign(rest, |length| span(at, at + length))?
+        };
+        tokens.push((token, span(at, at + length)));
+        if tokens.len() > limits::OPERATIONS {
+            return Err(past_limit(span(at, at + length), limits::OPERATIONS, "operations in a model"));
+        }
+        at += length;
+    }
+    let end = tokens.last().map_or(offsets[0], |(_, span)| span.end);
+    tokens.push((Token::End, Span { start: end, end }));
+    Ok(tokens)
+}
+
+fn number(word: &str, after: &str, span: Span) -> Result<Token> {
+    let digits: String = word.chars().map(narrow).filter(|&c| c != '_').collect();
+    let mut next = after.chars().map(narrow);
+    if next.next() == Some('.') && next.next() != Some('.') {
+        return Err(error(span, "decimals are not supported")
+            .help("scale the numbers to integers: write 2.5 kg as 2500 g, or multiply both sides by 10"));
+    }
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(error(span, format!("`{word}` is neither a number nor a name"))
+            .help("write numbers in decimal digits, and a product with `*`: `2 * x`"));
+    }
+    digits.parse().map(Token::Int).map_err(|_| too_large(span))
+}
+
+pub fn too_large(span: Span) -> Box<crate::diagnostic::Diagnostic> {
+    error(span, "this number is past the limit of 64 bits").help("use a larger unit")
+}
+
+fn sign(rest: &str, span: impl Fn(usize) -> Span) -> Result<(Token, usize)> {
+    let ahead: String = rest.chars().take(3).map(narrow).collect();
+    let length = |spelling: &str| rest.chars().take(spelling.chars().count()).map(char::len_utf8).sum();
+    let ours = SIGNS.iter().find(|(spelling, _)| ahead.starts_with(spelling));
+    let strangers =
+        STRANGERS.iter().flat_map(|(spellings, help)| spellings.iter().map(move |spelling| (spelling, help)));
+    let stranger = strangers.into_iter().find(|(spelling, _)| ahead.starts_with(*spelling));
+    match (ours, stranger) {
+        (_, Some((spelling, help))) if ours.is_none_or(|ours| ours.0.len() < spelling.len()) => {
+            Err(error(span(length(spelling)), format!("`{spelling}` is not part of the language")).help(*help))
+        }
+        (Some((spelling, sign)), _) => Ok((Token::Sign(sign), length(spelling))),
+        _ => {
+            let c = rest.chars().next().unwrap_or(' ');
+            Err(error(span(c.len_utf8()), format!("unexpected character `{c}` (U+{:04X})", c as u32))
+                .help("remove it; docs/reference.md lists the operators"))
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The expression language as it is written.
+
+mod lexer;
+mod parser;
+
+pub use lexer::{is_keyword, is_name};
+pub use parser::parse;
+
+use crate::source::Span;
+use std::rc::Rc;
+
+pub type Name = Rc<str>;
+
+#[derive(Debug)]
+pub struct Ast {
+    pub span: Span,
+    pub form: Form,
+}
+
+#[derive(Debug)]
+pub enum Form {
+    Int(i64),
+    Bool(bool),
+    Name(Name),
+    List(Vec<Ast>),
+    Comprehension(Box<Ast>, Vec<Clause>),
+    Call(Name, Vec<Ast>),
+    /// `None` is the `..` that takes a whole dimension.
+    Index(Box<Ast>, Vec<Option<Ast>>),
+    Range(Box<[Ast; 2]>),
+    /// Terms with their signs. Long chains stay flat, so that their length is no depth.
+    Sum(Vec<(i64, Ast)>),
+    Arithmetic(Arithmetic, Box<[Ast; 2]>),
+    Compare(Box<Ast>, Vec<(Relation, Ast)>),
+    Not(Box<Ast>),
+    And(Vec<Ast>),
+    Or(Vec<Ast>),
+    Implies(Box<[Ast; 2]>),
+    Equivalent(Box<[Ast; 2]>),
+    /// The condition, then the two branches.
+    If(Box<[Ast; 3]>),
+}
+
+#[derive(Debug)]
+pub enum Clause {
+    /// Several names unpack each item.
+    For(Vec<(Name, Span)>, Ast),
+    If(Ast),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arithmetic {
+    Times,
+    Quotient,
+    Remainder,
+    Power,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Relation {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}
+
+impl Ast {
+    /// The direct sub-expressions, those of a comprehension in the order in which they come into scope.
+    pub fn children(&self) -> Vec<&Ast> {
+        match &self.form {
+            Form::Int(_) | Form::Bool(_) | Form::Name(_) => Vec::new(),
+            Form::List(items) | Form::Call(_, items) | Form::And(items) | Form::Or(items) => items.iter().collect(),
+            Form::Comprehension(body, clauses) => {
+                clauses.iter().map(|(Clause::For(_, ast) | Clause::If(ast))| ast).chain([&**body]).collect()
+            }
+            Form::Index(base, indices) => [&**base].into_iter().chain(indices.iter().flatten()).collect(),
+            Form::Range(pair) | Form::Arithmetic(_, pair) | Form::Implies(pair) | Form::Equivalent(pair) => {
+                pair.iter().collect()
+            }
+            Form::Sum(terms) => terms.iter().map(|(_, term)| term).collect(),
+            Form::Compare(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, ast)| ast)).collect(),
+            Form::Not(operand) => vec![operand],
+            Form::If(parts) => parts.iter().collect(),
+        }
+    }
+}

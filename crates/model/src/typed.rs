@@ -1,0 +1,205 @@
+//! The typed model: what a file means, whatever its kind.
+
+use crate::balloon::Board;
+use crate::domain::Domain;
+use crate::expr::{Expr, Exprs};
+use crate::source::{Sources, Span};
+use std::sync::Arc;
+
+/// A file that has been read.
+#[derive(Debug)]
+pub struct Puzzle {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub enums: Vec<Enum>,
+    pub body: Body,
+    pub shorthand: Shorthand,
+    pub sources: Sources,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Model(Model),
+    Plan(Plan),
+}
+
+/// What a `balloon` or `river` file said before it was lowered, for showing results in its terms.
+#[derive(Debug)]
+pub enum Shorthand {
+    None,
+    Balloon(Board),
+    River(River),
+}
+
+/// A river's plan has one state cell per group (its head count on the left bank), then one that is true while the
+/// boat is on the left. Its one action chooses a head count per group.
+#[derive(Clone, Debug)]
+pub struct River {
+    pub groups: Vec<(String, i64)>,
+    pub seats: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub name: String,
+    pub members: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Int,
+    Bool,
+    Enum(u32),
+}
+
+impl Type {
+    /// A value of this type as the user writes it.
+    pub fn show(self, value: i64, enums: &[Enum]) -> String {
+        match self {
+            Type::Int => value.to_string(),
+            Type::Bool => (value != 0).to_string(),
+            Type::Enum(id) => enums[id as usize].members[value as usize - 1].clone(),
+        }
+    }
+}
+
+/// How a list is indexed: from `first`, by integers or by an enum's members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Axis {
+    pub first: i64,
+    pub by: Type,
+}
+
+impl Axis {
+    pub const FROM_ONE: Axis = Axis { first: 1, by: Type::Int };
+
+    pub fn label(self, position: usize, enums: &[Enum]) -> String {
+        self.by.show(self.first + position as i64, enums)
+    }
+}
+
+/// The shape of a value whose scalars are stored in a row.
+#[derive(Clone, Debug)]
+pub enum Layout {
+    Scalar(Type),
+    List(Axis, Vec<Layout>),
+}
+
+impl Layout {
+    pub fn size(&self) -> usize {
+        match self {
+            Layout::Scalar(_) => 1,
+            Layout::List(_, items) => items.iter().map(Layout::size).sum(),
+        }
+    }
+}
+
+/// A named variable, array or shown define.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub name: String,
+    pub layout: Layout,
+}
+
+/// The name (`cell[1,2]`) and type of every scalar in `items`, in order.
+pub fn labels(items: &[Item], enums: &[Enum]) -> Vec<(String, Type)> {
+    fn walk(name: &str, layout: &Layout, path: &mut Vec<String>, enums: &[Enum], out: &mut Vec<(String, Type)>) {
+        match layout {
+            Layout::Scalar(ty) if path.is_empty() => out.push((name.to_owned(), *ty)),
+            Layout::Scalar(ty) => out.push((format!("{name}[{}]", path.join(",")), *ty)),
+            Layout::List(axis, items) => {
+                for (position, item) in items.iter().enumerate() {
+                    path.push(axis.label(position, enums));
+                    walk(name, item, path, enums, out);
+                    path.pop();
+                }
+            }
+        }
+    }
+    let mut out = Vec::new();
+    items.iter().for_each(|item| walk(&item.name, &item.layout, &mut Vec::new(), enums, &mut out));
+    out
+}
+
+/// Declared variables, with one domain for each of their cells.
+#[derive(Clone, Debug, Default)]
+pub struct Variables {
+    pub items: Vec<Item>,
+    pub domains: Vec<Domain>,
+}
+
+/// Something the user wrote that must hold. One rule gives a [`Constraint`] for each instance of its `all(...)`.
+#[derive(Debug, PartialEq)]
+pub struct Rule {
+    pub name: Option<String>,
+    pub span: Span,
+    /// The expression as written, or a sentence for a rule that the kind of file implies.
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constraint {
+    pub expr: Expr,
+    pub rule: Arc<Rule>,
+    /// Which instance of the rule: `r = 3`, `on the left bank`, or nothing.
+    pub instance: String,
+}
+
+impl Constraint {
+    /// `rows, r = 3`; an unnamed rule goes by its text.
+    pub fn title(&self) -> String {
+        let name = self.rule.name.as_ref().unwrap_or(&self.rule.text);
+        if self.instance.is_empty() { name.clone() } else { format!("{name}, {}", self.instance) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    pub expr: Expr,
+    pub maximize: bool,
+}
+
+#[derive(Debug)]
+pub struct Model {
+    pub exprs: Exprs,
+    pub variables: Variables,
+    /// These include that the objective and the shown values are defined.
+    pub constraints: Vec<Constraint>,
+    pub objective: Option<Objective>,
+    pub shown: Vec<Item>,
+    /// The scalars of `shown`, in order. Their values are a solution.
+    pub shown_values: Vec<Expr>,
+}
+
+/// A transition system. Expressions read the state's cells first, then those of one action's choices.
+#[derive(Debug)]
+pub struct Plan {
+    pub exprs: Exprs,
+    pub state: Variables,
+    pub start: Vec<i64>,
+    pub actions: Vec<Action>,
+    pub always: Vec<Constraint>,
+    pub goal: Vec<Constraint>,
+    /// Whether any action has a written cost.
+    pub has_costs: bool,
+}
+
+#[derive(Debug)]
+pub struct Action {
+    pub name: String,
+    pub choices: Variables,
+    /// The user's conditions, then those that make the cost and the effects defined and keep them in their domains.
+    pub when: Vec<Constraint>,
+    /// How many of `when` are rules that could be lifted, rather than what makes the action meaningful.
+    pub written_conditions: usize,
+    pub cost: Expr,
+    /// The next value of each state cell that may change.
+    pub effects: Vec<(usize, Expr)>,
+}
+
+/// One step of a plan: an action and its choices.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Step {
+    pub action: usize,
+    pub choices: Vec<i64>,
+}

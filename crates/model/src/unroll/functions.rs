@@ -1,0 +1,275 @@
+//! The built-in functions: the arguments that each takes, and the operation that it becomes.
+
+use super::{List, Scalar, Unroller, Value};
+use crate::diagnostic::{Result, error};
+use crate::expr::{Automaton, Op};
+use crate::source::Span;
+use crate::syntax::{Ast, Name};
+use crate::typed::Type;
+
+pub const FUNCTIONS: [&str; 22] = [
+    "sum",
+    "all",
+    "any",
+    "min",
+    "max",
+    "all_different",
+    "all_equal",
+    "increasing",
+    "count",
+    "all_different_except",
+    "abs",
+    "len",
+    "neighbours",
+    "neighbors",
+    "runs",
+    "lex_le",
+    "table",
+    "circuit",
+    "connected",
+    "regular",
+    "no_overlap",
+    "cumulative",
+];
+
+/// Advice on a function that other languages have.
+pub fn stranger(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "range" => "write a range as `1..n`, which includes both ends",
+        "forall" => "write `all(... for i in 1..n)`",
+        "exists" => "write `any(... for i in 1..n)`",
+        "distinct" | "alldiff" => "write `all_different`",
+        "int" | "bool2int" => "leave it out: true and false count as 1 and 0",
+        "pow" => "write `x ** k`",
+        "zip" | "enumerate" => "loop over the indices: `for i in 1..len(xs)`",
+        _ => return None,
+    })
+}
+
+fn arguments<'a, const N: usize>(args: &'a [Ast], usage: &str, span: Span) -> Result<&'a [Ast; N]> {
+    args.try_into().map_err(|_| {
+        error(span, format!("this function does not take {}", crate::diagnostic::plural(args.len(), "argument")))
+            .help(format!("write `{usage}`"))
+    })
+}
+
+impl Unroller<'_> {
+    pub(super) fn call(&mut self, name: &Name, args: &[Ast], span: Span) -> Result<Value> {
+        if let Some(define) = self.user_function(name) {
+            return self.substitute(name, &define, args, span);
+        }
+        match &**name {
+            "len" => Ok(Scalar::int(self.list(&arguments::<1>(args, "len(list)", span)?[0])?.size()).into()),
+            "neighbours" | "neighbors" => self.neighbours(arguments(args, "neighbours(matrix, r, c)", span)?),
+            _ => {
+                let (op, args, ty) = self.operation(name, args, span)?;
+                Ok(self.make(op, &args, ty, span)?.into())
+            }
+        }
+    }
+
+    /// The scalars in all of `args`, each of which passes `demand`.
+    fn gather(&mut self, args: &[Ast], demand: fn(&Self, Scalar, Span) -> Result<Scalar>) -> Result<Vec<Scalar>> {
+        let mut scalars = Vec::new();
+        for arg in args {
+            let (value, before) = (self.value(arg)?, scalars.len());
+            self.flatten_into(&value, arg.span, &mut scalars)?;
+            scalars[before..].iter().try_for_each(|&scalar| demand(self, scalar, arg.span).map(drop))?;
+        }
+        Ok(scalars)
+    }
+
+    /// The scalars in all of `args`, which can be compared with each other, and their type.
+    fn comparable(&mut self, args: &[Ast], span: Span) -> Result<(Vec<Scalar>, Type)> {
+        let scalars = self.gather(args, |_, scalar, _| Ok(scalar))?;
+        let ty = self.type_of_all(&scalars, span)?;
+        Ok((scalars, ty))
+    }
+
+    /// `value` followed by the scalars of `list`.
+    fn value_then_list(&mut self, [list, value]: &[Ast; 2], span: Span) -> Result<Vec<Scalar>> {
+        let (mut scalars, _) = self.comparable(std::slice::from_ref(list), span)?;
+        scalars.insert(0, self.scalar(value)?);
+        self.type_of_all(&scalars, span)?;
+        Ok(scalars)
+    }
+
+    fn operation(&mut self, name: &str, args: &[Ast], span: Span) -> Result<(Op, Vec<Scalar>, Type)> {
+        let total = |terms: Vec<Scalar>| Ok((Op::Sum(vec![1; terms.len()].into()), terms, Type::Int));
+        let (op, scalars) = match name {
+            "sum" => return total(self.gather(args, Self::as_number)?),
+            "count" if args.len() == 1 => return total(self.gather(args, Self::as_boolean)?),
+            "count" => {
+                return Ok((
+                    Op::Count,
+                    self.value_then_list(arguments(args, "count(bs)` or `count(xs, v)", span)?, span)?,
+                    Type::Int,
+                ));
+            }
+            "abs" => return Ok((Op::Abs, vec![self.number(&arguments::<1>(args, "abs(x)", span)?[0])?], Type::Int)),
+            "min" | "max" => {
+                let (scalars, ty) = self.comparable(args, span)?;
+                if scalars.is_empty() {
+                    return Err(error(span, format!("`{name}` of an empty list has no value"))
+                        .help(format!("give it one more argument: `{name}(0, [...])`")));
+                }
+                return Ok((if name == "min" { Op::Min } else { Op::Max }, scalars, ty));
+            }
+            "all" => (Op::All, self.gather(args, Self::as_boolean)?),
+            "any" => (Op::Any, self.gather(args, Self::as_boolean)?),
+            "all_different" => (Op::AllDifferent, self.comparable(args, span)?.0),
+            "all_equal" => (Op::AllEqual, self.comparable(args, span)?.0),
+            "increasing" => (Op::Increasing, self.comparable(args, span)?.0),
+            "all_different_except" => (
+                Op::AllDifferentExcept,
+                self.value_then_list(arguments(args, "all_different_except(xs, v)", span)?, span)?,
+            ),
+            "runs" => self.runs(arguments(args, "runs(bs, lengths)", span)?)?,
+            "lex_le" => {
+                let [a, b] = arguments(args, "lex_le(a, b)", span)?;
+                let (a, b) = (self.row(a)?, self.row(b)?);
+                a.iter().zip(&b).try_for_each(|(a, b)| self.common_type(a.ty, b.ty, span).map(drop))?;
+                (Op::LexLe(a.len()), [a, b].concat())
+            }
+            "table" => {
+                let [xs, rows] = arguments(args, "table(xs, rows)", span)?;
+                let xs = self.row(xs)?;
+                let types: Vec<_> = xs.iter().map(|x| x.ty).collect();
+                (Op::Table(self.constant_rows(rows, &types)?.into()), xs)
+            }
+            "circuit" => self.circuit(&arguments::<1>(args, "circuit(next)", span)?[0])?,
+            "connected" => {
+                let [matrix] = arguments(args, "connected(matrix)", span)?;
+                let (rows, width) = self.matrix(matrix)?;
+                let cells = self.flatten(&Value::List(rows), span)?;
+                cells.iter().try_for_each(|&cell| self.as_boolean(cell, matrix.span).map(drop))?;
+                (Op::Connected(width), cells)
+            }
+            "regular" => self.regular(arguments(args, "regular(xs, moves, start, ends)", span)?)?,
+            "no_overlap" => (Op::NoOverlap, self.tasks(arguments::<2>(args, "no_overlap(starts, lengths)", span)?)?),
+            "cumulative" => {
+                let [lists @ .., capacity] =
+                    arguments::<4>(args, "cumulative(starts, lengths, demands, capacity)", span)?;
+                let mut scalars = self.tasks(lists)?;
+                scalars.push(self.number(capacity)?);
+                (Op::Cumulative, scalars)
+            }
+            _ => return Err(self.unknown_function(name, span)),
+        };
+        Ok((op, scalars, Type::Bool))
+    }
+
+    /// The scalars of a list, flattened.
+    fn row(&mut self, ast: &Ast) -> Result<Vec<Scalar>> {
+        let list = self.list(ast)?;
+        self.flatten(&Value::List(list), ast.span)
+    }
+
+    fn constants(&self, scalars: &[Scalar], types: impl IntoIterator<Item = Type>, span: Span) -> Result<Vec<i64>> {
+        let constant = |(&scalar, ty): (&Scalar, Type)| {
+            self.common_type(ty, scalar.ty, span).and_then(|_| self.as_constant(scalar, span))
+        };
+        scalars.iter().zip(types).map(constant).collect()
+    }
+
+    fn constant_rows(&mut self, rows: &Ast, types: &[Type]) -> Result<Vec<Vec<i64>>> {
+        let list = self.list(rows)?;
+        let read = |row: Value| {
+            let scalars = self.flatten(&row, rows.span)?;
+            if scalars.len() != types.len() {
+                return Err(error(
+                    rows.span,
+                    format!(
+                        "a row has {} where {} are needed",
+                        crate::diagnostic::plural(scalars.len(), "value"),
+                        types.len()
+                    ),
+                )
+                .help(format!("write a list of rows, each a list of {}", types.len())));
+            }
+            self.constants(&scalars, types.iter().copied(), rows.span)
+        };
+        list.iter().map(read).collect()
+    }
+
+    fn runs(&mut self, [cells, lengths]: &[Ast; 2]) -> Result<(Op, Vec<Scalar>)> {
+        let cells = self.gather(std::slice::from_ref(cells), Self::as_boolean)?;
+        let scalars = self.row(lengths)?;
+        let mut runs = self.constants(&scalars, std::iter::repeat(Type::Int), lengths.span)?;
+        if runs.iter().any(|&run| run < 0) {
+            return Err(error(lengths.span, "a run's length is negative")
+                .help("write positive lengths, or `[]` for an empty line"));
+        }
+        // Nonograms print the clue of an empty line as 0, and tables of clues are padded with it.
+        runs.retain(|&run| run > 0);
+        Ok((Op::Runs(runs.into()), cells))
+    }
+
+    fn circuit(&mut self, next: &Ast) -> Result<(Op, Vec<Scalar>)> {
+        let list = self.list(next)?;
+        let successors = self.flatten(&Value::List(list.clone()), next.span)?;
+        list.iter().try_for_each(|item| self.check_index_type(&list, self.as_scalar(&item, next.span)?, next.span))?;
+        if list.axis().first != 1 {
+            return Err(error(
+                next.span,
+                format!("`circuit` numbers its places from 1, but this array starts at {}", list.axis().first),
+            )
+            .help("declare it with `shape: [n]` and `domain: 1..n`"));
+        }
+        Ok((Op::Circuit, successors))
+    }
+
+    /// The rows of a rectangular matrix, and its width.
+    fn matrix(&mut self, ast: &Ast) -> Result<(List, usize)> {
+        let rows = self.list(ast)?;
+        let width = |row: &Value| if let (Value::List(row), 1) = (row, row.rank()) { Some(row.size()) } else { None };
+        let first = rows.iter().next().map_or(Some(0), |row| width(&row));
+        match first.filter(|_| rows.iter().all(|row| width(&row) == first)) {
+            Some(width) => Ok((rows, width as usize)),
+            None => Err(error(ast.span, "expected a matrix: a list of rows of equal length")
+                .help("for a single row write `[row]`")),
+        }
+    }
+
+    fn neighbours(&mut self, [matrix, r, c]: &[Ast; 3]) -> Result<Value> {
+        let (rows, r_index, c_index) = (self.list(matrix)?, self.scalar(r)?, self.scalar(c)?);
+        let row = self.position(&rows, r_index, r.span)?;
+        let column = self.position(&self.as_list(rows.get(row), matrix.span)?, c_index, c.span)?;
+        let mut cells = Vec::new();
+        for (row, column) in [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)] {
+            if (0..rows.size()).contains(&row) {
+                let row = self.as_list(rows.get(row), matrix.span)?;
+                cells.extend((0..row.size()).contains(&column).then(|| row.get(column)));
+            }
+        }
+        Ok(Value::list(cells))
+    }
+
+    fn regular(&mut self, [word, moves, start, ends]: &[Ast; 4]) -> Result<(Op, Vec<Scalar>)> {
+        let (letters, letter) = self.comparable(std::slice::from_ref(word), word.span)?;
+        let state = self.scalar(start)?;
+        let moves =
+            if letters.is_empty() { Vec::new() } else { self.constant_rows(moves, &[state.ty, letter, state.ty])? };
+        let end_states = self.gather(std::slice::from_ref(ends), |_, scalar, _| Ok(scalar))?;
+        let automaton = Automaton {
+            moves: moves.iter().map(|row| (row[0], row[1], row[2])).collect(),
+            start: self.as_constant(state, start.span)?,
+            ends: self.constants(&end_states, std::iter::repeat(state.ty), ends.span)?,
+        };
+        Ok((Op::Regular(Box::new(automaton)), letters))
+    }
+
+    /// Lists with one number for each task, one list after the other.
+    fn tasks(&mut self, lists: &[Ast]) -> Result<Vec<Scalar>> {
+        let mut columns: Vec<Vec<Scalar>> = Vec::new();
+        for list in lists {
+            let column = self.gather(std::slice::from_ref(list), Self::as_number)?;
+            if let Some(starts) = columns.first().filter(|starts| starts.len() != column.len()) {
+                return Err(error(list.span, format!("there are {} starts, but {} here", starts.len(), column.len()))
+                    .help("give one value for each task"));
+            }
+            columns.push(column);
+        }
+        Ok(columns.concat())
+    }
+}

@@ -1,0 +1,126 @@
+//! Indexing and slicing, with constant or variable indices.
+
+use super::{List, Scalar, Unroller, Value};
+use crate::diagnostic::{Result, error};
+use crate::expr::Op;
+use crate::source::Span;
+use crate::syntax::{Ast, Form};
+use crate::typed::Type;
+use smallvec::SmallVec;
+
+/// One index: a scalar, a list of them for a slice, or nothing for `..`.
+type Subscript = (Option<Value>, Span);
+
+impl Unroller<'_> {
+    pub(super) fn indexed(&mut self, ast: &Ast) -> Result<Value> {
+        let (base, subscripts) = self.subscripts(ast)?;
+        self.select(base, &subscripts)
+    }
+
+    /// `x[i][j]` is read as `x[i, j]`, so that a variable `i` picks cells rather than whole rows.
+    fn subscripts(&mut self, ast: &Ast) -> Result<(Value, SmallVec<[Subscript; 3]>)> {
+        let Form::Index(base, indices) = &ast.form else { return Ok((self.value(ast)?, SmallVec::new())) };
+        let (mut base, mut subscripts) = self.subscripts(base)?;
+        if subscripts.iter().any(|(index, _)| !matches!(index, Some(Value::Scalar(_)))) {
+            base = self.select(base, &std::mem::take(&mut subscripts))?;
+        }
+        for index in indices {
+            subscripts.push(match index {
+                Some(index) => (Some(self.value(index)?), index.span),
+                None => (None, ast.span),
+            });
+        }
+        Ok((base, subscripts))
+    }
+
+    fn select(&mut self, base: Value, subscripts: &[Subscript]) -> Result<Value> {
+        let Some(((index, span), rest)) = subscripts.split_first() else { return Ok(base) };
+        let Value::List(list) = base else {
+            return Err(error(*span, format!("there is one index too many: this indexes {}", self.describe(&base)))
+                .help("remove this index"));
+        };
+        let mut items = Vec::new();
+        match index {
+            Some(Value::Scalar(index)) if index.constant().is_some() => {
+                let item = list.get(self.position(&list, *index, *span)?);
+                return self.select(item, rest);
+            }
+            Some(Value::List(slice)) => {
+                for index in slice.iter() {
+                    let item = list.get(self.position(&list, self.as_scalar(&index, *span)?, *span)?);
+                    let item = self.select(item, rest)?;
+                    self.push(&mut items, item, *span)?;
+                }
+            }
+            _ => {
+                for item in list.iter() {
+                    let item = self.select(item, rest)?;
+                    self.push(&mut items, item, *span)?;
+                }
+            }
+        }
+        let Some(Value::Scalar(index)) = *index else { return Ok(Value::list(items)) };
+        self.check_index_type(&list, index, *span)?;
+        // Rows may differ in length: a later variable index need only fit the row that is picked.
+        let lazy =
+            rest.iter().any(|(index, _)| matches!(index, Some(Value::Scalar(index)) if index.constant().is_none()));
+        self.pick(index, &Op::Pick { first: list.axis().first, lazy }, &items, *span)
+    }
+
+    pub fn check_index_type(&self, list: &List, index: Scalar, span: Span) -> Result<()> {
+        let by = list.axis().by;
+        self.common_type(by, index.ty, span).map(drop).map_err(|_| {
+            error(
+                span,
+                format!(
+                    "this index is {}, but the list is indexed by {}",
+                    self.describe_type(index.ty),
+                    self.describe_type(by)
+                ),
+            )
+            .help("to index by an enum, give the enum in the `shape`, or write the param as a mapping from its members")
+        })
+    }
+
+    /// Where a constant index points, from 0.
+    pub fn position(&self, list: &List, index: Scalar, span: Span) -> Result<i64> {
+        self.check_index_type(list, index, span)?;
+        let (index, first) = (self.as_constant(index, span)?, list.axis().first);
+        index.checked_sub(first).filter(|position| (0..list.size()).contains(position)).ok_or_else(|| {
+            let last = i128::from(first) + i128::from(list.size()) - 1;
+            error(span, format!("the index {index} is out of range {first}..{last}")).help(match (index, first) {
+                (0, 1) => "lists start at 1; narrow the loop, or guard this place: `i > 1 and x[i - 1]`",
+                _ => "narrow the loop, or guard this place with a constant condition: `i < n and x[i + 1]`",
+            })
+        })
+    }
+
+    /// The option that a variable picks. Lists are picked item by item.
+    pub fn pick(&mut self, index: Scalar, op: &Op, options: &[Value], span: Span) -> Result<Value> {
+        self.spend(options.len(), span)?;
+        let Some(model @ Value::List(first)) = options.first() else {
+            let mut args = vec![index];
+            for option in options {
+                let Value::Scalar(scalar) = option else { return Err(self.shapes_differ(&options[0], option, span)) };
+                args.push(*scalar);
+            }
+            let ty = if options.is_empty() { Type::Int } else { self.type_of_all(&args[1..], span)? };
+            return Ok(self.make(op.clone(), &args, ty, span)?.into());
+        };
+        let mut lists = Vec::new();
+        for option in options {
+            match option {
+                Value::List(list) if list.size() == first.size() => lists.push(list),
+                _ => return Err(self.shapes_differ(model, option, span)),
+            }
+        }
+        let mut items = Vec::new();
+        for position in 0..first.size() {
+            let column: Vec<Value> = lists.iter().map(|list| list.get(position)).collect();
+            let item = self.pick(index, op, &column, span)?;
+            self.push(&mut items, item, span)?;
+        }
+        let shared_axis = lists.iter().all(|list| list.axis() == first.axis());
+        Ok(if shared_axis { Value::array(first.axis(), items) } else { Value::list(items) })
+    }
+}

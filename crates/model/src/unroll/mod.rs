@@ -1,0 +1,308 @@
+//! Turns written expressions into typed ones: unrolls loops, substitutes defines, folds constants, checks types.
+
+mod functions;
+mod index;
+mod names;
+mod operators;
+mod types;
+mod value;
+
+pub use value::{List, Operand, Scalar, Value};
+
+use crate::diagnostic::{Diagnostic, Result, Severity, error, past_limit, plural};
+use crate::expr::{Expr, Exprs, Op};
+use crate::limits::{self, Interrupt};
+use crate::source::{Sources, Span};
+use crate::syntax::{Ast, Clause, Form, Name};
+use crate::typed::{Enum, Type};
+use crate::{bounds, eval};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+pub enum Binding {
+    Value(Value),
+    Define(Rc<Define>),
+    /// Its declaration had an error.
+    Broken,
+}
+
+pub struct Define {
+    pub parameters: Option<Vec<(Name, Span)>>,
+    pub body: Ast,
+}
+
+pub struct Unroller<'a> {
+    pub sources: &'a Sources,
+    pub exprs: Exprs,
+    pub enums: Vec<Enum>,
+    globals: FxHashMap<Name, Binding>,
+    /// Loop variables and arguments. An argument's error waits until the argument is used, as substitution implies.
+    locals: Vec<(Name, Result<Value>)>,
+    /// Where the locals of the define being substituted start.
+    frame: usize,
+    expanding: Vec<Name>,
+    /// The values of defines without arguments.
+    expanded: FxHashMap<Name, Value>,
+    depth: usize,
+    steps: usize,
+    interrupt: Interrupt,
+}
+
+impl<'a> Unroller<'a> {
+    pub fn new(sources: &'a Sources, interrupt: Interrupt) -> Self {
+        Unroller {
+            sources,
+            exprs: Exprs::default(),
+            enums: Vec::new(),
+            globals: FxHashMap::default(),
+            locals: Vec::new(),
+            frame: 0,
+            expanding: Vec::new(),
+            expanded: FxHashMap::default(),
+            depth: 0,
+            steps: 0,
+            interrupt,
+        }
+    }
+
+    pub fn binding(&self, name: &str) -> Option<&Binding> {
+        self.globals.get(name)
+    }
+
+    /// Gives a name a meaning, or a new one: a river's groups stand for other head counts in each place.
+    pub fn bind(&mut self, name: &str, binding: Binding) {
+        if self.globals.insert(name.into(), binding).is_some() {
+            self.expanded.clear();
+        }
+    }
+
+    pub fn unbind(&mut self, name: &str) {
+        self.globals.remove(name);
+        self.expanded.clear();
+    }
+
+    /// Counts work against the limit, and notices an interrupt.
+    pub fn spend(&mut self, steps: usize, span: Span) -> Result<()> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > limits::UNROLL_STEPS || self.interrupt.is_raised() {
+            return Err(past_limit(span, limits::UNROLL_STEPS, "steps to unroll the model's loops"));
+        }
+        Ok(())
+    }
+
+    /// Adds an item to a list that is being built.
+    pub fn push<T>(&mut self, list: &mut Vec<T>, item: T, span: Span) -> Result<()> {
+        if list.len() == limits::LIST_ITEMS {
+            return Err(past_limit(span, limits::LIST_ITEMS, "items in a list"));
+        }
+        list.push(item);
+        self.spend(2, span)
+    }
+
+    pub fn expr(&mut self, scalar: Scalar) -> Expr {
+        match scalar.operand {
+            Operand::Const(value) => self.exprs.constant(value),
+            Operand::Expr(expr) => expr,
+        }
+    }
+
+    /// Applies an operation, folding it if every argument is constant.
+    pub fn make(&mut self, op: Op, args: &[Scalar], ty: Type, span: Span) -> Result<Scalar> {
+        let overflow =
+            || error(span, "this could overflow the limit of 64 bits").help("use smaller domains or a larger unit");
+        if let Some(mut values) = args.iter().map(|arg| arg.constant()).collect::<Option<SmallVec<[i64; 4]>>>() {
+            let ranges: SmallVec<[_; 4]> = values.iter().map(|&value| (value, value)).collect();
+            bounds::of(&op, &ranges).ok_or_else(overflow)?;
+            if let Some(value) = eval::apply(&op, &mut values) {
+                return Ok(Scalar { ty, operand: Operand::Const(value) });
+            }
+        }
+        if self.exprs.size() >= limits::OPERATIONS {
+            return Err(past_limit(span, limits::OPERATIONS, "operations in a model"));
+        }
+        let args = args.iter().map(|&arg| self.expr(arg)).collect();
+        let expr = self.exprs.apply(op, args, ty == Type::Bool).map_err(|_| overflow())?;
+        if usize::from(self.exprs[expr].depth) > 2 * limits::EXPRESSION_DEPTH {
+            return Err(too_deep(span));
+        }
+        Ok(Scalar { ty, operand: Operand::Expr(expr) })
+    }
+
+    pub fn value(&mut self, ast: &Ast) -> Result<Value> {
+        self.spend(1, ast.span)?;
+        if self.depth >= limits::EXPRESSION_DEPTH {
+            return Err(too_deep(ast.span));
+        }
+        self.depth += 1;
+        let value = match &ast.form {
+            Form::Int(value) => Ok(Scalar::int(*value).into()),
+            Form::Bool(value) => Ok(Scalar::bool(*value).into()),
+            Form::Name(name) => self.named(name, ast.span),
+            Form::List(_) | Form::Comprehension(..) => self.written_list(ast),
+            Form::Call(name, args) => self.call(name, args, ast.span),
+            Form::Index(..) => self.indexed(ast),
+            Form::Range(ends) => self.range(ends),
+            Form::If(parts) => self.conditional(parts, ast.span),
+            Form::Sum(terms) => self.signed_sum(terms, ast.span).map(Value::from),
+            Form::Arithmetic(operator, operands) => self.arithmetic(*operator, operands, ast.span).map(Value::from),
+            Form::Compare(first, links) => self.comparisons(first, links, ast.span).map(Value::from),
+            _ => self.logic(ast).map(Value::from),
+        };
+        self.depth -= 1;
+        value
+    }
+
+    fn written_list(&mut self, ast: &Ast) -> Result<Value> {
+        let mut items = Vec::new();
+        let mut add = |this: &mut Self, item: &Ast| {
+            let value = this.value(item)?;
+            if value.rank() >= limits::YAML_DEPTH {
+                return Err(past_limit(item.span, limits::YAML_DEPTH, "levels of nesting"));
+            }
+            this.push(&mut items, value, ast.span)
+        };
+        match &ast.form {
+            Form::Comprehension(body, clauses) => self.each(clauses, &mut |this| add(this, body))?,
+            _ => ast.children().into_iter().try_for_each(|item| add(self, item))?,
+        }
+        Ok(Value::list(items))
+    }
+
+    fn named(&mut self, name: &Name, span: Span) -> Result<Value> {
+        if let Some((_, value)) = self.locals[self.frame..].iter().rev().find(|(local, _)| local == name) {
+            return value.clone();
+        }
+        match self.globals.get(name) {
+            Some(Binding::Value(value)) => Ok(value.clone()),
+            Some(Binding::Broken) => Err(error(span, "").severity(Severity::Echo)),
+            Some(Binding::Define(define)) => {
+                if let Some(value) = self.expanded.get(name) {
+                    return Ok(value.clone());
+                }
+                let value = self.substitute(name, &define.clone(), &[], span)?;
+                self.expanded.insert(name.clone(), value.clone());
+                Ok(value)
+            }
+            None => Err(self.unknown_name(name, span, self.locals[self.frame..].iter().map(|(local, _)| local))),
+        }
+    }
+
+    fn substitute(&mut self, name: &Name, define: &Define, args: &[Ast], span: Span) -> Result<Value> {
+        let parameters = define.parameters.as_deref().unwrap_or_default();
+        if parameters.len() != args.len() {
+            let names: Vec<&str> = parameters.iter().map(|(name, _)| &**name).collect();
+            return Err(error(span, format!("`{name}` takes {}, not {}", plural(names.len(), "argument"), args.len()))
+                .help(format!("write `{name}({})`", names.join(", "))));
+        }
+        if self.expanding.contains(name) {
+            return Err(error(span, format!("`{name}` is defined in terms of itself"))
+                .help("a define can't be recursive: write a comprehension"));
+        }
+        let values: Vec<_> = args.iter().map(|arg| self.value(arg)).collect();
+        let (base, frame) = (self.locals.len(), self.frame);
+        self.frame = base;
+        self.locals.extend(parameters.iter().map(|(name, _)| name.clone()).zip(values));
+        self.expanding.push(name.clone());
+        let value = self.value(&define.body).map_err(|fault| self.at_bindings(fault));
+        self.expanding.pop();
+        self.locals.truncate(base);
+        self.frame = frame;
+        value
+    }
+
+    /// Calls `visit` for each binding of a comprehension's loop variables.
+    fn each(&mut self, clauses: &[Clause], visit: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        match clauses.first() {
+            None => visit(self),
+            Some(Clause::If(filter)) => match self.boolean(filter)?.constant() {
+                Some(0) => Ok(()),
+                Some(_) => self.each(&clauses[1..], visit),
+                None => Err(error(filter.span, "a loop's filter must be constant, but this depends on a variable")
+                    .help("move it into the body: `all(c -> e for ...)`, `any(c and e for ...)`, `sum(e if c else 0 for ...)`")),
+            },
+            Some(Clause::For(names, over)) => {
+                let (list, base) = (self.list(over)?, self.locals.len());
+                self.depth += 1;
+                let done = list.iter().try_for_each(|item| {
+                    self.locals.truncate(base);
+                    self.spend(1, over.span)?;
+                    self.unpack(names, item, over.span)?;
+                    self.each(&clauses[1..], visit).map_err(|fault| self.at_bindings(fault))
+                });
+                self.depth -= 1;
+                self.locals.truncate(base);
+                done
+            }
+        }
+    }
+
+    fn unpack(&mut self, names: &[(Name, Span)], item: Value, span: Span) -> Result<()> {
+        match item {
+            _ if names.len() == 1 => self.locals.push((names[0].0.clone(), Ok(item))),
+            Value::List(parts) if parts.size() == names.len() as i64 => {
+                self.locals.extend(names.iter().map(|(name, _)| name.clone()).zip(parts.iter().map(Ok)));
+            }
+            _ => {
+                return Err(error(
+                    span,
+                    format!(
+                        "each item must be a list of {}, to unpack, but one is {}",
+                        names.len(),
+                        self.describe(&item)
+                    ),
+                )
+                .help("to loop over all pairs, write two loops: `for i in A for j in A`"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The constant locals in scope, as `r = 3, c = 1`.
+    fn bindings(&self) -> String {
+        let shown = self.locals[self.frame..]
+            .iter()
+            .filter_map(|(name, value)| Some(format!("{name} = {}", self.show_constant(value.as_ref().ok()?)?)));
+        shown.collect::<Vec<_>>().join(", ")
+    }
+
+    fn at_bindings(&self, mut fault: Box<Diagnostic>) -> Box<Diagnostic> {
+        let bindings = self.bindings();
+        if fault.note.is_none() && !bindings.is_empty() && fault.severity == Severity::Error {
+            fault.note = Some(format!("where {bindings}"));
+        }
+        fault
+    }
+
+    /// A constraint, split into the instances of its outermost `all(... for ...)`, each with its loop indices.
+    pub fn instances(&mut self, ast: &Ast, found: &mut Vec<(Expr, String)>) -> Result<()> {
+        if let Form::Call(name, args) = &ast.form
+            && let ("all", [Ast { form: Form::Comprehension(body, clauses), .. }], None) =
+                (&**name, &args[..], self.user_function(name))
+        {
+            return self.each(clauses, &mut |this| match &body.form {
+                Form::Call(name, _) if &**name == "all" => this.instances(body, found),
+                _ => {
+                    let value = this.value(body)?;
+                    let condition = this.all_of(&value, body.span)?;
+                    this.add_instance(condition, body.span, found)
+                }
+            });
+        }
+        let condition = self.boolean(ast)?;
+        self.add_instance(condition, ast.span, found)
+    }
+
+    fn add_instance(&mut self, condition: Scalar, span: Span, found: &mut Vec<(Expr, String)>) -> Result<()> {
+        if condition.constant() == Some(1) {
+            return Ok(());
+        }
+        let instance = (self.expr(condition), self.bindings());
+        self.spend(8, span)?;
+        self.push(found, instance, span)
+    }
+}
+
+fn too_deep(span: Span) -> Box<Diagnostic> {
+    past_limit(span, limits::EXPRESSION_DEPTH, "levels of nesting in an expression")
+}

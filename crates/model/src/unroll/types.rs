@@ -1,0 +1,208 @@
+//! Demands on a value's type, and what to say when it does not meet them.
+
+use super::{List, Scalar, Unroller, Value};
+use crate::diagnostic::{Diagnostic, Result, error, past_limit};
+use crate::domain::Domain;
+use crate::expr::Op;
+use crate::limits;
+use crate::source::Span;
+use crate::syntax::Ast;
+use crate::typed::{Layout, Type};
+
+impl Unroller<'_> {
+    pub fn describe_type(&self, ty: Type) -> String {
+        match ty {
+            Type::Int => "an integer".to_owned(),
+            Type::Bool => "a Boolean".to_owned(),
+            Type::Enum(id) => format!("a member of `{}`", self.enums[id as usize].name),
+        }
+    }
+
+    pub fn describe(&self, value: &Value) -> String {
+        match value {
+            Value::Scalar(scalar) => self.describe_type(scalar.ty),
+            Value::List(list) => format!("a list of {}", list.size()),
+        }
+    }
+
+    /// A constant scalar, or a short list of them, as it would be written.
+    pub(super) fn show_constant(&self, value: &Value) -> Option<String> {
+        match value {
+            Value::Scalar(scalar) => Some(scalar.ty.show(scalar.constant()?, &self.enums)),
+            Value::List(list) if list.size() <= 6 && value.rank() <= 2 => {
+                let items: Option<Vec<String>> = list.iter().map(|item| self.show_constant(&item)).collect();
+                Some(format!("[{}]", items?.join(", ")))
+            }
+            Value::List(_) => None,
+        }
+    }
+
+    /// The source of a short expression, for quoting in advice.
+    pub(super) fn quote(&self, span: Span) -> &str {
+        Some(self.sources.text(span)).filter(|text| text.len() <= 40 && !text.contains('\n')).unwrap_or("xs")
+    }
+
+    pub fn as_scalar(&self, value: &Value, span: Span) -> Result<Scalar> {
+        match value {
+            Value::Scalar(scalar) => Ok(*scalar),
+            Value::List(_) => {
+                let list = self.quote(span);
+                Err(error(span, format!("expected a single value, found {}", self.describe(value)))
+                    .help(format!("operators don't apply to each item: write a comprehension, such as `all(v > 0 for v in {list})` or `[v + 1 for v in {list}]`")))
+            }
+        }
+    }
+
+    pub fn scalar(&mut self, ast: &Ast) -> Result<Scalar> {
+        let value = self.value(ast)?;
+        self.as_scalar(&value, ast.span)
+    }
+
+    /// Booleans count as 0 and 1.
+    pub fn as_number(&self, scalar: Scalar, span: Span) -> Result<Scalar> {
+        if let Type::Enum(_) = scalar.ty {
+            return Err(error(span, format!("expected an integer, found {}", self.describe_type(scalar.ty))).help(
+                "members have no arithmetic: compare them, or look a number up in a param with a value for each member",
+            ));
+        }
+        Ok(scalar)
+    }
+
+    pub fn number(&mut self, ast: &Ast) -> Result<Scalar> {
+        let scalar = self.scalar(ast)?;
+        self.as_number(scalar, ast.span)
+    }
+
+    pub fn as_boolean(&self, scalar: Scalar, span: Span) -> Result<Scalar> {
+        if scalar.ty != Type::Bool {
+            return Err(error(span, format!("expected a Boolean, found {}", self.describe_type(scalar.ty)))
+                .help("only true and false are truth values: write a comparison, such as `x != 0`"));
+        }
+        Ok(scalar)
+    }
+
+    pub fn boolean(&mut self, ast: &Ast) -> Result<Scalar> {
+        let scalar = self.scalar(ast)?;
+        self.as_boolean(scalar, ast.span)
+    }
+
+    pub fn as_constant(&self, scalar: Scalar, span: Span) -> Result<i64> {
+        scalar.constant().ok_or_else(|| {
+            error(span, "this must be constant, but it depends on a variable")
+                .help("use numbers and params here; to make a loop depend on a variable, loop over all values and write `c -> e`")
+        })
+    }
+
+    pub fn as_list(&self, value: Value, span: Span) -> Result<List> {
+        match value {
+            Value::List(list) => Ok(list),
+            _ => Err(error(span, format!("expected a list, found {}", self.describe(&value)))
+                .help("write a list `[a, b]`, a range `1..n` or an array's name")),
+        }
+    }
+
+    pub fn list(&mut self, ast: &Ast) -> Result<List> {
+        let value = self.value(ast)?;
+        self.as_list(value, ast.span)
+    }
+
+    /// The type that holds values of both types.
+    pub fn common_type(&self, a: Type, b: Type, span: Span) -> Result<Type> {
+        match (a, b) {
+            _ if a == b => Ok(a),
+            (Type::Int | Type::Bool, Type::Int | Type::Bool) => Ok(Type::Int),
+            _ => {
+                Err(error(span, format!("these types clash: {} and {}", self.describe_type(a), self.describe_type(b)))
+                    .help("an enum's members go only with members of the same enum"))
+            }
+        }
+    }
+
+    pub fn type_of_all(&self, scalars: &[Scalar], span: Span) -> Result<Type> {
+        let first = scalars.first().map_or(Type::Int, |first| first.ty);
+        scalars.iter().try_fold(first, |ty, scalar| self.common_type(ty, scalar.ty, span))
+    }
+
+    pub fn flatten_into(&mut self, value: &Value, span: Span, out: &mut Vec<Scalar>) -> Result<()> {
+        self.walk(value, span, 0, &mut |this, scalar| this.push(out, scalar, span))
+    }
+
+    fn walk(
+        &mut self,
+        value: &Value,
+        span: Span,
+        depth: usize,
+        visit: &mut dyn FnMut(&mut Self, Scalar) -> Result<()>,
+    ) -> Result<()> {
+        match value {
+            Value::Scalar(scalar) => visit(self, *scalar),
+            Value::List(_) if depth > limits::YAML_DEPTH => {
+                Err(past_limit(span, limits::YAML_DEPTH, "levels of nesting"))
+            }
+            Value::List(list) => {
+                self.spend(1, span)?;
+                list.iter().try_for_each(|item| self.walk(&item, span, depth + 1, visit))
+            }
+        }
+    }
+
+    pub fn flatten(&mut self, value: &Value, span: Span) -> Result<Vec<Scalar>> {
+        let mut scalars = Vec::new();
+        self.flatten_into(value, span, &mut scalars)?;
+        Ok(scalars)
+    }
+
+    /// That every scalar in the value is true.
+    pub(super) fn all_of(&mut self, value: &Value, span: Span) -> Result<Scalar> {
+        let conditions = self.flatten(value, span)?;
+        conditions.iter().try_for_each(|&condition| self.as_boolean(condition, span).map(drop))?;
+        if let [only] = conditions[..] { Ok(only) } else { self.make(Op::All, &conditions, Type::Bool, span) }
+    }
+
+    /// A constant range, or a list of constants and ranges, as a set. The type is `None` for an empty list.
+    pub fn as_domain(&mut self, list: &List, span: Span) -> Result<Option<(Domain, Option<Type>)>> {
+        let pieces = if let List::Items(items) = list { items.1.clone() } else { vec![Value::List(list.clone())] };
+        self.spend(pieces.len(), span)?;
+        let (mut intervals, mut common) = (Vec::new(), None);
+        for piece in pieces {
+            let (ty, lo, hi) = match piece {
+                Value::List(List::Range(ty, lo, hi)) => (ty, lo, hi),
+                Value::Scalar(Scalar { ty, operand: super::Operand::Const(value) }) => (ty, value, value),
+                _ => return Ok(None),
+            };
+            common = Some(self.common_type(common.unwrap_or(ty), ty, span)?);
+            intervals.push((lo, hi));
+        }
+        Ok(Some((Domain::from_intervals(intervals), common)))
+    }
+
+    /// The shape of a value that has been flattened, and so is within the limits.
+    pub fn layout(value: &Value) -> Layout {
+        match value {
+            Value::Scalar(scalar) => Layout::Scalar(scalar.ty),
+            Value::List(list) => Layout::List(list.axis(), list.iter().map(|item| Self::layout(&item)).collect()),
+        }
+    }
+
+    /// The scalars of two values of one shape, in pairs.
+    pub fn paired(&mut self, a: &Value, b: &Value, span: Span) -> Result<Vec<(Scalar, Scalar)>> {
+        let (left, right) = (self.flatten(a, span)?, self.flatten(b, span)?);
+        self.same_shape(a, b, span)?;
+        Ok(left.into_iter().zip(right).collect())
+    }
+
+    fn same_shape(&self, a: &Value, b: &Value, span: Span) -> Result<()> {
+        match (a, b) {
+            (Value::Scalar(_), Value::Scalar(_)) => Ok(()),
+            (Value::List(a), Value::List(b)) if a.size() == b.size() => {
+                a.iter().zip(b.iter()).try_for_each(|(a, b)| self.same_shape(&a, &b, span))
+            }
+            _ => Err(self.shapes_differ(a, b, span)),
+        }
+    }
+
+    pub(super) fn shapes_differ(&self, a: &Value, b: &Value, span: Span) -> Box<Diagnostic> {
+        error(span, format!("these shapes differ: {} and {}", self.describe(a), self.describe(b)))
+            .help("give both the same shape, or go item by item with a comprehension: `[v == 0 for v in xs]`")
+    }
+}

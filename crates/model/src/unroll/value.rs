@@ -1,0 +1,95 @@
+//! What an expression stands for while loops are unrolled.
+
+use crate::expr::Expr;
+use crate::typed::{Axis, Type};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Scalar {
+    pub ty: Type,
+    pub operand: Operand,
+}
+
+/// A value is constant only where no variable is written in it: `0 * x` is not.
+#[derive(Clone, Copy, Debug)]
+pub enum Operand {
+    Const(i64),
+    Expr(Expr),
+}
+
+impl Scalar {
+    pub fn int(value: i64) -> Scalar {
+        Scalar { ty: Type::Int, operand: Operand::Const(value) }
+    }
+
+    pub fn bool(value: bool) -> Scalar {
+        Scalar { ty: Type::Bool, operand: Operand::Const(value.into()) }
+    }
+
+    pub fn constant(self) -> Option<i64> {
+        if let Operand::Const(value) = self.operand { Some(value) } else { None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Scalar(Scalar),
+    List(List),
+}
+
+#[derive(Clone, Debug)]
+pub enum List {
+    Items(Rc<(Axis, Vec<Value>)>),
+    /// `lo..hi`, of integers or enum members. It is never written out, so it may be huge.
+    Range(Type, i64, i64),
+}
+
+impl From<Scalar> for Value {
+    fn from(scalar: Scalar) -> Value {
+        Value::Scalar(scalar)
+    }
+}
+
+impl Value {
+    pub fn list(items: Vec<Value>) -> Value {
+        Value::array(Axis::FROM_ONE, items)
+    }
+
+    pub fn array(axis: Axis, items: Vec<Value>) -> Value {
+        Value::List(List::Items(Rc::new((axis, items))))
+    }
+
+    /// How deeply lists nest, judged by first items.
+    pub fn rank(&self) -> usize {
+        match self {
+            Value::Scalar(_) => 0,
+            Value::List(list) => 1 + list.iter().next().map_or(0, |first| first.rank()),
+        }
+    }
+}
+
+impl List {
+    pub fn axis(&self) -> Axis {
+        if let List::Items(list) = self { list.0 } else { Axis::FROM_ONE }
+    }
+
+    /// The number of items, or the greatest 64-bit integer if there are more.
+    pub fn size(&self) -> i64 {
+        match self {
+            List::Items(list) => list.1.len() as i64,
+            List::Range(_, lo, hi) if hi < lo => 0,
+            List::Range(_, lo, hi) => hi.saturating_sub(*lo).saturating_add(1),
+        }
+    }
+
+    pub fn get(&self, position: i64) -> Value {
+        match self {
+            List::Items(list) => list.1[position as usize].clone(),
+            List::Range(ty, lo, _) => Scalar { ty: *ty, operand: Operand::Const(lo + position) }.into(),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Value> {
+        (0..self.size()).map(|position| self.get(position))
+    }
+}

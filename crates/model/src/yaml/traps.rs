@@ -1,0 +1,123 @@
+//! The ways in which YAML reads something other than what people meant, each with its remedy.
+
+use super::text::narrow;
+use super::{Content, Node, Style};
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::source::{Sources, Span};
+
+/// Full-width punctuation, which looks like YAML's own but is not, and what to write instead.
+fn wide_punctuation(text: &str) -> Option<(usize, char, char)> {
+    text.char_indices().find_map(|(at, c)| match c {
+        '，' | '：' | '；' | '（' | '）' | '［' | '］' | '｛' | '｝' | '｜' => Some((at, c, narrow(c))),
+        '、' => Some((at, c, ',')),
+        '。' => Some((at, c, '.')),
+        '【' => Some((at, c, '[')),
+        '】' => Some((at, c, ']')),
+        _ => None,
+    })
+}
+
+/// Refuses full-width punctuation in a name or an expression.
+pub fn check_punctuation(text: &str, span_of: impl Fn(usize, usize) -> Span) -> Result<()> {
+    let Some((at, wide, plain)) = wide_punctuation(text) else { return Ok(()) };
+    let space = if matches!(plain, ',' | ':') { ", with a space after it" } else { "" };
+    Err(error(span_of(at, at + wide.len_utf8()), format!("`{wide}` is full-width punctuation"))
+        .help(format!("write `{plain}`{space}")))
+}
+
+/// Why text that was meant as `key: value` is not.
+pub fn misread_entry(node: &Node) -> Option<Box<Diagnostic>> {
+    let Content::Text(text, Style::Plain) = &node.content else { return None };
+    if let Err(wide) = check_punctuation(text, |_, _| node.span) {
+        return Some(wide);
+    }
+    let (key, value) = text.split_once(':')?;
+    let value: String = value.chars().take(40).collect();
+    Some(error(node.span, "YAML needs a space after the colon").help(format!("write `{key}: {value}`")))
+}
+
+pub fn check_flow_scalar(node: &Node) -> Result<()> {
+    let text = node.as_str();
+    if text.matches('(').count() > text.matches(')').count() {
+        return Err(error(
+            node.span,
+            "YAML cuts this expression at the comma, because it stands inside `[...]` or `{...}`",
+        )
+        .help("put the whole expression in double quotes, or give each entry a line of its own"));
+    }
+    Ok(())
+}
+
+/// Refuses a list entry that YAML has joined to the line above, where it would read as a subtraction.
+pub fn check_continuation(sources: &Sources, node: &Node) -> Result<()> {
+    let Content::Text(_, Style::Plain) = node.content else { return Ok(()) };
+    let (mut at, mut depth, mut may_end) = (node.span.start as usize, 0, false);
+    for line in sources.text(node.span).split_inclusive('\n') {
+        let entry = line.trim_start();
+        if may_end && entry.starts_with('-') && !entry.starts_with("->") {
+            let dash = at + line.len() - entry.len();
+            return Err(error(
+                Span::new(dash, dash + 1),
+                "this entry is indented too far, so it continues the line above as a subtraction",
+            )
+            .help("indent it like the entry above; if you do mean to subtract, end the line above with the `-`"));
+        }
+        depth += line.matches(['(', '[']).count() as isize - line.matches([')', ']']).count() as isize;
+        if let Some(last) = line.trim_end().chars().last() {
+            may_end = depth <= 0 && !"+-*/%<>=,".contains(last);
+        }
+        at += line.len();
+    }
+    Ok(())
+}
+
+pub fn tag(sources: &Sources, value: Span, tag: &str) -> Box<Diagnostic> {
+    // The parser gives the place of the value, which may be on a later line than its tag.
+    let before = sources.text(Span { start: 0, end: value.start });
+    let span = before.rfind('!').map_or(value, |at| Span::new(at, at + 1));
+    let operand = Some(tag.trim_start_matches('!')).filter(|rest| !rest.is_empty()).unwrap_or(sources.text(value));
+    let operand = if !operand.is_empty() && operand.chars().all(char::is_alphanumeric) { operand } else { "..." };
+    error(span, "YAML takes `!` for the start of a tag, and would drop it")
+        .help(format!("for a negation write `not {operand}`"))
+}
+
+/// The parser's complaint, with the likely cause as seen from its line.
+pub fn syntax_error(sources: &Sources, span: Span, complaint: &str) -> Box<Diagnostic> {
+    let previous = Span { start: span.start.saturating_sub(1), end: span.start };
+    let here = sources.place(span);
+    let at_line_start = here.line_text.chars().take(here.column - 1).all(char::is_whitespace);
+    let above = (at_line_start && here.line > 1).then(|| {
+        let before = sources.text(Span { start: 0, end: previous.end }).trim_end();
+        let start = before.rfind('\n').map_or(0, |at| at + 1);
+        (&before[start..], Span::new(start, before.len()))
+    });
+    for (line, place) in [(here.line_text, span)].into_iter().chain(above) {
+        let code = line.split(" #").next().unwrap_or(line).trim();
+        if let Some((_, wide, plain)) = wide_punctuation(code) {
+            return error(place, format!("`{wide}` is full-width punctuation"))
+                .help(format!("write `{plain}` instead"));
+        }
+        if let Some((key, value)) =
+            code.split_once(':').filter(|(_, value)| value.starts_with(|c: char| !c.is_whitespace()))
+        {
+            return error(place, "YAML needs a space after the colon").help(format!("write `{key}: {value}`"));
+        }
+    }
+    let line = here.line_text.trim();
+    let value = line.strip_prefix("- ").or(line.split_once(": ").map(|(_, value)| value)).unwrap_or(line).trim();
+    let index_in_flow = value.starts_with(['[', '{']) && value[1..].contains('[');
+    let help = if line.contains(['“', '”', '‘', '’']) {
+        "these are curly quotes: write straight ones (\")"
+    } else if index_in_flow && complaint.contains("flow") {
+        "brackets inside `{...}` or `[...]` confuse YAML: put the entry in double quotes, or give each entry a line of its own"
+    } else if value.starts_with('!') {
+        "YAML takes `!` for the start of a tag: for a negation write `not`"
+    } else if value.starts_with(['[', '*', '&', '%', '@', '`', '"', '\'']) && !at_line_start {
+        "put the whole expression in double quotes: YAML gives its first character a meaning of its own"
+    } else if complaint.contains("flow") {
+        "look for a `[` or `{` that is not closed, here or above; put an entry that holds brackets in double quotes"
+    } else {
+        "check the indentation here and on the line above; text that holds `: ` needs quotes, and a drawing needs `|` after its key"
+    };
+    error(span, format!("this is not valid YAML: {complaint}")).help(help)
+}
