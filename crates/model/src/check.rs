@@ -113,6 +113,11 @@ impl<'a> PlanChecker<'a> {
         require(&self.evaluator, &self.plan.goal)
     }
 
+    pub fn is_goal(&mut self, state: &[i64]) -> bool {
+        self.evaluator.run(&self.goal, state);
+        self.plan.goal.iter().all(|goal| self.evaluator.holds(goal.expr))
+    }
+
     /// The next state and the step's cost.
     pub fn apply(&mut self, state: &[i64], step: &Step) -> Result<(Vec<i64>, i64), Fault<'a>> {
         let action = &self.plan.actions[step.action];
@@ -138,7 +143,7 @@ impl<'a> PlanChecker<'a> {
     fn extend(&mut self, trace: &mut Trace, steps: &[Step]) -> Result<(), PlanFault<'a>> {
         self.allowed(&trace.states[0]).map_err(PlanFault::State)?;
         for (index, step) in steps.iter().enumerate() {
-            if self.at_goal(&trace.states[index]).is_ok() {
+            if self.is_goal(&trace.states[index]) {
                 return Err(PlanFault::PastGoal);
             }
             let (next, cost) = self.apply(&trace.states[index], step).map_err(PlanFault::Step)?;

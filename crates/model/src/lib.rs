@@ -21,3 +21,12 @@ pub mod yaml;
 
 pub use read::{Input, ReadError, drawing, read, schema};
 pub use typed::Puzzle;
+
+/// Appends formatted text to a `String`, which can't fail.
+#[macro_export]
+macro_rules! put {
+    ($text:expr, $($format:tt)*) => {{
+        use std::fmt::Write as _;
+        let _ = write!($text, $($format)*);
+    }};
+}

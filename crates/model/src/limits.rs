@@ -22,15 +22,20 @@ pub const LIST_ITEMS: usize = 2_000_000;
 
 /// A shared flag that asks all work to stop. The core has no clock: whoever owns the deadline raises it.
 #[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt(Arc<(AtomicBool, Option<Interrupt>)>);
 
 impl Interrupt {
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.0.store(true, Ordering::Relaxed);
     }
 
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.0.load(Ordering::Relaxed) || self.0.1.as_ref().is_some_and(Interrupt::is_raised)
+    }
+
+    /// A flag for part of the work: it is raised with this one, but can also be raised alone.
+    pub fn child(&self) -> Interrupt {
+        Interrupt(Arc::new((AtomicBool::new(false), Some(self.clone()))))
     }
 }
 

@@ -159,7 +159,7 @@ pub struct Objective {
     pub maximize: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Model {
     pub exprs: Exprs,
     pub variables: Variables,
@@ -172,7 +172,7 @@ pub struct Model {
 }
 
 /// A transition system. Expressions read the state's cells first, then those of one action's choices.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Plan {
     pub exprs: Exprs,
     pub state: Variables,
@@ -184,7 +184,7 @@ pub struct Plan {
     pub has_costs: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Action {
     pub name: String,
     pub choices: Variables,

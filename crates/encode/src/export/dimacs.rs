@@ -60,7 +60,7 @@ pub fn dimacs(export: &Export) -> Result<String> {
         cnf.clauses.iter().filter(|&&bit| bit == 0).count()
     );
     let line = |bits: &[Bit], text: &mut String| {
-        bits.iter().for_each(|bit| drop(write!(text, "{bit} ")));
+        bits.iter().for_each(|bit| cmodel_model::put!(text, "{bit} "));
         text.push_str("0\n");
     };
     line(&projection.into_iter().collect::<Vec<_>>(), &mut text);

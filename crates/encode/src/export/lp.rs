@@ -92,12 +92,12 @@ pub fn lp(export: &Export) -> Result<String> {
     text.push_str("Bounds\n 1 <= one <= 1\n");
     general
         .iter()
-        .for_each(|&column| drop(writeln!(text, " 0 <= {} <= {}", name(column), program.columns[column].most)));
+        .for_each(|&column| cmodel_model::put!(text, " 0 <= {} <= {}\n", name(column), program.columns[column].most));
     for (section, columns) in
         [("Binaries", binary), ("Generals", general)].into_iter().filter(|section| !section.1.is_empty())
     {
         let _ = writeln!(text, "{section}");
-        columns.iter().for_each(|&column| drop(writeln!(text, " {}", name(column))));
+        columns.iter().for_each(|&column| cmodel_model::put!(text, " {}\n", name(column)));
     }
     Ok(text + "End\n")
 }

@@ -103,7 +103,7 @@ pub fn smtlib(export: &Export, pseudo_boolean: bool) -> Result<String> {
         if smt.vars[var.index()].0 == Sort::Integer {
             let _ = writeln!(text, "(declare-const {} Int)", printer.symbol(var, ""));
         }
-        flags(var).for_each(|value| drop(writeln!(text, "(declare-const {} Bool)", printer.flag(var, value))));
+        flags(var).for_each(|value| cmodel_model::put!(text, "(declare-const {} Bool)\n", printer.flag(var, value)));
     }
     for same in assertions.chunk_by(|a, b| a.0 == b.0) {
         let _ = writeln!(
@@ -111,7 +111,7 @@ pub fn smtlib(export: &Export, pseudo_boolean: bool) -> Result<String> {
             "; {}",
             same[0].0.map_or("domains".to_owned(), |origin| format!("from {}", export.title(origin)))
         );
-        same.iter().for_each(|(_, truth)| drop(writeln!(text, "(assert {})", printer.truth(truth))));
+        same.iter().for_each(|(_, truth)| cmodel_model::put!(text, "(assert {})\n", printer.truth(truth)));
     }
     if let Some((cost, maximize)) = export.cost {
         let cost = printer.number(&smt.number(&cost.terms, cost.constant));

@@ -191,6 +191,17 @@ impl Flat {
             .fold((0, 0), |sum, (lo, hi)| (sum.0 + lo, sum.1 + hi))
     }
 
+    /// `a * b == c` as one guarded sum for each value of the smaller factor. `None` if it has more than `most`.
+    pub fn product_cases(&self, [a, b, c]: [Var; 3], most: u128) -> Option<Vec<Constraint>> {
+        let (a, b) = if self.domain(a).size() <= self.domain(b).size() { (a, b) } else { (b, a) };
+        let case = |value: i64| {
+            let terms = Linear::sum([(value.into(), &b.into()), (-1, &c.into())])?.terms;
+            let unless = vec![Lit::equal(a, value).negated()];
+            Some(Constraint { unless, rule: Rule::Sum { terms, lo: 0, hi: 0 }, origin: 0 })
+        };
+        (self.domain(a).size() <= most).then(|| self.domain(a).values().map(case).collect())?
+    }
+
     pub fn span_of(&self, origin: u32) -> Option<Span> {
         self.origins[origin as usize].span
     }

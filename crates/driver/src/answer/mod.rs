@@ -1,0 +1,168 @@
+//! `check`: does an answer solve the file, and if not, why not?
+
+mod read;
+
+pub use read::{Answer, answers};
+
+use crate::insight::conflict;
+use crate::render::json::Shapes;
+use crate::run::Run;
+use crate::stop::Result;
+use cmodel_model::Puzzle;
+use cmodel_model::check::{Fault, ModelChecker, PlanChecker, PlanFault};
+use cmodel_model::diagnostic::plural;
+use cmodel_model::expr::Op;
+use cmodel_model::typed::{Body, Constraint, Model, Plan, Shorthand, Step, Variables, labels};
+use cmodel_model::yaml::{Content, Node};
+use serde_json::Value;
+
+/// What is wrong with an answer. Nothing, if both lists are empty.
+#[derive(Default)]
+pub struct Judgement<'a> {
+    /// Sentences.
+    pub remarks: Vec<String>,
+    pub broken: Vec<&'a Constraint>,
+    /// The step that fails, counting from 1.
+    pub step: Option<usize>,
+}
+
+impl Judgement<'_> {
+    pub fn is_valid(&self) -> bool {
+        self.remarks.is_empty() && self.broken.is_empty()
+    }
+}
+
+fn remark<'a>(sentence: String) -> Judgement<'a> {
+    Judgement { remarks: vec![sentence], ..Judgement::default() }
+}
+
+fn outside(puzzle: &Puzzle, variables: &Variables, cell: usize, value: i64) -> String {
+    let (name, ty) = &labels(&variables.items, &puzzle.enums)[cell];
+    format!("{name} is {}, which is outside its domain {}.", ty.show(value, &puzzle.enums), variables.domains[cell])
+}
+
+pub fn judge<'a>(puzzle: &'a Puzzle, answer: &Answer, run: &Run) -> Result<Judgement<'a>> {
+    match (&puzzle.body, answer) {
+        (Body::Model(model), Answer::Values(shown)) => match &puzzle.shorthand {
+            Shorthand::Balloon(board) => {
+                let remarks = crate::render::board::faults(board, shown);
+                let broken = judge_values(puzzle, model, shown, run)?.broken;
+                Ok(Judgement { remarks, broken, step: None })
+            }
+            _ => judge_values(puzzle, model, shown, run),
+        },
+        (Body::Plan(plan), Answer::Plan(steps, states, cost)) => {
+            Ok(judge_plan(puzzle, plan, steps, states.as_deref(), *cost))
+        }
+        _ => Ok(remark("This is an answer to another kind of file.".into())),
+    }
+}
+
+fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[i64], run: &Run) -> Result<Judgement<'a>> {
+    let mut cells = vec![None; model.variables.domains.len()];
+    for (&expr, &value) in model.shown_values.iter().zip(shown) {
+        if let Op::Cell(cell) = model.exprs[expr].op {
+            if !model.variables.domains[cell as usize].contains(value) {
+                return Ok(remark(outside(puzzle, &model.variables, cell as usize, value)));
+            }
+            cells[cell as usize] = Some(value);
+        }
+    }
+    let Some(cells) = cells.into_iter().collect::<Option<Vec<i64>>>() else {
+        let Some(mut conflict) = conflict::find(model, Some(shown), run)? else { return Ok(Judgement::default()) };
+        conflict.minimise(run).or_else(|stop| if stop.is_unknown() { Ok(()) } else { Err(stop) })?;
+        let broken: Vec<_> = conflict.constraints().collect();
+        let how = if broken.is_empty() { "give these shown values." } else { "go with it. These can't all hold:" };
+        return Ok(Judgement { broken, ..remark(format!("No values of the variables that are not shown {how}")) });
+    };
+    let mut checker = ModelChecker::new(model);
+    if let Err(Fault::Broken(broken)) = checker.check(&cells) {
+        return Ok(Judgement { broken, ..Judgement::default() });
+    }
+    let wrong = labels(&model.shown, &puzzle.enums)
+        .into_iter()
+        .zip(checker.shown())
+        .zip(shown)
+        .filter(|((_, real), said)| real != *said);
+    let remarks = wrong.map(|(((name, ty), real), &said)| {
+        format!("{name} is {}, not {}.", ty.show(real, &puzzle.enums), ty.show(said, &puzzle.enums))
+    });
+    Ok(Judgement { remarks: remarks.collect(), ..Judgement::default() })
+}
+
+fn judge_plan<'a>(
+    puzzle: &Puzzle,
+    plan: &'a Plan,
+    steps: &[Step],
+    states: Option<&[Node]>,
+    cost: Option<i64>,
+) -> Judgement<'a> {
+    let (trace, verdict) = PlanChecker::new(plan).replay(steps);
+    let done = trace.steps.len();
+    let told = |number: usize| {
+        format!(
+            "Step {number} ({})",
+            crate::render::plan::step_in_words(puzzle, plan, &trace.states[number - 1], &steps[number - 1])
+        )
+    };
+    let (step, sentence, fault) = match verdict {
+        Err(PlanFault::Step(Fault::Domain(cell))) => {
+            let (choices, value) = (&plan.actions[steps[done].action].choices, steps[done].choices[cell]);
+            let why = match &puzzle.shorthand {
+                Shorthand::River(river) if value > river.seats => {
+                    format!("the boat has only {}.", plural(river.seats, "seat"))
+                }
+                Shorthand::River(river) => {
+                    format!("the group {} has {}.", river.groups[cell].0, plural(river.groups[cell].1, "traveller"))
+                }
+                _ => outside(puzzle, choices, cell, value),
+            };
+            (Some(done + 1), format!("{} is not allowed: {why}", told(done + 1)), None)
+        }
+        Err(PlanFault::Step(fault)) => (Some(done + 1), format!("{} is not allowed:", told(done + 1)), Some(fault)),
+        Err(PlanFault::State(fault)) if done == 0 => (None, "The start itself breaks a rule:".into(), Some(fault)),
+        Err(PlanFault::State(fault)) => (Some(done), format!("{} breaks a rule:", told(done)), Some(fault)),
+        Err(PlanFault::PastGoal) => (
+            Some(done + 1),
+            format!("The goal is reached after {}, and there the plan must end.", plural(done, "step")),
+            None,
+        ),
+        Err(PlanFault::Unfinished(fault)) => {
+            (None, format!("After {} the goal is not reached:", plural(done, "step")), Some(fault))
+        }
+        Ok(()) => {
+            let shapes = Shapes::new(puzzle);
+            let is_true = |(said, real): (&Node, &Vec<i64>)| says(said, &shapes.state(real));
+            return match (states, cost) {
+                (Some(said), _) if said.len() != trace.states.len() || !said.iter().zip(&trace.states).all(is_true) => {
+                    remark("The actions are a plan, but the `states` are not the ones that they lead to.".into())
+                }
+                (_, Some(said)) if i128::from(said) != trace.cost => {
+                    remark(format!("The actions are a plan, but it costs {}, not {said}.", trace.cost))
+                }
+                _ => Judgement::default(),
+            };
+        }
+    };
+    Judgement {
+        remarks: vec![sentence],
+        broken: if let Some(Fault::Broken(broken)) = fault { broken } else { Vec::new() },
+        step,
+    }
+}
+
+/// Whether some YAML has this value.
+fn says(node: &Node, value: &Value) -> bool {
+    match (&node.content, value) {
+        (Content::Text(text, _), Value::String(string)) => **text == *string,
+        (Content::Text(text, _), other) => text.eq_ignore_ascii_case(&other.to_string()),
+        (Content::List(items), Value::Array(values)) => {
+            items.len() == values.len() && items.iter().zip(values).all(|(item, value)| says(item, value))
+        }
+        (Content::Map(entries), Value::Object(values)) => {
+            entries.len() == values.len()
+                && entries.iter().all(|(key, item)| values.get(key.as_str()).is_some_and(|value| says(item, value)))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,186 @@
+//! Reads an answer: what `solve` printed, one solution out of it, a drawn board, or a list of actions.
+
+use cmodel_model::Puzzle;
+use cmodel_model::balloon::{Board, Spot};
+use cmodel_model::diagnostic::{Result, error, plural};
+use cmodel_model::drawing::{bare_fields, spot};
+use cmodel_model::source::{Sources, Span};
+use cmodel_model::typed::{Body, Item, Layout, Plan, Shorthand, Step, Type};
+use cmodel_model::yaml::{self, Content, Node};
+
+pub enum Answer {
+    Values(Vec<i64>),
+    /// With what the answer says of the states and the cost, if anything.
+    Plan(Vec<Step>, Option<Vec<Node>>, Option<i64>),
+}
+
+fn get<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
+    node.entries("").ok()?.iter().find(|entry| entry.0.as_str() == key).map(|entry| &entry.1)
+}
+
+pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span) -> Result<Vec<Answer>> {
+    let text = sources.text(file).trim();
+    if let Shorthand::Balloon(board) = &puzzle.shorthand
+        && !text.contains([':', '[', '"', '-'])
+    {
+        return Ok(vec![drawn(board, sources, file)?]);
+    }
+    let start = Span { start: file.start, end: file.start };
+    let root = yaml::parse(sources, file)?.ok_or_else(|| {
+        error(start, "the answer is empty").help("`cmodel solve --format json` shows what one looks like")
+    })?;
+    let is_own =
+        |key: &str| matches!(&puzzle.body, Body::Model(model) if model.shown.iter().any(|item| item.name == key));
+    let is_wrapped = |solutions: &&Node| {
+        !is_own("solutions")
+            || solutions.list("").is_ok_and(|all| all.iter().any(|one| matches!(one.content, Content::Map(_))))
+    };
+    let solutions = match get(&root, "solutions").filter(is_wrapped) {
+        Some(solutions) if solutions.list("a list of solutions")?.is_empty() => {
+            return Err(error(solutions.span, "there is no solution here to check"));
+        }
+        Some(solutions) => solutions.list("")?,
+        None => std::slice::from_ref(&root),
+    };
+    let reader = Reader { puzzle };
+    let read = |node: &Node| match (&puzzle.body, &node.content) {
+        (Body::Model(model), Content::List(_)) if model.shown.len() == 1 => {
+            let mut values = Vec::new();
+            reader.value(&model.shown[0].layout, node, &mut values).map(|()| Answer::Values(values))
+        }
+        (Body::Model(model), _) => reader.values(&model.shown, node).map(Answer::Values),
+        (Body::Plan(plan), _) => reader.plan(plan, node),
+    };
+    solutions.iter().map(read).collect()
+}
+
+fn drawn(board: &Board, sources: &Sources, file: Span) -> Result<Answer> {
+    let rows = bare_fields(sources, file)?;
+    if (rows.len(), rows[0].len()) != (board.height(), board.width()) {
+        let message = format!("this drawing has {} of {}", plural(rows.len(), "row"), plural(rows[0].len(), "cell"));
+        return Err(error(rows[0][0].span, message).help(format!(
+            "draw the whole board: {} rows of {}",
+            board.height(),
+            board.width()
+        )));
+    }
+    let lift = |field: &cmodel_model::drawing::Field| match field.text.as_str() {
+        "0" => Ok(0),
+        _ => spot(field).map(|spot| if let Spot::Placed(lift) = spot { lift } else { 0 }),
+    };
+    rows.iter().flatten().map(lift).collect::<Result<_>>().map(Answer::Values)
+}
+
+struct Reader<'a> {
+    puzzle: &'a Puzzle,
+}
+
+impl Reader<'_> {
+    fn values(&self, items: &[Item], node: &Node) -> Result<Vec<i64>> {
+        let (entries, mut values) = (node.entries("`name: value` for each variable")?, Vec::new());
+        let given: rustc_hash::FxHashMap<&str, &Node> =
+            entries.iter().map(|(key, value)| (key.as_str(), value)).collect();
+        let names: rustc_hash::FxHashSet<&str> = items.iter().map(|item| item.name.as_str()).collect();
+        if let Some((key, _)) = entries.iter().find(|(key, _)| !names.contains(key.as_str())) {
+            let unknown = error(key.span, format!("`{}` is no part of a solution", key.as_str()));
+            return Err(unknown.suggest(key.as_str(), items.iter().map(|item| item.name.as_str())));
+        }
+        for Item { name, layout } in items {
+            let missing = || error(node.span, format!("`{name}` has no value here")).help(format!("add `{name}: ...`"));
+            self.value(layout, given.get(name.as_str()).ok_or_else(missing)?, &mut values)?;
+        }
+        Ok(values)
+    }
+
+    fn value(&self, layout: &Layout, node: &Node, values: &mut Vec<i64>) -> Result<()> {
+        match layout {
+            Layout::Scalar(ty) => self.scalar(*ty, node).map(|value| values.push(value)),
+            Layout::List(_, layouts) => {
+                let wanted = format!("a list of {}", plural(layouts.len(), "item"));
+                match node.list(&wanted)? {
+                    items if items.len() == layouts.len() => {
+                        layouts.iter().zip(items).try_for_each(|(layout, item)| self.value(layout, item, values))
+                    }
+                    items => Err(error(node.span, format!("this list has {}", plural(items.len(), "item")))
+                        .help(format!("write {wanted}"))),
+                }
+            }
+        }
+    }
+
+    fn scalar(&self, ty: Type, node: &Node) -> Result<i64> {
+        let text = node.text("a single value")?;
+        match (ty, text) {
+            (Type::Bool, "true" | "True" | "1") => Ok(1),
+            (Type::Bool, "false" | "False" | "0") => Ok(0),
+            (Type::Bool, _) => Err(error(node.span, format!("`{text}` is no Boolean")).help("write `true` or `false`")),
+            (Type::Int, _) => text
+                .parse()
+                .map_err(|_| error(node.span, format!("`{text}` is no 64-bit integer")).help("write a whole number")),
+            (Type::Enum(id), _) => {
+                let known = &self.puzzle.enums[id as usize];
+                let unknown = || {
+                    error(node.span, format!("`{text}` is no member of `{}`", known.name))
+                        .suggest(text, known.members.iter().map(String::as_str))
+                };
+                known.members.iter().position(|member| member == text).map(|at| at as i64 + 1).ok_or_else(unknown)
+            }
+        }
+    }
+
+    fn plan(&self, plan: &Plan, node: &Node) -> Result<Answer> {
+        let actions = get(node, "actions").unwrap_or(node).list("a list of actions")?;
+        let states =
+            get(node, "states").map(|states| states.list("a list of states").map(<[Node]>::to_vec)).transpose()?;
+        let cost = get(node, "cost").map(|cost| self.scalar(Type::Int, cost)).transpose()?;
+        Ok(Answer::Plan(actions.iter().map(|action| self.step(plan, action)).collect::<Result<_>>()?, states, cost))
+    }
+
+    /// `{name: NAME, with: CHOICES}`, `NAME: CHOICES`, `NAME`, or, where there is only one action, `CHOICES`.
+    fn step(&self, plan: &Plan, node: &Node) -> Result<Step> {
+        let names = || plan.actions.iter().map(|action| action.name.as_str());
+        let is_action = |name: &Node| names().any(|known| known == name.as_str());
+        let (name, choices) = match (&node.content, get(node, "name")) {
+            (_, Some(name)) if is_action(name) || get(node, "with").is_some() => (Some(name), get(node, "with")),
+            (Content::Map(entries), _)
+                if entries.len() == 1 && is_action(&entries[0].0) && entries[0].1.entries("").is_ok() =>
+            {
+                (Some(&entries[0].0), Some(&entries[0].1))
+            }
+            (Content::Text(..), _) if !matches!(self.puzzle.shorthand, Shorthand::River(_)) => (Some(node), None),
+            _ if plan.actions.len() == 1 => (None, Some(node)),
+            (Content::Map(entries), name) if !entries.is_empty() => (name.or(Some(&entries[0].0)), Some(&entries[0].1)),
+            _ => return Err(node.mismatch("an action: its name, or `{name: ..., with: {...}}`")),
+        };
+        let action = name.map_or(Ok(0), |name| {
+            let unknown =
+                || error(name.span, format!("unknown action `{}`", name.as_str())).suggest(name.as_str(), names());
+            names().position(|known| known == name.as_str()).ok_or_else(unknown)
+        })?;
+        let (items, nothing) =
+            (&plan.actions[action].choices.items, Node { span: node.span, content: Content::Map([].into()) });
+        let choices = match self.puzzle.shorthand {
+            Shorthand::River(_) => self.crew(items, choices.unwrap_or(&nothing)),
+            _ => self.values(items, choices.unwrap_or(&nothing)),
+        };
+        Ok(Step { action, choices: choices? })
+    }
+
+    /// Head counts by group, where those that stay behind may be left out; or the travellers one by one.
+    fn crew(&self, groups: &[Item], node: &Node) -> Result<Vec<i64>> {
+        let aboard: Vec<(&Node, Option<&Node>)> = match &node.content {
+            Content::Map(entries) => entries.iter().map(|(group, heads)| (group, Some(heads))).collect(),
+            Content::List(travellers) => travellers.iter().map(|group| (group, None)).collect(),
+            Content::Text(..) => vec![(node, None)],
+        };
+        let (mut crew, names) = (vec![0; groups.len()], || groups.iter().map(|group| group.name.as_str()));
+        for (group, heads) in aboard {
+            let name = group.text("a group's name")?;
+            let at = names()
+                .position(|known| known == name)
+                .ok_or_else(|| error(group.span, format!("unknown group `{name}`")).suggest(name, names()))?;
+            crew[at] += heads.map_or(Ok(1), |heads| self.scalar(Type::Int, heads))?;
+        }
+        Ok(crew)
+    }
+}

@@ -1,0 +1,275 @@
+//! The command line.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use cmodel::export::Target;
+use cmodel::run::{Backend, Pick, Selection, Shard};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  cmodel new balloon > level.yaml            a file to start from
+  cmodel solve level.yaml                    one solution
+  cmodel count level.yaml                    how many there are
+  cmodel hint level.yaml --one               a nudge
+  cmodel explain level.yaml                  why there is none
+  cmodel solve queens.yaml -D n=10 --all --format jsonl
+  cmodel solve river.yaml --all --format svg > plans.svg
+
+Exit status: 0 done, 1 the answer is no, 2 bad input, 3 unknown (out of time or memory), 4 a fault in cmodel.";
+
+/// Solves, counts and explains puzzles that are written in YAML.
+#[derive(Parser)]
+#[command(name = "cmodel", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find one solution, or several
+    #[command(
+        after_help = "Examples:\n  cmodel solve level.yaml\n  cmodel solve level.yaml --all --format jsonl\n  cmodel solve level.yaml --random -n 5 --seed 1"
+    )]
+    Solve {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        how_many: HowMany,
+        #[command(flatten)]
+        subset: Subset,
+    },
+    /// Count the solutions exactly
+    #[command(
+        after_help = "Examples:\n  cmodel count level.yaml --up-to-symmetry\n  cmodel count river.yaml --shortest\n  parallel cmodel count big.yaml --shard {}/8 ::: 1 2 3 4 5 6 7 8"
+    )]
+    Count {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        subset: Subset,
+    },
+    /// Check that a file is well formed, or that an answer solves it
+    #[command(after_help = "Examples:\n  cmodel check level.yaml\n  cmodel check level.yaml my_board.txt")]
+    Check {
+        #[command(flatten)]
+        common: Common,
+        /// What `solve` printed as JSON or YAML, one solution out of it, a drawn board or a list of actions
+        answer: Option<PathBuf>,
+    },
+    /// Say why there is no solution
+    #[command(after_help = "Example:\n  cmodel explain river.yaml -D m=4 -D c=4")]
+    Explain {
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Say whether the solution is unique, and what all solutions share
+    #[command(
+        after_help = "Examples:\n  cmodel hint level.yaml --one\n  cmodel hint level.yaml --format svg > shares.svg"
+    )]
+    Hint {
+        #[command(flatten)]
+        common: Common,
+        /// Give away a single value or step
+        #[arg(long)]
+        one: bool,
+    },
+    /// Write the encoding for another solver
+    #[command(
+        after_help = "Examples:\n  cmodel encode level.yaml --to dimacs > level.cnf\n  cmodel encode river.yaml --steps 11 --to smtlib"
+    )]
+    Encode {
+        #[command(flatten)]
+        common: Common,
+        /// The format
+        #[arg(long, value_enum, ignore_case = true)]
+        to: To,
+    },
+    /// Print a commented file to start from
+    New {
+        #[arg(value_enum, ignore_case = true)]
+        kind: Kind,
+    },
+    /// Print the JSON Schema of model files, for an editor
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// A model file, or - for standard input
+    pub file: PathBuf,
+    /// What does the solving
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
+    backend: BackendName,
+    /// Replace one of the file's params
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = param)]
+    pub params: Vec<(String, String)>,
+    /// Replace params and enums by those in a YAML or JSON file
+    #[arg(long, value_name = "FILE")]
+    pub data: Vec<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    pub format: Format,
+    /// Stop after this long, and print what has been found
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// Print the back end that ran, sizes and times on standard error
+    #[arg(long)]
+    pub stats: bool,
+    /// Threads to use; the output does not depend on it [default: all cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Memory for a diagram or for a plan's states, such as 500M or 8G [default: 2G, less on a small machine]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    pub memory: Option<usize>,
+    /// Only the plans of the fewest steps
+    #[arg(long, conflicts_with = "cheapest", help_heading = "Plans")]
+    shortest: bool,
+    /// Only the plans of the least cost
+    #[arg(long, help_heading = "Plans")]
+    cheapest: bool,
+    /// Only the plans of exactly K steps
+    #[arg(long, value_name = "K", conflicts_with = "max_steps", help_heading = "Plans")]
+    steps: Option<u32>,
+    /// Only the plans of at most K steps
+    #[arg(long, value_name = "K", help_heading = "Plans")]
+    max_steps: Option<u32>,
+    /// Let plans visit a state more than once; needs --steps or --max-steps
+    #[arg(long, help_heading = "Plans")]
+    allow_repeats: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = None)]
+pub struct HowMany {
+    /// List every solution
+    #[arg(long, conflicts_with = "random")]
+    pub all: bool,
+    /// List at most N solutions; with --random, make N draws
+    #[arg(short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub n: Option<u64>,
+    /// Draw solutions independently, each as likely as any other
+    #[arg(long)]
+    pub random: bool,
+    /// Make the draws repeatable
+    #[arg(long, value_name = "S", requires = "random")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Subset {
+    /// Balloons: take solutions that a rotation or reflection maps to each other as one
+    #[arg(long)]
+    pub up_to_symmetry: bool,
+    /// Only the K-th of N disjoint parts of the solutions, the same on every machine
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BackendName {
+    Auto,
+    Varisat,
+    Z3,
+    Cadical,
+    Diagram,
+    Propagate,
+    Search,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Jsonl,
+    Yaml,
+    Svg,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum To {
+    Dimacs,
+    Opb,
+    Smtlib,
+    Lp,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Kind {
+    Balloon,
+    River,
+    Model,
+    Plan,
+}
+
+impl From<To> for Target {
+    fn from(to: To) -> Target {
+        match to {
+            To::Dimacs => Target::Dimacs,
+            To::Opb => Target::Opb,
+            To::Smtlib => Target::Smtlib,
+            To::Lp => Target::Lp,
+        }
+    }
+}
+
+impl Common {
+    pub fn backend(&self) -> Backend {
+        match self.backend {
+            BackendName::Auto => Backend::Auto,
+            BackendName::Varisat => Backend::Varisat,
+            BackendName::Z3 => Backend::Z3,
+            BackendName::Cadical => Backend::Cadical,
+            BackendName::Diagram => Backend::Diagram,
+            BackendName::Propagate => Backend::Propagate,
+            BackendName::Search => Backend::Search,
+        }
+    }
+
+    pub fn selection(&self) -> Selection {
+        let pick = match (self.shortest, self.cheapest) {
+            (true, _) => Pick::Shortest,
+            (_, true) => Pick::Cheapest,
+            _ => Pick::All,
+        };
+        let most_steps = self.steps.or(self.max_steps).map(|steps| steps as usize);
+        Selection { pick, least_steps: self.steps.unwrap_or(0) as usize, most_steps, allow_repeats: self.allow_repeats }
+    }
+}
+
+fn param(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().to_owned(), value.to_owned()))
+        .ok_or("write NAME=VALUE, such as n=8")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("write a number of seconds, such as 30 or 0.5")
+}
+
+/// A bare number counts megabytes.
+fn bytes(text: &str) -> Result<usize, &'static str> {
+    let (number, unit) = text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
+    let power = match unit.to_uppercase().as_str() {
+        "K" | "KB" | "KIB" => Some(10),
+        "" | "M" | "MB" | "MIB" => Some(20),
+        "G" | "GB" | "GIB" => Some(30),
+        "T" | "TB" | "TIB" => Some(40),
+        _ => None,
+    };
+    let size = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| (number * 2f64.powi(power)) as usize);
+    size.filter(|&size| size > 0).ok_or("write a size, such as 500M or 8G")
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    match text.split_once('/').map(|(part, of)| (part.parse::<u32>(), of.parse::<u32>())) {
+        Some((Ok(part), Ok(of))) if 1 <= part && part <= of && of <= 1_000_000 => Ok(Shard { index: part - 1, of }),
+        _ => Err("write K/N with K from 1 to N, such as 3/8, and N at most 1,000,000"),
+    }
+}

@@ -1,0 +1,246 @@
+//! What each command prints, and its exit status.
+
+use crate::args::{Common, Format};
+use crate::output::{Exit, Output, document, tell};
+use crate::{files, listing};
+use cmodel::answer::{self, Judgement};
+use cmodel::export::{self, Target};
+use cmodel::insight::{self, hint::Hint};
+use cmodel::render::{self, explanation, rules, svg};
+use cmodel::run::Run;
+use cmodel::solving::{self, Amount};
+use cmodel::stop::{Result, Stop, declined};
+use cmodel_model::diagnostic::{plural, printable};
+use cmodel_model::source::Sources;
+use cmodel_model::typed::{Body, Shorthand};
+use cmodel_model::{Puzzle, put, yaml};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+pub enum Task {
+    Solve(Amount),
+    Count,
+    Check(Option<PathBuf>),
+    Explain,
+    Hint { one: bool },
+    Encode(Target),
+}
+
+pub struct Job {
+    pub common: Common,
+    pub run: Run,
+    pub output: Output,
+    task: Task,
+}
+
+impl Job {
+    pub fn new(common: Common, task: Task, run: Run) -> Job {
+        Job { common, run, output: Output::new(), task }
+    }
+
+    pub fn counts(&self) -> bool {
+        matches!(self.task, Task::Count)
+    }
+
+    pub fn work(&self) -> Exit {
+        let started = Instant::now();
+        if matches!(self.task, Task::Solve(_)) {
+            listing::prepare(self);
+        }
+        // Freeing a large puzzle takes time, and the process is about to end.
+        let puzzle: &Puzzle = match files::puzzle(&self.common, &self.run.interrupt) {
+            Ok(puzzle) => Box::leak(Box::new(puzzle)),
+            Err(exit) => {
+                self.output.append(|pending| pending.text += if exit == Exit::Unknown { &pending.ending } else { "" });
+                return exit;
+            }
+        };
+        self.run.journal.note("time to read", format!("{:.3} s", started.elapsed().as_secs_f64()));
+        let result = match &self.task {
+            Task::Solve(amount) => listing::solve(self, puzzle, *amount),
+            Task::Hint { one } => self.hint(puzzle, *one),
+            _ if self.common.format == Format::Svg => {
+                declined("only `solve` and `hint` draw; write `--format text`, `json` or `yaml`")
+            }
+            Task::Count => self.count(puzzle),
+            Task::Check(None) => self.check_file(puzzle),
+            Task::Check(Some(answer)) => self.check_answer(puzzle, answer),
+            Task::Explain => self.explain(puzzle),
+            Task::Encode(target) => {
+                export::encode(puzzle, *target, &self.run).map(|text| self.output.write(&text)).map(|()| Exit::Done)
+            }
+        };
+        self.output.flush();
+        result.unwrap_or_else(|stop| {
+            if stop != Stop::Interrupted {
+                tell(&render::stop(puzzle, &stop));
+            }
+            match stop {
+                Stop::Internal(_) => Exit::Internal,
+                stop if stop.is_unknown() => Exit::Unknown,
+                _ => Exit::BadInput,
+            }
+        })
+    }
+
+    fn print(&self, text: impl FnOnce() -> String, value: impl FnOnce() -> Value) {
+        self.output.write(&if self.common.format == Format::Text {
+            text()
+        } else {
+            document(&value(), self.common.format)
+        });
+    }
+
+    /// `No solution.`, or its like for a plan.
+    pub fn none(&self, puzzle: &Puzzle) -> String {
+        let shard = if self.run.shard.is_some() { " in this shard" } else { "" };
+        match puzzle.body {
+            Body::Model(_) => format!("No solution{shard}.\n"),
+            Body::Plan(_) if self.run.selection.most_steps.is_none() => format!("No plan exists{shard}.\n"),
+            Body::Plan(_) => format!("No plan{}{shard}.\n", explanation::bound(&self.run.selection)),
+        }
+    }
+
+    pub fn point_to_explain(&self) {
+        if self.run.shard.is_none() {
+            self.output.flush();
+            let same = if self.common.params.is_empty() && self.common.data.is_empty() {
+                ""
+            } else {
+                ", with the same params,"
+            };
+            tell(&format!("`cmodel explain {}`{same} says why.\n", printable(&self.common.file.display().to_string())));
+        }
+    }
+
+    fn count(&self, puzzle: &Puzzle) -> Result<Exit> {
+        let count = solving::count(puzzle, &self.run)?.to_string();
+        self.print(|| format!("{count}\n"), || json!({"count": count, "complete": true}));
+        Ok(Exit::Done)
+    }
+
+    fn check_file(&self, puzzle: &Puzzle) -> Result<Exit> {
+        let (kind, parts) = match (&puzzle.shorthand, &puzzle.body) {
+            (Shorthand::Balloon(board), _) => {
+                ("balloon", format!("{} of {}", plural(board.height(), "row"), plural(board.width(), "cell")))
+            }
+            (Shorthand::River(river), _) => {
+                ("river", format!("{} and {}", plural(river.groups.len(), "group"), plural(river.seats, "seat")))
+            }
+            (_, Body::Plan(plan)) => (
+                "plan",
+                format!("{} and {}", plural(plan.start.len(), "state variable"), plural(plan.actions.len(), "action")),
+            ),
+            (_, Body::Model(model)) => (
+                "model",
+                format!(
+                    "{} and {}",
+                    plural(model.variables.domains.len(), "variable"),
+                    plural(model.constraints.len(), "constraint")
+                ),
+            ),
+        };
+        // Some limits only show in grounding.
+        solving::ground_only(puzzle, &self.run)?;
+        self.print(
+            || format!("The file is well formed: a {kind} with {parts}.\n"),
+            || json!({"valid": true, "kind": kind}),
+        );
+        Ok(Exit::Done)
+    }
+
+    fn check_answer(&self, puzzle: &Puzzle, path: &Path) -> Result<Exit> {
+        if files::is_stdin(path) && files::is_stdin(&self.common.file) {
+            return declined("the file and the answer can't both come from standard input");
+        }
+        solving::check_options(puzzle, &self.run)?;
+        let ((name, bytes), mut sources) = match files::read(path) {
+            Ok(file) => (file, Sources::default()),
+            Err(exit) => return Ok(exit),
+        };
+        let answers = match yaml::text::add_file(&mut sources, &name, &bytes)
+            .and_then(|file| answer::answers(puzzle, &sources, file))
+        {
+            Ok(answers) => answers,
+            Err(fault) => return Ok(files::report(&[*fault], &sources)),
+        };
+        let mut wrong: Vec<(usize, Judgement)> = Vec::new();
+        for (number, answer) in (1..).zip(&answers) {
+            self.run.go_on()?;
+            wrong.extend(
+                Some((number, answer::judge(puzzle, answer, &self.run)?)).filter(|judged| !judged.1.is_valid()),
+            );
+        }
+        let text = || {
+            let mut text = match answers.len() {
+                _ if !wrong.is_empty() => String::new(),
+                1 => "The answer is a solution.\n".to_owned(),
+                count => format!("All {count} answers are solutions.\n"),
+            };
+            for (number, judgement) in &wrong {
+                let which = if answers.len() == 1 { "The answer".to_owned() } else { format!("Answer {number}") };
+                put!(
+                    text,
+                    "{which} is not a solution.\n{}",
+                    rules::judgement_text(puzzle, self.output.style, judgement)
+                );
+            }
+            text
+        };
+        let fault = |(number, judgement): &(usize, Judgement)| {
+            let mut fault = rules::judgement_json(puzzle, judgement);
+            fault["answer"] = (*number).into();
+            fault
+        };
+        self.print(text, || json!({"valid": wrong.is_empty(), "faults": wrong.iter().map(fault).collect::<Value>()}));
+        Ok(if wrong.is_empty() { Exit::Done } else { Exit::No })
+    }
+
+    fn explain(&self, puzzle: &Puzzle) -> Result<Exit> {
+        let Some((found, stop)) = insight::explain(puzzle, &self.run)? else {
+            self.print(
+                || "There is a solution, so there is nothing to explain.\n".to_owned(),
+                || json!({"conflict": [], "status": "solved"}),
+            );
+            return Ok(Exit::No);
+        };
+        let text = || explanation::text(puzzle, self.output.style, &found, &self.run.selection, stop.is_none());
+        self.print(text, || explanation::json(puzzle, &found, stop.is_none()));
+        stop.map_or(Ok(Exit::Done), Err)
+    }
+
+    fn hint(&self, puzzle: &Puzzle, one: bool) -> Result<Exit> {
+        let draws = self.common.format == Format::Svg;
+        if draws && matches!(puzzle.body, Body::Plan(_)) {
+            return declined(
+                "a plan's hint has no picture; `cmodel solve --all --shortest --format svg` draws where the plans part",
+            );
+        }
+        let Some(hint) = insight::hint::hint(puzzle, &self.run)? else {
+            let status = if self.run.selection.most_steps.is_some() { "none_within_bound" } else { "unsatisfiable" };
+            match draws {
+                true => self.output.write(&svg::Figure::caption(self.none(puzzle).trim_end()).document(puzzle)),
+                false => {
+                    self.print(|| self.none(puzzle), || json!({"unique": false, "forced": null, "status": status}))
+                }
+            }
+            self.point_to_explain();
+            return Ok(Exit::No);
+        };
+        let mut stop = hint.stop().cloned();
+        if let (true, Hint::Model(shared), Body::Model(model)) = (draws, &hint, &puzzle.body) {
+            let shares = if one || stop.is_some() { Ok(None) } else { insight::hint::shares(model, &self.run) };
+            let shares = shares.inspect_err(|fault| stop = Some(fault.clone())).unwrap_or_default();
+            let mut parts = vec![svg::shown(puzzle, &shared.shown(one), shares.as_deref())];
+            parts.extend(shares.as_ref().map(|_| svg::Figure::caption("Shaded: how often a cell is used")));
+            self.output.write(&svg::Figure::stacked(&parts).document(puzzle));
+        } else {
+            self.print(
+                || render::hint::text(puzzle, self.output.style, &hint, &self.run.selection, one),
+                || render::hint::json(puzzle, &hint, one),
+            );
+        }
+        stop.map_or(Ok(Exit::Done), Err)
+    }
+}

@@ -1,0 +1,86 @@
+//! The `cmodel` command: all that touches files, the terminal and the clock.
+
+mod args;
+mod commands;
+mod files;
+mod listing;
+mod memory;
+mod output;
+mod supervise;
+
+use args::{Cli, Command, Common, Kind, Subset};
+use clap::{CommandFactory, Parser};
+use cmodel::run::Run;
+use commands::Task;
+use output::{Exit, Output};
+
+fn main() {
+    let exit = match Cli::parse().command {
+        Command::Solve { common, how_many, subset } => {
+            work(common, Some(subset), Task::Solve(listing::amount(&how_many)))
+        }
+        Command::Count { common, subset } => work(common, Some(subset), Task::Count),
+        Command::Check { common, answer } => work(common, None, Task::Check(answer)),
+        Command::Explain { common } => work(common, None, Task::Explain),
+        Command::Hint { common, one } => work(common, None, Task::Hint { one }),
+        Command::Encode { common, to } => work(common, None, Task::Encode(to.into())),
+        Command::New { kind } => print(starter(kind).as_bytes()),
+        Command::Schema => print(format!("{:#}\n", cmodel_model::schema()).as_bytes()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cmodel", &mut script);
+            print(&script)
+        }
+        Command::Man => print(&manual().unwrap_or_default()),
+    };
+    exit.now()
+}
+
+fn print(bytes: &[u8]) -> Exit {
+    let output = Output::new();
+    output.write(&String::from_utf8_lossy(bytes));
+    output.flush();
+    Exit::Done
+}
+
+fn work(common: Common, subset: Option<Subset>, task: Task) -> Exit {
+    let run = Run {
+        backend: common.backend(),
+        jobs: common.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+        memory: common.memory.unwrap_or_else(memory::default_budget),
+        selection: common.selection(),
+        up_to_symmetry: subset.as_ref().is_some_and(|subset| subset.up_to_symmetry),
+        shard: subset.and_then(|subset| subset.shard),
+        ..Run::default()
+    };
+    supervise::supervise(commands::Job::new(common, task, run))
+}
+
+fn starter(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Balloon => include_str!("starters/balloon.yaml"),
+        Kind::River => include_str!("starters/river.yaml"),
+        Kind::Model => include_str!("starters/model.yaml"),
+        Kind::Plan => include_str!("starters/plan.yaml"),
+    }
+}
+
+/// One page: the overview, then each command's synopsis and options.
+fn manual() -> std::io::Result<Vec<u8>> {
+    let (mut cli, mut page) = (Cli::command().disable_help_subcommand(true), Vec::new());
+    cli.build();
+    let overview = clap_mangen::Man::new(cli.clone());
+    overview.render_title(&mut page)?;
+    overview.render_name_section(&mut page)?;
+    overview.render_synopsis_section(&mut page)?;
+    overview.render_extra_section(&mut page)?;
+    for command in cli.get_subcommands() {
+        let (man, mut part) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        man.render_description_section(&mut part)?;
+        man.render_synopsis_section(&mut part)?;
+        man.render_options_section(&mut part)?;
+        page.extend(format!(".SH \"CMODEL {}\"\n", command.get_name().to_uppercase()).bytes());
+        page.extend(String::from_utf8_lossy(&part).replace(".SH DESCRIPTION\n", "").replace(".SH ", ".SS ").bytes());
+    }
+    Ok(page)
+}

@@ -1,0 +1,120 @@
+//! Standard output and standard error, shared by the thread that works and the one that watches it.
+
+use crate::args::Format;
+use cmodel::render::{Style, json};
+use serde_json::Value;
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    Done = 0,
+    No = 1,
+    BadInput = 2,
+    Unknown = 3,
+    Internal = 4,
+}
+
+impl Exit {
+    pub fn now(self) -> ! {
+        std::process::exit(self as i32)
+    }
+}
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Whether the terminal's last line is a line of progress.
+static SHOWS_PROGRESS: AtomicBool = AtomicBool::new(false);
+
+/// Replaces the line of progress; an empty one removes it.
+pub fn progress(line: &str) {
+    if SHOWS_PROGRESS.swap(!line.is_empty(), Ordering::Relaxed) || !line.is_empty() {
+        let _ = write!(std::io::stderr(), "\r\x1b[K{line}");
+    }
+}
+
+/// Writes to standard error, which has nowhere to report a failure to.
+pub fn tell(text: &str) {
+    progress("");
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+#[derive(Default)]
+pub struct Pending {
+    pub text: String,
+    /// What would make the output whole, if it had to end here.
+    pub ending: String,
+}
+
+pub struct Output {
+    pub style: Style,
+    pending: Mutex<Pending>,
+}
+
+impl Pending {
+    /// A reader that has gone has had what it wanted; any other failure means that results were lost.
+    pub fn flush(&mut self) {
+        if self.text.is_empty() {
+            return;
+        }
+        progress("");
+        let mut stdout = std::io::stdout().lock();
+        match stdout.write_all(self.text.as_bytes()).and_then(|()| stdout.flush()) {
+            Ok(()) => self.text.clear(),
+            Err(fault) if fault.kind() == ErrorKind::BrokenPipe => Exit::Done.now(),
+            Err(fault) => {
+                tell(&format!("error: the output could not be written: {fault}\n"));
+                Exit::BadInput.now()
+            }
+        }
+    }
+}
+
+impl Output {
+    pub fn new() -> Output {
+        let is_set =
+            |name: &str, test: fn(&std::ffi::OsStr) -> bool| std::env::var_os(name).is_some_and(|value| test(&value));
+        let colour = std::io::stdout().is_terminal()
+            && !is_set("NO_COLOR", |value| !value.is_empty())
+            && !is_set("TERM", |value| value == "dumb");
+        Output { style: Style { colour }, pending: Mutex::default() }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn append(&self, write: impl FnOnce(&mut Pending)) {
+        let mut pending = self.lock();
+        write(&mut pending);
+        if pending.text.len() >= BUFFER_BYTES {
+            pending.flush();
+        }
+    }
+
+    pub fn write(&self, text: &str) {
+        self.append(|pending| pending.text += text);
+    }
+
+    pub fn flush(&self) {
+        self.lock().flush();
+    }
+
+    /// Ends the output where it stands, and keeps anything more from being added.
+    pub fn cut_off(&self) {
+        let mut pending = self.lock();
+        let ending = std::mem::take(&mut pending.ending);
+        pending.text += &ending;
+        pending.flush();
+        std::mem::forget(pending);
+    }
+}
+
+/// A value as a document of its own.
+pub fn document(value: &Value, format: Format) -> String {
+    match format {
+        Format::Yaml => serde_yaml::to_string(value).unwrap_or_else(|_| json::line(value) + "\n"),
+        _ => json::line(value) + "\n",
+    }
+}

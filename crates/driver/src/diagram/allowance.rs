@@ -1,0 +1,55 @@
+//! How much effort and memory a diagram may take.
+
+use crate::run::Run;
+use crate::solver::Ticks;
+use crate::stop::{Result, Stop};
+
+pub struct Allowance<'a> {
+    pub run: &'a Run,
+    ticks_left: Ticks,
+    /// Bytes that stay in use.
+    pub held: usize,
+    pub peak_bytes: usize,
+    pub widest: usize,
+    pub largest_table: usize,
+}
+
+impl<'a> Allowance<'a> {
+    pub fn new(run: &'a Run, effort: Ticks) -> Self {
+        Allowance { run, ticks_left: effort, held: 0, peak_bytes: 0, widest: 0, largest_table: 0 }
+    }
+
+    pub fn spend(&mut self, ticks: usize) -> Result<()> {
+        self.ticks_left = self.ticks_left.checked_sub(ticks as Ticks).ok_or(Stop::OutOfEffort)?;
+        self.run.go_on()
+    }
+
+    /// Checks that there is room for so many more bytes, for a while.
+    pub fn fit(&mut self, bytes: usize) -> Result<()> {
+        let total = self.held.saturating_add(bytes);
+        if total > self.run.memory {
+            return Err(Stop::OutOfMemory);
+        }
+        self.peak_bytes = self.peak_bytes.max(total);
+        Ok(())
+    }
+
+    pub fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.fit(bytes).map(|()| self.held += bytes)
+    }
+
+    pub fn report(&self) {
+        self.run.journal.note("back end", "diagram");
+        let (states, cells, megabytes) = (self.widest, self.largest_table, self.peak_bytes.div_ceil(1 << 20));
+        self.run
+            .journal
+            .note("diagram", format!("widest layer {states} states and {cells} table cells, {megabytes} MB"));
+    }
+}
+
+/// A vector of one value, or a clean stop where the machine has less memory than the budget says.
+pub fn filled<T: Clone>(value: T, length: usize) -> Result<Vec<T>> {
+    Vec::<T>::new().try_reserve_exact(length).map_err(|_| Stop::OutOfMemory)?;
+    // Zeros made this way are not written until they are used, and so not by one thread alone.
+    Ok(vec![value; length])
+}

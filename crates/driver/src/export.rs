@@ -1,0 +1,111 @@
+//! `encode`: a file in another solver's format.
+
+use crate::run::{Pick, Run};
+use crate::stop::{Result, declined};
+use cmodel_encode::export::{self, Export};
+use cmodel_encode::flat::{Flat, Linear, Var};
+use cmodel_encode::ground::{Unrolling, UnrollingOptions, ground};
+use cmodel_encode::presolve::tighten;
+use cmodel_model::Puzzle;
+use cmodel_model::typed::{Body, Item, Model, Plan, labels};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Dimacs,
+    Opb,
+    Smtlib,
+    Lp,
+    /// The clauses with names in place of numbers.
+    ReadableCnf,
+    /// SMT-LIB with Z3's pseudo-Boolean constraints: what the z3 back end is given.
+    Z3,
+}
+
+#[derive(Default)]
+struct Named {
+    flat: Flat,
+    shown: Vec<(String, Var)>,
+    hidden: Vec<(String, Var)>,
+    cost: Option<(Linear, bool)>,
+    remarks: Vec<String>,
+}
+
+fn named(
+    puzzle: &Puzzle,
+    items: &[Item],
+    prefix: &str,
+    vars: impl IntoIterator<Item = Option<Var>>,
+) -> Vec<(String, Var)> {
+    labels(items, &puzzle.enums)
+        .into_iter()
+        .zip(vars)
+        .filter_map(|((name, _), var)| Some((format!("{prefix}{name}"), var?)))
+        .collect()
+}
+
+fn of_model(puzzle: &Puzzle, model: &Model, run: &Run) -> Result<Named> {
+    let problem = ground(model, &run.interrupt)?;
+    Ok(Named {
+        shown: named(puzzle, &model.shown, "", problem.shown.iter().map(Linear::as_var)),
+        hidden: named(puzzle, &model.variables.items, "", problem.cells.iter().map(Linear::as_var)),
+        cost: problem.cost.zip(model.objective.map(|objective| objective.maximize)),
+        flat: problem.flat,
+        remarks: Vec::new(),
+    })
+}
+
+fn of_plan(puzzle: &Puzzle, plan: &Plan, run: &Run) -> Result<Named> {
+    let selection = run.selection;
+    if selection.most_steps != Some(selection.least_steps) {
+        return declined("a plan is encoded for a fixed number of steps: add `--steps K`");
+    }
+    let options =
+        UnrollingOptions { allow_repeats: selection.allow_repeats, track_cost: selection.pick == Pick::Cheapest };
+    let (mut unrolling, mut all) = (Unrolling::new(plan, &plan.start, options, &run.interrupt)?, Named::default());
+    (0..selection.least_steps).try_for_each(|_| unrolling.extend())?;
+    unrolling.builder.begin("the last state is a goal", None);
+    unrolling.builder.post(unrolling.at_goal.clone().into(), &[])?;
+    for (number, (step, state)) in (1..).zip(unrolling.steps.iter().zip(&unrolling.states[1..])) {
+        all.shown.push((format!("step{number}.action"), step.action));
+        for (index, (action, vars)) in (1..).zip(plan.actions.iter().zip(&step.choices)) {
+            let prefix = if plan.actions.len() == 1 {
+                format!("step{number}.with.")
+            } else {
+                format!("step{number}.with{index}.")
+            };
+            all.shown.extend(named(puzzle, &action.choices.items, &prefix, vars.iter().copied().map(Some)));
+        }
+        all.hidden.extend(named(
+            puzzle,
+            &plan.state.items,
+            &format!("state{number}."),
+            state.iter().map(Linear::as_var),
+        ));
+    }
+    all.remarks = (1..).zip(&plan.actions).map(|(index, action)| format!("action {index}: {}", action.name)).collect();
+    Ok(Named { flat: unrolling.builder.flat, cost: options.track_cost.then_some((unrolling.cost, false)), ..all })
+}
+
+pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<String> {
+    crate::solving::check_options(puzzle, run)?;
+    let Named { mut flat, shown, hidden, mut cost, mut remarks } = match &puzzle.body {
+        Body::Model(model) => of_model(puzzle, model, run),
+        Body::Plan(plan) => of_plan(puzzle, plan, run),
+    }?;
+    tighten(&mut flat, &run.interrupt)?;
+    cost.iter_mut().for_each(|cost| cost.0.tidy(&flat));
+    remarks.splice(0..0, puzzle.name.clone());
+    remarks
+        .extend(puzzle.enums.iter().map(|known| format!("enum {}, from 1: {}", known.name, known.members.join(", "))));
+    let cost = cost.as_ref().map(|(cost, maximize)| (cost, *maximize));
+    let export =
+        Export { flat: &flat, shown: &shown, hidden: &hidden, cost, remarks: &remarks, interrupt: &run.interrupt };
+    Ok(match target {
+        Target::Dimacs => export::dimacs(&export),
+        Target::Opb => export::opb(&export),
+        Target::Smtlib => export::smtlib(&export, false),
+        Target::Lp => export::lp(&export),
+        Target::ReadableCnf => export::readable_cnf(&export, run.forced),
+        Target::Z3 => export::smtlib(&export, true),
+    }?)
+}

@@ -1,0 +1,88 @@
+//! Why there is no plan: where one can get to, and which rules stand in the way.
+
+use crate::plans::Plans;
+use crate::plans::graph::{Frontier, Graph};
+use crate::run::{Pick, Run, Selection};
+use crate::stop::{Result, Stop, completed};
+use cmodel_model::typed::{Constraint, Plan, Rule};
+use std::sync::Arc;
+
+/// More states than this are not listed.
+const FEW: usize = 40;
+
+pub struct Blocked {
+    /// Within the bound on the steps, if there is one.
+    pub reachable: usize,
+    /// Empty unless they are few.
+    pub states: Vec<Vec<i64>>,
+    /// The length of the shortest plan, if there is one outside the bounds.
+    pub shortest: Option<usize>,
+    /// Each with the length of the shortest plan once it is lifted.
+    pub rules: Vec<(Arc<Rule>, usize)>,
+    /// Whether the rules must all be lifted together, rather than any one.
+    pub together: bool,
+}
+
+fn shortest(plan: &Plan, selection: Selection, run: &Run) -> Result<Option<usize>> {
+    let mut length = None;
+    completed(Plans::new(plan, Selection { pick: Pick::Shortest, ..selection }, run)?.on_graph().list(&mut |trace| {
+        length = Some(trace.steps.len());
+        Err(Stop::Enough)
+    }))?;
+    Ok(length)
+}
+
+/// The rules that could be lifted and leave a meaningful plan, in the order of the file.
+fn liftable(plan: &Plan) -> Vec<Arc<Rule>> {
+    let written = plan.actions.iter().flat_map(|action| &action.when[..action.written_conditions]);
+    let mut rules: Vec<Arc<Rule>> =
+        plan.always.iter().chain(written).map(|constraint| constraint.rule.clone()).collect();
+    rules.sort_by_key(|rule| rule.span.start);
+    rules.dedup();
+    rules
+}
+
+fn without(plan: &Plan, lifted: &[Arc<Rule>]) -> Plan {
+    let (mut plan, stays) = (plan.clone(), |constraint: &Constraint| !lifted.contains(&constraint.rule));
+    plan.always.retain(stays);
+    plan.actions.iter_mut().for_each(|action| action.when.retain(stays));
+    plan
+}
+
+impl Blocked {
+    /// `None` if there is a plan.
+    pub fn new(plan: &Plan, run: &Run) -> Result<Option<Blocked>> {
+        if shortest(plan, run.selection, run)?.is_some() {
+            return Ok(None);
+        }
+        let mut graph = Graph::new(plan, run);
+        Frontier::new(&graph).advance_to(&mut graph, run.selection.most_steps.unwrap_or(usize::MAX))?;
+        let states =
+            (0..graph.size() as u32).take_while(|_| graph.size() <= FEW).map(|state| graph.state(state)).collect();
+        Ok(Some(Blocked { reachable: graph.size(), states, shortest: None, rules: Vec::new(), together: false }))
+    }
+
+    pub fn find_rules(&mut self, plan: &Plan, run: &Run) -> Result<()> {
+        if run.selection.most_steps.is_some() {
+            self.shortest = shortest(plan, Selection::default(), run)?;
+        }
+        let (mut rules, length) =
+            (liftable(plan), |lifted: &[Arc<Rule>]| shortest(&without(plan, lifted), run.selection, run));
+        for rule in &rules {
+            self.rules.extend(length(std::slice::from_ref(rule))?.map(|steps| (rule.clone(), steps)));
+        }
+        if !self.rules.is_empty() || rules.len() < 2 {
+            return Ok(());
+        }
+        let Some(mut steps) = length(&rules)? else { return Ok(()) };
+        for at in (0..rules.len()).rev() {
+            let kept = rules.remove(at);
+            match length(&rules)? {
+                Some(still) => steps = still,
+                None => rules.insert(at, kept),
+            }
+        }
+        (self.rules, self.together) = (rules.into_iter().map(|rule| (rule, steps)).collect(), true);
+        Ok(())
+    }
+}

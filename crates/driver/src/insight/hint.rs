@@ -1,0 +1,191 @@
+//! What all solutions share.
+
+use crate::engine;
+use crate::models::{Verifier, optimal, presolved};
+use crate::plans::Plans;
+use crate::run::{Backend, Pick, Run, Selection};
+use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
+use crate::stop::{Result, Stop, attempt, completed};
+use cmodel_encode::flat::{Flat, Lit};
+use cmodel_encode::ground::{Problem, ground};
+use cmodel_encode::presolve::tighten;
+use cmodel_model::Puzzle;
+use cmodel_model::check::Trace;
+use cmodel_model::typed::{Body, Model, Plan};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// What `auto` gives its running solver for one question before it tries its other methods on it.
+const EFFORT: Ticks = 1_000_000;
+/// One question about all values at once is the quickest, but proves nothing until the last, and its clauses pile up.
+const MOST_JOINT_QUESTIONS: usize = 64;
+
+pub enum Hint {
+    Model(Shared),
+    Plan(Opening),
+}
+
+pub struct Shared {
+    pub first: Vec<i64>,
+    pub second: Option<Vec<i64>>,
+    /// For each shown value: whether it is proved to be the same in all solutions.
+    pub forced: Vec<bool>,
+    /// Whether the file states it outright, so that it makes no hint.
+    pub given: Vec<bool>,
+    pub stop: Option<Stop>,
+}
+
+pub struct Opening {
+    pub first: Trace,
+    pub second: Option<Trace>,
+    /// How many steps all plans begin with.
+    pub shared: usize,
+}
+
+impl Hint {
+    /// `None` if a stop left it open.
+    pub fn is_unique(&self) -> Option<bool> {
+        match self {
+            Hint::Model(shared) => {
+                (shared.second.is_some() || shared.stop.is_none()).then_some(shared.second.is_none())
+            }
+            Hint::Plan(opening) => Some(opening.second.is_none()),
+        }
+    }
+
+    pub fn stop(&self) -> Option<&Stop> {
+        if let Hint::Model(shared) = self { shared.stop.as_ref() } else { None }
+    }
+}
+
+impl Shared {
+    /// The value to give away: a forced one if there is any, and rather something than nothing.
+    pub fn one(&self) -> Option<usize> {
+        (0..self.first.len()).filter(|&at| !self.given[at]).min_by_key(|&at| (!self.forced[at], self.first[at] == 0))
+    }
+}
+
+/// `None` if there is no solution.
+pub fn hint(puzzle: &Puzzle, run: &Run) -> Result<Option<Hint>> {
+    crate::solving::check_options(puzzle, run)?;
+    match &puzzle.body {
+        Body::Model(model) => Ok(shared(model, run)?.map(Hint::Model)),
+        Body::Plan(plan) => Ok(opening(plan, run)?.map(Hint::Plan)),
+    }
+}
+
+fn opening(plan: &Plan, run: &Run) -> Result<Option<Opening>> {
+    let pick = if run.selection.pick == Pick::All { Pick::Shortest } else { run.selection.pick };
+    let mut opening: Option<Opening> = None;
+    completed(Plans::new(plan, Selection { pick, ..run.selection }, run)?.on_graph().outermost(&mut |trace| {
+        let Some(known) = &mut opening else {
+            opening = Some(Opening { first: trace.clone(), second: None, shared: trace.steps.len() });
+            return Ok(());
+        };
+        let same = known.first.steps.iter().zip(&trace.steps).take_while(|(a, b)| a == b).count();
+        if same < known.shared {
+            (known.second, known.shared) = (Some(trace.clone()), same);
+        }
+        if known.shared == 0 { Err(Stop::Enough) } else { Ok(()) }
+    }))?;
+    Ok(opening)
+}
+
+struct Asker<'a> {
+    flat: Flat,
+    solver: Option<Box<dyn Solver>>,
+    run: &'a Run,
+}
+
+impl Asker<'_> {
+    fn briefly(&mut self, assumptions: &[Lit]) -> Result<Verdict> {
+        let effort = if self.run.backend == Backend::Auto { EFFORT } else { UNLIMITED };
+        self.solver.as_mut().map_or(Ok(Verdict::GaveUp), |solver| solver.solve(&self.flat, assumptions, effort))
+    }
+
+    fn ask(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<i64>>> {
+        match self.briefly(assumptions)? {
+            Verdict::Model(values) => Ok(Some(values)),
+            Verdict::Unsatisfiable => Ok(None),
+            Verdict::GaveUp => {
+                let mut flat = self.flat.clone();
+                assumptions.iter().for_each(|lit| flat.add_clause(vec![lit.clone()]));
+                tighten(&mut flat, &self.run.interrupt)?;
+                engine::first(&flat, self.run)
+            }
+        }
+    }
+}
+
+fn shared(model: &Model, run: &Run) -> Result<Option<Shared>> {
+    let grounded = optimal(model, run, &mut None)?;
+    let is_given = |problem: &Problem| {
+        problem.shown.iter().map(|view| view.bounds(&problem.flat)).map(|(lo, hi)| lo == hi).collect()
+    };
+    let given = if model.objective.is_some() { is_given(&ground(model, &run.interrupt)?) } else { is_given(&grounded) };
+    let problem = presolved(grounded, run)?;
+    let solver = (run.backend != Backend::Diagram).then(|| engine::solver_for(run)).transpose()?;
+    let (mut asker, mut verifier) = (Asker { flat: problem.flat.clone(), solver, run }, Verifier::new(model, &problem));
+    let Some(values) = asker.ask(&[])? else { return Ok(None) };
+    let mut shared =
+        Shared { first: verifier.shown(&values)?, second: None, forced: is_given(&problem), given, stop: None };
+    match settle(&mut shared, &problem, &mut asker, &mut verifier) {
+        Err(stop) if !stop.is_unknown() => return Err(stop),
+        settled => shared.stop = settled.err(),
+    }
+    Ok(Some(shared))
+}
+
+/// Proves each value forced, or finds a solution without it.
+fn settle(shared: &mut Shared, problem: &Problem, asker: &mut Asker, verifier: &mut Verifier) -> Result<()> {
+    let first = shared.first.clone();
+    let differs = |at: usize| problem.shown[at].among(&problem.flat, [(first[at].into(), first[at].into())]).negated();
+    let mut open: Vec<usize> = (0..first.len()).filter(|&at| !shared.forced[at]).collect();
+    let mut joint_questions = MOST_JOINT_QUESTIONS;
+    while let Some(&last) = open.last() {
+        let other = if joint_questions > 0 {
+            joint_questions -= 1;
+            asker.flat.add_clause(open.iter().map(|&at| differs(at)).collect());
+            let answer = match shared.second {
+                None => asker.ask(&[])?.map_or(Verdict::Unsatisfiable, Verdict::Model),
+                Some(_) => asker.briefly(&[])?,
+            };
+            match answer {
+                Verdict::Model(values) => values,
+                Verdict::Unsatisfiable => break,
+                Verdict::GaveUp => {
+                    joint_questions = 0;
+                    continue;
+                }
+            }
+        } else if let Some(values) = asker.ask(&[differs(last)])? {
+            values
+        } else {
+            shared.forced[last] = true;
+            open.pop();
+            continue;
+        };
+        let other = verifier.shown(&other)?;
+        open.retain(|&at| other[at] == first[at]);
+        shared.second.get_or_insert(other);
+    }
+    open.iter().for_each(|&at| shared.forced[at] = true);
+    Ok(())
+}
+
+/// For each shown value, the share of the solutions in which it is not 0. `None` where the diagram does not fit.
+pub fn shares(model: &Model, run: &Run) -> Result<Option<Vec<f64>>> {
+    const EFFORT_IN_ALL: Ticks = 2_000_000_000;
+    let problem = presolved(optimal(model, run, &mut None)?, run)?;
+    let count = |lit: Lit| -> Result<BigUint> {
+        let mut flat = problem.flat.clone();
+        flat.add_clause(vec![lit]);
+        tighten(&mut flat, &run.interrupt)?;
+        crate::diagram::count(&flat, run, EFFORT_IN_ALL / (1 + problem.shown.len() as Ticks))
+    };
+    attempt(count(Lit::constant(true)).and_then(|total| {
+        let share =
+            |used: BigUint| ((used << 32u8) / total.clone().max(1u8.into())).to_f64().unwrap_or(0.0) / 2f64.powi(32);
+        problem.shown.iter().map(|view| count(view.among(&problem.flat, [(0, 0)]).negated()).map(share)).collect()
+    }))
+}

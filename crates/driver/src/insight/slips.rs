@@ -1,0 +1,171 @@
+//! Advice on a balloon puzzle with no solution, found by solving puzzles that differ a little from it.
+
+use crate::run::Run;
+use crate::solving::{Amount, Found, solve};
+use crate::stop::{Result, Stop};
+use cmodel_model::balloon::{Board, Spot, Stock, default_levers};
+use cmodel_model::{Input, ReadError};
+
+/// The lifts that a mistyped one is likely to be, beside those in the stock.
+const COMMON_LIFTS: std::ops::RangeInclusive<i64> = 1..=6;
+
+/// One change that gives the puzzle a solution.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slip {
+    /// The drawing belongs on a 5x5 board, with this many rows above it and columns to its left.
+    OffCentre {
+        top: usize,
+        left: usize,
+    },
+    /// All balloons of one lift have another.
+    Kind {
+        from: i64,
+        to: i64,
+    },
+    /// One balloon has another lift.
+    Lift {
+        from: i64,
+        to: i64,
+    },
+    Count {
+        lift: i64,
+        more: bool,
+    },
+    /// This blocked cell is usable.
+    Cell {
+        cell: usize,
+    },
+}
+
+#[derive(Default)]
+pub struct Advice {
+    /// A placement of the stock whose larger tilt is the least there is.
+    pub nearest: Option<Vec<i64>>,
+    /// A solution that keeps as many of the placed balloons as any does, and the cells of those that it moves.
+    pub repair: Option<(Vec<i64>, Vec<usize>)>,
+    pub slips: Vec<Slip>,
+}
+
+fn solution(board: &Board, more: &str, run: &Run) -> Result<Option<Vec<i64>>> {
+    let text = board.to_yaml() + more;
+    let puzzle = match cmodel_model::read(Input { bytes: text.as_bytes(), ..Input::default() }, &run.interrupt) {
+        Ok(puzzle) => puzzle,
+        // Such as a stock that no longer holds the placed balloons.
+        Err(ReadError::Invalid(..)) => return Ok(None),
+        Err(ReadError::Interrupted) => return Err(Stop::Interrupted),
+    };
+    let mut lifts = None;
+    let outcome = solve(&puzzle, run, Amount::One, &mut |found| {
+        if let Found::Values(values, _) = found {
+            lifts = Some(values.to_vec());
+        }
+        Ok(())
+    });
+    outcome.stop.map_or(Ok(lifts), Err)
+}
+
+impl Advice {
+    pub fn gather(&mut self, board: &Board, run: &Run) -> Result<()> {
+        self.repair = repair(board, run)?;
+        self.nearest = nearest(board, run)?;
+        if self.repair.is_none() {
+            for slip in candidates(board) {
+                self.slips.extend(solution(&slip.apply(board), "", run)?.map(|_| slip));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn repair(board: &Board, run: &Run) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
+    let lift_at = |(cell, spot): (usize, &Spot)| if let Spot::Placed(lift) = spot { Some((cell, *lift)) } else { None };
+    let (placed, mut cleared): (Vec<(usize, i64)>, _) =
+        (board.spots.iter().enumerate().filter_map(lift_at).collect(), board.clone());
+    if placed.is_empty() {
+        return Ok(None);
+    }
+    placed.iter().for_each(|&(cell, _)| cleared.spots[cell] = Spot::Free);
+    let stays = |&(cell, lift): &(usize, i64)| {
+        format!("cell[{}, {}] == {lift}", cell / board.width() + 1, cell % board.width() + 1)
+    };
+    let objective = format!("maximize: count([{}])\n", placed.iter().map(stays).collect::<Vec<_>>().join(", "));
+    Ok(solution(&cleared, &objective, run)?.map(|lifts| {
+        let moved = placed.iter().filter(|&&(cell, lift)| lifts[cell] != lift).map(|placed| placed.0).collect();
+        (lifts, moved)
+    }))
+}
+
+fn nearest(board: &Board, run: &Run) -> Result<Option<Vec<i64>>> {
+    let within = |tolerance: i64| solution(&Board { tolerance, ..board.clone() }, "", run);
+    let tilt = |lifts: &[i64]| {
+        board.torques(lifts).map(|torque| i64::try_from(torque.abs()).unwrap_or(i64::MAX)).into_iter().fold(0, i64::max)
+    };
+    let (Some(mut best), mut too_little) = (within(i64::MAX)?, board.tolerance) else { return Ok(None) };
+    while tilt(&best) - too_little > 1 {
+        // The nearest miss is usually very near, so the tolerance at most doubles.
+        let tolerance = too_little + ((tilt(&best) - too_little) / 2).min(too_little - board.tolerance + 1);
+        match within(tolerance)? {
+            Some(better) => best = better,
+            None => too_little = tolerance,
+        }
+    }
+    Ok(Some(best))
+}
+
+/// The likeliest first.
+fn candidates(board: &Board) -> Vec<Slip> {
+    let mut slips = Vec::new();
+    if board.row_levers == default_levers(4) && board.column_levers == default_levers(4) {
+        slips.extend((0..4).map(|corner| Slip::OffCentre { top: corner / 2, left: corner % 2 }));
+    }
+    let stocked = || board.stock.iter().filter(|stock| stock.most > 0);
+    // The game's grade 4 balloon lifts 6.
+    slips.extend(stocked().filter(|stock| stock.lift == 4 && stock.most > 1).map(|_| Slip::Kind { from: 4, to: 6 }));
+    let mut lifts: Vec<i64> = stocked().map(|stock| stock.lift).chain(COMMON_LIFTS).collect();
+    lifts.sort_by_key(|&lift| (stocked().all(|stock| stock.lift != lift) && ![1, 2, 3, 6].contains(&lift), -lift));
+    lifts.dedup();
+    slips.extend(lifts.iter().flat_map(|&to| {
+        stocked().filter(move |stock| stock.lift != to).map(move |stock| Slip::Lift { from: stock.lift, to })
+    }));
+    slips.extend(board.stock.iter().map(|stock| Slip::Count { lift: stock.lift, more: true }));
+    slips.extend(stocked().filter(|stock| stock.least > 0).map(|stock| Slip::Count { lift: stock.lift, more: false }));
+    // Blocking a cell never gives a solution where there was none, so only the other way round can be the slip.
+    slips.extend(
+        (0..board.spots.len()).filter(|&cell| board.spots[cell] == Spot::Blocked).map(|cell| Slip::Cell { cell }),
+    );
+    slips
+}
+
+impl Slip {
+    pub fn apply(self, board: &Board) -> Board {
+        let mut changed = board.clone();
+        let mut add = |lift: i64, more: i64| {
+            if changed.stock.iter().all(|stock| stock.lift != lift) {
+                changed.stock.push(Stock { lift, least: 0, most: 0 });
+            }
+            for stock in changed.stock.iter_mut().filter(|stock| stock.lift == lift) {
+                (stock.least, stock.most) = (stock.least.saturating_add(more).max(0), stock.most.saturating_add(more));
+            }
+        };
+        match self {
+            Slip::Kind { from, to } | Slip::Lift { from, to } => {
+                let all = board.stock.iter().find(|stock| stock.lift == from).map_or(0, |stock| stock.most);
+                let count = if matches!(self, Slip::Kind { .. }) { all } else { 1 };
+                add(from, -count);
+                add(to, count);
+            }
+            Slip::Count { lift, more } => add(lift, if more { 1 } else { -1 }),
+            Slip::Cell { cell } => changed.spots[cell] = Spot::Free,
+            Slip::OffCentre { top, left } => {
+                (changed.row_levers, changed.column_levers) = (default_levers(5), default_levers(5));
+                changed.spots = vec![Spot::Blocked; 25];
+                board
+                    .spots
+                    .iter()
+                    .enumerate()
+                    .for_each(|(cell, &spot)| changed.spots[(cell / 4 + top) * 5 + cell % 4 + left] = spot);
+            }
+        }
+        changed
+    }
+}

@@ -1,0 +1,67 @@
+//! `--up-to-symmetry`: a group of permutations of the shown values, under which the set of solutions is closed.
+
+use crate::run::Run;
+use crate::stop::{Result, Stop, declined};
+use cmodel_encode::ground::{Formula, Problem};
+use cmodel_model::Puzzle;
+use cmodel_model::typed::Shorthand;
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+/// All but the identity.
+pub struct Symmetries(Vec<Vec<usize>>);
+
+impl Symmetries {
+    pub fn new(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
+        match &puzzle.shorthand {
+            _ if !run.up_to_symmetry => Ok(Symmetries(Vec::new())),
+            Shorthand::Balloon(board) if !board.has_extras => Ok(Symmetries(board.symmetries().split_off(1))),
+            Shorthand::Balloon(_) => declined(
+                "`--up-to-symmetry` can't be used with `constraints` or an objective, which may break the board's symmetry",
+            ),
+            _ => declined(
+                "`--up-to-symmetry` is for balloon files; in a model, break the symmetry with a constraint such as `lex_le`",
+            ),
+        }
+    }
+
+    pub fn are_trivial(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn order(&self) -> u64 {
+        self.0.len() as u64 + 1
+    }
+
+    /// Whether a solution is the first of its class, in dictionary order.
+    pub fn is_first(&self, shown: &[i64]) -> bool {
+        self.0.iter().all(|map| shown.iter().le(map.iter().map(|&from| &shown[from])))
+    }
+
+    /// By Burnside's lemma, the classes are as many as the solutions that a symmetry leaves unchanged, on average.
+    pub fn count_classes(
+        &self,
+        problem: &Problem,
+        run: &Run,
+        count: impl Fn(Problem, &Run) -> Result<BigUint>,
+    ) -> Result<BigUint> {
+        let all = run.aside();
+        let counted = count(problem.clone(), &all);
+        let known = counted.as_ref().map_or(all.journal.at_least(), |total| total.to_u64().unwrap_or(u64::MAX));
+        run.journal.saw(known.div_ceil(self.order()));
+        run.journal.pages().statistics = all.journal.pages().statistics.clone();
+        let mut total = counted?;
+        for map in &self.0 {
+            let unchanged = problem.with(&run.interrupt, |builder| {
+                let same =
+                    problem.shown.iter().zip(map).map(|(value, &from)| builder.equal(value, &problem.shown[from]));
+                Ok(Formula::All(same.collect::<cmodel_encode::Result<_>>()?))
+            })?;
+            total += count(unchanged, &run.aside())?;
+        }
+        if !(&total % self.order()).is_zero() {
+            return Err(Stop::Internal("the counts of symmetric solutions don't add up".into()));
+        }
+        Ok(total / self.order())
+    }
+}

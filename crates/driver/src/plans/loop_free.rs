@@ -1,0 +1,119 @@
+//! Walks the plans that visit no state twice, depth first, never going where the goal is too far away.
+
+use super::graph::{FAR, Frontier, Graph};
+use crate::run::{Pick, Selection, Shard};
+use crate::stop::Result;
+
+/// Takes a plan as its labels, with its cost.
+pub type Visit<'v> = &'v mut dyn FnMut(&Graph, &[u32], i128) -> Result<()>;
+
+/// The fewest steps from each state to a goal, over the edges that are known.
+pub fn distances(graph: &Graph) -> Vec<u32> {
+    let states = || 0..graph.size() as u32;
+    let mut ends = vec![0; graph.size() + 1];
+    states().flat_map(|state| graph.edges(state)).for_each(|edge| ends[edge.target as usize + 1] += 1);
+    (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
+    let (mut sources, mut free) = (vec![0; ends[graph.size()]], ends.clone());
+    for (state, edge) in states().flat_map(|state| graph.edges(state).iter().map(move |edge| (state, edge))) {
+        sources[free[edge.target as usize]] = state;
+        free[edge.target as usize] += 1;
+    }
+    let mut distances: Vec<u32> = states().map(|state| if graph.is_goal(state) { 0 } else { FAR }).collect();
+    let mut queue: std::collections::VecDeque<u32> = states().filter(|&state| graph.is_goal(state)).collect();
+    while let Some(state) = queue.pop_front().map(|state| state as usize) {
+        for &source in &sources[ends[state]..ends[state + 1]] {
+            if distances[source as usize] == FAR {
+                distances[source as usize] = distances[state] + 1;
+                queue.push_back(source);
+            }
+        }
+    }
+    distances
+}
+
+struct Walk {
+    frontier: Frontier,
+    distances: Vec<u32>,
+    shard: Option<Shard>,
+}
+
+impl Walk {
+    /// Visits the plans with so many steps. Says whether there may be longer ones.
+    fn between(&mut self, graph: &mut Graph, least: usize, most: usize, visit: Visit) -> Result<bool> {
+        let was_done = self.frontier.is_done() && !self.distances.is_empty();
+        self.frontier.advance_to(graph, most)?;
+        let mut is_cut = !self.frontier.is_done();
+        if !graph.has_goal() {
+            return Ok(is_cut);
+        }
+        if graph.is_goal(0) {
+            return if least == 0 { visit(graph, &[], 0).map(|()| false) } else { Ok(false) };
+        }
+        if !was_done {
+            self.distances = distances(graph);
+        }
+        let (mut path, mut labels, mut is_on_path) =
+            (vec![(0, graph.edges(0).iter(), 0)], Vec::new(), vec![false; graph.size()]);
+        is_on_path[0] = true;
+        while let Some((state, edges, cost)) = path.last_mut() {
+            let Some(edge) = edges.next() else {
+                is_on_path[*state as usize] = false;
+                path.pop();
+                labels.pop();
+                graph.run.go_on()?;
+                continue;
+            };
+            let (distance, cost) =
+                (self.distances[edge.target as usize], *cost + i128::from(graph.labels[edge.label as usize].1));
+            if distance == FAR || is_on_path[edge.target as usize] {
+                continue;
+            }
+            if labels.len() + 1 + distance as usize > most {
+                is_cut = true;
+                continue;
+            }
+            labels.push(edge.label);
+            let decides = distance == 0 && labels.len() < super::SHARD_STEPS || labels.len() == super::SHARD_STEPS;
+            let is_ours = self
+                .shard
+                .filter(|_| decides)
+                .is_none_or(|shard| super::is_in(shard, &graph.steps(labels.iter().copied())));
+            if is_ours && distance > 0 {
+                is_on_path[edge.target as usize] = true;
+                path.push((edge.target, graph.edges(edge.target).iter(), cost));
+                continue;
+            }
+            if is_ours && labels.len() >= least {
+                visit(graph, &labels, cost)?;
+            }
+            labels.pop();
+        }
+        Ok(is_cut)
+    }
+}
+
+/// Visits the selected plans of the run's shard; `by_length` puts the shortest first, at some cost.
+pub fn each(graph: &mut Graph, selection: Selection, by_length: bool, visit: Visit) -> Result<()> {
+    let (least, most) = (selection.least_steps, selection.most_steps.unwrap_or(usize::MAX));
+    let (mut walk, mut cheapest) =
+        (Walk { frontier: Frontier::new(graph), distances: Vec::new(), shard: None }, i128::MAX);
+    // Here the number of steps is fixed, so all plans are equally short, but the cheapest must be found first.
+    if selection.pick == Pick::Cheapest {
+        walk.between(graph, least, most, &mut |_, _, cost| {
+            cheapest = cheapest.min(cost);
+            Ok(())
+        })?;
+    }
+    walk.shard = graph.run.shard;
+    let mut visit =
+        |graph: &Graph, labels: &[u32], cost| if cost <= cheapest { visit(graph, labels, cost) } else { Ok(()) };
+    if !by_length {
+        return walk.between(graph, least, most, &mut visit).map(|_| ());
+    }
+    for length in least..=most {
+        if !walk.between(graph, length, length, &mut visit)? {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! The steps that apply in a state, found by trying each choice or by asking a solver.
+
+use crate::engine;
+use crate::run::{Backend, Run};
+use crate::stop::{Result, Stop};
+use cmodel_encode::ground::{Unrolling, UnrollingOptions};
+use cmodel_model::check::PlanChecker;
+use cmodel_model::eval::Evaluator;
+use cmodel_model::expr::{Expr, Op};
+use cmodel_model::typed::{Action, Plan, Step};
+
+/// Takes a step, its cost, and the state that it leads to, which may yet break an `always` rule.
+pub type Visit<'v> = &'v mut dyn FnMut(&Step, i64, &[i64]) -> Result<()>;
+
+pub trait Moves {
+    /// In the order of the steps. The state is not a goal.
+    fn from(&mut self, state: &[i64], visit: Visit) -> Result<()>;
+}
+
+/// Past this many combinations of choices, a solver finds the ones that apply sooner than trying them all does.
+const MOST_TRIED: u128 = 20_000;
+
+pub fn for_run<'a>(plan: &'a Plan, run: &'a Run) -> Box<dyn Moves + 'a> {
+    let combinations =
+        |action: &Action| action.choices.domains.iter().fold(1u128, |all, domain| all.saturating_mul(domain.size()));
+    match run.backend {
+        Backend::Search => Box::new(Tried::new(plan, run)),
+        Backend::Auto if plan.actions.iter().all(|action| combinations(action) <= MOST_TRIED) => {
+            Box::new(Tried::new(plan, run))
+        }
+        _ => Box::new(Solved { plan, checker: PlanChecker::new(plan), run: Run { jobs: 1, ..run.aside() } }),
+    }
+}
+
+/// What can be worked out, and tested, once so many choices are made.
+#[derive(Clone, Default)]
+struct Stage {
+    schedule: Vec<Expr>,
+    conditions: Vec<Expr>,
+}
+
+struct Tried<'a> {
+    plan: &'a Plan,
+    run: &'a Run,
+    evaluator: Evaluator<'a>,
+    /// For each action: a stage for each number of choices made, and the schedule of its effects and cost.
+    actions: Vec<(Vec<Stage>, Vec<Expr>)>,
+    cells: Vec<i64>,
+    next: Vec<i64>,
+    step: Step,
+}
+
+impl<'a> Tried<'a> {
+    fn new(plan: &'a Plan, run: &'a Run) -> Self {
+        let mut needs: Vec<usize> = Vec::new();
+        for node in (0..plan.exprs.size() as u32).map(|at| &plan.exprs[Expr(at)]) {
+            let own =
+                if let Op::Cell(cell) = node.op { (cell as usize + 1).saturating_sub(plan.start.len()) } else { 0 };
+            needs.push(node.args.iter().map(|arg| needs[arg.0 as usize]).fold(own, usize::max));
+        }
+        let prepare = |action: &Action| {
+            let (mut stages, mut done) =
+                (vec![Stage::default(); action.choices.domains.len() + 1], vec![false; needs.len()]);
+            let conditions = || action.when.iter().map(|condition| condition.expr);
+            plan.exprs
+                .schedule(conditions(), &mut done)
+                .into_iter()
+                .for_each(|expr| stages[needs[expr.0 as usize]].schedule.push(expr));
+            conditions().for_each(|expr| stages[needs[expr.0 as usize]].conditions.push(expr));
+            (stages, plan.exprs.schedule(action.effects.iter().map(|effect| effect.1).chain([action.cost]), &mut done))
+        };
+        let (actions, step) = (plan.actions.iter().map(prepare).collect(), Step { action: 0, choices: Vec::new() });
+        Tried { plan, run, evaluator: Evaluator::new(&plan.exprs), actions, cells: Vec::new(), next: Vec::new(), step }
+    }
+
+    fn take(&mut self, action: usize, visit: Visit) -> Result<()> {
+        let (written, (state, choices)) = (&self.plan.actions[action], self.cells.split_at(self.plan.start.len()));
+        self.evaluator.run(&self.actions[action].1, &self.cells);
+        state.clone_into(&mut self.next);
+        written
+            .effects
+            .iter()
+            .for_each(|&(cell, value)| self.next[cell] = self.evaluator.value(value).unwrap_or(state[cell]));
+        self.step.action = action;
+        choices.clone_into(&mut self.step.choices);
+        visit(&self.step, self.evaluator.value(written.cost).unwrap_or(0), &self.next)
+    }
+}
+
+impl Moves for Tried<'_> {
+    fn from(&mut self, state: &[i64], visit: Visit) -> Result<()> {
+        for (action, written) in self.plan.actions.iter().enumerate() {
+            let domains = &written.choices.domains;
+            state.clone_into(&mut self.cells);
+            'choices: while domains
+                .iter()
+                .take(1 + self.cells.len() - state.len())
+                .next_back()
+                .is_none_or(|domain| !domain.is_empty())
+            {
+                let made = self.cells.len() - state.len();
+                let stage = &self.actions[action].0[made];
+                self.evaluator.run(&stage.schedule, &self.cells);
+                if stage.conditions.iter().all(|&condition| self.evaluator.holds(condition)) {
+                    if let Some(domain) = domains.get(made) {
+                        self.cells.push(domain.lo());
+                        continue;
+                    }
+                    self.take(action, visit)?;
+                }
+                self.run.go_on()?;
+                for domain in domains[..made].iter().rev() {
+                    if let Some(next) = self.cells.pop().and_then(|last| domain.at_least(last.checked_add(1)?)) {
+                        self.cells.push(next);
+                        continue 'choices;
+                    }
+                }
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Solved<'a> {
+    plan: &'a Plan,
+    checker: PlanChecker<'a>,
+    run: Run,
+}
+
+impl Moves for Solved<'_> {
+    fn from(&mut self, state: &[i64], visit: Visit) -> Result<()> {
+        let options = UnrollingOptions { allow_repeats: true, track_cost: false };
+        let (mut unrolling, mut steps) = (Unrolling::new(self.plan, state, options, &self.run.interrupt)?, Vec::new());
+        unrolling.extend()?;
+        cmodel_encode::presolve::tighten(&mut unrolling.builder.flat, &self.run.interrupt)?;
+        engine::list(&unrolling.builder.flat, &self.run, engine::whole, &mut |values| {
+            steps.extend(unrolling.decode(values));
+            if steps.len() * 100 > self.run.memory { Err(Stop::OutOfMemory) } else { Ok(()) }
+        })?;
+        steps.sort_unstable();
+        steps.iter().try_for_each(|step| {
+            let (next, cost) =
+                self.checker.apply(state, step).map_err(|_| Stop::Internal("the checker rejected a step".into()))?;
+            visit(step, cost, &next)
+        })
+    }
+}

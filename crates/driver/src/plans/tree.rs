@@ -1,0 +1,90 @@
+//! The tree of plans: the states in rows by their distance from the start, laid out for drawing.
+
+use super::graph::{Frontier, Graph};
+use crate::run::Run;
+use crate::stop::{Result, declined};
+use cmodel_model::check::Trace;
+use cmodel_model::typed::Plan;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+const MOST_STATES: usize = 600;
+
+pub struct Node {
+    pub state: Vec<i64>,
+    pub row: usize,
+    /// From the middle of the row, in widths of a node.
+    pub offset: f64,
+    pub is_goal: bool,
+    pub is_on_plan: bool,
+    /// Whether plans leave it for different states, and reach it from different states.
+    pub parts: bool,
+    pub meets: bool,
+}
+
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    /// From, to, and whether a plan takes this step.
+    pub links: Vec<(usize, usize, bool)>,
+}
+
+/// The steps that some plans take, as pairs of states.
+#[derive(Default)]
+pub struct Taken {
+    steps: BTreeSet<(Vec<i64>, Vec<i64>)>,
+    longest: usize,
+}
+
+impl Taken {
+    pub fn add(&mut self, trace: &Trace) -> Result<()> {
+        self.steps.extend(trace.states.windows(2).map(|pair| (pair[0].clone(), pair[1].clone())));
+        self.longest = self.longest.max(trace.steps.len());
+        if self.steps.len() > 20 * MOST_STATES { too_large() } else { Ok(()) }
+    }
+}
+
+fn too_large<T>() -> Result<T> {
+    declined(format!(
+        "the tree of plans is past the limit of {MOST_STATES} states; draw a single plan, or add `--max-steps`"
+    ))
+}
+
+pub fn tree(plan: &Plan, taken: &Taken, run: &Run) -> Result<Tree> {
+    let mut graph = Graph::new(plan, run);
+    let mut frontier = Frontier::new(&graph);
+    let rows = if taken.steps.is_empty() { run.selection.most_steps.unwrap_or(MOST_STATES) } else { taken.longest };
+    while frontier.depth < rows && !frontier.is_done() {
+        frontier.advance_to(&mut graph, frontier.depth + 1)?;
+        if graph.size() > MOST_STATES {
+            return too_large();
+        }
+    }
+    let numbers: FxHashMap<Vec<i64>, usize> = (0..graph.size()).map(|at| (graph.state(at as u32), at)).collect();
+    let used: BTreeSet<(usize, usize)> = taken.steps.iter().map(|(from, to)| (numbers[from], numbers[to])).collect();
+    let row = |state: usize| frontier.depths[state] as usize;
+    let all = (0..graph.size())
+        .flat_map(|from| graph.edges(from as u32).iter().map(move |edge| (from, edge.target as usize)));
+    let shown: BTreeSet<(usize, usize)> = all.filter(|link| row(link.0) < row(link.1) || used.contains(link)).collect();
+    let node = |at: usize| {
+        let (out, into) =
+            (used.iter().filter(|link| link.0 == at).count(), used.iter().filter(|link| link.1 == at).count());
+        let is_goal = graph.is_goal(at as u32);
+        let is_on_plan = out + into > 0 || at == 0 && is_goal;
+        Node {
+            state: graph.state(at as u32),
+            row: row(at),
+            offset: 0.0,
+            is_goal,
+            is_on_plan,
+            parts: out > 1,
+            meets: into > 1,
+        }
+    };
+    let mut nodes: Vec<Node> = (0..graph.size()).map(node).collect();
+    // Breadth-first numbering keeps each row together, and children in the order of their parents.
+    for row in nodes.chunk_by_mut(|a, b| a.row == b.row) {
+        let middle = (row.len() - 1) as f64 / 2.0;
+        row.iter_mut().zip(0..).for_each(|(node, at)| node.offset = f64::from(at) - middle);
+    }
+    Ok(Tree { nodes, links: shown.iter().map(|link| (link.0, link.1, used.contains(link))).collect() })
+}

@@ -1,0 +1,92 @@
+//! The `propagate` back end: depth-first search over domains held as bits.
+//!
+//! It learns nothing, so a node costs very little and listing needs no blocking clauses. It removes values by the
+//! bounds of sums, by the members of an `all_different` that are fixed, and by the values that only one can take.
+
+mod bits;
+mod domains;
+mod network;
+mod search;
+
+use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
+use crate::stop::{Result, Stop, declined};
+use cmodel_encode::flat::{Flat, Lit, Rule};
+use cmodel_model::limits::Interrupt;
+use search::{Search, Walk};
+
+/// Between two looks at the interrupt.
+const SLICE: Ticks = 500_000;
+
+fn start(flat: &Flat, shown_first: bool) -> Result<Box<dyn Walk>> {
+    Ok(match flat.vars.iter().map(|var| var.domain.size()).max().unwrap_or(0) {
+        ..=64 => Box::new(Search::<1>::new(flat, shown_first)?),
+        65..=128 => Box::new(Search::<2>::new(flat, shown_first)?),
+        129..=512 => Box::new(Search::<8>::new(flat, shown_first)?),
+        _ => {
+            return declined(
+                "the propagate back end takes no variable or intermediate result with more than 512 values",
+            );
+        }
+    })
+}
+
+pub struct Propagation {
+    walk: Option<Box<dyn Walk>>,
+    /// How many variables and constraints the walk knows.
+    known: (usize, usize),
+    interrupt: Interrupt,
+}
+
+impl Propagation {
+    pub fn new(interrupt: &Interrupt) -> Propagation {
+        Propagation { walk: None, known: (0, 0), interrupt: interrupt.clone() }
+    }
+
+    /// An estimate of the work in the whole tree, from the share of it that is done.
+    pub fn tree_size(&self) -> Ticks {
+        self.walk.as_ref().map_or(UNLIMITED, |walk| walk.tree_size())
+    }
+}
+
+impl Solver for Propagation {
+    fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
+        let (vars, constraints) = std::mem::replace(&mut self.known, (flat.vars.len(), flat.constraints.len()));
+        let new = &flat.constraints[constraints..];
+        let goes_on = vars == flat.vars.len() && !new.iter().any(|new| matches!(new.rule, Rule::AllDifferent(_)));
+        let walk = match self.walk.take().filter(|_| goes_on) {
+            Some(mut walk) => new.iter().try_for_each(|new| walk.add(flat, new)).map(|()| walk)?,
+            None => start(flat, false)?,
+        };
+        let walk = self.walk.insert(walk);
+        walk.assume(assumptions);
+        let deadline = walk.ticks().saturating_add(effort);
+        while !self.interrupt.is_raised() {
+            match walk.advance(SLICE.min(deadline.saturating_sub(walk.ticks()))) {
+                Verdict::GaveUp if walk.ticks() < deadline => {}
+                verdict => return Ok(verdict),
+            }
+        }
+        Err(Stop::Interrupted)
+    }
+}
+
+/// Lists a model's solutions, once for each assignment to its shown variables. `None` marks a pause: a good time
+/// to hand on what has been found.
+pub fn list(flat: &Flat, interrupt: &Interrupt, visit: &mut dyn FnMut(Option<&[i64]>) -> Result<()>) -> Result<()> {
+    let (mut walk, mut paused) = (start(flat, true)?, 0);
+    while !interrupt.is_raised() {
+        match walk.advance(SLICE) {
+            Verdict::Unsatisfiable => return Ok(()),
+            Verdict::GaveUp => {}
+            Verdict::Model(values) => {
+                visit(Some(&values))?;
+                walk.skip();
+            }
+        }
+        if walk.ticks() - paused >= SLICE {
+            paused = walk.ticks();
+            visit(None)?;
+        }
+    }
+    Err(Stop::Interrupted)
+}

@@ -1,0 +1,167 @@
+//! The flat model as tables. A variable's values go by their ranks, so a domain is a set of bits.
+
+use super::bits::Bits;
+use crate::stop::{Result, declined};
+use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Rule, Term};
+
+/// Entries in all tables together.
+const MOST_ENTRIES: usize = 16_000_000;
+/// Sums stay below this, so that no step on the way leaves 64 bits.
+const HEAVIEST: i128 = 1 << 60;
+
+pub type Literal<const W: usize> = (u32, Bits<W>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Slope {
+    Rising,
+    Falling,
+    Mixed,
+}
+
+pub struct Weights {
+    pub var: u32,
+    pub slope: Slope,
+    pub by_rank: Box<[i64]>,
+}
+
+pub enum Demand {
+    Never,
+    Sum {
+        terms: Vec<Weights>,
+        lo: i64,
+        hi: i64,
+    },
+    Differs {
+        terms: Vec<Weights>,
+        value: i64,
+    },
+    /// That every value of the group with this number is taken.
+    Cover(usize),
+}
+
+pub struct Propagator<const W: usize> {
+    pub unless: Vec<Literal<W>>,
+    pub demand: Demand,
+}
+
+/// An `all_different`. Its values are numbered.
+pub struct Group<const W: usize> {
+    /// Each member's variable, and the value for each of its ranks.
+    pub members: Vec<(u32, Vec<u32>)>,
+    /// For each value: the members that can take it, with the literal that they don't.
+    pub takers: Vec<Vec<(u32, Literal<W>)>>,
+}
+
+#[derive(Default)]
+pub struct Network<const W: usize> {
+    pub values: Vec<Vec<i64>>,
+    pub propagators: Vec<Propagator<W>>,
+    pub groups: Vec<Group<W>>,
+    /// For each variable: a propagator, which wakes when the variable changes and has none of these values left.
+    pub watchers: Vec<Vec<(u32, Bits<W>)>>,
+    /// For each variable: a group, and which member of it the variable is.
+    pub memberships: Vec<Vec<(u32, u32)>>,
+    entries: usize,
+}
+
+impl<const W: usize> Network<W> {
+    pub fn new(flat: &Flat) -> Result<Self> {
+        let mut network = Network::default();
+        network.spend(flat.vars.iter().map(|var| var.domain.size() as usize).sum())?;
+        network.values = flat.vars.iter().map(|var| var.domain.values().collect()).collect();
+        network.watchers.resize(flat.vars.len(), Vec::new());
+        network.memberships.resize(flat.vars.len(), Vec::new());
+        flat.constraints.iter().try_for_each(|constraint| network.add(flat, constraint))?;
+        Ok(network)
+    }
+
+    fn spend(&mut self, entries: usize) -> Result<()> {
+        self.entries += entries;
+        if self.entries > MOST_ENTRIES {
+            declined("this model is too large for the propagate back end")
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn literal(&self, lit: &Lit) -> Literal<W> {
+        let values = &self.values[lit.var.index()];
+        let ranks = |&(lo, hi): &(i64, i64)| values.partition_point(|&v| v < lo)..values.partition_point(|&v| v <= hi);
+        (lit.var.0, lit.values.intervals().iter().flat_map(ranks).collect())
+    }
+
+    pub fn add(&mut self, flat: &Flat, constraint: &Constraint) -> Result<()> {
+        let clamp = |bound: i128| bound.clamp(-2 * HEAVIEST, 2 * HEAVIEST) as i64;
+        let demand = match &constraint.rule {
+            Rule::Never => Demand::Never,
+            Rule::Sum { terms, lo, hi } => Demand::Sum { terms: self.weights(terms)?, lo: clamp(*lo), hi: clamp(*hi) },
+            Rule::Differs { terms, value } => Demand::Differs { terms: self.weights(terms)?, value: clamp(*value) },
+            Rule::AllDifferent(views) => return self.add_group(flat, views),
+            Rule::Product(vars) => {
+                let cases = flat.product_cases(*vars, u128::MAX).unwrap_or_default();
+                return cases.iter().try_for_each(|case| self.add(flat, case));
+            }
+        };
+        self.attach(constraint.unless.iter().map(|lit| self.literal(lit)).collect(), demand);
+        Ok(())
+    }
+
+    fn attach(&mut self, unless: Vec<Literal<W>>, demand: Demand) {
+        let vars: Vec<u32> = match &demand {
+            Demand::Never => Vec::new(),
+            Demand::Sum { terms, .. } | Demand::Differs { terms, .. } => terms.iter().map(|term| term.var).collect(),
+            Demand::Cover(group) => self.groups[*group].members.iter().map(|member| member.0).collect(),
+        };
+        for (var, quiet) in unless.iter().copied().chain(vars.into_iter().map(|var| (var, Bits::EMPTY))) {
+            self.watchers[var as usize].push((self.propagators.len() as u32, quiet));
+        }
+        self.propagators.push(Propagator { unless, demand });
+    }
+
+    fn weights(&mut self, terms: &[Term]) -> Result<Vec<Weights>> {
+        let (mut all, mut reach) = (Vec::new(), 0);
+        for term in terms {
+            self.spend(self.values[term.var.index()].len())?;
+            let weights = self.values[term.var.index()].iter().map(|&value| term.weight(value));
+            reach += weights.clone().map(i128::abs).max().unwrap_or(0);
+            if reach >= HEAVIEST {
+                return declined("a sum is too large for the propagate back end");
+            }
+            let by_rank: Box<[i64]> = weights.map(|weight| weight as i64).collect();
+            let slope = match (by_rank.is_sorted(), by_rank.iter().rev().is_sorted()) {
+                (true, _) => Slope::Rising,
+                (_, true) => Slope::Falling,
+                _ => Slope::Mixed,
+            };
+            all.push(Weights { var: term.var.0, slope, by_rank });
+        }
+        Ok(all)
+    }
+
+    fn add_group(&mut self, flat: &Flat, views: &[Linear]) -> Result<()> {
+        let cases: Vec<Vec<(i128, Lit)>> = views.iter().map(|view| view.cases(flat)).collect();
+        self.spend(4 * W * cases.iter().map(Vec::len).sum::<usize>())?;
+        let mut values: Vec<i128> = cases.iter().flatten().map(|case| case.0).collect();
+        values.sort_unstable();
+        values.dedup();
+        let mut group = Group { members: Vec::new(), takers: vec![Vec::new(); values.len()] };
+        for (member, cases) in (0..).zip(&cases) {
+            let var = cases[0].1.var;
+            let mut by_rank = vec![0; self.values[var.index()].len()];
+            for (value, lit) in cases {
+                let (value, ranks) = (values.partition_point(|known| known < value), self.literal(lit).1);
+                ranks.iter().for_each(|rank| by_rank[rank] = value as u32);
+                group.takers[value].push((member, (var.0, !ranks)));
+            }
+            self.memberships[var.index()].push((self.groups.len() as u32, member));
+            group.members.push((var.0, by_rank));
+        }
+        self.groups.push(group);
+        match values.len().cmp(&views.len()) {
+            std::cmp::Ordering::Less => self.attach(Vec::new(), Demand::Never),
+            std::cmp::Ordering::Equal => self.attach(Vec::new(), Demand::Cover(self.groups.len() - 1)),
+            std::cmp::Ordering::Greater => {}
+        }
+        Ok(())
+    }
+}

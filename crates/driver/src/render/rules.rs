@@ -1,0 +1,61 @@
+//! The user's rules, with their places, as `check` and `explain` cite them.
+
+use super::{BOLD, DIM, Style};
+use crate::answer::Judgement;
+use cmodel_model::Puzzle;
+use cmodel_model::diagnostic::printable;
+use cmodel_model::typed::{Constraint, Rule, Shorthand};
+use serde_json::{Value, json};
+
+/// More rules than this are counted rather than cited in text.
+const MOST_CITED: usize = 100;
+
+pub fn text(puzzle: &Puzzle, style: Style, rule: &Rule, instance: &str) -> String {
+    let place = puzzle.sources.place(rule.span);
+    let place = style.paint(&printable(&format!("{}:{}:{}", place.file, place.line, place.column)), DIM);
+    let instance = if instance.is_empty() { String::new() } else { format!(", {instance}") };
+    match &rule.name {
+        Some(name) => format!(
+            "  {place}  {}: {}\n",
+            style.paint(&printable(&format!("{name}{instance}")), BOLD),
+            printable(&rule.text)
+        ),
+        None => format!("  {place}  {}\n", printable(&format!("{}{instance}", rule.text))),
+    }
+}
+
+pub fn all_text<'a>(puzzle: &Puzzle, style: Style, constraints: impl IntoIterator<Item = &'a Constraint>) -> String {
+    let mut constraints = constraints.into_iter();
+    let cited: String =
+        constraints.by_ref().take(MOST_CITED).map(|cited| text(puzzle, style, &cited.rule, &cited.instance)).collect();
+    match constraints.count() {
+        0 => cited,
+        more => format!("{cited}  and {more} more, which `--format json` lists\n"),
+    }
+}
+
+pub fn json(puzzle: &Puzzle, rule: &Rule, instance: &str) -> Value {
+    let (place, rule_name) = (puzzle.sources.place(rule.span), rule.name.as_ref().unwrap_or(&rule.text));
+    let name = if instance.is_empty() { rule_name.clone() } else { format!("{rule_name}, {instance}") };
+    json!({"name": name, "line": place.line, "text": rule.text, "column": place.column, "rule": rule.name, "instance": instance})
+}
+
+pub fn judgement_text(puzzle: &Puzzle, style: Style, judgement: &Judgement) -> String {
+    // A board's remarks have said all there is to say of the balance and the stock.
+    let is_said = |broken: &Constraint| {
+        let is_implied =
+            |name: &str| cmodel_model::balloon::BALANCE_RULES.contains(&name) || name.starts_with("stock of lift ");
+        matches!(puzzle.shorthand, Shorthand::Balloon(_))
+            && !judgement.remarks.is_empty()
+            && broken.rule.name.as_deref().is_some_and(is_implied)
+    };
+    let remarks: String = judgement.remarks.iter().map(|remark| printable(remark) + "\n").collect();
+    let lead = if remarks.is_empty() { "It breaks:\n" } else { "" };
+    remarks + lead + &all_text(puzzle, style, judgement.broken.iter().copied().filter(|broken| !is_said(broken)))
+}
+
+pub fn judgement_json(puzzle: &Puzzle, judgement: &Judgement) -> Value {
+    let broken: Vec<Value> =
+        judgement.broken.iter().map(|broken| json(puzzle, &broken.rule, &broken.instance)).collect();
+    json!({"remarks": judgement.remarks, "broken": broken, "step": judgement.step})
+}

@@ -1,0 +1,119 @@
+//! Pictures. Each is put together from figures, which know their size.
+
+mod grids;
+mod plans;
+
+pub use grids::shown;
+pub use plans::tree;
+
+use super::values::Shown;
+use crate::solving::Found;
+use cmodel_model::diagnostic::printable;
+use cmodel_model::typed::Body;
+use cmodel_model::{Puzzle, put};
+use unicode_width::UnicodeWidthStr;
+
+/// More solutions than this make no picture that anyone can read.
+pub const MOST_FIGURES: usize = 200;
+
+const INK: &str = "#1f2933";
+const FAINT: &str = "#9aa5b1";
+const ACCENT: &str = "#1d4ed8";
+/// Dark enough for white text.
+const PALETTE: [&str; 6] = ["#b91c1c", "#15803d", "#0e7490", "#b45309", "#7e22ce", "#1d4ed8"];
+
+#[derive(Default)]
+pub struct Figure {
+    width: f64,
+    height: f64,
+    body: String,
+}
+
+fn escaped(text: &str) -> String {
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+/// Roughly, since the font is the viewer's.
+fn text_width(text: &str, size: f64) -> f64 {
+    text.width() as f64 * size * 0.58
+}
+
+impl Figure {
+    fn new(width: f64, height: f64) -> Figure {
+        Figure { width, height, body: String::new() }
+    }
+
+    pub fn caption(text: &str) -> Figure {
+        let mut figure = Figure::new(text_width(text, 14.0), 18.0);
+        put!(figure.body, r#"<text y="14" font-size="14" fill="{INK}">{}</text>"#, escaped(text));
+        figure
+    }
+
+    /// Centred on the point.
+    fn label(&mut self, [x, y]: [f64; 2], size: f64, colour: &str, text: &str) {
+        put!(
+            self.body,
+            r#"<text x="{x:.1}" y="{:.1}" font-size="{size:.0}" fill="{colour}" text-anchor="middle">{}</text>"#,
+            y + 0.35 * size,
+            escaped(text)
+        );
+    }
+
+    fn rectangle(&mut self, [x, y, width, height]: [f64; 4], attributes: &str) {
+        put!(self.body, r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" {attributes}/>"#);
+    }
+
+    fn disc(&mut self, [x, y]: [f64; 2], radius: f64, colour: &str) {
+        put!(self.body, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{colour}"/>"#);
+    }
+
+    fn place(&mut self, part: &Figure, [x, y]: [f64; 2]) {
+        put!(self.body, "\n<g transform=\"translate({x:.1} {y:.1})\">{}</g>", part.body);
+        (self.width, self.height) = (self.width.max(x + part.width), self.height.max(y + part.height));
+    }
+
+    /// In rows of so many.
+    pub fn tiled(parts: &[Figure], columns: usize, gap: f64) -> Figure {
+        let (mut all, pitch) = (Figure::default(), parts.iter().map(|part| part.width).fold(0.0, f64::max) + gap);
+        for (number, row) in parts.chunks(columns.max(1)).enumerate() {
+            let top = if number == 0 { 0.0 } else { all.height + gap };
+            row.iter().zip(0..).for_each(|(part, column)| all.place(part, [f64::from(column) * pitch, top]));
+        }
+        all
+    }
+
+    pub fn stacked(parts: &[Figure]) -> Figure {
+        Figure::tiled(parts, 1, 10.0)
+    }
+
+    pub fn document(&self, puzzle: &Puzzle) -> String {
+        let (width, height, title) = (
+            (self.width + 32.0).ceil(),
+            (self.height + 32.0).ceil(),
+            escaped(puzzle.name.as_deref().unwrap_or("cmodel")),
+        );
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"-16 -16 {width} {height}\" font-family=\"sans-serif\" role=\"img\">\n\
+             <title>{title}</title>\n<rect x=\"-16\" y=\"-16\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>{}\n</svg>\n",
+            self.body
+        )
+    }
+}
+
+pub fn solution(puzzle: &Puzzle, found: Found) -> Figure {
+    match (found, &puzzle.body) {
+        (Found::Plan(trace), Body::Plan(plan)) => plans::strip(puzzle, plan, trace),
+        (Found::Values(values, _), _) => shown(puzzle, &|at| Shown::Value(values[at]), None),
+        _ => Figure::default(),
+    }
+}
+
+/// Solutions side by side, in about a square.
+pub fn gallery(figures: &[Figure]) -> Figure {
+    let shape = figures.first().map_or(1.0, |first| (first.height + 1.0) / (first.width + 1.0));
+    Figure::tiled(figures, (figures.len() as f64 * shape).sqrt().ceil() as usize, 28.0)
+}

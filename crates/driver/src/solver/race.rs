@@ -1,0 +1,126 @@
+//! `auto`'s solver: propagation and clause learning take turns, with more effort in each round.
+//!
+//! Propagation is far quicker where the tree is small, and can tell how much of its tree is left, so the shares
+//! follow that estimate. Effort is counted rather than timed, and propagation's answer comes first whether or not
+//! the two run side by side, so the result does not depend on the number of threads.
+
+use super::{LEARNING, Solver, Ticks, UNLIMITED, Verdict};
+use crate::propagate::Propagation;
+use crate::run::{Backend, Run};
+use crate::stop::{Result, Stop, attempt};
+use cmodel_encode::flat::{Flat, Lit};
+use cmodel_model::limits::Interrupt;
+
+const FIRST_ROUND: Ticks = 300_000;
+/// From here on a round is worth a thread.
+const LONG_ROUND: Ticks = 4_000_000;
+
+pub struct Race {
+    /// `None` once it has declined the model.
+    propagation: Option<Propagation>,
+    /// With the flag that calls it off.
+    learning: Option<(Box<dyn Solver>, Interrupt)>,
+    round: Ticks,
+    /// How many more answers propagation has given than clause learning.
+    lead: i64,
+    run: Run,
+}
+
+impl Race {
+    pub fn new(run: &Run) -> Race {
+        Race {
+            propagation: Some(Propagation::new(&run.interrupt)),
+            learning: None,
+            round: 0,
+            lead: 0,
+            run: run.clone(),
+        }
+    }
+
+    /// The one that has given more of the answers.
+    pub fn leader(&self) -> Backend {
+        if self.propagation.is_some() && self.lead >= 0 { Backend::Propagate } else { LEARNING }
+    }
+
+    /// An estimate of what propagation needs for its whole tree.
+    pub fn tree_size(&self) -> Ticks {
+        self.propagation.as_ref().map_or(UNLIMITED, Propagation::tree_size)
+    }
+
+    fn learner(&mut self) -> Result<(Box<dyn Solver>, Interrupt)> {
+        let interrupt = self.run.interrupt.child();
+        match self.learning.take() {
+            Some(learning) => Ok(learning),
+            None => Ok((super::new(LEARNING, &Run { interrupt: interrupt.clone(), ..self.run.clone() })?, interrupt)),
+        }
+    }
+
+    fn one_round(&mut self, flat: &Flat, assumptions: &[Lit], is_first: bool) -> Result<Verdict> {
+        let (round, outlook) = (self.round, self.tree_size() / self.round);
+        let (for_propagation, for_learning) = match outlook {
+            _ if is_first && self.lead >= 0 => (round, round),
+            ..64 => (round, round / 4),
+            64..4096 => (round / 2, round),
+            _ => (round / 8, round),
+        };
+        let mut propagation = self.propagation.take();
+        let mut propagate = || match &mut propagation {
+            Some(propagation) => attempt(propagation.solve(flat, assumptions, for_propagation)),
+            None => Ok(None),
+        };
+        let is_answer = |result: &Result<Option<Verdict>>| !matches!(result, Ok(None | Some(Verdict::GaveUp)));
+        let (propagated, learnt) = if self.run.jobs > 1 && round >= LONG_ROUND {
+            let (mut solver, call_off) = self.learner()?;
+            let both = std::thread::scope(|scope| {
+                let other = scope.spawn(|| {
+                    let result = propagate();
+                    is_answer(&result).then(|| call_off.raise());
+                    result
+                });
+                let learnt = solver.solve(flat, assumptions, for_learning);
+                (other.join().unwrap_or_else(|_| Err(Stop::Internal("a thread failed".into()))), Some(learnt))
+            });
+            self.learning = Some((solver, call_off));
+            both
+        } else {
+            (propagate(), None)
+        };
+        let propagated = propagated?;
+        self.propagation = propagation.filter(|_| propagated.is_some());
+        if let Some(answer) = propagated.filter(|verdict| *verdict != Verdict::GaveUp) {
+            // How far the other got depends on the threads, so nothing of it may be kept.
+            self.learning.take_if(|_| round >= LONG_ROUND);
+            self.lead += 1;
+            return Ok(answer);
+        }
+        let (mut solver, call_off) = self.learner()?;
+        let verdict = learnt.unwrap_or_else(|| solver.solve(flat, assumptions, for_learning));
+        self.learning = Some((solver, call_off));
+        match verdict {
+            // Too large for clauses, but propagation may yet do it.
+            Err(Stop::Refused(_)) if self.propagation.is_some() => {
+                self.propagation.as_mut().map_or(Ok(Verdict::GaveUp), |alone| alone.solve(flat, assumptions, UNLIMITED))
+            }
+            verdict => verdict.inspect(|verdict| self.lead -= i64::from(*verdict != Verdict::GaveUp)),
+        }
+    }
+}
+
+impl Solver for Race {
+    fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
+        let (least, mut spent) = (FIRST_ROUND + 300 * flat.vars.len() as Ticks, 0);
+        self.round = self.round.min(effort).max(least);
+        while spent < effort {
+            let lead = self.lead;
+            let verdict = self.one_round(flat, assumptions, spent == 0 && self.round == least)?;
+            if verdict != Verdict::GaveUp {
+                self.run.journal.note("back end", if self.lead < lead { LEARNING } else { Backend::Propagate }.name());
+                self.round /= 4;
+                return Ok(verdict);
+            }
+            spent = spent.saturating_add(self.round);
+            self.round = self.round.saturating_mul(2);
+        }
+        Ok(Verdict::GaveUp)
+    }
+}

@@ -1,0 +1,190 @@
+//! Z3, on the flat model as integer and pseudo-Boolean terms.
+
+use super::{Solver, Ticks, Verdict};
+use crate::run::Run;
+use crate::stop::{Result, Stop};
+use cmodel_encode::flat::{Flat, Lit, Var};
+use cmodel_encode::smt::{Number, Smt, Sort, Truth};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use z3::ast::{Ast, Bool, Int};
+use z3::{Context, Model, Params, SatResult};
+
+enum Declared {
+    /// One for each value.
+    Flags(Vec<Bool>),
+    Integer(Int),
+}
+
+pub struct Z3 {
+    solver: Option<z3::Solver>,
+    /// Whether `solver` is the one for finite domains, which is much faster but has no integers.
+    is_finite: bool,
+    smt: Smt,
+    declared: Vec<Declared>,
+    assumed: Vec<Bool>,
+    run: Run,
+}
+
+impl Z3 {
+    pub fn new(run: &Run) -> Z3 {
+        Z3 {
+            solver: None,
+            is_finite: false,
+            smt: Smt::new(true),
+            declared: Vec::new(),
+            assumed: Vec::new(),
+            run: run.clone(),
+        }
+    }
+
+    /// Asserts what the flat model has gained.
+    fn update(&mut self, flat: &Flat) -> Result<z3::Solver> {
+        let assertions = self.smt.encode(flat);
+        let is_finite = self.smt.vars.iter().all(|var| var.0 != Sort::Integer)
+            && assertions.iter().all(|(_, truth)| is_boolean(truth));
+        if self.is_finite && !is_finite {
+            *self = Z3::new(&self.run);
+            return self.update(flat);
+        }
+        let solver = self.solver.take().unwrap_or_else(|| {
+            self.is_finite = is_finite;
+            let solver = z3::Solver::new_for_logic(if is_finite { "QF_FD" } else { "ALL" }).unwrap_or_default();
+            let mut params = Params::new();
+            params.set_bool("ctrl_c", false);
+            solver.set_params(&params);
+            solver
+        });
+        for (sort, domain) in &self.smt.vars[self.declared.len()..] {
+            self.declared.push(match sort {
+                Sort::Integer => Declared::Integer(Int::fresh_const("n")),
+                Sort::Fixed(_) => Declared::Flags(vec![Bool::from_bool(true)]),
+                Sort::Boolean => {
+                    Declared::Flags([Bool::fresh_const("b")].into_iter().flat_map(|flag| [flag.not(), flag]).collect())
+                }
+                Sort::OneHot => Declared::Flags(domain.values().map(|_| Bool::fresh_const("b")).collect()),
+            });
+        }
+        for (_, truth) in &assertions {
+            self.run.go_on()?;
+            solver.assert(self.truth(truth));
+        }
+        Ok(solver)
+    }
+
+    fn truth(&self, truth: &Truth) -> Bool {
+        let all = |parts: &[Truth]| parts.iter().map(|part| self.truth(part)).collect::<Vec<_>>();
+        match truth {
+            Truth::Flag(var, value) => match &self.declared[var.index()] {
+                Declared::Flags(flags) => flags[self.smt.vars[var.index()].1.rank(*value)].clone(),
+                Declared::Integer(int) => int.eq(Int::from_i64(*value)),
+            },
+            Truth::Not(inner) => self.truth(inner).not(),
+            Truth::And(parts) => Bool::and(&all(parts)),
+            Truth::Or(parts) => Bool::or(&all(parts)),
+            Truth::AtMost(a, b) => self.number(a).le(self.number(b)),
+            Truth::Equal(a, b) => self.number(a).eq(self.number(b)),
+            Truth::Distinct(parts) => Int::distinct(&parts.iter().map(|part| self.number(part)).collect::<Vec<_>>()),
+            Truth::Weighted(parts, lo, hi) if parts.is_empty() => Bool::from_bool((*lo..=*hi).contains(&0)),
+            Truth::Weighted(parts, lo, hi) => {
+                let flags: Vec<Bool> = parts.iter().map(|part| self.truth(&part.0)).collect();
+                let weighted: Vec<(&Bool, i32)> = flags.iter().zip(parts).map(|(flag, part)| (flag, part.1)).collect();
+                if lo == hi {
+                    Bool::pb_eq(&weighted, *lo)
+                } else {
+                    Bool::and(&[Bool::pb_ge(&weighted, *lo), Bool::pb_le(&weighted, *hi)])
+                }
+            }
+        }
+    }
+
+    fn number(&self, number: &Number) -> Int {
+        match number {
+            Number::Constant(value) => Int::from_i128(*value),
+            Number::Var(var) => match &self.declared[var.index()] {
+                Declared::Integer(int) => int.clone(),
+                Declared::Flags(_) => self.number(&self.smt.number(&cmodel_encode::flat::Linear::from(*var).terms, 0)),
+            },
+            Number::Add(parts) => Int::add(&parts.iter().map(|part| self.number(part)).collect::<Vec<_>>()),
+            Number::Times(factors) => Int::mul(&[self.number(&factors[0]), self.number(&factors[1])]),
+            Number::If(condition, weight) => self.truth(condition).ite(&Int::from_i128(*weight), &Int::from_i64(0)),
+        }
+    }
+
+    /// Z3's models leave out what is unconstrained, so each value is evaluated with completion.
+    fn value(&self, model: &Model, var: Var) -> Option<i64> {
+        match &self.declared[var.index()] {
+            Declared::Integer(int) => model.eval(int, true)?.as_i64(),
+            Declared::Flags(flags) => {
+                let taken = flags
+                    .iter()
+                    .position(|flag| model.eval(flag, true).and_then(|value| value.as_bool()) == Some(true))?;
+                self.smt.vars[var.index()].1.values().nth(taken)
+            }
+        }
+    }
+
+    /// Checks while another thread passes the interrupt on to Z3.
+    fn check(&self, solver: &z3::Solver) -> SatResult {
+        let (context, interrupt) = (Context::thread_local(), &self.run.interrupt);
+        let (handle, (done, waiting)) = (context.handle(), mpsc::channel::<()>());
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while waiting.recv_timeout(Duration::from_millis(20)) == Err(RecvTimeoutError::Timeout) {
+                    if interrupt.is_raised() {
+                        handle.interrupt();
+                    }
+                }
+            });
+            let result = solver.check_assumptions(&self.assumed);
+            drop(done);
+            result
+        })
+    }
+}
+
+fn is_boolean(truth: &Truth) -> bool {
+    match truth {
+        Truth::Flag(..) | Truth::Weighted(..) => true,
+        Truth::Not(inner) => is_boolean(inner),
+        Truth::And(parts) | Truth::Or(parts) => parts.iter().all(is_boolean),
+        Truth::AtMost(..) | Truth::Equal(..) | Truth::Distinct(_) => false,
+    }
+}
+
+impl Solver for Z3 {
+    /// Z3 takes whatever effort it needs.
+    fn solve(&mut self, flat: &Flat, assumptions: &[Lit], _effort: Ticks) -> Result<Verdict> {
+        let solver = self.update(flat)?;
+        let assume = |lit: &Lit| match self.smt.literal(lit) {
+            flag @ Truth::Flag(..) => self.truth(&flag),
+            // Only a plain Boolean is sure to come back in a core as it went in.
+            compound => {
+                let proxy = Bool::fresh_const("a");
+                solver.assert(proxy.implies(self.truth(&compound)));
+                proxy
+            }
+        };
+        self.assumed = assumptions.iter().map(assume).collect();
+        let result = self.check(&solver);
+        self.run.go_on()?;
+        let verdict = match result {
+            SatResult::Unsat => Ok(Verdict::Unsatisfiable),
+            SatResult::Unknown => {
+                Err(Stop::Undecided(format!("Z3 gave up ({})", solver.get_reason_unknown().unwrap_or_default())))
+            }
+            SatResult::Sat => {
+                let values =
+                    solver.get_model().and_then(|model| flat.all_vars().map(|var| self.value(&model, var)).collect());
+                values.map(Verdict::Model).ok_or_else(|| Stop::Internal("Z3's model lacks a value".into()))
+            }
+        };
+        self.solver = Some(solver);
+        verdict
+    }
+
+    fn core(&mut self, _flat: &Flat, _assumptions: &[Lit]) -> Result<Vec<usize>> {
+        let core: rustc_hash::FxHashSet<Bool> = self.solver.iter().flat_map(z3::Solver::get_unsat_core).collect();
+        Ok((0..self.assumed.len()).filter(|&at| core.contains(&self.assumed[at])).collect())
+    }
+}

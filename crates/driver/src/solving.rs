@@ -1,0 +1,165 @@
+//! `solve` and `count`, for any kind of file.
+
+use crate::models::{self, Solutions};
+use crate::plans::Plans;
+use crate::random::Random;
+use crate::run::{Backend, Pick, Run, Selection};
+use crate::stop::{Result, Stop, completed, declined};
+use cmodel_model::Puzzle;
+use cmodel_model::check::Trace;
+use cmodel_model::typed::{Body, Model, Plan};
+use num_bigint::BigUint;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Amount {
+    One,
+    AtMost(u64),
+    All,
+    Random { draws: u64, seed: u64 },
+}
+
+/// A solution that has passed the checker.
+#[derive(Clone, Copy)]
+pub enum Found<'a> {
+    /// A model's shown values, and its objective.
+    Values(&'a [i64], Option<i64>),
+    Plan(&'a Trace),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Solved,
+    Optimal,
+    Unsatisfiable,
+    NoneWithinBound,
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub found: u64,
+    /// Whether the search ran out of solutions.
+    pub complete: bool,
+    pub objective: Option<i64>,
+    /// Whether the one solution is only the best that was found before the stop.
+    pub is_unproved: bool,
+    pub stop: Option<Stop>,
+}
+
+impl Outcome {
+    pub fn status(&self, run: &Run) -> Status {
+        match self.found {
+            _ if self.stop.is_some() => Status::Unknown,
+            0 if run.selection.most_steps.is_some() => Status::NoneWithinBound,
+            0 => Status::Unsatisfiable,
+            _ if self.objective.is_some() => Status::Optimal,
+            _ => Status::Solved,
+        }
+    }
+}
+
+/// Refuses the options that make no sense for this puzzle or this build.
+pub fn check_options(puzzle: &Puzzle, run: &Run) -> Result<()> {
+    crate::solver::require_built(run.backend)?;
+    match puzzle.body {
+        Body::Model(_) if run.backend == Backend::Search => {
+            declined("the search back end walks a plan's states, and this file is no plan; leave `--backend` out")
+        }
+        Body::Model(_) if run.selection != Selection::default() => declined(
+            "`--shortest`, `--cheapest`, `--steps`, `--max-steps` and `--allow-repeats` are for plans, and this file is no plan",
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// Grounds a model and no more, which shows whether it is within the limits.
+pub fn ground_only(puzzle: &Puzzle, run: &Run) -> Result<()> {
+    check_options(puzzle, run)?;
+    if let Body::Model(model) = &puzzle.body {
+        models::presolved(cmodel_encode::ground::ground(model, &run.interrupt)?, run)?;
+    }
+    Ok(())
+}
+
+pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
+    check_options(puzzle, run)?;
+    match &puzzle.body {
+        Body::Model(model) => Solutions::new(puzzle, model, run, &mut None)?.count(),
+        Body::Plan(plan) => Plans::new(plan, run.selection, run)?.count(),
+    }
+}
+
+/// Gives the sink each solution as it is found.
+pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Found) -> Result<()>) -> Outcome {
+    let most = match amount {
+        Amount::One => 1,
+        Amount::AtMost(most) | Amount::Random { draws: most, .. } => most,
+        Amount::All => u64::MAX,
+    };
+    let (mut outcome, mut is_unproved) = (Outcome::default(), false);
+    let mut counted = |solution: Found| {
+        if let Found::Values(_, objective) = solution {
+            outcome.objective = objective;
+        }
+        outcome.found += 1;
+        run.journal.saw(if matches!(amount, Amount::Random { .. }) { 1 } else { outcome.found });
+        sink(solution)?;
+        if outcome.found == most { Err(Stop::Enough) } else { Ok(()) }
+    };
+    let listed = check_options(puzzle, run).and_then(|()| match &puzzle.body {
+        Body::Model(model) => solve_model((puzzle, model), run, amount, &mut is_unproved, &mut counted),
+        Body::Plan(plan) => solve_plan(plan, run, amount, &mut is_unproved, &mut |trace| counted(Found::Plan(trace))),
+    });
+    let listed = completed(listed);
+    Outcome { complete: listed == Ok(true), is_unproved, stop: listed.err(), ..outcome }
+}
+
+fn solve_model(
+    (puzzle, model): (&Puzzle, &Model),
+    run: &Run,
+    amount: Amount,
+    is_unproved: &mut bool,
+    sink: &mut dyn FnMut(Found) -> Result<()>,
+) -> Result<()> {
+    let mut best: models::Best = None;
+    match (Solutions::new(puzzle, model, run, &mut best), &best) {
+        (Ok(_), Some((shown, objective))) if amount == Amount::One && run.shard.is_none() => {
+            sink(Found::Values(shown, Some(*objective)))
+        }
+        (Ok(solutions), _) => {
+            solutions.give(amount, &mut |shown| sink(Found::Values(shown, best.as_ref().map(|best| best.1))))
+        }
+        (Err(stop), Some((shown, objective))) if stop.is_unknown() => {
+            *is_unproved = true;
+            completed(sink(Found::Values(shown, Some(*objective))))?;
+            Err(stop)
+        }
+        (Err(stop), _) => Err(stop),
+    }
+}
+
+fn solve_plan(
+    plan: &Plan,
+    run: &Run,
+    amount: Amount,
+    is_unproved: &mut bool,
+    sink: &mut dyn FnMut(&Trace) -> Result<()>,
+) -> Result<()> {
+    let picks_for_one = amount == Amount::One && run.selection.pick == Pick::All;
+    let mut plans = Plans::new(
+        plan,
+        if picks_for_one { Selection { pick: Pick::Cheapest, ..run.selection } } else { run.selection },
+        run,
+    )?;
+    match amount {
+        Amount::One if run.shard.is_none() => {
+            let mut best = None;
+            let proved = plans.best(&mut best);
+            *is_unproved = proved.is_err() && best.is_some();
+            let given = best.map_or(Ok(()), |trace| sink(&trace));
+            proved.and(given)
+        }
+        Amount::Random { draws, seed } => plans.draw(draws, &mut Random::new(seed), sink),
+        _ => plans.list(sink),
+    }
+}

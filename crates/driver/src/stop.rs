@@ -1,0 +1,56 @@
+//! Why work ended before it was done.
+
+use cmodel_encode::Refusal;
+
+pub type Result<T> = std::result::Result<T, Stop>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stop {
+    /// Whoever takes the solutions wants no more.
+    Enough,
+    /// The deadline passed, or the user asked.
+    Interrupted,
+    OutOfMemory,
+    /// A method used up the effort that `auto` gave it. This never reaches the user.
+    OutOfEffort,
+    /// The back end does not do this kind of work, or the options don't go together.
+    Declined(String),
+    /// The solver answered neither yes nor no, for this reason.
+    Undecided(String),
+    Refused(Refusal),
+    /// A fault of ours, such as a solution that the checker rejects.
+    Internal(String),
+}
+
+impl Stop {
+    /// Whether the question was a fair one, and only its answer is missing.
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Stop::Interrupted | Stop::OutOfMemory | Stop::OutOfEffort | Stop::Undecided(_))
+    }
+}
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Stop {
+        if refusal == Refusal::Interrupted { Stop::Interrupted } else { Stop::Refused(refusal) }
+    }
+}
+
+pub fn declined<T>(reason: impl Into<String>) -> Result<T> {
+    Err(Stop::Declined(reason.into()))
+}
+
+/// For `auto`: a method that can't do the work is no failure, since another may.
+pub fn attempt<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Stop::OutOfEffort | Stop::OutOfMemory | Stop::Declined(_)) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+/// Whether a listing ran to its end, rather than being cut short by its taker.
+pub fn completed(listing: Result<()>) -> Result<bool> {
+    match listing {
+        Err(Stop::Enough) => Ok(false),
+        listing => listing.map(|()| true),
+    }
+}
