@@ -17,7 +17,7 @@ pub enum Target {
     Lp,
     /// The clauses with names in place of numbers.
     ReadableCnf,
-    /// SMT-LIB with Z3's pseudo-Boolean constraints: what the z3 back end is given.
+    /// The SMT-LIB of what the z3 back end is given.
     Z3,
 }
 

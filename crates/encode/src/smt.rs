@@ -1,5 +1,6 @@
-//! The flat model as SMT terms: integer arithmetic, and pseudo-Boolean constraints where a solver has them.
+//! The flat model as SMT terms: integer arithmetic, or, for sums over small domains, integers of a fixed width.
 //!
+//! Z3's own pseudo-Boolean constraints are not used: in Z3 4.8.12 they lose solutions once a solver is reused.
 //! Division never appears: grounding has defined it by multiplication, with our rounding and our undefined values.
 
 use crate::flat::{Constraint, Flat, Linear, Lit, Rule, Term, UNBOUNDED, Var, takers};
@@ -18,8 +19,48 @@ pub enum Truth {
     AtMost(Number, Number),
     Equal(Number, Number),
     Distinct(Vec<Number>),
-    /// The weights of the true parts add up to something in `lo..=hi`. All weights are positive.
-    Weighted(Vec<(Truth, i32)>, i32, i32),
+    /// The word lies in `lo..=hi`, and both fit its width.
+    Within(Word, u64, u64),
+}
+
+/// An unsigned integer in just enough bits that it never wraps.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Word {
+    pub most: u64,
+    pub parts: WordParts,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WordParts {
+    /// The weight of the one case that holds, or 0 if none does.
+    Cases(Vec<(Truth, u64)>),
+    Add(Box<[Word; 2]>),
+}
+
+impl Word {
+    pub fn bits(&self) -> u32 {
+        (self.most | 1).ilog2() + 1
+    }
+
+    /// Adds neighbours, then their sums, and so on, which keeps most words short.
+    fn total(mut words: Vec<Word>) -> Word {
+        if words.len() <= 1 {
+            return words.pop().unwrap_or(Word { most: 0, parts: WordParts::Cases(Vec::new()) });
+        }
+        let halves = [words.split_off(words.len() / 2), words].map(Word::total);
+        Word { most: halves[0].most + halves[1].most, parts: WordParts::Add(Box::new(halves)) }
+    }
+}
+
+/// That at most one of the parts holds, and if `needed`, that one does.
+fn one_of(parts: Vec<Truth>, needed: bool) -> Truth {
+    if parts.len() > MOST_ONE_HOT as usize {
+        let count = parts.into_iter().map(|part| Word { most: 1, parts: WordParts::Cases(vec![(part, 1)]) });
+        return Truth::Within(Word::total(count.collect()), needed.into(), 1);
+    }
+    let apart = (1..parts.len())
+        .map(|at| Truth::Or(vec![not(parts[at].clone()), not(only_or(parts[..at].to_vec(), Truth::Or))]));
+    Truth::And(apart.chain(needed.then(|| Truth::Or(parts.clone()))).collect())
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +86,7 @@ pub enum Sort {
 
 pub struct Smt {
     pub vars: Vec<(Sort, Domain)>,
-    pseudo_boolean: bool,
+    one_hot: bool,
     /// How many of the flat model's constraints are encoded.
     done: usize,
 }
@@ -72,9 +113,9 @@ fn between(number: Number, lo: Option<i128>, hi: Option<i128>) -> Truth {
 }
 
 impl Smt {
-    /// Without `pseudo_boolean`, only standard SMT-LIB is used.
-    pub fn new(pseudo_boolean: bool) -> Smt {
-        Smt { vars: Vec::new(), pseudo_boolean, done: 0 }
+    /// Without `one_hot` there are no words, and every variable with more than two values is an integer.
+    pub fn new(one_hot: bool) -> Smt {
+        Smt { vars: Vec::new(), one_hot, done: 0 }
     }
 
     /// The assertions for what the flat model has gained since the last call, each with its origin if it has one.
@@ -85,16 +126,14 @@ impl Smt {
             let sort = match domain.size() {
                 1 => Sort::Fixed(domain.lo()),
                 2 => Sort::Boolean,
-                ..=MOST_ONE_HOT if self.pseudo_boolean => Sort::OneHot,
+                ..=MOST_ONE_HOT if self.one_hot => Sort::OneHot,
                 _ => Sort::Integer,
             };
             let pieces =
                 domain.intervals().iter().map(|&(lo, hi)| between(Number::Var(var), Some(lo.into()), Some(hi.into())));
             match sort {
-                Sort::OneHot => assertions.push((
-                    None,
-                    Truth::Weighted(domain.values().map(|value| (Truth::Flag(var, value), 1)).collect(), 1, 1),
-                )),
+                Sort::OneHot => assertions
+                    .push((None, one_of(domain.values().map(|value| Truth::Flag(var, value)).collect(), true))),
                 Sort::Integer => assertions.push((None, only_or(pieces.collect(), Truth::Or))),
                 _ => {}
             }
@@ -142,9 +181,8 @@ impl Smt {
             }
             Rule::AllDifferent(views) if views.iter().all(|view| self.has_flags(&view.terms)) => {
                 let takers = takers(flat, views);
-                let least = i32::from(takers.len() <= views.len());
                 let once = |(_, lits): &(i128, Vec<Lit>)| {
-                    Truth::Weighted(lits.iter().map(|lit| (self.literal(lit), 1)).collect(), least, 1)
+                    one_of(lits.iter().map(|lit| self.literal(lit)).collect(), takers.len() <= views.len())
                 };
                 Some(Truth::And(takers.iter().map(once).collect()))
             }
@@ -160,7 +198,7 @@ impl Smt {
     }
 
     fn has_flags(&self, terms: &[Term]) -> bool {
-        self.pseudo_boolean && terms.iter().all(|term| self.vars[term.var.index()].0 != Sort::Integer)
+        self.one_hot && terms.iter().all(|term| self.vars[term.var.index()].0 != Sort::Integer)
     }
 
     fn pair_differs(&self, terms: &[Term], total: i128) -> Option<Truth> {
@@ -174,20 +212,22 @@ impl Smt {
         Some(Truth::And(a.classes(&self.vars[a.var.index()].1).into_iter().filter_map(exclusion).collect()))
     }
 
-    /// The sum as a pseudo-Boolean constraint, if it is over flags and its weights are small enough.
+    /// The sum as a word, if it is over flags and its weights are small enough.
     fn weighted(&self, terms: &[Term], lo: i128, hi: i128) -> Option<Truth> {
-        let (mut parts, mut least, mut total) = (Vec::new(), 0, 0i32);
+        let (mut words, mut least) = (Vec::new(), 0);
         for term in self.has_flags(terms).then_some(terms)? {
             let classes = term.classes(&self.vars[term.var.index()].1);
+            let most = u32::try_from(classes[classes.len() - 1].0 - classes[0].0).ok()?.into();
+            let case = |(weight, values): &(i128, Domain)| {
+                (self.literal(&Lit { var: term.var, values: values.clone() }), (weight - classes[0].0) as u64)
+            };
+            words.push(Word { most, parts: WordParts::Cases(classes[1..].iter().map(case).collect()) });
             least += classes[0].0;
-            for (weight, values) in &classes[1..] {
-                let weight = i32::try_from(weight - classes[0].0).ok()?;
-                total = total.checked_add(weight).filter(|&total| total < 1 << 28)?;
-                parts.push((self.literal(&Lit { var: term.var, values: values.clone() }), weight));
-            }
         }
-        let (lo, hi) = ((lo - least).max(0), (hi - least).min(total.into()));
-        Some(if lo > hi { Truth::Or(Vec::new()) } else { Truth::Weighted(parts, lo as i32, hi as i32) })
+        words.sort_by_key(|word| word.most);
+        let total = Word::total(words);
+        let (lo, hi) = ((lo - least).max(0), (hi - least).min(total.most.into()));
+        Some(if lo > hi { Truth::Or(Vec::new()) } else { Truth::Within(total, lo as u64, hi as u64) })
     }
 
     pub fn number(&self, terms: &[Term], mut constant: i128) -> Number {

@@ -1,5 +1,6 @@
 //! Finding, listing, counting and optimising on a flat model, with whichever back end the run names.
 
+mod blocking;
 mod parts;
 mod scout;
 

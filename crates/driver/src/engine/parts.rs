@@ -1,11 +1,10 @@
 //! Lists many solutions by splitting the model into disjoint parts.
 //!
-//! The parts depend on the model alone, so the order of the solutions does not depend on the threads. A part that
-//! piles up too many blocking clauses is split again, which bounds the memory and keeps each solver small.
+//! The parts depend on the model alone, so the order of the solutions does not depend on the threads.
 
-use super::Digest;
+use super::{Digest, blocking};
 use crate::run::{Backend, Run};
-use crate::solver::{self, Ticks};
+use crate::solver::Ticks;
 use crate::stop::Result;
 use crate::{propagate, threads};
 use cmodel_encode::flat::{Flat, Lit, Role, Var};
@@ -13,15 +12,8 @@ use cmodel_encode::presolve::tighten;
 use cmodel_model::domain::Domain;
 
 const MOST_PARTS: Ticks = 128;
-const MOST_BLOCKED: usize = 256;
 /// Values in a batch.
 const BATCH: usize = 1 << 15;
-
-/// Rules out every solution with these shown values.
-pub fn block(flat: &mut Flat, values: &[i64]) {
-    let differs = flat.open_vars(Role::Shown).map(|var| Lit::equal(var, values[var.index()]).negated()).collect();
-    flat.add_clause(differs);
-}
 
 #[derive(Default)]
 pub struct Batch {
@@ -43,7 +35,7 @@ pub struct Parts<'a> {
 }
 
 /// Splits a variable's values: one by one if they are few, otherwise in halves.
-fn pieces(flat: &Flat, var: Var) -> Vec<Lit> {
+pub fn pieces(flat: &Flat, var: Var) -> Vec<Lit> {
     let domain = flat.domain(var);
     if domain.size() <= 32 {
         return domain.values().map(|value| Lit::equal(var, value)).collect();
@@ -54,7 +46,7 @@ fn pieces(flat: &Flat, var: Var) -> Vec<Lit> {
         .into()
 }
 
-fn narrowed(flat: &Flat, cube: &[Lit], run: &Run) -> Result<Flat> {
+pub fn narrowed(flat: &Flat, cube: &[Lit], run: &Run) -> Result<Flat> {
     let mut flat = flat.clone();
     cube.iter().for_each(|lit| flat.add_clause(vec![lit.clone()]));
     tighten(&mut flat, &run.interrupt)?;
@@ -108,45 +100,10 @@ impl<'a> Parts<'a> {
             match self.backend {
                 _ if flat.is_contradictory() => Ok(()),
                 Backend::Propagate => propagate::list(&flat, &run.interrupt, &mut visit),
-                backend => list_by_blocking(&flat, backend, run, &mut visit),
+                backend => blocking::list(flat, backend, run, &mut visit),
             }?;
             visit(None)
         };
         threads::in_order(run, &self.cubes, work, take)
     }
-}
-
-fn list_by_blocking(
-    whole: &Flat,
-    backend: Backend,
-    run: &Run,
-    visit: &mut dyn FnMut(Option<&[i64]>) -> Result<()>,
-) -> Result<()> {
-    // Each part that is still to do, with those of its solutions that were found before it was split off.
-    let mut pending: Vec<(Vec<Lit>, Vec<Vec<i64>>)> = vec![Default::default()];
-    while let Some((cube, mut found)) = pending.pop() {
-        let mut flat = narrowed(whole, &cube, run)?;
-        if flat.is_contradictory() {
-            continue;
-        }
-        let mut solver = solver::new(backend, run)?;
-        found.iter().for_each(|values| block(&mut flat, values));
-        while found.len() < MOST_BLOCKED
-            && let Some(values) = solver.find(&flat, &[])?
-        {
-            visit(Some(&values))?;
-            visit(None)?;
-            block(&mut flat, &values);
-            found.push(values);
-        }
-        let varies = |var: &Var| {
-            found.len() >= MOST_BLOCKED && found.iter().any(|values| values[var.index()] != found[0][var.index()])
-        };
-        let Some(var) = flat.open_vars(Role::Shown).find(varies) else { continue };
-        for piece in pieces(&flat, var).into_iter().rev() {
-            let inside = found.extract_if(.., |values| piece.holds(values)).collect();
-            pending.push(([&cube[..], &[piece]].concat(), inside));
-        }
-    }
-    Ok(())
 }

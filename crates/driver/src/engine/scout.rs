@@ -1,7 +1,8 @@
 //! Finds the first few solutions. Most questions end there, and for the others it shows which method to go on with.
 
 use super::FIRST_SWEEP;
-use super::parts::{Parts, block};
+use super::blocking::block;
+use super::parts::Parts;
 use crate::run::{Backend, Run};
 use crate::solver::{Race, Solver, Ticks, UNLIMITED, Verdict};
 use crate::stop::{Result, Stop, attempt};

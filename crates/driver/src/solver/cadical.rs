@@ -6,10 +6,9 @@ use cadical_sys::{CaDiCal, Status, Terminator};
 use cmodel_encode::cnf::Bit;
 use cmodel_model::limits::Interrupt;
 
-const TICKS_PER_CONFLICT: Ticks = 8000;
-
 pub struct Cadical {
     solver: CaDiCal,
+    literals: Ticks,
 }
 
 struct Brake(Interrupt);
@@ -31,19 +30,21 @@ impl Engine for Cadical {
             solver.set(option, value);
         }
         solver.connect_terminator(Brake(interrupt.clone()));
-        Cadical { solver }
+        Cadical { solver, literals: 0 }
     }
 
     fn add(&mut self, clauses: &[Bit], variables: Bit) {
         if variables > self.solver.vars() {
             self.solver.resize(variables);
         }
+        self.literals += clauses.len() as Ticks;
         clauses.iter().for_each(|&bit| self.solver.add(bit));
     }
 
     fn solve(&mut self, assumptions: &[Bit], effort: Ticks) -> Option<bool> {
         assumptions.iter().for_each(|&bit| self.solver.assume(bit));
-        self.solver.limit("conflicts", i32::try_from(1 + effort / TICKS_PER_CONFLICT).unwrap_or(-1));
+        let per_conflict = 5000 + self.literals / 20;
+        self.solver.limit("conflicts", i32::try_from(1 + effort / per_conflict).unwrap_or(-1));
         match self.solver.solve() {
             Status::SATISFIABLE => Some(true),
             Status::UNSATISFIABLE => Some(false),

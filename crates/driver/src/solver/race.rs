@@ -8,7 +8,7 @@ use super::{LEARNING, Solver, Ticks, UNLIMITED, Verdict};
 use crate::propagate::Propagation;
 use crate::run::{Backend, Run};
 use crate::stop::{Result, Stop, attempt};
-use cmodel_encode::flat::{Flat, Lit};
+use cmodel_encode::flat::{Constraint, Flat, Lit, Rule};
 use cmodel_model::limits::Interrupt;
 
 const FIRST_ROUND: Ticks = 300_000;
@@ -23,7 +23,22 @@ pub struct Race {
     round: Ticks,
     /// How many more answers propagation has given than clause learning.
     lead: i64,
+    /// What propagation has had since there was last a learning solver.
+    head_start: Ticks,
     run: Run,
+}
+
+/// Roughly what it takes to set a SAT solver up.
+fn encoding_cost(flat: &Flat) -> Ticks {
+    let clauses = |constraint: &Constraint| {
+        let sizes = constraint.vars().map(|var| flat.domain(var).size().min(512) as Ticks);
+        match &constraint.rule {
+            Rule::Never => 1,
+            Rule::Sum { terms, .. } if terms.len() > 2 => sizes.map(|size| size * size).sum(),
+            _ => sizes.sum::<Ticks>(),
+        }
+    };
+    100 * flat.constraints.iter().map(clauses).sum::<Ticks>()
 }
 
 impl Race {
@@ -33,6 +48,7 @@ impl Race {
             learning: None,
             round: 0,
             lead: 0,
+            head_start: 0,
             run: run.clone(),
         }
     }
@@ -63,13 +79,17 @@ impl Race {
             64..4096 => (round / 2, round),
             _ => (round / 8, round),
         };
+        // Encoding can cost more than the whole search does, so propagation gets a head start in proportion.
+        let is_early =
+            self.learning.is_none() && self.head_start < encoding_cost(flat) / 8 * (8 * for_propagation / for_learning);
+        self.head_start = if is_early { self.head_start + for_propagation } else { 0 };
         let mut propagation = self.propagation.take();
         let mut propagate = || match &mut propagation {
             Some(propagation) => attempt(propagation.solve(flat, assumptions, for_propagation)),
             None => Ok(None),
         };
         let is_answer = |result: &Result<Option<Verdict>>| !matches!(result, Ok(None | Some(Verdict::GaveUp)));
-        let (propagated, learnt) = if self.run.jobs > 1 && round >= LONG_ROUND {
+        let (propagated, learnt) = if !is_early && self.run.jobs > 1 && round >= LONG_ROUND {
             let (mut solver, call_off) = self.learner()?;
             let both = std::thread::scope(|scope| {
                 let other = scope.spawn(|| {
@@ -92,6 +112,9 @@ impl Race {
             self.learning.take_if(|_| round >= LONG_ROUND);
             self.lead += 1;
             return Ok(answer);
+        }
+        if is_early && self.propagation.is_some() {
+            return Ok(Verdict::GaveUp);
         }
         let (mut solver, call_off) = self.learner()?;
         let verdict = learnt.unwrap_or_else(|| solver.solve(flat, assumptions, for_learning));
@@ -119,7 +142,7 @@ impl Solver for Race {
                 return Ok(verdict);
             }
             spent = spent.saturating_add(self.round);
-            self.round = self.round.saturating_mul(2);
+            self.round = (2 * self.round).min(1 << 50);
         }
         Ok(Verdict::GaveUp)
     }

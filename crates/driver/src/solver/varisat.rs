@@ -1,5 +1,5 @@
 //! varisat. It has no interrupt and no budget, but it stops when its proof can't be written, so the proof goes to a
-//! sink that fails on purpose.
+//! sink that fails on purpose. Only its own proof format allows assumptions and later clauses.
 
 use super::Ticks;
 use super::sat::Engine;
@@ -10,11 +10,12 @@ use std::io;
 use std::rc::Rc;
 use varisat::{ExtendFormula, Lit, ProofFormat, Solver};
 
-const TICKS_PER_PROOF_BYTE: Ticks = 60;
+const TICKS_PER_PROOF_BYTE: Ticks = 30;
 
 pub struct Varisat {
     solver: Solver<'static>,
     bytes_left: Rc<Cell<u64>>,
+    variables: u64,
 }
 
 struct Brake {
@@ -45,14 +46,13 @@ impl Engine for Varisat {
 
     fn new(interrupt: &Interrupt) -> Self {
         let (mut solver, bytes_left) = (Solver::new(), Rc::new(Cell::new(u64::MAX)));
-        solver.write_proof(
-            Brake { bytes_left: bytes_left.clone(), interrupt: interrupt.clone() },
-            ProofFormat::BinaryDrat,
-        );
-        Varisat { solver, bytes_left }
+        solver
+            .write_proof(Brake { bytes_left: bytes_left.clone(), interrupt: interrupt.clone() }, ProofFormat::Varisat);
+        Varisat { solver, bytes_left, variables: 0 }
     }
 
-    fn add(&mut self, clauses: &[Bit], _variables: Bit) {
+    fn add(&mut self, clauses: &[Bit], variables: Bit) {
+        self.variables = variables as u64;
         self.bytes_left.set(u64::MAX);
         let mut buffer = Vec::new();
         for clause in clauses.split_inclusive(|&bit| bit == 0) {
@@ -64,7 +64,8 @@ impl Engine for Varisat {
 
     fn solve(&mut self, assumptions: &[Bit], effort: Ticks) -> Option<bool> {
         self.solver.assume(&literals(assumptions).collect::<Vec<_>>());
-        self.bytes_left.set(effort / TICKS_PER_PROOF_BYTE);
+        // The proof also holds the variables' names, the model, and what was still in the buffer.
+        self.bytes_left.set(effort / TICKS_PER_PROOF_BYTE + 16 * self.variables + 8192);
         self.solver.solve().ok()
     }
 

@@ -1,13 +1,13 @@
-//! Z3, on the flat model as integer and pseudo-Boolean terms.
+//! Z3, on the flat model as integer terms.
 
 use super::{Solver, Ticks, Verdict};
 use crate::run::Run;
 use crate::stop::{Result, Stop};
 use cmodel_encode::flat::{Flat, Lit, Var};
-use cmodel_encode::smt::{Number, Smt, Sort, Truth};
+use cmodel_encode::smt::{Number, Smt, Sort, Truth, Word, WordParts};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
-use z3::ast::{Ast, Bool, Int};
+use z3::ast::{Ast, BV, Bool, Int};
 use z3::{Context, Model, Params, SatResult};
 
 enum Declared {
@@ -18,7 +18,7 @@ enum Declared {
 
 pub struct Z3 {
     solver: Option<z3::Solver>,
-    /// Whether `solver` is the one for finite domains, which is much faster but has no integers.
+    /// Whether `solver` is the one for words alone, which is much faster but has no unbounded integers.
     is_finite: bool,
     smt: Smt,
     declared: Vec<Declared>,
@@ -49,7 +49,7 @@ impl Z3 {
         }
         let solver = self.solver.take().unwrap_or_else(|| {
             self.is_finite = is_finite;
-            let solver = z3::Solver::new_for_logic(if is_finite { "QF_FD" } else { "ALL" }).unwrap_or_default();
+            let solver = z3::Solver::new_for_logic(if is_finite { "QF_BV" } else { "ALL" }).unwrap_or_default();
             let mut params = Params::new();
             params.set_bool("ctrl_c", false);
             solver.set_params(&params);
@@ -85,16 +85,21 @@ impl Z3 {
             Truth::AtMost(a, b) => self.number(a).le(self.number(b)),
             Truth::Equal(a, b) => self.number(a).eq(self.number(b)),
             Truth::Distinct(parts) => Int::distinct(&parts.iter().map(|part| self.number(part)).collect::<Vec<_>>()),
-            Truth::Weighted(parts, lo, hi) if parts.is_empty() => Bool::from_bool((*lo..=*hi).contains(&0)),
-            Truth::Weighted(parts, lo, hi) => {
-                let flags: Vec<Bool> = parts.iter().map(|part| self.truth(&part.0)).collect();
-                let weighted: Vec<(&Bool, i32)> = flags.iter().zip(parts).map(|(flag, part)| (flag, part.1)).collect();
-                if lo == hi {
-                    Bool::pb_eq(&weighted, *lo)
-                } else {
-                    Bool::and(&[Bool::pb_ge(&weighted, *lo), Bool::pb_le(&weighted, *hi)])
-                }
+            Truth::Within(word, lo, hi) => {
+                let (value, [least, most]) =
+                    (self.word(word, word.bits()), [lo, hi].map(|&bound| BV::from_u64(bound, word.bits())));
+                if lo == hi { value.eq(least) } else { Bool::and(&[value.bvuge(least), value.bvule(most)]) }
             }
+        }
+    }
+
+    fn word(&self, word: &Word, bits: u32) -> BV {
+        match &word.parts {
+            WordParts::Cases(cases) => cases.iter().fold(BV::from_u64(0, bits), |rest, (when, weight)| {
+                self.truth(when).ite(&BV::from_u64(*weight, bits), &rest)
+            }),
+            WordParts::Add(_) if bits > word.bits() => self.word(word, word.bits()).zero_ext(bits - word.bits()),
+            WordParts::Add(halves) => self.word(&halves[0], bits).bvadd(self.word(&halves[1], bits)),
         }
     }
 
@@ -145,7 +150,7 @@ impl Z3 {
 
 fn is_boolean(truth: &Truth) -> bool {
     match truth {
-        Truth::Flag(..) | Truth::Weighted(..) => true,
+        Truth::Flag(..) | Truth::Within(..) => true,
         Truth::Not(inner) => is_boolean(inner),
         Truth::And(parts) | Truth::Or(parts) => parts.iter().all(is_boolean),
         Truth::AtMost(..) | Truth::Equal(..) | Truth::Distinct(_) => false,

@@ -5,7 +5,6 @@
 
 mod adder;
 mod cardinality;
-mod chain;
 mod integers;
 mod sums;
 mod tree;
@@ -35,7 +34,6 @@ pub enum IntegerEncoding {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SumEncoding {
     Tree,
-    Chain,
     Adder,
 }
 

@@ -1,6 +1,6 @@
 //! Chooses how to encode a sum, and encodes the small cases that need no helpers.
 
-use super::{Bit, Cnf, SumEncoding, chain, tree};
+use super::{Bit, Cnf, SumEncoding, tree};
 use crate::flat::{Lit, Term, UNBOUNDED};
 
 /// The most clauses that one sum may cost before it goes to the adder, which propagates little but is small.
@@ -47,9 +47,8 @@ impl Cnf {
         if self.forced.sums.is_none() && self.single_choice(&addends, from, to, top, unless) {
             return;
         }
-        match self.forced.sums.unwrap_or_else(|| choose(&addends, from, to, top)) {
+        match self.forced.sums.unwrap_or_else(|| choose(&addends, from, to)) {
             SumEncoding::Tree => self.tree(&addends, from, to, unless),
-            SumEncoding::Chain => self.chain(&addends, from, to, unless),
             SumEncoding::Adder => self.adder(terms, lo, hi, unless),
         }
     }
@@ -102,15 +101,7 @@ impl Cnf {
     }
 }
 
-fn choose(addends: &[Addend], lo: i128, hi: i128, top: i128) -> SumEncoding {
-    let tree = tree::size(addends, lo, hi);
-    let is_cardinality = addends.iter().all(|addend| addend.len() == 2 && addend[1].0 == addends[0][1].0);
-    let two_sided = lo > 0 && hi < top;
-    if two_sided && !is_cardinality && addends.len() > 3 && chain::size(addends, lo, hi) <= UNARY_BUDGET.min(4 * tree) {
-        SumEncoding::Chain
-    } else if tree <= UNARY_BUDGET.max(20 * addends.len() as u128) {
-        SumEncoding::Tree
-    } else {
-        SumEncoding::Adder
-    }
+fn choose(addends: &[Addend], lo: i128, hi: i128) -> SumEncoding {
+    let fits = tree::size(addends, lo, hi) <= UNARY_BUDGET.max(20 * addends.len() as u128);
+    if fits { SumEncoding::Tree } else { SumEncoding::Adder }
 }

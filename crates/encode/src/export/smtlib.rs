@@ -3,7 +3,7 @@
 use super::Export;
 use crate::Result;
 use crate::flat::{Rule, Var};
-use crate::smt::{Number, Smt, Sort, Truth};
+use crate::smt::{Number, Smt, Sort, Truth, Word, WordParts};
 use std::fmt::Write;
 
 struct Printer<'a> {
@@ -40,20 +40,30 @@ impl Printer<'_> {
             Truth::AtMost(a, b) => application("<=", [self.number(a), self.number(b)]),
             Truth::Equal(a, b) => application("=", [self.number(a), self.number(b)]),
             Truth::Distinct(parts) => application("distinct", parts.iter().map(|part| self.number(part))),
-            Truth::Weighted(parts, lo, hi) => {
-                let weights: String = parts.iter().map(|part| format!(" {}", part.1)).collect();
-                let bounded = |operator: &str, bound| {
-                    application(
-                        &format!("(_ {operator} {bound}{weights})"),
-                        parts.iter().map(|part| self.truth(&part.0)),
-                    )
+            Truth::Within(word, lo, hi) => {
+                let bounded = |operator, bound: &u64| {
+                    application(operator, [self.word(word, word.bits()), format!("(_ bv{bound} {})", word.bits())])
                 };
-                if lo == hi {
-                    bounded("pbeq", lo)
-                } else {
-                    application("and", [bounded("pbge", lo), bounded("pble", hi)])
+                match (*lo, *hi == word.most) {
+                    _ if lo == hi => bounded("=", lo),
+                    (0, _) => bounded("bvule", hi),
+                    (_, true) => bounded("bvuge", lo),
+                    _ => application("and", [bounded("bvuge", lo), bounded("bvule", hi)]),
                 }
             }
+        }
+    }
+
+    fn word(&self, word: &Word, bits: u32) -> String {
+        let constant = |value: u64| format!("(_ bv{value} {bits})");
+        match &word.parts {
+            WordParts::Cases(cases) => cases.iter().fold(constant(0), |rest, (when, weight)| {
+                application("ite", [self.truth(when), constant(*weight), rest])
+            }),
+            WordParts::Add(_) if bits > word.bits() => {
+                format!("((_ zero_extend {}) {})", bits - word.bits(), self.word(word, word.bits()))
+            }
+            WordParts::Add(halves) => application("bvadd", halves.iter().map(|half| self.word(half, bits))),
         }
     }
 
@@ -71,9 +81,9 @@ impl Printer<'_> {
     }
 }
 
-/// With `pseudo_boolean`, the terms are those that the Z3 back end gets, in Z3's own extension of the language.
-pub fn smtlib(export: &Export, pseudo_boolean: bool) -> Result<String> {
-    let (mut smt, name) = (Smt::new(pseudo_boolean), export.names());
+/// With `one_hot`, the terms are those that the Z3 back end gets.
+pub fn smtlib(export: &Export, one_hot: bool) -> Result<String> {
+    let (mut smt, name) = (Smt::new(one_hot), export.names());
     let (assertions, printer) = (smt.encode(export.flat), Printer { name: &name });
     let flags = |var: Var| {
         let (sort, domain) = &smt.vars[var.index()];
@@ -91,7 +101,7 @@ pub fn smtlib(export: &Export, pseudo_boolean: bool) -> Result<String> {
         ),
     });
     let linear = !export.flat.constraints.iter().any(|constraint| matches!(constraint.rule, Rule::Product(_)));
-    let logic = if pseudo_boolean {
+    let logic = if one_hot {
         "ALL"
     } else if linear {
         "QF_LIA"

@@ -1,5 +1,6 @@
 //! Simplifies a flat model without changing its solutions, so that the way a puzzle was written matters less.
 
+mod leftover;
 mod one_hot;
 mod substitute;
 mod tighten;
@@ -26,6 +27,11 @@ pub fn presolve(problem: &mut Problem, interrupt: &Interrupt) -> Result<()> {
             break;
         }
         substitute::apply(problem, &views)?;
+        tighten(&mut problem.flat, interrupt)?;
+    }
+    let before = problem.flat.constraints.len();
+    leftover::add_leftover_counts(&mut problem.flat);
+    if problem.flat.constraints.len() > before {
         tighten(&mut problem.flat, interrupt)?;
     }
     problem

@@ -1,0 +1,5 @@
+int: n; int: k;
+array[int, 1..2] of int: edge;
+array[1..n] of var 1..k: colour;
+constraint forall(e in index_set_1of2(edge))(colour[edge[e, 1]] != colour[edge[e, 2]]);
+solve satisfy;

@@ -1,0 +1,97 @@
+//! Lists solutions with a solver, by ruling out each one that it finds.
+//!
+//! A part that piles up too many blocking clauses is split, which bounds the memory. Where there are weighted sums,
+//! splitting off the heaviest values also shrinks their encodings, so much that it pays to split until a part has
+//! only a few solutions.
+
+use super::parts::{narrowed, pieces};
+use crate::run::{Backend, Run};
+use crate::solver;
+use crate::stop::Result;
+use cmodel_encode::flat::{Flat, Lit, Role, Rule, Var};
+use std::rc::Rc;
+
+const MOST_BLOCKED: usize = 256;
+/// Past this many terms, encoding a part afresh costs more than a smaller encoding saves.
+const MOST_TERMS_TO_SHRINK: usize = 400;
+/// The solutions that a part should have, on average, where splitting shrinks it.
+const AIM: f64 = 4.0;
+
+/// Rules out every solution with these shown values.
+pub fn block(flat: &mut Flat, values: &[i64]) {
+    let differs = flat.open_vars(Role::Shown).map(|var| Lit::equal(var, values[var.index()]).negated()).collect();
+    flat.add_clause(differs);
+}
+
+/// The logarithm of the number of assignments to the shown variables.
+fn volume(flat: &Flat) -> f64 {
+    flat.open_vars(Role::Shown).map(|var| (flat.domain(var).size() as f64).log2()).sum()
+}
+
+/// The largest value of any variable in a long weighted sum; among equals, the one that moves the sums most.
+fn heaviest(flat: &Flat) -> Option<Lit> {
+    let (mut reach, mut terms_seen) = (vec![0; flat.vars.len()], 0);
+    for constraint in &flat.constraints {
+        terms_seen += constraint.vars().count();
+        let Rule::Sum { terms, .. } = &constraint.rule else { continue };
+        for term in terms.iter().filter(|term| term.slope != 0 && terms.len() > 4) {
+            let (least, most) = term.bounds(flat.domain(term.var));
+            reach[term.var.index()] += most - least;
+        }
+    }
+    let is_candidate = |var: &Var| reach[var.index()] > 0 && (3..=32).contains(&flat.domain(*var).size());
+    let var = flat
+        .open_vars(Role::Shown)
+        .filter(is_candidate)
+        .max_by_key(|&var| (flat.domain(var).hi(), reach[var.index()]))?;
+    (terms_seen <= MOST_TERMS_TO_SHRINK).then(|| Lit::equal(var, flat.domain(var).hi()))
+}
+
+/// `None` marks a pause, as in [`crate::propagate::list`].
+pub fn list(
+    whole: Flat,
+    backend: Backend,
+    run: &Run,
+    visit: &mut dyn FnMut(Option<&[i64]>) -> Result<()>,
+) -> Result<()> {
+    // Each part that is still to do: the part that it came from, what sets it apart, and its solutions so far.
+    let mut pending = vec![(Rc::new(whole), Lit::constant(true), Vec::<Vec<i64>>::new())];
+    // A part above this volume is split at once. It follows the number of solutions that parts turn out to have.
+    let mut largest = f64::INFINITY;
+    while let Some((parent, piece, mut found)) = pending.pop() {
+        let flat = narrowed(&parent, &[piece], run)?;
+        if flat.is_contradictory() {
+            continue;
+        }
+        let (heaviest, volume) = (heaviest(&flat), volume(&flat));
+        if heaviest.is_none() || volume < largest {
+            let (mut solver, mut blocked) = (solver::new(backend, run)?, flat.clone());
+            let most = if heaviest.is_some() { MOST_BLOCKED / 8 } else { MOST_BLOCKED };
+            found.iter().for_each(|values| block(&mut blocked, values));
+            while found.len() < most
+                && let Some(values) = solver.find(&blocked, &[])?
+            {
+                visit(Some(&values))?;
+                block(&mut blocked, &values);
+                found.push(values);
+                visit(None)?;
+            }
+            if found.len() < most {
+                largest += 0.05 * (1.0 - found.len() as f64 / AIM);
+                continue;
+            }
+            largest = largest.min(volume + 1.0) - 1.0;
+        }
+        let varies = |var: &Var| found.iter().any(|values| values[var.index()] != found[0][var.index()]);
+        let split = match heaviest {
+            Some(lit) => vec![lit.clone(), lit.negated()],
+            None => flat.open_vars(Role::Shown).find(varies).map_or(Vec::new(), |var| pieces(&flat, var)),
+        };
+        let flat = Rc::new(flat);
+        for piece in split.into_iter().rev() {
+            let inside = found.extract_if(.., |values| piece.holds(values)).collect();
+            pending.push((flat.clone(), piece, inside));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,26 @@
+# The puzzle of q3.yaml as a textbook 0-1 model: one Boolean for each cell and kind of balloon.
+# It shows slices, Booleans as numbers, and that the `balloon` kind is only shorthand.
+#
+#   $ cmodel count models/balloon_zero_one.yaml
+#   96
+name: Balloons as a 0-1 model
+params:
+  usable:
+    legend: {".": 1, "#": 0}
+    grid: |
+      ....
+      .##.
+      .##.
+      ....
+  lever: [-2, -1, 1, 2]
+  lift: [6, 3, 2, 1]
+  stock: [1, 2, 2, 6]
+variables:
+  put: {shape: [4, 4, 4], domain: bool}   # row, column, kind
+define:
+  "load(r, c)": sum(lift[k] * put[r, c, k] for k in 1..4)
+constraints:
+  - one to a cell: all(sum(put[r, c]) <= usable[r, c] for r in 1..4 for c in 1..4)
+  - stock: all(sum(put[.., .., k]) == stock[k] for k in 1..4)
+  - rows balance: sum(lever[r] * load(r, c) for r in 1..4 for c in 1..4) == 0
+  - columns balance: sum(lever[c] * load(r, c) for r in 1..4 for c in 1..4) == 0

@@ -1,0 +1,19 @@
+# Magic squares: the numbers 1 to n * n, with the same sum in every row, column and diagonal.
+# It shows a param that is worked out from another. Up to symmetry the counts are an eighth: OEIS A006052.
+#
+#   $ cmodel count models/magic_square.yaml
+#   8
+#   $ cmodel count models/magic_square.yaml -D n=4
+#   7040
+name: Magic squares
+params:
+  n: 3
+  total: n * (n * n + 1) // 2
+variables:
+  square: {shape: [n, n], domain: 1..n * n}
+constraints:
+  - each number once: all_different(square)
+  - rows: all(sum(row) == total for row in square)
+  - columns: all(sum(square[.., c]) == total for c in 1..n)
+  - diagonal: sum(square[i, i] for i in 1..n) == total
+  - other diagonal: sum(square[i, n + 1 - i] for i in 1..n) == total

@@ -1,0 +1,67 @@
+//! Seeded random puzzles against brute force. `CMODEL_SEEDS=0..100000` runs those seeds instead of the quick sample.
+
+mod boards;
+mod models;
+mod plans;
+mod syntax;
+
+use cmodel::run::{Backend, Run};
+use cmodel::solving::{Amount, Found, solve};
+use cmodel::stop::Stop;
+use cmodel_encode::cnf::{Forced, IntegerEncoding, SumEncoding};
+use cmodel_model::{Input, Puzzle, ReadError};
+
+fn seeds(quick: u64) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("CMODEL_SEEDS") else { return 0..quick };
+    let (first, end) = range.split_once("..").expect("CMODEL_SEEDS is a range");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+fn read(text: &str) -> Puzzle {
+    match cmodel_model::read(Input { name: "random", bytes: text.as_bytes(), ..Input::default() }, &Default::default())
+    {
+        Ok(puzzle) => puzzle,
+        Err(ReadError::Invalid(faults, sources)) => panic!("{}\n{text}", faults[0].render(&sources)),
+        Err(ReadError::Interrupted) => unreachable!(),
+    }
+}
+
+/// A build without an optional back end stands varisat in for it.
+fn built<const N: usize>(backends: [Backend; N]) -> [Backend; N] {
+    backends.map(|backend| match backend {
+        Backend::Z3 if !cfg!(feature = "z3") => Backend::Varisat,
+        Backend::Cadical if !cfg!(feature = "cadical") => Backend::Varisat,
+        backend => backend,
+    })
+}
+
+/// Every back end, and one pair of forced encodings: six seeds in a row have all the pairs.
+fn model_runs(seed: u64) -> Vec<Run> {
+    let integers = [IntegerEncoding::Direct, IntegerEncoding::Order, IntegerEncoding::Binary][seed as usize % 3];
+    let sums = [SumEncoding::Tree, SumEncoding::Adder][seed as usize / 3 % 2];
+    let forced = Run {
+        backend: Backend::Varisat,
+        forced: Forced { integers: Some(integers), sums: Some(sums) },
+        ..Run::default()
+    };
+    let backends =
+        built([Backend::Auto, Backend::Varisat, Backend::Z3, Backend::Cadical, Backend::Diagram, Backend::Propagate]);
+    backends.map(|backend| Run { backend, ..Run::default() }).into_iter().chain([forced]).collect()
+}
+
+fn solutions(puzzle: &Puzzle, run: &Run, amount: Amount) -> Result<Vec<Vec<i64>>, Stop> {
+    let mut all = Vec::new();
+    let outcome = solve(puzzle, run, amount, &mut |found| {
+        all.extend(if let Found::Values(values, _) = found { Some(values.to_vec()) } else { None });
+        Ok(())
+    });
+    outcome.stop.map_or(Ok(all), Err)
+}
+
+/// In dictionary order.
+fn assignments(domains: &[Vec<i64>]) -> Vec<Vec<i64>> {
+    let extend = |all: Vec<Vec<i64>>, domain: &Vec<i64>| {
+        all.iter().flat_map(|start| domain.iter().map(move |&value| [&start[..], &[value]].concat())).collect()
+    };
+    domains.iter().fold(vec![Vec::new()], extend)
+}
