@@ -10,12 +10,15 @@ use crate::run::{Backend, Run};
 use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
 use crate::stop::Result;
 use cmodel_encode::flat::{Flat, Linear, Lit, Role, UNBOUNDED};
+use cmodel_encode::cnf::{Forced, IntegerEncoding};
 use cmodel_encode::ground::Builder;
+use cmodel_encode::presolve::tighten;
 use cmodel_model::domain::Domain;
 
 /// A cost with up to this many values gets a variable, so that a new bound needs no new constraint.
 const MOST_COSTS: i128 = 500;
-const BOLD_EFFORT: Ticks = 1_000_000;
+const BOLD_EFFORT: Ticks = 2_000_000;
+const MOST_WIDE_VALUES: u128 = 5000;
 
 struct Descent {
     builder: Builder,
@@ -43,39 +46,68 @@ impl Descent {
     }
 }
 
-/// Reports better and better solutions. On success the last one is optimal; if there was none, there is none.
-pub fn minimise(flat: &Flat, cost: &Linear, run: &Run, improved: &mut dyn FnMut(&[i64]) -> Result<()>) -> Result<()> {
-    let mut sweeps = Sweeps::new(run, |effort| diagram::minimum(flat, cost, run, effort));
-    if let Some(swept) = sweeps.try_with(FIRST_SWEEP / 2)? {
-        return swept.map_or(Ok(()), |values| improved(&values));
-    }
-    // No solution costs less than `floor`; none that costs more than `ceiling` is wanted.
-    let ((mut floor, mut ceiling), mut builder) = (cost.bounds(flat), Builder::new(flat.clone(), &run.interrupt));
-    let view = if ceiling - floor <= MOST_COSTS { builder.view(cost)? } else { cost.clone() };
+/// No solution costs less than `floor`, and none that costs more than `ceiling` is wanted.
+struct Gap {
+    floor: i128,
+    ceiling: i128,
+}
+
+type Improved<'a> = &'a mut dyn FnMut(&[i64]) -> Result<()>;
+
+/// Closes the gap, unless `go_on` says no when the last question has had the effort that it is given.
+fn descend(
+    (flat, cost, run): (&Flat, &Linear, &Run),
+    gap: &mut Gap,
+    [bold_effort, mut effort]: [Ticks; 2],
+    improved: Improved,
+    go_on: &mut dyn FnMut(Ticks) -> Result<bool>,
+) -> Result<()> {
+    let mut builder = Builder::new(flat.clone(), &run.interrupt);
+    builder.post(builder.range(cost.clone(), gap.floor, gap.ceiling), &[])?;
+    tighten(&mut builder.flat, &run.interrupt)?;
+    let (least, most) = cost.bounds(&builder.flat);
+    (gap.floor, gap.ceiling) = (gap.floor.max(least), gap.ceiling.min(most));
+    let view = if most - least <= MOST_COSTS { builder.view(cost)? } else { builder.sum([(1, cost)])? };
     let mut descent = Descent { builder, cost: view, solver: super::solver_for(run)?, asked: None };
     // A bound below `timid` has been too hard to settle quickly.
-    let (mut timid, mut improvements) = (floor, 0);
-    let mut effort = if run.backend == Backend::Auto { FIRST_SWEEP } else { UNLIMITED };
-    while floor <= ceiling {
+    let (mut timid, mut improvements) = (gap.floor, 0);
+    while gap.floor <= gap.ceiling {
         // A solver's first steps down are often long ones, and then there is no need to be bold.
-        let bound = if improvements < 3 { ceiling } else { (timid.clamp(floor, ceiling) + ceiling) >> 1 };
-        match descent.ask(bound, if bound < ceiling { BOLD_EFFORT } else { effort })? {
+        let bound = if improvements < 3 { gap.ceiling } else { (timid.clamp(gap.floor, gap.ceiling) + gap.ceiling) >> 1 };
+        match descent.ask(bound, if bound < gap.ceiling { bold_effort } else { effort })? {
             Verdict::Model(values) => {
                 improved(&values)?;
-                (ceiling, improvements) = (cost.value(&values) - 1, improvements + 1);
+                (gap.ceiling, improvements) = (cost.value(&values) - 1, improvements + 1);
                 if improvements % 16 == 0 {
-                    timid = floor.max(timid.min(ceiling - improvements));
+                    timid = timid.min(gap.ceiling - improvements);
                 }
             }
-            Verdict::Unsatisfiable => floor = bound + 1,
-            Verdict::GaveUp if bound < ceiling => timid = bound + 1,
-            Verdict::GaveUp => {
-                effort = effort.saturating_mul(2);
-                if let Some(swept) = sweeps.try_if_due(effort / 8)? {
-                    return swept.map_or(Ok(()), |values| improved(&values));
-                }
-            }
+            Verdict::Unsatisfiable => gap.floor = bound + 1,
+            Verdict::GaveUp if bound < gap.ceiling => timid = bound + 1,
+            Verdict::GaveUp if go_on(effort)? => effort = effort.saturating_mul(2),
+            Verdict::GaveUp => break,
         }
     }
     Ok(())
+}
+
+/// Reports better and better solutions. On success the last one is optimal; if there was none, there is none.
+pub fn minimise(flat: &Flat, cost: &Linear, run: &Run, improved: Improved) -> Result<()> {
+    let mut sweeps = Sweeps::new(run, |effort| diagram::minimum(flat, cost, run, effort));
+    let mut swept = sweeps.try_with(FIRST_SWEEP / 2)?;
+    let (floor, ceiling) = cost.bounds(flat);
+    let mut gap = Gap { floor, ceiling };
+    // Wide domains are often wide only for want of a bound. A small, weak encoding finds one, and then they shrink.
+    let wide: u128 = flat.vars.iter().map(|var| var.domain.size()).filter(|size| (65..=4096).contains(size)).sum();
+    if swept.is_none() && wide > MOST_WIDE_VALUES && run.backend != Backend::Z3 {
+        let rough = Run { forced: Forced { integers: Some(IntegerEncoding::Binary), ..run.forced }, ..run.clone() };
+        descend((flat, cost, &rough), &mut gap, [BOLD_EFFORT.max(100 * wide as Ticks); 2], improved, &mut |_| Ok(false))?;
+    }
+    if swept.is_none() && gap.floor <= gap.ceiling {
+        descend((flat, cost, run), &mut gap, [BOLD_EFFORT, if run.backend == Backend::Auto { FIRST_SWEEP } else { UNLIMITED }], improved, &mut |effort| {
+            swept = sweeps.try_if_due(effort / 4)?;
+            Ok(swept.is_none())
+        })?;
+    }
+    swept.flatten().map_or(Ok(()), |values| improved(&values))
 }

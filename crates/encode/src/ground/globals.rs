@@ -8,6 +8,7 @@ use cmodel_model::eval::adjacent;
 
 /// Up to this many points in time, `cumulative` is stated for each of them rather than for each task.
 const SHORT_HORIZON: i128 = 256;
+const MANY_TASKS: usize = 7;
 
 impl Builder {
     /// How many values the views take between them, if each can be listed.
@@ -136,6 +137,12 @@ impl Builder {
                     self.at_most(&ends[j], &starts[i])?,
                 ]));
             }
+        }
+        // That the tasks need their total length follows, but a solver would have to try their every order to see it.
+        let total: Option<i128> = lengths.iter().map(|length| length.as_constant().filter(|&length| length > 0)).sum();
+        if let Some(total) = total.filter(|_| starts.len() >= MANY_TASKS) {
+            let (first, last) = (self.min(starts)?, self.max(&ends)?);
+            parts.push(self.difference(&last, &first, total, UNBOUNDED)?);
         }
         Ok(Formula::All(parts))
     }
