@@ -95,3 +95,10 @@ def insight() -> Iterator[str]:
     levels = [hint_over_solve(file) for file in sorted(SHARED.glob("acceptance/levels/*.yaml"))]
     yield f"\n`hint` takes {hint_over_solve('models/sudoku.yaml'):.1f} times as long as `solve` on the gallery's sudoku,"
     yield f"and at most {max(levels):.1f} times on {len(levels)} levels of the game." if levels else "and the game's levels were not found."
+
+
+def web() -> Iterator[str]:
+    levels = sorted(SHARED.resolve().glob("acceptance/levels/*.yaml")) or [ROOT / f"models/{name}.yaml" for name in ("q1", "q2", "q3")]
+    subprocess.run([ROOT / "scripts/web"], check=True)
+    command = ["npm", "run", "--silent", "bench", "--", *map(str, levels)]
+    yield subprocess.run(command, cwd=ROOT / "crates/web/page", stdout=subprocess.PIPE, text=True, check=True).stdout.strip()

@@ -9,4 +9,6 @@ define: {'f(u, v)': u + v}
 constraints: |
   ";
 
-libfuzzer_sys::fuzz_target!(|text: &str| drop(cmodel_fuzz::read(format!("{MODEL}{}", text.replace('\n', " ")).as_bytes())));
+libfuzzer_sys::fuzz_target!(|text: &str| drop(cmodel_fuzz::read(
+    format!("{MODEL}{}", text.replace('\n', " ")).as_bytes()
+)));

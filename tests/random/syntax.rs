@@ -265,9 +265,13 @@ impl Generator<'_> {
                 })
             }
             12 if self.random.u8(..4) == 0 => {
-                let spread = |(task, start): (i64, Expression)| number(format!("{} + {}", start.text, 3 * task), vec![start], move |v| Some(v[0] + 3 * task));
+                let spread = |(task, start): (i64, Expression)| {
+                    number(format!("{} + {}", start.text, 3 * task), vec![start], move |v| Some(v[0] + 3 * task))
+                };
                 let starts: Vec<Expression> = (0..).zip(self.some(7..=7, 0, Self::integer)).map(spread).collect();
-                truth(format!("no_overlap({}, [2, 3, 2, 3, 2, 3, 2])", list(&starts)), starts, |v| load_fits(v, &[2, 3, 2, 3, 2, 3, 2], &[1; 7], 1))
+                truth(format!("no_overlap({}, [2, 3, 2, 3, 2, 3, 2])", list(&starts)), starts, |v| {
+                    load_fits(v, &[2, 3, 2, 3, 2, 3, 2], &[1; 7], 1)
+                })
             }
             12 => {
                 let lengths = self.some(n..=n, 0, Self::integer);

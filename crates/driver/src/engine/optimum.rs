@@ -9,8 +9,8 @@ use crate::diagram;
 use crate::run::{Backend, Run};
 use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
 use crate::stop::Result;
-use cmodel_encode::flat::{Flat, Linear, Lit, Role, UNBOUNDED};
 use cmodel_encode::cnf::{Forced, IntegerEncoding};
+use cmodel_encode::flat::{Flat, Linear, Lit, Role, UNBOUNDED};
 use cmodel_encode::ground::Builder;
 use cmodel_encode::presolve::tighten;
 use cmodel_model::domain::Domain;
@@ -73,7 +73,8 @@ fn descend(
     let (mut timid, mut improvements) = (gap.floor, 0);
     while gap.floor <= gap.ceiling {
         // A solver's first steps down are often long ones, and then there is no need to be bold.
-        let bound = if improvements < 3 { gap.ceiling } else { (timid.clamp(gap.floor, gap.ceiling) + gap.ceiling) >> 1 };
+        let bound =
+            if improvements < 3 { gap.ceiling } else { (timid.clamp(gap.floor, gap.ceiling) + gap.ceiling) >> 1 };
         match descent.ask(bound, if bound < gap.ceiling { bold_effort } else { effort })? {
             Verdict::Model(values) => {
                 improved(&values)?;
@@ -101,13 +102,21 @@ pub fn minimise(flat: &Flat, cost: &Linear, run: &Run, improved: Improved) -> Re
     let wide: u128 = flat.vars.iter().map(|var| var.domain.size()).filter(|size| (65..=4096).contains(size)).sum();
     if swept.is_none() && wide > MOST_WIDE_VALUES && run.backend != Backend::Z3 {
         let rough = Run { forced: Forced { integers: Some(IntegerEncoding::Binary), ..run.forced }, ..run.clone() };
-        descend((flat, cost, &rough), &mut gap, [BOLD_EFFORT.max(100 * wide as Ticks); 2], improved, &mut |_| Ok(false))?;
+        descend((flat, cost, &rough), &mut gap, [BOLD_EFFORT.max(100 * wide as Ticks); 2], improved, &mut |_| {
+            Ok(false)
+        })?;
     }
     if swept.is_none() && gap.floor <= gap.ceiling {
-        descend((flat, cost, run), &mut gap, [BOLD_EFFORT, if run.backend == Backend::Auto { FIRST_SWEEP } else { UNLIMITED }], improved, &mut |effort| {
-            swept = sweeps.try_if_due(effort / 4)?;
-            Ok(swept.is_none())
-        })?;
+        descend(
+            (flat, cost, run),
+            &mut gap,
+            [BOLD_EFFORT, if run.backend == Backend::Auto { FIRST_SWEEP } else { UNLIMITED }],
+            improved,
+            &mut |effort| {
+                swept = sweeps.try_if_due(effort / 4)?;
+                Ok(swept.is_none())
+            },
+        )?;
     }
     swept.flatten().map_or(Ok(()), |values| improved(&values))
 }

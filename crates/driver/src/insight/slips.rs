@@ -39,7 +39,7 @@ pub enum Slip {
 
 #[derive(Default)]
 pub struct Advice {
-    /// A placement of the stock whose larger tilt is the least there is.
+    /// A placement of the stock whose larger tilt is the least there is, and then the other one.
     pub nearest: Option<Vec<i64>>,
     /// A solution that keeps as many of the placed balloons as any does, and the cells of those that it moves.
     pub repair: Option<(Vec<i64>, Vec<usize>)>,
@@ -95,21 +95,39 @@ fn repair(board: &Board, run: &Run) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
     }))
 }
 
-fn nearest(board: &Board, run: &Run) -> Result<Option<Vec<i64>>> {
-    let within = |tolerance: i64| solution(&Board { tolerance, ..board.clone() }, "", run);
-    let tilt = |lifts: &[i64]| {
-        board.torques(lifts).map(|torque| i64::try_from(torque.abs()).unwrap_or(i64::MAX)).into_iter().fold(0, i64::max)
-    };
-    let (Some(mut best), mut too_little) = (within(i64::MAX)?, board.tolerance) else { return Ok(None) };
-    while tilt(&best) - too_little > 1 {
+/// Brings a tilt down as far as it goes. `within` looks for a placement whose tilt is at most so much.
+fn flatten(
+    mut best: Vec<i64>,
+    known_too_little: i64,
+    tilt: impl Fn(&[i64]) -> i64,
+    within: impl Fn(i64) -> Result<Option<Vec<i64>>>,
+) -> Result<Vec<i64>> {
+    let mut too_little = known_too_little;
+    while tilt(&best).saturating_sub(too_little) > 1 {
         // The nearest miss is usually very near, so the tolerance at most doubles.
-        let tolerance = too_little + ((tilt(&best) - too_little) / 2).min(too_little - board.tolerance + 1);
+        let tolerance =
+            too_little + (tilt(&best).saturating_sub(too_little) / 2).min(too_little - known_too_little + 1);
         match within(tolerance)? {
             Some(better) => best = better,
             None => too_little = tolerance,
         }
     }
-    Ok(Some(best))
+    Ok(best)
+}
+
+fn nearest(board: &Board, run: &Run) -> Result<Option<Vec<i64>>> {
+    let within = |tolerance: i64, more: &str| solution(&Board { tolerance, ..board.clone() }, more, run);
+    let tilts =
+        |lifts: &[i64]| board.torques(lifts).map(|torque| i64::try_from(torque.unsigned_abs()).unwrap_or(i64::MAX));
+    let Some(any) = within(i64::MAX, "")? else { return Ok(None) };
+    let best =
+        flatten(any, board.tolerance, |lifts| tilts(lifts)[0].max(tilts(lifts)[1]), |tolerance| within(tolerance, ""))?;
+    let ([rows, columns], (height, width)) = (tilts(&best), (board.height(), board.width()));
+    let lever =
+        if columns < rows { format!("{:?}[c]", board.column_levers) } else { format!("{:?}[r]", board.row_levers) };
+    let torque = format!("sum({lever} * cell[r, c] for r in 1..{height} for c in 1..{width})");
+    let lesser = |tolerance: i64| within(rows.max(columns), &format!("constraints: abs({torque}) <= {tolerance}\n"));
+    flatten(best, -1, |lifts| tilts(lifts)[usize::from(columns < rows)], lesser).map(Some)
 }
 
 /// The likeliest first.

@@ -24,13 +24,21 @@ pub fn text(puzzle: &Puzzle, style: Style, rule: &Rule, instance: &str) -> Strin
     }
 }
 
+/// In the order of the file. Several instances of one rule follow it, a line each.
 pub fn all_text<'a>(puzzle: &Puzzle, style: Style, constraints: impl IntoIterator<Item = &'a Constraint>) -> String {
-    let mut constraints = constraints.into_iter();
-    let cited: String =
-        constraints.by_ref().take(MOST_CITED).map(|cited| text(puzzle, style, &cited.rule, &cited.instance)).collect();
-    match constraints.count() {
-        0 => cited,
-        more => format!("{cited}  and {more} more, which `--format json` lists\n"),
+    let mut all: Vec<&Constraint> = constraints.into_iter().collect();
+    all.sort_by_key(|cited| cited.rule.span.start);
+    let (cited, left_out) = all.split_at(all.len().min(MOST_CITED));
+    let mut lines = String::new();
+    for same in cited.chunk_by(|a, b| a.rule == b.rule) {
+        lines += &text(puzzle, style, &same[0].rule, if same.len() == 1 { &same[0].instance } else { "" });
+        let name = same[0].rule.name.as_ref().map_or("for ".to_owned(), |name| format!("{name}, "));
+        let instances = same.iter().filter(|one| same.len() > 1 && !one.instance.is_empty());
+        lines.extend(instances.map(|one| format!("      {}\n", printable(&format!("{name}{}", one.instance)))));
+    }
+    match left_out.len() {
+        0 => lines,
+        more => format!("{lines}  and {more} more, which `--format json` lists\n"),
     }
 }
 

@@ -5,6 +5,8 @@
 
 mod adder;
 mod cardinality;
+#[cfg(test)]
+mod exhaustive;
 mod integers;
 mod sums;
 mod tree;

@@ -115,7 +115,7 @@ impl Reader<'_> {
             marks.into_iter().chain(hints).find(|(key, _)| find(key).is_some()).map_or("model", |(_, kind)| kind);
         let kind = find("kind").map_or(Ok(implied), |kind| kind.text("balloon, river, plan or model"))?;
         let top = Span { start: root.span.start, end: root.span.start };
-        match kind.to_lowercase().as_str() {
+        match kind.chars().map(yaml::text::narrow).collect::<String>().to_lowercase().as_str() {
             "model" => self.prepare(entries).and_then(|keys| self.model(&keys)),
             "balloon" => self.prepare(entries).and_then(|keys| self.balloon(&keys, top)),
             "river" => self.prepare(entries).and_then(|keys| self.river(&keys, top)),

@@ -164,7 +164,7 @@ pub fn parse(sources: &Sources, file: Span) -> Result<Option<Node>> {
             }
             Event::SequenceStart(anchor, None) | Event::MappingStart(anchor, None) => {
                 if open.len() == limits::YAML_DEPTH {
-                    return Err(past_limit(span, limits::YAML_DEPTH, "levels of nesting"));
+                    return Err(traps::too_deep(span));
                 }
                 let in_flow = in_flow || sources.text(span).starts_with(['[', '{']);
                 open.push(Open { start: span, anchor, children: Vec::new(), values_before, in_flow, depth: 0 });
@@ -194,7 +194,7 @@ pub fn parse(sources: &Sources, file: Span) -> Result<Option<Node>> {
             return Err(past_limit(span, limits::YAML_VALUES, "YAML values, with aliases expanded"));
         }
         if open.len() + depth > limits::YAML_DEPTH {
-            return Err(past_limit(span, limits::YAML_DEPTH, "levels of nesting"));
+            return Err(traps::too_deep(span));
         }
         if anchor > 0 {
             anchors.insert(anchor, (node.clone(), size, depth));

@@ -20,6 +20,11 @@ pub fn add_file(sources: &mut Sources, name: &str, bytes: &[u8]) -> Result<Span>
         )
         .help("save the file with the encoding UTF-8"));
     }
+    if text.trim_start().starts_with("```") {
+        let start = sources.add(name, &text).start as usize + text.len() - text.trim_start().len();
+        return Err(error(Span::new(start, start + 3), "this is Markdown's code fence, which is no part of YAML")
+            .help("delete this line, and the one like it at the end"));
+    }
     match expand_indenting_tabs(&text) {
         Ok(text) => Ok(sources.add(name, &text)),
         Err(at) => {

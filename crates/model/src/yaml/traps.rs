@@ -81,8 +81,15 @@ pub fn tag(sources: &Sources, value: Span, tag: &str) -> Box<Diagnostic> {
         .help(format!("for a negation write `not {operand}`"))
 }
 
+pub fn too_deep(span: Span) -> Box<Diagnostic> {
+    crate::diagnostic::past_limit(span, crate::limits::YAML_DEPTH, "levels of nested YAML lists and mappings")
+}
+
 /// The parser's complaint, with the likely cause as seen from its line.
 pub fn syntax_error(sources: &Sources, span: Span, complaint: &str) -> Box<Diagnostic> {
+    if complaint.contains("recursion limit") {
+        return too_deep(span);
+    }
     let previous = Span { start: span.start.saturating_sub(1), end: span.start };
     let here = sources.place(span);
     let at_line_start = here.line_text.chars().take(here.column - 1).all(char::is_whitespace);

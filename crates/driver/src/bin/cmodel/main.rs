@@ -44,6 +44,7 @@ fn print(bytes: &[u8]) -> Exit {
 }
 
 fn work(common: Common, subset: Option<Subset>, task: Task) -> Exit {
+    memory::prepare();
     let run = Run {
         backend: common.backend(),
         jobs: common.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),

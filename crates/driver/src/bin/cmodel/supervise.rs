@@ -29,8 +29,7 @@ pub fn supervise(job: Job) -> Exit {
         sender.send(exit)
     });
     if worker.is_err() {
-        tell("unknown: the machine's memory ran out\n");
-        return Exit::Unknown;
+        crate::memory::run_out();
     }
     let (mut interrupted, mut flusher) = (None, None);
     let exit = loop {

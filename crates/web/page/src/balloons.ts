@@ -1,0 +1,180 @@
+// The balloons view: edit a board, and see its solution and count as you go.
+
+import { BLOCKED, type Board, LIFTS, LONGEST_SIDE, emptyBoard, height, placed, toYaml, torques } from "./board";
+import { button, counter, fill, h, menu } from "./dom";
+import type { Ask, Explanation } from "./engine";
+import { Grid, type Overlay, balloon } from "./grid";
+import { t } from "./strings";
+import { type Host, type View, ending } from "./view";
+
+/** More slips of one kind than this are no longer likely ones. */
+const MOST_SLIPS = 3;
+
+function reasons(board: Board, { conflict, nearest, repair, slips = [] }: Explanation): HTMLElement {
+  const usable = board.cells.filter((cell) => cell !== BLOCKED).length;
+  const balloons = board.stock.reduce((sum, count) => sum + count);
+  const rules = [...new Set(conflict.map((rule) => t.rule(rule.rule ?? rule.text)))];
+  const likely = slips.filter((slip, at) => slips[at - MOST_SLIPS - Number(slip.kind === "off_centre")]?.kind !== slip.kind);
+  return h("div", {},
+    h("p", {}, balloons > usable ? t.crowded(balloons, usable) : t.conflict(rules)),
+    repair && h("p", {}, t.move(repair.move.map(([row, column]) => t.place(row, column)))),
+    nearest && h("p", {}, t.nearest(t.tilt(nearest.torques))),
+    likely.length > 0 && [h("p", {}, t.slips), h("ul", {}, likely.map((slip) => h("li", {}, t.slip(slip))))],
+  );
+}
+
+export function balloonsView(board: Board, host: Host<Board>): View {
+  const history: Board[] = [];
+  let tool = BLOCKED;
+  /** What the stroke under way writes. */
+  let ink = BLOCKED;
+  let number = 1;
+  let count: bigint | undefined;
+  let solution: number[] | undefined;
+  let overlay: Overlay = {};
+
+  const status = h("div", { class: "status", role: "status" });
+  const advice = h("div", { "aria-live": "polite" });
+  const [tilt, total, position] = [h("p", { class: "tilt", "aria-live": "polite" }), h("p", { class: "total" }), h("span")];
+  const reveal = h("input", { type: "checkbox", checked: true, onchange: () => draw() });
+  const grid = new Grid(touch);
+  const counters = LIFTS.map((lift) => counter(t.lift(lift), balloon(lift), [0, 99], (value) => edit((next) => restock(next, lift, value))));
+  const tools = [BLOCKED, ...LIFTS].map((kind) => {
+    const choose = () => {
+      // Whoever places balloons by hand wants to solve it themselves.
+      if (tool === BLOCKED && kind !== BLOCKED) reveal.checked = false;
+      tool = kind;
+      draw();
+    };
+    return kind === BLOCKED ? button(t.block, choose) : fill(button("", choose, { "aria-label": t.placeLift(kind) }), balloon(kind, "placed"));
+  });
+  const sides = Array.from({ length: LONGEST_SIDE - 2 }, (_, at) => `${at + 3}×${at + 3}`);
+  const sizes = [...new Set([...sides, "4×5", "5×4", "5×6", "6×5", `${height(board)}×${board.width}`])];
+  const size = menu(t.size, sizes.map((name) => [name, name]), (name) => {
+    const [rows, columns] = name.split("×").map(Number);
+    edit((next) => Object.assign(next, emptyBoard(rows, columns), { stock: next.stock }));
+  });
+  const undo = button(t.undo, () => change(history.pop() ?? board));
+  const turn = (by: number) => () => {
+    reveal.checked = true;
+    turnTo(number + by);
+  };
+  const [previous, next] = [button("‹", turn(-1), { "aria-label": t.previous }), button("›", turn(1), { "aria-label": t.next })];
+
+  function restock(next: Board, lift: number, value: number): void {
+    next.stock[lift - 1] = value;
+    while (placed(next, lift) > value) next.cells[next.cells.lastIndexOf(lift)] = 0;
+  }
+
+  function touch(cell: number, isFirst: boolean): void {
+    if (isFirst) ink = board.cells[cell] === tool ? 0 : tool;
+    if (tool !== BLOCKED && (!isFirst || board.cells[cell] === BLOCKED)) return;
+    if (ink > 0 && placed(board, ink) >= board.stock[ink - 1]) return void fill(advice, h("p", {}, t.noneLeft(ink)));
+    edit((next) => (next.cells[cell] = ink), isFirst);
+  }
+
+  function edit(apply: (next: Board) => void, isNewStep = true): void {
+    const next = structuredClone(board);
+    apply(next);
+    if (isNewStep) history.push(board);
+    change(next);
+  }
+
+  function change(next: Board): void {
+    host.save((board = next));
+    refresh();
+  }
+
+  function draw(): void {
+    grid.show(board, reveal.checked && solution ? { ...overlay, suggested: solution } : overlay);
+    counters.forEach((counter, at) => counter.show(board.stock[at]));
+    tools.forEach((choice, at) => {
+      choice.setAttribute("aria-pressed", String((at || BLOCKED) === tool));
+      choice.hidden = at > 0 && board.stock[at - 1] === 0 && at !== tool;
+    });
+    size.value = `${height(board)}×${board.width}`;
+    undo.disabled = history.length === 0;
+    const [rows, columns] = torques(board);
+    const isStarted = board.cells.some((cell) => cell > 0);
+    const isFull = LIFTS.every((lift) => placed(board, lift) === board.stock[lift - 1]);
+    tilt.textContent = !isStarted ? "" : rows || columns ? t.tilts(t.tilt([rows, columns])) : isFull ? t.finished : t.level;
+    const angle = (torque: number) => `${Math.max(-14, Math.min(14, torque))}deg`;
+    grid.element.style.transform = `perspective(900px) rotateX(${angle(rows)}) rotateY(${angle(-columns)})`;
+    total.textContent = t.total(board.stock.reduce((sum, count, at) => sum + count * LIFTS[at], 0));
+    position.textContent = solution ? t.number(number) : "";
+    previous.disabled = !solution || number === 1;
+    next.disabled = !solution || BigInt(number) === count;
+  }
+
+  function work(job: (ask: Ask, text: string) => Promise<void>): void {
+    void host.engine.run((ask) => job(ask, toYaml(board)), (reason) => fill(count === undefined ? status : advice, ending(reason)));
+  }
+
+  async function finishCount(ask: Ask, text: string): Promise<void> {
+    count ??= BigInt((await ask("count", text, {})).count);
+    fill(status, h("p", { class: "count" }, t.solutions(count)));
+    draw();
+  }
+
+  function turnTo(wanted: number): void {
+    work(async (ask, text) => {
+      const found = (await ask("solve", text, { number: wanted })).solution?.cell?.flat();
+      if (found) [solution, number] = [found, wanted];
+      else if (wanted === 1) count = 0n;
+      draw();
+      await finishCount(ask, text);
+      const { explanation } = count ? { explanation: null } : await ask("explain", text, {});
+      if (!explanation) return;
+      overlay = { marked: explanation.repair?.move.map(([row, column]) => (row - 1) * board.width + column - 1) };
+      fill(advice, reasons(board, explanation));
+      draw();
+    });
+  }
+
+  function refresh(): void {
+    [solution, count, overlay, number] = [undefined, undefined, {}, 1];
+    const isEmpty = board.stock.every((count) => count === 0);
+    fill(advice);
+    fill(status, h("p", {}, isEmpty ? t.start : t.working));
+    if (isEmpty) host.engine.stop(false);
+    else turnTo(1);
+    draw();
+  }
+
+  function hint(): void {
+    reveal.checked = false;
+    work(async (ask, text) => {
+      const { hint } = await ask("hint", text, { one: true });
+      if (!hint) return count === undefined ? refresh() : draw();
+      const [row, column] = hint.name.match(/\d+/g)?.map(Number) ?? [];
+      const cell = (row - 1) * board.width + column - 1;
+      overlay = { marked: [cell], suggested: board.cells.map((_, at) => (at === cell ? hint.value : 0)) };
+      fill(advice, h("p", {}, t.hintText(t.place(row, column), hint.value, hint.forced)));
+      draw();
+      await finishCount(ask, text);
+    });
+  }
+
+  const invert = () => edit((next) => (next.cells = next.cells.map((cell) => (cell === BLOCKED ? 0 : BLOCKED))));
+  const clear = () => edit((next) => Object.assign(next, emptyBoard(height(next), next.width)));
+  const element = h("div", { class: "columns" },
+    h("section", {},
+      h("div", { class: "row" }, size, button(t.invert, invert), button(t.clear, clear), undo),
+      grid.element,
+      h("div", { class: "row tools", role: "group", "aria-label": t.tool }, h("span", { class: "note" }, t.tool), tools),
+      tilt,
+    ),
+    h("section", {},
+      h("div", { class: "card" },
+        h("div", { class: "row spread" }, status, h("div", { class: "row pager" }, previous, position, next)),
+        h("div", { class: "row spread" }, h("label", {}, reveal, t.reveal), button(t.oneHint, hint)),
+        advice,
+      ),
+      h("div", { class: "row spread" }, h("h2", {}, t.stock), total),
+      h("div", { class: "counters" }, counters.map((counter) => counter.element)),
+      h("ul", { class: "note" }, h("li", {}, t.gradeNote), h("li", {}, t.offCentreNote)),
+    ),
+  );
+  refresh();
+  return { element, yaml: () => toYaml(board) };
+}

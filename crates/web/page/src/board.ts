@@ -1,0 +1,45 @@
+// A balloon puzzle as the page edits it.
+
+export const BLOCKED = -1;
+export const LIFTS = [1, 2, 3, 4, 5, 6];
+export const LONGEST_SIDE = 8;
+
+export interface Board {
+  width: number;
+  /** Row by row: blocked, 0, or the lift of a balloon that the player has placed. */
+  cells: number[];
+  /** For each of the lifts, placed balloons included. */
+  stock: number[];
+}
+
+export const height = (board: Board): number => board.cells.length / board.width;
+
+export function emptyBoard(rows: number, columns: number): Board {
+  return { width: columns, cells: Array(rows * columns).fill(0), stock: LIFTS.map(() => 0) };
+}
+
+export function isBoard(value: unknown): value is Board {
+  const board = value as Board | undefined;
+  const within = (least: number, most: number) => (number: number) => Number.isInteger(number) && least <= number && number <= most;
+  if (!Array.isArray(board?.cells) || !Array.isArray(board.stock) || board.stock.length !== LIFTS.length) return false;
+  return [board.width, height(board)].every(within(1, LONGEST_SIDE)) && board.cells.every(within(BLOCKED, 6)) && board.stock.every(within(0, 99));
+}
+
+export function lever(index: number, length: number): number {
+  return index - Math.floor(length / 2) + Number(length % 2 === 0 && index >= length / 2);
+}
+
+/** Of the placed balloons: the rows' and the columns'. Negative is up, or left. */
+export function torques(board: Board): [number, number] {
+  const total = (arm: (at: number) => number) => board.cells.reduce((sum, lift, at) => sum + Math.max(lift, 0) * arm(at), 0);
+  return [total((at) => lever(Math.floor(at / board.width), height(board))), total((at) => lever(at % board.width, board.width))];
+}
+
+export const placed = (board: Board, lift: number): number => board.cells.filter((cell) => cell === lift).length;
+
+export function toYaml(board: Board): string {
+  const signs = board.cells.map((cell) => (cell === BLOCKED ? "#" : cell === 0 ? "." : String(cell)));
+  const rows = Array.from({ length: height(board) }, (_, row) => `  ${signs.slice(row * board.width, (row + 1) * board.width).join("")}\n`);
+  const stock = LIFTS.filter((lift) => board.stock[lift - 1] > 0).map((lift) => `${lift}: ${board.stock[lift - 1]}`);
+  return `kind: balloon\nboard: |\n${rows.join("")}balloons: {${stock.reverse().join(", ")}}\n`;
+}

@@ -1,0 +1,50 @@
+// Builds elements. Strings only ever become text nodes, so names from a link can't become markup.
+
+import { t } from "./strings";
+
+type Child = Node | string | false | null | undefined;
+type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
+
+export function fill<E extends Element>(element: E, ...children: (Child | Child[])[]): E {
+  element.replaceChildren(...children.flat().filter((child): child is Node | string => Boolean(child)));
+  return element;
+}
+
+function dressed<E extends Element>(element: E, attributes: Attributes): E {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value as EventListener);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  return element;
+}
+
+export function h<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: (Child | Child[])[]): HTMLElementTagNameMap[Tag] {
+  return fill(dressed(document.createElement(tag), attributes), ...children);
+}
+
+export function svg(tag: string, attributes: Attributes = {}, ...children: (Child | Child[])[]): SVGElement {
+  return fill(dressed(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), ...children);
+}
+
+export function button(label: string, onclick: () => void, attributes: Attributes = {}): HTMLButtonElement {
+  return h("button", { type: "button", onclick, ...attributes }, label);
+}
+
+export function menu(label: string, options: [value: string, text: string][], onChoose: (value: string) => void): HTMLSelectElement {
+  const select = h("select", { "aria-label": label, onchange: () => onChoose(select.value) }, options.map(([value, text]) => h("option", { value }, text)));
+  return select;
+}
+
+export interface Counter { element: HTMLElement; show(value: number): void }
+
+/** A number that can be typed, or stepped with one tap. */
+export function counter(label: string, badge: Child, [least, most]: [number, number], onChange: (value: number) => void): Counter {
+  const set = (value: number) => {
+    input.value = String(Math.min(most, Math.max(least, Math.round(value) || 0)));
+    onChange(Number(input.value));
+  };
+  const input = h("input", { type: "number", inputmode: "numeric", min: least, max: most, "aria-label": label, onchange: () => set(Number(input.value)) });
+  const step = (sign: string, name: string, by: number) => button(sign, () => set(Number(input.value) + by), { "aria-label": name });
+  const element = h("div", { class: "counter" }, badge, step("−", t.fewer(label), -1), input, step("+", t.more(label), 1));
+  return { element, show: (value) => (input.value = String(value)) };
+}

@@ -1,0 +1,93 @@
+// The model view: an editor for any file, with errors marked in place.
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { syntaxHighlighting } from "@codemirror/language";
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { button, fill, h, menu } from "./dom";
+import { type Ask, Failure, type Mark } from "./engine";
+import { t } from "./strings";
+import { type Host, type View, ending } from "./view";
+
+declare const GALLERY: Record<string, string>;
+
+const TYPING_PAUSE_MS = 400;
+
+export function modelView(start: string, host: Host<string>, solvesAtOnce: boolean): View {
+  const output = h("div", { class: "card output", role: "status" });
+  let pause: number | undefined;
+  const editor = new EditorView({
+    doc: start,
+    extensions: [
+      lineNumbers(), lintGutter(), history(), yaml(), syntaxHighlighting(classHighlighter), EditorView.lineWrapping,
+      keymap.of([{ key: "Mod-Enter", run: () => (work(solve), true) }, ...defaultKeymap, ...historyKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": t.editor, tabindex: "0" }),
+      EditorView.updateListener.of((update) => {
+        if (!update.docChanged) return;
+        host.save(text());
+        // Whatever is under way, or shown, is about another model.
+        host.engine.stop(false);
+        fill(output, h("p", { class: "note" }, t.modelHelp));
+        clearTimeout(pause);
+        pause = window.setTimeout(() => element.isConnected && work(read), TYPING_PAUSE_MS);
+      }),
+    ],
+  });
+  const text = () => editor.state.doc.toString();
+  const block = (content: string | undefined) => h("pre", { tabindex: 0 }, content);
+
+  function showMarks(marks: Mark[]): void {
+    const { doc } = editor.state;
+    const located = ({ line, column, length, message }: Mark) => {
+      const { from, text } = doc.line(Math.min(line, doc.lines));
+      // The engine counts characters, and the editor UTF-16 units.
+      const offset = (characters: number) => from + [...text].slice(0, characters).join("").length;
+      return { from: offset(column - 1), to: offset(column - 1 + Math.max(length, 1)), severity: "error" as const, message };
+    };
+    editor.dispatch(setDiagnostics(editor.state, marks.map(located)));
+  }
+
+  /** Runs some steps, each of which adds to the output. */
+  function work(...steps: ((ask: Ask) => Promise<(HTMLElement | false)[]>)[]): void {
+    const shown: (HTMLElement | false)[] = [];
+    clearTimeout(pause);
+    const job = async (ask: Ask) => {
+      for (const step of steps) {
+        if (step !== read) fill(output, shown, h("p", {}, t.working));
+        shown.push(...(await step(ask)));
+        showMarks([]);
+      }
+      fill(output, shown);
+    };
+    void host.engine.run(job, (reason) => {
+      showMarks(reason instanceof Failure ? reason.marks : []);
+      fill(output, shown, ending(reason));
+    });
+  }
+
+  async function read(ask: Ask): Promise<HTMLElement[]> {
+    await ask("read", text(), {});
+    return [h("p", { class: "note" }, t.modelHelp)];
+  }
+
+  async function solve(ask: Ask): Promise<(HTMLElement | false)[]> {
+    const answer = await ask("solve", text(), {});
+    return answer.solution ? [block(answer.text), answer.objective !== null && h("p", {}, t.optimum(answer.objective))] : [h("p", {}, t.tryExplain)];
+  }
+
+  const count = async (ask: Ask) => [h("p", { class: "count" }, t.solutions(BigInt((await ask("count", text(), {})).count)))];
+  const explain = async (ask: Ask) => [block((await ask("explain", text(), {})).text ?? t.nothingToExplain)];
+  const hint = async (ask: Ask) => [block((await ask("hint", text(), { one: false })).text ?? t.tryExplain)];
+
+  const gallery = menu(t.gallery, [["", t.gallery], ...Object.keys(GALLERY).map((name): [string, string] => [name, name.replaceAll("_", " ")])], (name) => {
+    if (name) editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: GALLERY[name] } });
+    gallery.value = "";
+  });
+  const actions = [button(t.solve, () => work(solve), { class: "primary" }), button(t.count, () => work(count)), button(t.explain, () => work(explain)), button(t.hint, () => work(hint))];
+  const element = h("div", { class: "columns even" }, h("section", {}, h("div", { class: "row" }, gallery), editor.dom), h("section", {}, h("div", { class: "row" }, actions), output));
+  if (solvesAtOnce) work(solve, count);
+  else work(read);
+  return { element, yaml: text };
+}

@@ -1,0 +1,124 @@
+import type { Slip } from "./engine";
+
+const plural = (count: number | bigint, noun: string) => `${count.toLocaleString("en")} ${noun}${Number(count) === 1 ? "" : "s"}`;
+const place = (row: number, column: number) => `row ${row}, column ${column}`;
+const list = (items: string[]) => items.join(", ");
+
+const RULES = new Map([
+  ["blocked cell", "the blocked cells"],
+  ["placed balloon", "the balloons that you placed"],
+  ["not outnumbered", "the monsters outnumber the missionaries"],
+  ["chaperoned", "a wife is with another man, without her husband"],
+  ["crew", "the boat can't cross empty"],
+  ["rowers", "nobody aboard can row"],
+  ["seats", "the boat has too few seats"],
+]);
+
+export const english = {
+  views: { balloons: "Balloons", river: "River", model: "Model" },
+  stop: "Stop",
+  stopped: "Stopped, so the answer is not known.",
+  working: "Working…",
+  share: "Share a link",
+  link: "Link",
+  copied: "Copied.",
+  download: "Save YAML",
+  showYaml: "Show the YAML",
+  openInEditor: "Open in the editor",
+  brokenLink: "This link is broken, so it was not opened. Your saved work is as it was.",
+  previous: "Previous",
+  next: "Next",
+  number: (number: number) => `No. ${number}`,
+  more: (what: string) => `More: ${what}`,
+  fewer: (what: string) => `Fewer: ${what}`,
+  list,
+  solutions: (count: bigint) => (count ? plural(count, "solution") : "No solution"),
+  rule: (name: string) => RULES.get(name) ?? name,
+
+  board: "Board",
+  size: "Board size",
+  invert: "Invert",
+  clear: "Clear",
+  undo: "Undo",
+  tool: "A tap will:",
+  block: "Block",
+  placeLift: (lift: number) => `Place lift ${lift}`,
+  place,
+  blocked: "blocked",
+  empty: "empty",
+  placedLift: (lift: number) => `your balloon of lift ${lift}`,
+  suggestedLift: (lift: number) => `balloon of lift ${lift}`,
+  stock: "Balloons, by lift",
+  lift: (lift: number) => `lift ${lift}`,
+  total: (lift: number) => `Total lift: ${lift}`,
+  start: "Tap or drag to block cells, then add balloons.",
+  reveal: "Show the solution",
+  oneHint: "One hint",
+  hintText: (where: string, lift: number, forced: boolean) =>
+    `${forced ? "In every solution" : "Nothing is forced, but in one solution"}, ${where} ${lift ? `has a balloon of lift ${lift}` : "stays empty"}.`,
+  noneLeft: (lift: number) => `No balloon of lift ${lift} is left.`,
+  tilt: ([rows, columns]: [number, number]) =>
+    [rows && `${Math.abs(rows)} ${rows < 0 ? "up ↑" : "down ↓"}`, columns && `${Math.abs(columns)} ${columns < 0 ? "left ←" : "right →"}`].filter(Boolean).join(" and "),
+  tilts: (tilt: string) => `Your balloons tilt it ${tilt}.`,
+  level: "Level so far.",
+  finished: "Level, with every balloon placed. Solved!",
+  crowded: (balloons: number, cells: number) => `There are ${plural(balloons, "balloon")}, but only ${plural(cells, "usable cell")}.`,
+  conflict: (rules: string[]) => `These don't go together: ${list(rules)}.`,
+  move: (places: string[]) => `Move ${plural(places.length, "balloon")}: ${places.join("; ")}.`,
+  nearest: (tilt: string) => `The nearest miss tilts ${tilt}.`,
+  slips: "One of these slips would explain it:",
+  slip(slip: Slip): string {
+    switch (slip.kind) {
+      case "off_centre": return `The level sits in the ${slip.row === 1 ? "top" : "bottom"} ${slip.column === 1 ? "left" : "right"} of a 5×5 board.`;
+      case "grade": return "The balloons of lift 4 are grade 4, which lifts 6.";
+      case "lift": return `One balloon of lift ${slip.from} has lift ${slip.to}.`;
+      case "count": return `There is one balloon of lift ${slip.lift} ${slip.change > 0 ? "more" : "fewer"}.`;
+      case "cell": return `The cell in ${place(slip.row, slip.column)} is usable.`;
+    }
+  },
+  gradeNote: "The game's grade 4 balloon lifts 6.",
+  offCentreNote: "A level that looks 4×4 may sit off-centre on 5×5. Enter the whole board, with its blocked edges.",
+
+  classic: "Pick a classic…",
+  classics: { missionaries: "Missionaries and monsters", wolf: "Wolf, goat and cabbage", husbands: "The jealous husbands" },
+  name: (name: string) => name,
+  heads: (name: string, count: number) => `${name} ×${count}`,
+  nobody: "nobody",
+  seats: "seats",
+  leftBank: "Left bank",
+  rightBank: "Right bank",
+  boatAt: (isLeft: boolean) => `Boat, at the ${isLeft ? "left" : "right"} bank`,
+  embark: (name: string) => `Into the boat: ${name}`,
+  disembark: (name: string) => `Out of the boat: ${name}`,
+  cross: "Cross",
+  back: "Back",
+  step: "Step",
+  restart: "Restart",
+  tryIt: "Tap travellers to board them, then cross. Or step through a plan.",
+  full: (seats: number) => `The boat is full: it has ${plural(seats, "seat")}.`,
+  crossing: (who: string, toRight: boolean) => `${who} ${toRight ? "→ to the right" : "← to the left"}`,
+  across: (crossings: number) => `Everyone is across, after ${plural(crossings, "crossing")}!`,
+  where: (instance: string) => instance.match(/on the \w+ bank|in the boat/)?.[0] ?? instance,
+  breaks: (rule: string, where: string) => `✗ Not allowed ${where}: ${rule}.`,
+  plans: (count: number) => (count ? plural(count, "plan") : "No plan"),
+  manyPlans: "1,000 plans or more",
+  shortest: (count: bigint, steps: number) => `The shortest ${count === 1n ? "takes" : `${count.toLocaleString("en")} take`} ${plural(steps, "crossing")}.`,
+  blockedBy: (states: number, rules: string[], together: boolean) =>
+    `${plural(states, "state")} can be reached.${rules.length ? ` What stands in the way: ${rules.join(together ? ", and " : ", or ")}.` : ""}`,
+  showSteps: "Show this plan's crossings",
+  tree: "Tree of plans",
+  treeKey: "Each box is a state: left bank, the boat's side, right bank. Solid lines belong to plans, and thick ones to this plan. With 1,000 plans or more, only the shortest are drawn.",
+  treeTooLarge: "The tree is too large to draw.",
+  roles: { start: "start", goal: "goal", deadEnd: "dead end", parts: "plans part", meets: "plans meet" },
+
+  editor: "Model, in YAML",
+  gallery: "Open an example…",
+  solve: "Solve",
+  count: "Count",
+  explain: "Explain",
+  hint: "Hint",
+  modelHelp: "Edit the model, or open an example. Ctrl+Enter solves it.",
+  optimum: (value: string) => `Objective: ${value}, proved optimal.`,
+  tryExplain: "No solution. Explain says why.",
+  nothingToExplain: "There is a solution, so there is nothing to explain.",
+};

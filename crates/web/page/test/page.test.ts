@@ -1,0 +1,178 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import axe from "axe-core";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { CMODEL, PAGE, ROOT, launch, link } from "./browser";
+
+const browser = await launch();
+after(() => browser.close());
+
+const model = (name: string) => readFileSync(`${ROOT}/models/${name}.yaml`, "utf8");
+const command = (words: string[], input: string) => execFileSync(CMODEL, words, { input, encoding: "utf8" }).trim();
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).first().click();
+const sees = (page: Page, text: string) => page.getByText(text).first().waitFor();
+
+/** Each test is a first visit on a phone, offline, and fails if the page throws or makes a request. */
+function visit(title: string, address: string, check: (page: Page) => Promise<void>, options: BrowserContextOptions = {}): void {
+  test(title, async () => {
+    const context = await browser.newContext({ viewport: { width: 360, height: 740 }, offline: true, locale: "en", ...options });
+    const [page, faults] = [await context.newPage(), [] as string[]];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
+    try {
+      await page.goto(address);
+      await check(page);
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+    }
+  });
+}
+
+/** Returns the number of taps. */
+async function enter(page: Page, name: string): Promise<number> {
+  const rows = model(name).match(/^ {2}[.#]+$/gm)!.map((row) => row.trim());
+  const stock = [...model(name).matchAll(/(\d): (\d)/g)].flatMap(([, lift, count]) => Array<string>(Number(count)).fill(`More: lift ${lift}`));
+  if (rows.length !== 5) await page.getByLabel("Board size").selectOption(`${rows.length}×${rows.length}`);
+  const signs = [...rows.join("")];
+  const inverts = signs.filter((sign) => sign === "#").length > signs.length / 2;
+  const cells = signs.flatMap((sign, at) => ((sign === "#") !== inverts ? [at] : []));
+  if (inverts) await press(page, "Invert");
+  for (const at of cells) await page.locator(".cell").nth(at).click();
+  for (const more of stock) await press(page, more);
+  return Number(inverts) + cells.length + stock.length;
+}
+
+for (const name of ["q1", "q2", "q3"]) {
+  visit(`${name}, entered by tapping, has the command's count and a valid solution`, PAGE, async (page) => {
+    const taps = await enter(page, name);
+    assert.ok(name !== "q2" || taps < 25, `${taps} taps`);
+    await sees(page, `${Number(command(["count", "-"], model(name))).toLocaleString("en")} solutions`);
+    const shown = async () => (await page.locator(".cell").allTextContents()).map((lift, at, all) => (lift || ".") + ((at + 1) % Math.sqrt(all.length) ? "" : "\n")).join("");
+    const first = await shown();
+    await press(page, "Next");
+    await sees(page, "No. 2");
+    assert.notEqual(await shown(), first);
+    for (const board of [first, await shown()]) command(["check", `${ROOT}/models/${name}.yaml`, "-"], board);
+    assert.equal(command(["count", "-"], (await page.locator("footer pre").textContent())!), command(["count", "-"], model(name)));
+  });
+}
+
+visit("a drag is one step to undo, keys work, and work survives a reload", PAGE, async (page) => {
+  await page.locator(".cell").nth(0).hover();
+  await page.mouse.down();
+  for (const at of [1, 2, 3]) await page.locator(".cell").nth(at).hover();
+  await page.mouse.up();
+  assert.equal(await page.locator(".blocked").count(), 4);
+  await press(page, "Undo");
+  await page.locator(".cell").first().focus();
+  for (const key of ["ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  await page.reload();
+  await page.getByLabel("row 2, column 2: blocked").waitFor();
+  assert.equal(await page.locator(".blocked").count(), 1);
+});
+
+visit("placing by hand shows the tilt, the repair and a hint", link(model("q3")), async (page) => {
+  await press(page, "Place lift 6");
+  await page.locator(".cell").first().click();
+  await sees(page, "12 up ↑ and 12 left ←");
+  await sees(page, "Move 1 balloon: row 1, column 1");
+  await press(page, "Undo");
+  await press(page, "One hint");
+  await sees(page, "in one solution");
+  assert.equal(await page.locator(".cell .balloon").count(), 1);
+});
+
+visit("a board with no solution gets its likely slip", link("board: ['.#..', '####', '##.#', '####']\nballoons: {2: 1, 1: 2}"), async (page) => {
+  await sees(page, "No solution");
+  await sees(page, "One of these slips");
+});
+
+visit("the river has four plans, and says which rule a crossing breaks", PAGE, async (page) => {
+  await press(page, "River");
+  await sees(page, "4 plans");
+  await press(page, "Into the boat: missionaries");
+  await press(page, "Cross");
+  await sees(page, "Not allowed on the left bank: the monsters outnumber");
+  await press(page, "Into the boat: monsters");
+  await press(page, "Cross");
+  await sees(page, "1. missionaries ×1, monsters ×1");
+  for (let step = 1; step < 11; step++) await press(page, "Step");
+  await sees(page, "Everyone is across, after 11 crossings");
+  const plans = new Set<string | null>();
+  while (await page.getByLabel("Previous").isEnabled()) await press(page, "Previous");
+  for (let number = 1; number <= 4; number++) {
+    plans.add(await page.locator(".steps").textContent());
+    if (number < 4) await press(page, "Next");
+  }
+  assert.equal(plans.size, 4);
+  await press(page, "More: missionaries");
+  await page.locator("footer pre", { hasText: "missionaries: 4" }).waitFor({ state: "attached" });
+  await press(page, "More: monsters");
+  await sees(page, "11 states can be reached");
+});
+
+visit("Stop ends a long count, and the engine goes on working", link(model("queens").replace("n: 8", "n: 30")), async (page) => {
+  await page.locator(".output pre").waitFor();
+  await press(page, "Stop");
+  await sees(page, "Stopped, so the answer is not known");
+  await page.getByLabel("Open an example…").selectOption("queens");
+  await press(page, "Count");
+  await sees(page, "92 solutions");
+});
+
+visit("a model's error is marked in place", PAGE, async (page) => {
+  await press(page, "Model");
+  await page.getByLabel("Model, in YAML").fill("variables: {queen: 1..3}\nconstraints: quen > 1");
+  assert.equal(await page.locator(".cm-lintRange-error").textContent(), "quen");
+  await sees(page, "did you mean `queen`?");
+});
+
+visit("a share link opens solved and counted, and a broken one changes nothing", PAGE, async (page) => {
+  await enter(page, "q2");
+  await press(page, "Share a link");
+  const shared = await page.getByLabel("Link", { exact: true }).inputValue();
+  await press(page, "Clear");
+  const saved = () => page.evaluate(() => JSON.stringify(localStorage));
+  const before = await saved();
+  for (const broken of [`${PAGE}#model=%E0%A4%A`, link("board: [")]) {
+    await page.goto("about:blank");
+    await page.goto(broken);
+    await sees(page, "This link is broken");
+  }
+  await page.goto(shared);
+  await sees(page, "6 solutions");
+  await page.goto(link(model("wolf_goat_cabbage")));
+  await sees(page, "2 plans");
+  assert.equal(await saved(), before);
+});
+
+visit("names in a link stay text", link("travellers: {a: 2}\nseats: 1\nsafe: {'<img src=x onerror=alert(1)>': a != 1}"), async (page) => {
+  await press(page, "Into the boat: a");
+  await press(page, "Cross");
+  await sees(page, "<img src=x");
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+visit("the browser's language is used, until it is switched", link(model("q2")), async (page) => {
+  await sees(page, "共 6 个解");
+  await press(page, "EN");
+  await sees(page, "6 solutions");
+}, { locale: "zh-CN" });
+
+for (const colorScheme of ["light", "dark"] as const) {
+  visit(`every view fits 360 px and passes axe, in ${colorScheme}`, link(model("q3")), async (page) => {
+    for (const [view, ready] of [["Balloons", "96 solutions"], ["River", "4 plans"], ["Model", "Edit the model"]]) {
+      await press(page, view);
+      await sees(page, ready);
+      await page.evaluate(axe.source);
+      const faults = await page.evaluate("axe.run().then((result) => result.violations.map((fault) => fault.id + ' ' + fault.nodes[0].html))");
+      assert.deepEqual([faults, await page.evaluate(() => document.documentElement.scrollWidth)], [[], 360], view);
+    }
+  }, { colorScheme });
+}
+
+test("the file is under 1.5 MB gzipped", () => assert.ok(gzipSync(readFileSync(new URL(PAGE))).length < 1_500_000));

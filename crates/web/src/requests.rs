@@ -1,0 +1,96 @@
+//! The requests. `page/src/engine.ts` has their types.
+
+use crate::files;
+use cmodel::plans::tree::{self, Taken};
+use cmodel::render::json::Shapes;
+use cmodel::render::{self, Style, explanation, rules};
+use cmodel::run::{Pick, Run};
+use cmodel::solving::{self, Amount, Found};
+use cmodel::stop::{Result, declined};
+use cmodel::{answer, insight};
+use cmodel_model::source::Sources;
+use cmodel_model::typed::Body;
+use cmodel_model::{Input, Puzzle, ReadError, yaml};
+use serde_json::{Value, json};
+
+/// A phone can spare about this much.
+const MEMORY: usize = 400 << 20;
+const MOST_PLANS: u64 = 1000;
+
+pub fn answer(request: &Value) -> Value {
+    let (text, mut run) = (request["text"].as_str().unwrap_or(""), Run { memory: MEMORY, ..Run::default() });
+    let puzzle = match cmodel_model::read(Input { name: files::NAME, bytes: text.as_bytes(), ..Input::default() }, &run.interrupt) {
+        Ok(puzzle) => puzzle,
+        Err(ReadError::Invalid(faults, sources)) => return files::errors(&faults, &sources),
+        Err(ReadError::Interrupted) => return json!({"failure": "interrupted"}),
+    };
+    if request["shortest"] == true {
+        run.selection.pick = Pick::Shortest;
+    }
+    let answer = match request["command"].as_str() {
+        Some("read") => Ok(files::describe(&puzzle)),
+        Some("resize") => Ok(json!({"text": files::resized(text, request["group"].as_str(), request["count"].as_i64().unwrap_or(0))})),
+        Some("solve") => solve(&puzzle, &run, request["number"].as_u64().map_or(Amount::One, Amount::AtMost)),
+        Some("count") => solving::count(&puzzle, &run).map(|count| json!({"count": count.to_string()})),
+        Some("explain") => explain(&puzzle, &run),
+        Some("hint") => hint(&puzzle, &run, request["one"] == true),
+        Some("check") => check(&puzzle, &run, &request["answer"].to_string()),
+        Some("plans") => plans(&puzzle, &run),
+        _ => declined("unknown request"),
+    };
+    answer.unwrap_or_else(|stop| json!({"failure": render::stop(&puzzle, &stop)}))
+}
+
+/// The last of so many solutions.
+fn solve(puzzle: &Puzzle, run: &Run, amount: Amount) -> Result<Value> {
+    let (shapes, mut last, mut seen) = (Shapes::new(puzzle), json!({"solution": null}), 0);
+    let outcome = solving::solve(puzzle, run, amount, &mut |found| {
+        seen += 1;
+        if amount == Amount::One || amount == Amount::AtMost(seen) {
+            last = json!({"solution": shapes.solution(found), "text": render::solution(puzzle, Style::default(), found)});
+        }
+        Ok(())
+    });
+    last["objective"] = json!(outcome.objective.map(|objective| objective.to_string()));
+    outcome.stop.map_or(Ok(last), Err)
+}
+
+fn explain(puzzle: &Puzzle, run: &Run) -> Result<Value> {
+    let Some((found, stop)) = insight::explain(puzzle, run)? else { return Ok(json!({"explanation": null})) };
+    let text = explanation::text(puzzle, Style::default(), &found, &run.selection, stop.is_none());
+    Ok(json!({"explanation": explanation::json(puzzle, &found, stop.is_none()), "text": text}))
+}
+
+fn hint(puzzle: &Puzzle, run: &Run, one: bool) -> Result<Value> {
+    let Some(hint) = insight::hint::hint(puzzle, run)? else { return Ok(json!({"hint": null})) };
+    let text = render::hint::text(puzzle, Style::default(), &hint, &run.selection, one);
+    Ok(json!({"hint": render::hint::json(puzzle, &hint, one)["hint"], "text": text}))
+}
+
+fn check(puzzle: &Puzzle, run: &Run, text: &str) -> Result<Value> {
+    let mut sources = Sources::default();
+    match yaml::text::add_file(&mut sources, "answer", text.as_bytes()).and_then(|file| answer::answers(puzzle, &sources, file)) {
+        Ok(answers) => Ok(rules::judgement_json(puzzle, &answer::judge(puzzle, &answers[0], run)?)),
+        Err(fault) => Ok(files::errors(&[*fault], &sources)),
+    }
+}
+
+/// The first plans, and the tree that they make if it is small enough to draw.
+fn plans(puzzle: &Puzzle, run: &Run) -> Result<Value> {
+    let Body::Plan(plan) = &puzzle.body else { return declined("this file is no plan") };
+    let (mut plans, mut taken, mut fits) = (Vec::new(), Taken::default(), true);
+    let outcome = solving::solve(puzzle, run, Amount::AtMost(MOST_PLANS), &mut |found| {
+        if let Found::Plan(trace) = found {
+            plans.push(trace.states.clone());
+            fits = fits && taken.add(trace).is_ok();
+        }
+        Ok(())
+    });
+    outcome.stop.map_or(Ok(()), Err)?;
+    let drawn = |tree: tree::Tree| {
+        let node = |node: &tree::Node| json!({"state": node.state, "row": node.row, "offset": node.offset, "goal": node.is_goal, "used": node.is_on_plan, "parts": node.parts, "meets": node.meets});
+        json!({"nodes": tree.nodes.iter().map(node).collect::<Value>(), "links": tree.links})
+    };
+    let tree = (fits && outcome.complete).then(|| tree::tree(plan, &taken, run).ok()).flatten();
+    Ok(json!({"plans": plans, "complete": outcome.complete, "tree": tree.map(drawn)}))
+}

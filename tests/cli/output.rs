@@ -1,0 +1,154 @@
+//! Formats, exit statuses, and the ways in which a command can end.
+
+use crate::{CMODEL, assert_snapshot, cmodel, root, shell};
+use serde_json::json;
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+#[test]
+fn what_solve_prints_passes_check() {
+    for file in ["q2", "river", "hanoi", "zebra", "roster", "bridge_and_torch"] {
+        for flags in ["--format json", "--format yaml", "--format jsonl", "--format json -n 3", "--format yaml -n 3"] {
+            let answer = cmodel(&format!("solve models/{file}.yaml {flags}"), "").stdout;
+            let checked = cmodel(&format!("check models/{file}.yaml -"), &answer);
+            assert_eq!(checked.status, 0, "{file} {flags}: {}{}", checked.stdout, checked.stderr);
+        }
+    }
+}
+
+#[test]
+fn json_says_what_is_proved() {
+    let summary = |words: &str| {
+        let (ran, keys) = (cmodel(&format!("solve {words} --format json"), ""), ["status", "complete", "objective"]);
+        json!([ran.status, ran.json()["solutions"].as_array().unwrap().len(), keys.map(|key| ran.json()[key].take())])
+    };
+    assert_eq!(summary("models/q2.yaml"), json!([0, 1, ["solved", false, null]]));
+    assert_eq!(summary("models/q2.yaml -n 6"), json!([0, 6, ["solved", false, null]]));
+    assert_eq!(summary("models/q2.yaml -n 7"), json!([0, 6, ["solved", true, null]]));
+    assert_eq!(summary("models/golomb.yaml --all"), json!([0, 4, ["optimal", true, 17]]));
+    assert_eq!(summary("models/queens.yaml -D n=3"), json!([1, 0, ["unsatisfiable", true, null]]));
+    assert_eq!(summary("models/river.yaml --max-steps 10"), json!([1, 0, ["none_within_bound", true, null]]));
+    assert_eq!(
+        summary("models/river.yaml -D m=4 -D c=4 --backend varisat"),
+        json!([1, 0, ["unsatisfiable", true, null]])
+    );
+    assert_eq!(cmodel("count models/q3.yaml --format json", "").stdout, "{\"count\": \"96\", \"complete\": true}\n");
+}
+
+#[test]
+fn counts_outgrow_every_machine_word() {
+    let ways = |file: &str, flags: &str| cmodel(&format!("count - {flags}"), file).stdout.trim().to_owned();
+    // 200 choose 100 in dense tables, and the 202nd Fibonacci number in the keys alone.
+    assert_eq!(
+        ways("variables: {x: {shape: [200], domain: bool}}\nconstraints: sum(x) == 100", "--backend diagram"),
+        "90548514656103281165404177077484163874504589675413336841320"
+    );
+    assert_eq!(
+        ways(
+            "variables: {x: {shape: [200], domain: bool}}\nconstraints: all(not (x[i] and x[i + 1]) for i in 1..199)",
+            "--backend diagram"
+        ),
+        "734544867157818093234908902110449296423351"
+    );
+    let coins = "state: {n: {domain: 0..100, start: 0}}\nactions: {heads: {set: {n: n + 1}}, tails: {set: {n: n + 1}}}\ngoal: n == 100";
+    assert_eq!(ways(coins, "--shortest"), (1u128 << 100).to_string());
+}
+
+#[test]
+fn wide_domains_work_on_every_solver() {
+    let file = "variables: {x: 1..1000000000, y: 1..1000000000}\nconstraints: [x + 3 * y == 2000000001, x % 1000 == 999]\nmaximize: x - y";
+    for backend in ["auto", "varisat", if cfg!(feature = "z3") { "z3" } else { "auto" }] {
+        let solution = cmodel(&format!("solve - --format jsonl --backend {backend}"), file).json();
+        assert_eq!(solution, json!({"x": 999_999_999, "y": 333_333_334}), "{backend}");
+    }
+}
+
+#[test]
+fn running_out_is_unknown_and_keeps_what_was_found() {
+    let count = cmodel("count models/open6.yaml --backend varisat --timeout 0.5", "");
+    assert!(count.status == 3 && count.stdout.is_empty() && count.stderr.contains("at least"), "{}", count.stderr);
+    let listing = cmodel("solve models/queens.yaml -D n=30 --all --format json --timeout 0.5", "");
+    assert_eq!(
+        (listing.status, &listing.json()["status"], &listing.json()["complete"]),
+        (3, &json!("unknown"), &json!(false))
+    );
+    let optimum = cmodel("solve models/golomb.yaml -D n=15 --timeout 1", "");
+    assert!(optimum.status == 3 && !optimum.stdout.contains(", proved optimal"), "{}", optimum.stdout);
+    let diagram = cmodel("count models/open6.yaml --backend diagram --memory 2M", "");
+    assert!(
+        diagram.status == 3 && diagram.stdout.is_empty() && diagram.stderr.contains("--memory"),
+        "{}",
+        diagram.stderr
+    );
+    let plan = cmodel("solve models/eight_puzzle.yaml --backend search --memory 100K", "");
+    assert!(plan.status == 3 && plan.stderr.contains("no plan within"), "{}", plan.stderr);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_ends_a_listing_with_a_whole_document() {
+    let mut command = Command::new(CMODEL);
+    command.args("solve models/queens.yaml -D n=30 --all --format json".split(' ')).current_dir(root());
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let (mut stdout, mut text) = (child.stdout.take().unwrap(), String::new());
+    stdout.by_ref().take(1).read_to_string(&mut text).unwrap();
+    shell(&format!("kill -INT {}", child.id()), &root());
+    stdout.read_to_string(&mut text).unwrap();
+    let document: serde_json::Value = serde_json::from_str(&text).unwrap();
+    assert_eq!((child.wait().unwrap().code(), &document["status"]), (Some(3), &json!("unknown")));
+    assert!(document["solutions"][0]["queen"].is_array());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
+    assert_eq!(shell("(cmodel solve models/open6.yaml --all; echo $? >&2) | head -n 1 >/dev/null", &root()), "0\n");
+    assert!(
+        shell("cmodel solve models/q3.yaml >/dev/full; echo $?", &root())
+            .ends_with("No space left on device (os error 28)\n2\n")
+    );
+}
+
+#[test]
+fn users_text_stays_text() {
+    let file = "name: \"<script>\\e[2J\\n(assert false)\"\nstate: {x: {domain: 0..1, start: 0}}\nactions: {\"<b>&\\e[31m\\n(exit)\": {set: {x: 1}}}\ngoal: x == 1";
+    let [text, svg, smtlib] =
+        ["solve -", "solve - --format svg", "encode - --steps 1 --to smtlib"].map(|words| cmodel(words, file).stdout);
+    assert!(text.contains("<b>&") && !text.contains('\x1b'), "{text}");
+    assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<script>") && !svg.contains('\x1b'), "{svg}");
+    assert!(
+        smtlib.contains("(exit)")
+            && smtlib.lines().all(|line| line.starts_with(';') || !line.contains("(exit)") && line != "(assert false)"),
+        "{smtlib}"
+    );
+}
+
+#[test]
+fn results_as_people_read_them() {
+    let cases = [
+        ("solve - -n 1", "travellers: {传教士: 2, 野人: 2}\nseats: 2\nsafe: 传教士 == 0 or 传教士 >= 野人"),
+        ("check models/river.yaml -", "[{monsters: 2}, monsters, {missionaries: 3}]"),
+        ("check models/wolf_goat_cabbage.yaml -", "[[farmer, goat], [wolf]]"),
+        ("check models/q3.yaml -", "6..3\n.1#.\n.##.\n...5"),
+        ("check models/zebra.yaml -", "{owns_zebra: [true, false, false, false, false], home: [2, 4, 3, 1, 5]}"),
+        ("explain -", "board: ['.#..', '####', '##.#', '####']\nballoons: {2: 1, 1: 2}"),
+        ("explain -", "board: ['6.1', '...', '...']\nballoons: {6: 1, 1: 2}"),
+        ("explain models/jugs.yaml -D want=6", ""),
+        ("explain models/hanoi.yaml --max-steps 2", ""),
+        ("hint models/wolf_goat_cabbage.yaml", ""),
+        ("hint models/river.yaml --one", ""),
+        ("hint models/sudoku.yaml --one", ""),
+    ];
+    let transcript = cases.map(|(words, input)| (words, cmodel(&format!("{words} --backend varisat"), input)));
+    assert_snapshot(
+        "results",
+        &transcript.map(|(words, ran)| format!("$ cmodel {words}\n{}[exit {}]\n\n", ran.stdout, ran.status)).concat(),
+    );
+}
+
+#[test]
+fn shares_shade_the_cells() {
+    // The two balloons stand opposite each other, in one of four ways.
+    let picture = cmodel("hint - --format svg", "board: [..., ..., ...]\nballoons: {1: 2}").stdout;
+    assert_eq!(picture.matches(">25%<").count(), 8, "{picture}");
+}

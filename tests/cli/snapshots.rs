@@ -1,0 +1,44 @@
+//! Encodings for a person to review. They only detect change: the random tests say whether they are right.
+
+use crate::{assert_snapshot, root};
+use cmodel::export::{Target, encode};
+use cmodel::run::{Run, Selection};
+use cmodel_model::Input;
+
+fn encoded(text: &str, steps: Option<usize>, target: Target) -> String {
+    let puzzle = cmodel_model::read(Input { bytes: text.as_bytes(), ..Input::default() }, &Default::default()).unwrap();
+    let selection = Selection { least_steps: steps.unwrap_or(0), most_steps: steps, ..Selection::default() };
+    encode(&puzzle, target, &Run { selection, ..Run::default() }).unwrap()
+}
+
+#[test]
+fn whole_encodings_of_small_puzzles() {
+    let balloon = "board: ['.#.', '#.#', '.#.']\nballoons: {3: 1, 1: 2}";
+    let river =
+        "travellers: {missionaries: 2, monsters: 1}\nseats: 2\nsafe: missionaries == 0 or missionaries >= monsters";
+    for (name, text, steps) in [("balloon", balloon, None), ("river_3_steps", river, Some(3))] {
+        for (form, target) in [("cnf", Target::ReadableCnf), ("smtlib", Target::Smtlib), ("z3", Target::Z3)] {
+            assert_snapshot(&format!("{name}_{form}"), &encoded(text, steps, target));
+        }
+    }
+    assert_snapshot("balloon_lp", &encoded(balloon, None, Target::Lp));
+}
+
+#[test]
+fn sizes_of_large_ones() {
+    let size = |(name, steps): (&str, Option<usize>)| {
+        let text = std::fs::read_to_string(root().join(format!("models/{name}.yaml"))).unwrap();
+        let (dimacs, smtlib) = (encoded(&text, steps, Target::Dimacs), encoded(&text, steps, Target::Smtlib));
+        format!(
+            "{name}: {}, {} assertions\n",
+            dimacs.lines().find(|line| line.starts_with("p ")).unwrap(),
+            smtlib.matches("(assert ").count()
+        )
+    };
+    assert_snapshot(
+        "sizes",
+        &[("q1", None), ("q2", None), ("q3", None), ("lingo", None), ("open6", None), ("river", Some(11))]
+            .map(size)
+            .concat(),
+    );
+}
