@@ -156,7 +156,7 @@ def eight_puzzle(m: Model, scrambled: list[int], steps: int) -> None:
                 m.add(after[place] == before[{p: q, q: p}.get(place, place)]).only_enforce_if(now)
 
 
-class Counter(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]
+class Counter(cp_model.CpSolverSolutionCallback):  # type: ignore[misc, unused-ignore]
     found = 0
 
     def on_solution_callback(self) -> None:

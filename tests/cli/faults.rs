@@ -118,7 +118,7 @@ fn each_limit_is_named() {
         (format!("params: {{a: {}{}}}", "[".repeat(9000), "]".repeat(9000)), "64 levels"),
         (format!("params:\n  a0: &a0 1\n{aliases}"), "YAML values"),
         (format!("constraints: {}true", "not ".repeat(9000)), "levels of nesting"),
-        ("variables: {x: {shape: [9000, 9000], domain: bool}}".to_owned(), "500,000 variables"),
+        ("variables: {x: {shape: [9000, 9000], domain: bool}}".to_owned(), "200,000 variables"),
         ("constraints: all(true for i in 1..90000 for j in 1..90000 if i < 0)".to_owned(), "steps to unroll"),
         (
             "variables: {x: {shape: [5000], domain: 1..5000}}\nconstraints: circuit(x)".to_owned(),

@@ -64,6 +64,17 @@ fn wide_domains_work_on_every_solver() {
 }
 
 #[test]
+fn an_optimum_is_found_between_the_values_that_are_tried_first() {
+    let head = "variables: {x: {shape: [4], domain: 0..3000}}\nminimize: x[4]\nconstraints:\n- all(x[i] + 7 <= x[i + 1] for i in 1..3)\n";
+    for (more, optimum) in [("", 21), ("- x[1] + x[2] + x[3] == 1001", 348)] {
+        assert_eq!(
+            cmodel("solve - --format json --backend varisat", format!("{head}{more}")).json()["objective"],
+            optimum
+        );
+    }
+}
+
+#[test]
 fn running_out_is_unknown_and_keeps_what_was_found() {
     let count = cmodel("count models/open6.yaml --backend varisat --timeout 0.5", "");
     assert!(count.status == 3 && count.stdout.is_empty() && count.stderr.contains("at least"), "{}", count.stderr);

@@ -4,6 +4,8 @@ use crate::stop::{Result, Stop, completed};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
+type Sink<'a, T> = &'a mut dyn FnMut(&T) -> Result<()>;
+
 pub struct Random(fastrand::Rng);
 
 impl Random {
@@ -26,8 +28,8 @@ impl Random {
     pub fn draw_by_listing<T: ToOwned + ?Sized>(
         &mut self,
         (total, draws): (&BigUint, u64),
-        list: &mut dyn FnMut(&mut dyn FnMut(&T) -> Result<()>) -> Result<()>,
-        sink: &mut dyn FnMut(&T) -> Result<()>,
+        list: &mut dyn FnMut(Sink<T>) -> Result<()>,
+        sink: Sink<T>,
     ) -> Result<()> {
         const BATCH: u64 = 100_000;
         for done in (0..draws).step_by(BATCH as usize).take_while(|_| !total.is_zero()) {

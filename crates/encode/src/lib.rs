@@ -15,7 +15,7 @@ use cmodel_model::source::Span;
 /// The stated limits on encodings (`docs/limits.md`).
 pub mod limits {
     /// Variables, terms and literals in the flat model.
-    pub const FLAT_SIZE: usize = 2_000_000;
+    pub const FLAT_SIZE: usize = 1_500_000;
     /// Literals in the clauses of one encoding.
     pub const CNF_LITERALS: usize = 30_000_000;
 }

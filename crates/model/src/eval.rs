@@ -164,7 +164,7 @@ fn is_circuit(next: &[i64]) -> bool {
 /// The cells that share an edge with `cell`, in a matrix of `size` cells laid out row by row.
 pub fn adjacent(cell: usize, width: usize, size: usize) -> impl Iterator<Item = usize> {
     let above = cell.checked_sub(width);
-    let left = (cell % width > 0).then(|| cell - 1);
+    let left = (!cell.is_multiple_of(width)).then(|| cell - 1);
     let right = (cell % width + 1 < width).then_some(cell + 1);
     let below = (cell + width < size).then_some(cell + width);
     [above, left, right, below].into_iter().flatten()

@@ -12,7 +12,7 @@ pub const YAML_VALUES: usize = 1_000_000;
 /// Depth of an expression, with its defines substituted.
 pub const EXPRESSION_DEPTH: usize = 200;
 /// Variables, counting every cell of an array.
-pub const CELLS: usize = 500_000;
+pub const CELLS: usize = 200_000;
 /// Operations in the model once its loops are unrolled.
 pub const OPERATIONS: usize = 1_000_000;
 /// Steps of unrolling: sub-expressions visited and list items made.
@@ -44,7 +44,7 @@ pub fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
     let mut text = String::new();
     for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index) % 3 == 0 {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
             text.push(',');
         }
         text.push(digit);

@@ -15,7 +15,7 @@ async function bundled(entry, constants = {}) {
 const names = readdirSync(new URL("models", root)).filter((name) => name.endsWith(".yaml"));
 const parts = {
   style: await bundled("src/style.css"),
-  engine: read("target/wasm/wasm32-unknown-unknown/web/cmodel_web.wasm").toString("base64"),
+  engine: gzipSync(read("target/wasm/wasm32-unknown-unknown/web/cmodel_web.wasm"), { level: 9 }).toString("base64"),
   script: await bundled("src/main.ts", {
     WORKER: await bundled("src/worker.ts"),
     GALLERY: Object.fromEntries(names.map((name) => [name.replace(".yaml", ""), read(`models/${name}`).toString()])),

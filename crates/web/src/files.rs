@@ -26,7 +26,9 @@ pub fn describe(puzzle: &Puzzle) -> Value {
             if !board.has_extras
                 && (board.tolerance, board.lift) == (0, None)
                 && board.stock.iter().all(|stock| stock.least == stock.most)
-                && [&board.row_levers, &board.column_levers].iter().all(|levers| **levers == default_levers(levers.len())) =>
+                && [&board.row_levers, &board.column_levers]
+                    .iter()
+                    .all(|levers| **levers == default_levers(levers.len())) =>
         {
             let cell = |spot: &Spot| match spot {
                 Spot::Free => 0,
@@ -41,7 +43,7 @@ pub fn describe(puzzle: &Puzzle) -> Value {
     }
 }
 
-fn entry<'a>(node: &'a Node, matches: impl Fn(&Node) -> bool) -> Option<&'a Node> {
+fn entry(node: &Node, matches: impl Fn(&Node) -> bool) -> Option<&Node> {
     node.entries("").ok()?.iter().find(|entry| matches(&entry.0)).map(|entry| &entry.1)
 }
 
@@ -55,5 +57,9 @@ pub fn resized(text: &str, group: Option<&str>, count: i64) -> Option<String> {
         Some(group) => entry(section("travel")?, |key| key.as_str() == group)?.span,
         None => section("seats")?.span,
     };
-    Some(format!("{}{count}{}", sources.text(Span { end: old.start, ..file }), sources.text(Span { start: old.end, ..file })))
+    Some(format!(
+        "{}{count}{}",
+        sources.text(Span { end: old.start, ..file }),
+        sources.text(Span { start: old.end, ..file })
+    ))
 }

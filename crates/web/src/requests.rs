@@ -19,7 +19,10 @@ const MOST_PLANS: u64 = 1000;
 
 pub fn answer(request: &Value) -> Value {
     let (text, mut run) = (request["text"].as_str().unwrap_or(""), Run { memory: MEMORY, ..Run::default() });
-    let puzzle = match cmodel_model::read(Input { name: files::NAME, bytes: text.as_bytes(), ..Input::default() }, &run.interrupt) {
+    let puzzle = match cmodel_model::read(
+        Input { name: files::NAME, bytes: text.as_bytes(), ..Input::default() },
+        &run.interrupt,
+    ) {
         Ok(puzzle) => puzzle,
         Err(ReadError::Invalid(faults, sources)) => return files::errors(&faults, &sources),
         Err(ReadError::Interrupted) => return json!({"failure": "interrupted"}),
@@ -29,7 +32,9 @@ pub fn answer(request: &Value) -> Value {
     }
     let answer = match request["command"].as_str() {
         Some("read") => Ok(files::describe(&puzzle)),
-        Some("resize") => Ok(json!({"text": files::resized(text, request["group"].as_str(), request["count"].as_i64().unwrap_or(0))})),
+        Some("resize") => {
+            Ok(json!({"text": files::resized(text, request["group"].as_str(), request["count"].as_i64().unwrap_or(0))}))
+        }
         Some("solve") => solve(&puzzle, &run, request["number"].as_u64().map_or(Amount::One, Amount::AtMost)),
         Some("count") => solving::count(&puzzle, &run).map(|count| json!({"count": count.to_string()})),
         Some("explain") => explain(&puzzle, &run),
@@ -47,7 +52,8 @@ fn solve(puzzle: &Puzzle, run: &Run, amount: Amount) -> Result<Value> {
     let outcome = solving::solve(puzzle, run, amount, &mut |found| {
         seen += 1;
         if amount == Amount::One || amount == Amount::AtMost(seen) {
-            last = json!({"solution": shapes.solution(found), "text": render::solution(puzzle, Style::default(), found)});
+            last =
+                json!({"solution": shapes.solution(found), "text": render::solution(puzzle, Style::default(), found)});
         }
         Ok(())
     });
@@ -69,7 +75,9 @@ fn hint(puzzle: &Puzzle, run: &Run, one: bool) -> Result<Value> {
 
 fn check(puzzle: &Puzzle, run: &Run, text: &str) -> Result<Value> {
     let mut sources = Sources::default();
-    match yaml::text::add_file(&mut sources, "answer", text.as_bytes()).and_then(|file| answer::answers(puzzle, &sources, file)) {
+    match yaml::text::add_file(&mut sources, "answer", text.as_bytes())
+        .and_then(|file| answer::answers(puzzle, &sources, file))
+    {
         Ok(answers) => Ok(rules::judgement_json(puzzle, &answer::judge(puzzle, &answers[0], run)?)),
         Err(fault) => Ok(files::errors(&[*fault], &sources)),
     }

@@ -15,7 +15,7 @@ const MOST_BLOCKED: usize = 256;
 /// Past this many terms, encoding a part afresh costs more than a smaller encoding saves.
 const MOST_TERMS_TO_SHRINK: usize = 400;
 /// The solutions that a part should have, on average, where splitting shrinks it.
-const AIM: f64 = 4.0;
+const AIM: f64 = 6.0;
 
 /// Rules out every solution with these shown values.
 pub fn block(flat: &mut Flat, values: &[i64]) {

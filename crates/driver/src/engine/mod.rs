@@ -78,11 +78,11 @@ pub fn count(flat: &Flat, run: &Run, digest: impl Digest) -> Result<BigUint> {
     if let Some(count) = sweeps.try_with(FIRST_SWEEP)? {
         return Ok(count);
     }
-    let (mut listed, mut own, before) = (0u64, digest.clone(), run.journal.at_least());
+    let (mut listed, mut own) = (0u64, digest.clone());
     let scouted = scout::scout(flat, run, sweeps, UNLIMITED, &mut |values| {
         own(values, &mut Vec::new())?;
         listed += 1;
-        run.journal.saw(before + listed);
+        run.journal.saw(listed);
         Ok(())
     })?;
     let (parts, mut sweeps): (Parts, _) = match scouted {
@@ -93,7 +93,7 @@ pub fn count(flat: &Flat, run: &Run, digest: impl Digest) -> Result<BigUint> {
     let (mut listed, mut swept) = (0, None);
     completed(parts.list(run, digest, false, &mut |batch| {
         listed += batch.count;
-        run.journal.saw(before + listed);
+        run.journal.saw(listed);
         // The longer the listing runs, the more the diagram is worth another try.
         swept = sweeps.try_if_due(listed.saturating_mul(parts.ticks_per_solution()) / 4)?;
         if swept.is_some() { Err(Stop::Enough) } else { Ok(()) }

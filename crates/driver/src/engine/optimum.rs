@@ -9,8 +9,7 @@ use crate::diagram;
 use crate::run::{Backend, Run};
 use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
 use crate::stop::Result;
-use cmodel_encode::cnf::{Forced, IntegerEncoding};
-use cmodel_encode::flat::{Flat, Linear, Lit, Role, UNBOUNDED};
+use cmodel_encode::flat::{Flat, Linear, Lit, Role, UNBOUNDED, Var};
 use cmodel_encode::ground::Builder;
 use cmodel_encode::presolve::tighten;
 use cmodel_model::domain::Domain;
@@ -18,7 +17,9 @@ use cmodel_model::domain::Domain;
 /// A cost with up to this many values gets a variable, so that a new bound needs no new constraint.
 const MOST_COSTS: i128 = 500;
 const BOLD_EFFORT: Ticks = 2_000_000;
-const MOST_WIDE_VALUES: u128 = 5000;
+/// Past this many values in all, wide variables are first tried with about `THIN` values each.
+const MOST_WIDE_VALUES: u128 = 4000;
+const THIN: u128 = 40;
 
 struct Descent {
     builder: Builder,
@@ -52,19 +53,43 @@ struct Gap {
     ceiling: i128,
 }
 
+impl Gap {
+    fn applied(&self, flat: &Flat, cost: &Linear, run: &Run) -> Result<Flat> {
+        let mut builder = Builder::new(flat.clone(), &run.interrupt);
+        builder.post(builder.range(cost.clone(), self.floor, self.ceiling), &[])?;
+        tighten(&mut builder.flat, &run.interrupt)?;
+        Ok(builder.flat)
+    }
+}
+
+/// The model with only some evenly spaced values of the user's wide variables, if they make it large.
+fn thinned(flat: &Flat, run: &Run) -> Result<Option<Flat>> {
+    let is_wide = |var: &Var| {
+        flat.vars[var.index()].role != Role::Helper && (2 * THIN..=4096).contains(&flat.domain(*var).size())
+    };
+    if flat.all_vars().filter(is_wide).map(|var| flat.domain(var).size()).sum::<u128>() <= MOST_WIDE_VALUES {
+        return Ok(None);
+    }
+    let mut thin = flat.clone();
+    for var in flat.all_vars().filter(is_wide) {
+        thin.vars[var.index()].domain =
+            flat.domain(var).values().step_by((flat.domain(var).size() / THIN) as usize).collect();
+    }
+    tighten(&mut thin, &run.interrupt)?;
+    Ok(Some(thin))
+}
+
 type Improved<'a> = &'a mut dyn FnMut(&[i64]) -> Result<()>;
 
 /// Closes the gap, unless `go_on` says no when the last question has had the effort that it is given.
 fn descend(
-    (flat, cost, run): (&Flat, &Linear, &Run),
+    (flat, cost, run): (Flat, &Linear, &Run),
     gap: &mut Gap,
-    [bold_effort, mut effort]: [Ticks; 2],
+    mut effort: Ticks,
     improved: Improved,
     go_on: &mut dyn FnMut(Ticks) -> Result<bool>,
 ) -> Result<()> {
-    let mut builder = Builder::new(flat.clone(), &run.interrupt);
-    builder.post(builder.range(cost.clone(), gap.floor, gap.ceiling), &[])?;
-    tighten(&mut builder.flat, &run.interrupt)?;
+    let mut builder = Builder::new(flat, &run.interrupt);
     let (least, most) = cost.bounds(&builder.flat);
     (gap.floor, gap.ceiling) = (gap.floor.max(least), gap.ceiling.min(most));
     let view = if most - least <= MOST_COSTS { builder.view(cost)? } else { builder.sum([(1, cost)])? };
@@ -75,7 +100,7 @@ fn descend(
         // A solver's first steps down are often long ones, and then there is no need to be bold.
         let bound =
             if improvements < 3 { gap.ceiling } else { (timid.clamp(gap.floor, gap.ceiling) + gap.ceiling) >> 1 };
-        match descent.ask(bound, if bound < gap.ceiling { bold_effort } else { effort })? {
+        match descent.ask(bound, if bound < gap.ceiling { BOLD_EFFORT } else { effort })? {
             Verdict::Model(values) => {
                 improved(&values)?;
                 (gap.ceiling, improvements) = (cost.value(&values) - 1, improvements + 1);
@@ -98,25 +123,33 @@ pub fn minimise(flat: &Flat, cost: &Linear, run: &Run, improved: Improved) -> Re
     let mut swept = sweeps.try_with(FIRST_SWEEP / 2)?;
     let (floor, ceiling) = cost.bounds(flat);
     let mut gap = Gap { floor, ceiling };
-    // Wide domains are often wide only for want of a bound. A small, weak encoding finds one, and then they shrink.
-    let wide: u128 = flat.vars.iter().map(|var| var.domain.size()).filter(|size| (65..=4096).contains(size)).sum();
-    if swept.is_none() && wide > MOST_WIDE_VALUES && run.backend != Backend::Z3 {
-        let rough = Run { forced: Forced { integers: Some(IntegerEncoding::Binary), ..run.forced }, ..run.clone() };
-        descend((flat, cost, &rough), &mut gap, [BOLD_EFFORT.max(100 * wide as Ticks); 2], improved, &mut |_| {
-            Ok(false)
-        })?;
-    }
-    if swept.is_none() && gap.floor <= gap.ceiling {
+    // Wide domains are often wide only for want of a bound. A few of their values are enough to find one.
+    while swept.is_none()
+        && gap.floor <= gap.ceiling
+        && run.backend != Backend::Z3
+        && let Some(thin) = thinned(&gap.applied(flat, cost, run)?, run)?
+    {
+        let (mut rough, before) = (Gap { ..gap }, gap.ceiling);
         descend(
-            (flat, cost, run),
-            &mut gap,
-            [BOLD_EFFORT, if run.backend == Backend::Auto { FIRST_SWEEP } else { UNLIMITED }],
-            improved,
-            &mut |effort| {
-                swept = sweeps.try_if_due(effort / 4)?;
-                Ok(swept.is_none())
+            (thin, cost, run),
+            &mut rough,
+            4 * BOLD_EFFORT,
+            &mut |values| {
+                gap.ceiling = cost.value(values) - 1;
+                improved(values)
             },
+            &mut |_| Ok(false),
         )?;
+        if 4 * (before - gap.ceiling) <= before - gap.floor {
+            break;
+        }
+    }
+    if swept.is_none() {
+        let effort = if run.backend == Backend::Auto { FIRST_SWEEP } else { UNLIMITED };
+        descend((gap.applied(flat, cost, run)?, cost, run), &mut gap, effort, improved, &mut |effort| {
+            swept = sweeps.try_if_due(effort / 4)?;
+            Ok(swept.is_none())
+        })?;
     }
     swept.flatten().map_or(Ok(()), |values| improved(&values))
 }

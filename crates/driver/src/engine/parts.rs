@@ -8,7 +8,7 @@ use crate::solver::Ticks;
 use crate::stop::Result;
 use crate::{propagate, threads};
 use cmodel_encode::flat::{Flat, Lit, Role, Var};
-use cmodel_encode::presolve::tighten;
+use cmodel_encode::presolve::{lean_on_counts, tighten};
 use cmodel_model::domain::Domain;
 
 const MOST_PARTS: Ticks = 128;
@@ -28,8 +28,8 @@ impl Batch {
     }
 }
 
-pub struct Parts<'a> {
-    flat: &'a Flat,
+pub struct Parts {
+    flat: Flat,
     backend: Backend,
     cubes: Vec<Vec<Lit>>,
 }
@@ -53,9 +53,9 @@ pub fn narrowed(flat: &Flat, cube: &[Lit], run: &Run) -> Result<Flat> {
     Ok(flat)
 }
 
-impl<'a> Parts<'a> {
+impl Parts {
     /// `work` estimates the whole listing. A part must be worth setting it up.
-    pub fn new(flat: &'a Flat, backend: Backend, work: Ticks) -> Self {
+    pub fn new(flat: &Flat, backend: Backend, work: Ticks) -> Self {
         let size: usize = flat.constraints.iter().map(|constraint| constraint.vars().count()).sum();
         let wanted =
             (work / (1_000_000 + 5000 * size as Ticks)).min(if backend == Backend::Propagate { MOST_PARTS } else { 8 });
@@ -70,6 +70,8 @@ impl<'a> Parts<'a> {
                 .flat_map(|cube| pieces.iter().map(move |piece| [cube, std::slice::from_ref(piece)].concat()))
                 .collect();
         }
+        let mut flat = flat.clone();
+        lean_on_counts(&mut flat);
         Parts { flat, backend, cubes }
     }
 
@@ -87,7 +89,7 @@ impl<'a> Parts<'a> {
         take: &mut dyn FnMut(Batch) -> Result<()>,
     ) -> Result<()> {
         let work = |cube: &Vec<Lit>, run: &Run, hand_on: &mut dyn FnMut(Batch) -> Result<()>| {
-            let (flat, mut digest, mut batch) = (narrowed(self.flat, cube, run)?, digest.clone(), Batch::default());
+            let (flat, mut digest, mut batch) = (narrowed(&self.flat, cube, run)?, digest.clone(), Batch::default());
             let mut visit = |solution: Option<&[i64]>| {
                 if let Some(values) = solution {
                     digest(values, &mut batch.values)?;

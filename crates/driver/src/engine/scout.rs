@@ -42,20 +42,20 @@ impl<T, F: Fn(Ticks) -> Result<T>> Sweeps<F> {
     }
 }
 
-pub enum Scouted<'a, T, F> {
+pub enum Scouted<T, F> {
     /// There are no solutions but those that were found.
     Exhausted,
     Swept(T),
-    Many(Parts<'a>, Sweeps<F>),
+    Many(Parts, Sweeps<F>),
 }
 
-pub fn scout<'a, T, F: Fn(Ticks) -> Result<T>>(
-    flat: &'a Flat,
+pub fn scout<T, F: Fn(Ticks) -> Result<T>>(
+    flat: &Flat,
     run: &Run,
     mut sweeps: Sweeps<F>,
     longest_sweep: Ticks,
     found: &mut dyn FnMut(&[i64]) -> Result<()>,
-) -> Result<Scouted<'a, T, F>> {
+) -> Result<Scouted<T, F>> {
     if let Some(swept) = sweeps.try_with(0)? {
         return Ok(Scouted::Swept(swept));
     }

@@ -42,6 +42,11 @@ impl Propagation {
         Propagation { walk: None, known: (0, 0), interrupt: interrupt.clone() }
     }
 
+    /// Whether the search has yet to go back on a choice.
+    pub fn is_diving(&self) -> bool {
+        self.walk.as_ref().is_some_and(|walk| walk.is_diving())
+    }
+
     /// An estimate of the work in the whole tree, from the share of it that is done.
     pub fn tree_size(&self) -> Ticks {
         self.walk.as_ref().map_or(UNLIMITED, |walk| walk.tree_size())

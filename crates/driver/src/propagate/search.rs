@@ -15,6 +15,7 @@ pub trait Walk: Send {
     /// Leaves the solution that was just found, and all that have the same shown values.
     fn skip(&mut self);
     fn ticks(&self) -> Ticks;
+    fn is_diving(&self) -> bool;
     fn tree_size(&self) -> Ticks;
 }
 
@@ -36,6 +37,7 @@ pub struct Search<const W: usize> {
     assumed: Vec<Literal<W>>,
     /// The propagators from this one on came during the search, so older nodes have not seen them.
     first_late: usize,
+    is_diving: bool,
     is_exhausted: bool,
     /// The shares of the tree that lie under this node, and that are done.
     share: f64,
@@ -65,6 +67,7 @@ impl<const W: usize> Search<W> {
             decisions,
             assumed,
             first_late,
+            is_diving: true,
             is_exhausted: false,
             share: 1.0,
             done: 0.0,
@@ -86,6 +89,7 @@ impl<const W: usize> Search<W> {
     }
 
     fn backtrack(&mut self) {
+        self.is_diving = false;
         loop {
             self.done += self.share;
             let Some(decision) = self.decisions.pop() else { return self.is_exhausted = true };
@@ -174,6 +178,10 @@ impl<const W: usize> Walk for Search<W> {
 
     fn ticks(&self) -> Ticks {
         self.ticks_before + self.domains.ticks
+    }
+
+    fn is_diving(&self) -> bool {
+        self.is_diving
     }
 
     fn tree_size(&self) -> Ticks {

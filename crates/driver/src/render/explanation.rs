@@ -150,7 +150,9 @@ fn blocked_text(
         put!(text, "\n{}", plan::states(puzzle, plan, style, &blocked.states));
     }
     text += match (blocked.rules.len(), blocked.together) {
-        (0, _) if is_finished && selection.most_steps.is_none() => "\nLifting the rules would not help: the actions themselves don't lead there.\n",
+        (0, _) if is_finished && selection.most_steps.is_none() => {
+            "\nLifting the rules would not help: the actions themselves don't lead there.\n"
+        }
         (0, _) => "",
         (1, _) => "\nWithout this rule there would be a plan:\n\n",
         (_, false) => "\nWithout any one of these rules there would be a plan:\n\n",

@@ -75,6 +75,8 @@ impl Race {
         let (round, outlook) = (self.round, self.tree_size() / self.round);
         let (for_propagation, for_learning) = match outlook {
             _ if is_first && self.lead >= 0 => (round, round),
+            // It has met no dead end yet, so the first solution may be straight ahead.
+            _ if self.propagation.as_ref().is_some_and(Propagation::is_diving) => (round, round / 2),
             ..64 => (round, round / 4),
             64..4096 => (round / 2, round),
             _ => (round / 8, round),

@@ -64,7 +64,10 @@ impl Cnf {
             let (Some(a), Some(b)) = (nodes.pop_front(), nodes.pop_front()) else { break };
             nodes.push_back(self.join(&a, &b, cap, lower, upper));
         }
-        let [a, b] = [(); 2].map(|()| nodes.pop_front().unwrap_or(Ladder(vec![(0, TRUE)])));
+        let mut last = [(); 2].map(|()| nodes.pop_front().unwrap_or(Ladder(vec![(0, TRUE)])));
+        // The root takes a clause for each rung of one ladder, and the shorter will do.
+        last.sort_by_key(|ladder| ladder.0.len());
+        let [a, b] = last;
         for (value, below, above) in a.rungs() {
             if upper {
                 self.clause(unless, &[below, -b.at_least(hi - value + 1)]);

@@ -1,10 +1,11 @@
 //! Simplifies a flat model without changing its solutions, so that the way a puzzle was written matters less.
 
-mod leftover;
+mod counts;
 mod one_hot;
 mod substitute;
 mod tighten;
 
+pub use counts::lean_on_counts;
 pub use tighten::tighten;
 
 use crate::Result;
@@ -30,7 +31,7 @@ pub fn presolve(problem: &mut Problem, interrupt: &Interrupt) -> Result<()> {
         tighten(&mut problem.flat, interrupt)?;
     }
     let before = problem.flat.constraints.len();
-    leftover::add_leftover_counts(&mut problem.flat);
+    counts::add_totals(&mut problem.flat);
     if problem.flat.constraints.len() > before {
         tighten(&mut problem.flat, interrupt)?;
     }

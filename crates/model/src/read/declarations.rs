@@ -12,6 +12,8 @@ use crate::unroll::{Binding, Define, List, Operand, Scalar, Unroller, Value};
 use crate::yaml::{self, Content, Node};
 use std::rc::Rc;
 
+type Arguments = Vec<(Name, Span)>;
+
 impl Reader<'_> {
     pub(super) fn check_new(&self, name: &str, span: Span) -> Result<()> {
         yaml::check_punctuation(name, |_, _| span)?;
@@ -65,7 +67,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn signature(&self, key: &Node) -> Result<(Name, Option<Vec<(Name, Span)>>)> {
+    fn signature(&self, key: &Node) -> Result<(Name, Option<Arguments>)> {
         let misshapen =
             |span| error(span, "this is not a name with arguments").help("write `name`, or `\"name(a, b)\"`");
         let argument = |arg: &Ast| {

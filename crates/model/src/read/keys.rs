@@ -44,7 +44,7 @@ pub trait Section: Default {
     fn fill(&mut self, name: &str, key: &Node, value: &Node) -> Result<bool>;
 
     /// The section, and the complaints about its unknown and repeated keys.
-    fn gather(entries: &[(Node, Node)]) -> (Self, Vec<Box<Diagnostic>>) {
+    fn gather(entries: &[(Node, Node)]) -> (Self, Vec<Diagnostic>) {
         let mut section = Self::default();
         let faults = entries.iter().filter_map(|(key, value)| match section.fill(&canonical(key), key, value) {
             Ok(true) => None,
@@ -53,13 +53,13 @@ pub trait Section: Default {
             })),
             Err(fault) => Some(fault),
         });
-        let faults = faults.collect();
+        let faults = faults.map(|fault| *fault).collect();
         (section, faults)
     }
 
     fn read(node: &Node) -> Result<Self> {
         let (section, faults) = Self::gather(node.entries(&format!("a mapping with {}", Self::keys().join(", ")))?);
-        faults.into_iter().next().map_or(Ok(section), Err)
+        faults.into_iter().next().map_or(Ok(section), |fault| Err(Box::new(fault)))
     }
 }
 

@@ -130,7 +130,7 @@ impl Reader<'_> {
         let (File { common, own }, faults) = File::<Keys>::gather(entries);
         if !faults.is_empty() {
             // Whatever the misspelt key held would now be reported as missing.
-            self.faults.extend(faults.iter().take(MOST_ERRORS).map(|fault| (**fault).clone()));
+            self.faults.extend(faults.iter().take(MOST_ERRORS).cloned());
             return Err(echo(faults[0].span));
         }
         let text =

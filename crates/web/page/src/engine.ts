@@ -52,11 +52,11 @@ export class Stopped extends Error {
   }
 }
 
-function compiled(): Promise<WebAssembly.Module> {
+async function compiled(): Promise<WebAssembly.Module> {
   const text = atob(document.getElementById("engine")?.textContent ?? "");
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return WebAssembly.compile(bytes);
+  return WebAssembly.compile(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
 }
 
 export class Engine {

@@ -86,7 +86,7 @@ export function modelView(start: string, host: Host<string>, solvesAtOnce: boole
     gallery.value = "";
   });
   const actions = [button(t.solve, () => work(solve), { class: "primary" }), button(t.count, () => work(count)), button(t.explain, () => work(explain)), button(t.hint, () => work(hint))];
-  const element = h("div", { class: "columns even" }, h("section", {}, h("div", { class: "row" }, gallery), editor.dom), h("section", {}, h("div", { class: "row" }, actions), output));
+  const element = h("div", { class: "columns" }, h("section", {}, h("div", { class: "row" }, gallery), editor.dom), h("section", {}, h("div", { class: "row" }, actions), output));
   if (solvesAtOnce) work(solve, count);
   else work(read);
   return { element, yaml: text };

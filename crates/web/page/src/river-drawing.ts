@@ -62,5 +62,8 @@ export function drawTree(river: River, tree: Tree, plan: State[], here: State): 
     );
   });
   const [right, bottom] = [0, 1].map((axis) => Math.max(0, ...tree.nodes.map((node) => centre(node)[axis])));
-  return svg("svg", { width: right + width / 2 + 6, height: bottom + 24, role: "img", "aria-label": t.tree }, links, nodes);
+  const across = right + width / 2 + 6;
+  // A wide tree shrinks for as long as it can be read, and then it scrolls.
+  const style = `width: clamp(${0.7 * across}px, 100%, ${across}px)`;
+  return svg("svg", { viewBox: `0 0 ${across} ${bottom + 24}`, style, role: "img", "aria-label": t.tree }, links, nodes);
 }

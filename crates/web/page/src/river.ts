@@ -57,6 +57,8 @@ export function riverView(text: string, host: Host<string>): View {
     const item = (state: State, at: number) => h("li", { "aria-current": isOnPlan(plan) && at + 2 === path.length && "step" }, t.crossing(company(river, crew(plan[at], state)), !isBoatLeft(state)));
     fill(steps, plan.slice(1).map(item));
     fill(picture, tree ? drawTree(river, tree, plan, here()) : isSettled && h("p", { class: "note" }, t.treeTooLarge));
+    const current = picture.querySelector(".here")?.getBoundingClientRect();
+    if (current) picture.scrollLeft += current.x + current.width / 2 - picture.getBoundingClientRect().x - picture.clientWidth / 2;
   }
 
   function work(job: (ask: Ask) => Promise<void>): void {
