@@ -5,9 +5,9 @@ import sys
 
 from classics import classics
 from measure import ROOT
-from targets import balloons, counting, grounding, insight, river, web
+from targets import balloons, counting, encodings, grounding, insight, river, web
 
-SUITES = {suite.__name__: suite for suite in [balloons, river, grounding, counting, insight, classics, web]}
+SUITES = {suite.__name__: suite for suite in [balloons, river, grounding, counting, insight, classics, encodings, web]}
 
 
 def main(names: list[str]) -> None:

@@ -102,3 +102,8 @@ def web() -> Iterator[str]:
     subprocess.run([ROOT / "scripts/web"], check=True)
     command = ["npm", "run", "--silent", "bench", "--", *map(str, levels)]
     yield subprocess.run(command, cwd=ROOT / "crates/web/page", stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
+
+
+def encodings() -> Iterator[str]:
+    command = ["cargo", "run", "--quiet", "--release", "--manifest-path", "benches/encodings/Cargo.toml", "--target-dir", "target"]
+    yield subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
