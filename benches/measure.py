@@ -64,7 +64,7 @@ def once(commands: list[list[object]], read: Callable[[Path], int], limit: float
         sys.exit(f"no answer from {shlex.join(timed[4:])}:\n{output.read_text()[-500:]}{errors.read_text()[-2000:]}")
 
 
-def measure(commands: list[list[object]], read: Callable[[Path], int], limit: float = 20) -> Result:
+def measure(commands: list[list[object]], read: Callable[[Path], int], limit: float = 10) -> Result:
     """The median of as many runs as fit in two seconds, and of nine at most."""
     runs = [once(commands, read, limit)]
     while len(runs) < 9 and sum(run.seconds for run in runs) < 2:
@@ -81,7 +81,7 @@ def lines(output: Path, start: bytes = b"") -> int:
         return sum(line.startswith(start) for line in file)
 
 
-def cmodel(*arguments: object, read: Callable[[Path], int] = number, jobs: int = 1, limit: float = 20) -> Result:
+def cmodel(*arguments: object, read: Callable[[Path], int] = number, jobs: int = 1, limit: float = 10) -> Result:
     return measure([[CMODEL, *arguments, "--jobs", jobs]], read, limit)
 
 
@@ -98,7 +98,7 @@ def flatten(problem: str, data: Data) -> list[object]:
     return ["minizinc", "-c", "--solver", "gecode", "-O-", model, given, "-o", scratch("flat.fzn")]
 
 
-def gecode(problem: str, data: Data, wanted: str, limit: float = 20) -> Result:
+def gecode(problem: str, data: Data, wanted: str, limit: float = 10) -> Result:
     """The solver is run directly, which spares it MiniZinc's handling of the output."""
 
     def read(output: Path) -> int:
@@ -109,7 +109,7 @@ def gecode(problem: str, data: Data, wanted: str, limit: float = 20) -> Result:
     return measure([flatten(problem, data), ["fzn-gecode", *["-a"] * (wanted == "all"), scratch("flat.fzn")]], read, limit)
 
 
-def clingo(problem: str, data: Data, wanted: str, limit: float = 20) -> Result:
+def clingo(problem: str, data: Data, wanted: str, limit: float = 10) -> Result:
     def facts(name: str, value: Any, *path: int) -> str:
         if isinstance(value, list):
             return "".join(facts(name, item, *path, at) for at, item in enumerate(value, 1))
@@ -124,7 +124,7 @@ def clingo(problem: str, data: Data, wanted: str, limit: float = 20) -> Result:
     return measure([command], read, limit)
 
 
-def python(script: str, name: str, data: Data, *more: object, limit: float = 20) -> Result:
+def python(script: str, name: str, data: Data, *more: object, limit: float = 10) -> Result:
     return measure([[sys.executable, PEERS / script, name, scratch("data.json", json.dumps(data)), *more]], number, limit)
 
 

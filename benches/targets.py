@@ -69,12 +69,14 @@ def counting() -> Iterator[str]:
     for n in (8, 12):
         yield row(f"count {n}x{n} domino tilings", cmodel("count", "models/dominoes.yaml", f"-Dn={n}"), "Ganak, 8x8", ganak, n == 8)
     yield row("count q3 as a 0-1 model", cmodel("count", "models/balloon_zero_one.yaml"), "as a `balloon`", cmodel("count", "models/q3.yaml"))
-    yield "\n| open board, half full | digits in the count | one thread | two threads | MB |\n|---|--:|--:|--:|--:|"
-    for n in range(4, 9):
+    yield "\n| open board, half full, default budget | digits in the count | one thread | two threads | MB |\n|---|--:|--:|--:|--:|"
+    for n in range(4, 10):
         file = scratch("open.yaml", board_file(instances.open_board(n)))
-        one, two = (cmodel("count", file, "--memory=8G", jobs=jobs, limit=120) for jobs in (1, 2))
+        # No digits are printed where the budget runs out.
+        flags: list[object] = ["count", file, "--backend=diagram"]
+        one, two = (cmodel(*flags, read=lambda out: int(out.read_text() or 0), jobs=jobs, limit=120) for jobs in (1, 2))
         agree(f"{n}x{n}", one, two)
-        yield f"| {n}x{n} | {len(str(one.answer))} | {one} | {two} | {one.megabytes:.0f} |"
+        yield f"| {n}x{n} | {len(str(one.answer)) if one.answer else 'gives up'} | {one} | {two} | {one.megabytes:.0f} |"
 
 
 def insight() -> Iterator[str]:

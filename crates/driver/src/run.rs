@@ -83,6 +83,8 @@ pub struct Run {
     pub selection: Selection,
     pub up_to_symmetry: bool,
     pub shard: Option<Shard>,
+    /// Whether a search for an optimum that is cut short gives nothing, rather than the best so far.
+    pub proved_only: bool,
     pub forced: Forced,
     pub interrupt: Interrupt,
     pub journal: Arc<Journal>,
@@ -98,6 +100,7 @@ impl Default for Run {
             selection,
             up_to_symmetry: false,
             shard: None,
+            proved_only: false,
             forced,
             interrupt,
             journal,

@@ -129,7 +129,7 @@ fn solve_model(
         (Ok(solutions), _) => {
             solutions.give(amount, &mut |shown| sink(Found::Values(shown, best.as_ref().map(|best| best.1))))
         }
-        (Err(stop), Some((shown, objective))) if stop.is_unknown() => {
+        (Err(stop), Some((shown, objective))) if stop.is_unknown() && !run.proved_only => {
             *is_unproved = true;
             completed(sink(Found::Values(shown, Some(*objective))))?;
             Err(stop)

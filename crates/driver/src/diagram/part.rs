@@ -13,6 +13,8 @@ use num_bigint::BigUint;
 /// Where a path is at one level: its state and partial sums.
 type Place = (usize, Point);
 
+/// Unlike the layers, tables are work of a known size that is sure to give the answer, so this much is always worth
+/// it. A count pays no effort for them at all: tables that are full mean solutions too many to list.
 const SURE_WORK: usize = 64_000_000;
 
 const START: Place = (0, [0; 2]);
@@ -82,8 +84,6 @@ impl<'a> Design<'a> {
         }
         let dense: Vec<&Constraint> = self.dense.iter().map(|&at| self.part.constraints[at]).collect();
         let tables = Tables::new(self.flat, &self.order, layers, &dense, allowance)?;
-        // Unlike the layers, this is work of a known size that is sure to give the answer, so a fair amount is always worth it.
-        allowance.spend(tables.ticks().saturating_sub(SURE_WORK))?;
         Ok(Diagram {
             order: self.order.clone(),
             values: keys.levels.into_iter().map(|level| level.values).collect(),
@@ -120,7 +120,7 @@ impl Diagram {
                 allowance.hold(8 * tally.planes.len() * tables.cells(level + 1))?;
                 kept.push(tally.clone());
             }
-            tally.make_room(tables.layers[level].fan, allowance)?;
+            tally.make_room(tables.layers[level].fan, &mut spare, allowance)?;
             allowance.fit(8 * (tally.planes.len() + 1) * largest)?;
             for plane in &mut tally.planes {
                 // Fresh memory costs more than the additions do, so each plane is written over one that is done with.
@@ -156,6 +156,7 @@ impl Diagram {
         allowance.hold(
             (0..=levels).map(|level| tables.cells(level)).fold(0, usize::saturating_add).saturating_mul(size_of::<T>()),
         )?;
+        allowance.spend(tables.ticks().saturating_sub(SURE_WORK))?;
         let mut all = vec![filled(end, tables.cells(levels))?];
         for level in (0..levels).rev() {
             let mut cells = filled(start, tables.cells(level))?;

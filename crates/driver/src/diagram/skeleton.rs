@@ -80,7 +80,7 @@ pub fn count_paths(keys: &Keys, allowance: &mut Allowance) -> Result<BigUint> {
         if layer.targets == 0 {
             return Ok(BigUint::ZERO);
         }
-        tally.make_room(layer.edges.len(), allowance)?;
+        tally.make_room(layer.edges.len(), &mut Vec::new(), allowance)?;
         allowance
             .fit(8 * (current.len() + tally.planes.len() * (layer.states() + layer.targets)) + 4 * layer.edges.len())?;
         for plane in &mut tally.planes {

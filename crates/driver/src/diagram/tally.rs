@@ -20,21 +20,23 @@ impl Tally {
     }
 
     /// Makes sure that sums of so many cells, fewer than 2^30, fit. The ceiling becomes that of the sums.
-    pub fn make_room(&mut self, addends: usize, allowance: &mut Allowance) -> Result<()> {
+    /// `spare` is memory to work in, which a new plane keeps.
+    pub fn make_room(&mut self, addends: usize, spare: &mut Vec<u64>, allowance: &mut Allowance) -> Result<()> {
         let (addends, cells) = (addends as u64, self.planes[0].len());
         if self.ceiling.checked_mul(addends).is_none() {
             self.ceiling = self.planes.iter().flatten().fold(0, |all, cell| all | cell);
         }
         if self.ceiling.checked_mul(addends).is_none() {
             allowance.fit(8 * cells * (self.planes.len() + 1))?;
-            let mut carries = filled(0u64, cells)?;
+            spare.clear();
+            spare.resize(cells, 0);
             for plane in &mut self.planes {
-                for (cell, carry) in plane.iter_mut().zip(&mut carries) {
+                for (cell, carry) in plane.iter_mut().zip(spare.iter_mut()) {
                     let low = (*cell & 0xffff_ffff) + *carry;
                     (*cell, *carry) = (low & 0xffff_ffff, (*cell >> 32) + (low >> 32));
                 }
             }
-            self.planes.extend(carries.iter().any(|&carry| carry != 0).then_some(carries));
+            self.planes.extend(spare.iter().any(|&carry| carry != 0).then(|| std::mem::take(spare)));
             self.ceiling = 1 << 33;
         }
         self.ceiling *= addends;

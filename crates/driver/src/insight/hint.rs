@@ -177,6 +177,8 @@ fn settle(shared: &mut Shared, problem: &Problem, asker: &mut Asker, verifier: &
 pub fn shares(model: &Model, run: &Run) -> Result<Option<Vec<f64>>> {
     const EFFORT_IN_ALL: Ticks = 2_000_000_000;
     let problem = presolved(optimal(model, run, &mut None)?, run)?;
+    // There is a count for each value, and memory bounds the time of one.
+    let run = &Run { memory: run.memory.min(64 << 20), ..run.clone() };
     let count = |lit: Lit| -> Result<BigUint> {
         let mut flat = problem.flat.clone();
         flat.add_clause(vec![lit]);

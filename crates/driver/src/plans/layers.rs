@@ -100,7 +100,8 @@ impl Layers {
         })
     }
 
-    /// For the plans of one length, or of all. Without `keep`, only the total is left.
+    /// For the plans of one length, or of all. Without `keep`, only the total is left. One length is for listing,
+    /// which never gets past 2^64 plans, so there the numbers stop at that and stay small.
     pub fn ways(&self, graph: &Graph, length: Option<usize>, keep: bool) -> Result<Ways> {
         let (mut all, mut bytes): (Vec<Vec<BigUint>>, _) = (Vec::new(), 0);
         for (depth, layer) in self.layers.iter().enumerate().take(length.map_or(usize::MAX, |length| length + 1)).rev()
@@ -114,7 +115,8 @@ impl Layers {
                 }
                 None => BigUint::ZERO,
             };
-            let layer: Vec<BigUint> = layer.iter().map(ways).collect();
+            let capped = |ways: BigUint| if length.is_some() && ways.bits() > 64 { u64::MAX.into() } else { ways };
+            let layer: Vec<BigUint> = layer.iter().map(ways).map(capped).collect();
             if !keep {
                 (all, bytes) = (Vec::new(), 0);
             }
