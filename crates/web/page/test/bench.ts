@@ -13,14 +13,13 @@ const inPage = `
   import { lever } from "./src/board";
   import solver from "javascript-lp-solver";
   const engine = new Engine();
+  // A browser's clock is coarse, so quick work is repeated.
   const timed = async (work) => {
-    const times = [];
-    for (let round = 0; round < 7 && times.reduce((a, b) => a + b, 0) < 2000; round++) {
-      const started = performance.now();
-      await work();
-      times.push(performance.now() - started);
-    }
-    return times.sort((a, b) => a - b)[times.length >> 1];
+    await work();
+    const started = performance.now();
+    let rounds = 0;
+    for (; performance.now() - started < 100; rounds++) await work();
+    return (performance.now() - started) / rounds;
   };
   window.measure = (text) => new Promise((resolve, reject) => engine.run(async (ask) => {
     const { width, cells, stock } = (await ask("read", text, {})).board;
@@ -37,7 +36,7 @@ const inPage = `
     let count;
     const solve = await timed(() => ask("solve", text, { number: 1 }));
     const counting = await timed(async () => ({ count } = await ask("count", text, {})));
-    resolve({ solve, both: solve + counting, count, peer: await timed(() => solver.Solve(model)) });
+    resolve({ solve, both: solve + counting, count, peer: await timed(() => solver.Solve(model).feasible || reject(new Error("the peer found no solution"))) });
   }, reject));
 `;
 
@@ -57,16 +56,22 @@ const browser = await launch();
 const page = await browser.newPage();
 await page.goto(PAGE);
 await page.addScriptTag({ content: script });
-const ratios: [number[], number[]] = [[], []];
+const [both, one]: [number, number][][] = [[], []];
 for (const file of process.argv.slice(2)) {
   const own = (await page.evaluate(`measure(${JSON.stringify(readFileSync(file, "utf8"))})`)) as { solve: number; both: number; peer: number; count: string };
   const [[solving], [counting, count]] = [native("solve", file), native("count", file)];
   if (count !== own.count) throw new Error(`${file}: the page counts ${own.count}, and the command ${count}`);
-  ratios[0].push(own.both / (solving + counting));
-  ratios[1].push(own.solve / own.peer);
+  both.push([own.both, solving + counting]);
+  one.push([own.solve, own.peer]);
 }
 await browser.close();
-console.log(`| the page's time, on ${ratios[0].length} boards | median | worst | boards above 1 |\n|---|--:|--:|--:|`);
-["solve and count, over the command's two processes", "one solution, over `javascript-lp-solver` on the 0-1 model"].forEach((title, at) =>
-  console.log(`| ${title} | ${median(ratios[at]).toPrecision(2)} | ${Math.max(...ratios[at]).toPrecision(2)} | ${ratios[at].filter((ratio) => ratio > 1).length} |`),
-);
+
+function row(title: string, times: [number, number][]): string {
+  const ratios = times.map(([own, peer]) => own / peer);
+  const slowest = [0, 1].map((side) => `${Math.max(...times.map((pair) => pair[side])).toFixed(1)} ms`);
+  return `| ${title} | ${median(ratios).toPrecision(2)} | ${Math.max(...ratios).toPrecision(2)} | ${ratios.filter((ratio) => ratio > 1).length} | ${slowest.join(" | ")} |`;
+}
+
+console.log(`| on ${one.length} levels, the page's time for | median ratio | worst ratio | levels lost | our slowest | their slowest |\n|---|--:|--:|--:|--:|--:|`);
+console.log(row("solving and counting, over the command's two processes", both));
+console.log(row("one solution, over `javascript-lp-solver` on the 0-1 model", one));
