@@ -61,9 +61,7 @@ impl<E: Engine> Solver for Sat<E> {
         match self.engine.solve(&self.open_assumptions(), effort) {
             Some(true) => {
                 let model = self.engine.model(self.cnf.variables);
-                let is_true =
-                    |bit: Bit| bit == TRUE || bit != FALSE && model[bit.unsigned_abs() as usize - 1] == (bit > 0);
-                Ok(Verdict::Model(self.cnf.decode(is_true)))
+                Ok(Verdict::Model(self.cnf.decode(|variable| model[variable as usize - 1])))
             }
             Some(false) => Ok(Verdict::Unsatisfiable),
             None => {
