@@ -1,6 +1,5 @@
 """Runs the named suites, or all of them, and writes their tables into docs/benchmarks.md."""
 
-import re
 import sys
 
 from classics import classics
@@ -8,6 +7,15 @@ from measure import ROOT
 from targets import balloons, counting, encodings, grounding, insight, river, web
 
 SUITES = {suite.__name__: suite for suite in [balloons, river, grounding, counting, insight, classics, encodings, web]}
+
+
+def with_table(text: str, name: str, table: str) -> str:
+    """The text with a suite's table in place of what stands between its marks."""
+    before, start, rest = text.partition(f"<!-- {name} -->\n")
+    _, end, after = rest.partition("<!-- end -->")
+    if not end:
+        sys.exit(f"docs/benchmarks.md has no place for the table: add `<!-- {name} -->` and `<!-- end -->`")
+    return before + start + table + end + after
 
 
 def main(names: list[str]) -> None:
@@ -19,8 +27,7 @@ def main(names: list[str]) -> None:
         for line in SUITES[name]():
             print(line, flush=True)
             table += line + "\n"
-        between = rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)"
-        page.write_text(re.sub(between, lambda _: table, page.read_text(encoding="utf-8"), flags=re.S), encoding="utf-8")
+        page.write_text(with_table(page.read_text(encoding="utf-8"), name, table), encoding="utf-8")
 
 
 if __name__ == "__main__":
