@@ -52,7 +52,7 @@ export class Stopped extends Error {
   }
 }
 
-async function compiled(): Promise<WebAssembly.Module> {
+export async function compiled(): Promise<WebAssembly.Module> {
   const text = atob(document.getElementById("engine")?.textContent ?? "");
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
