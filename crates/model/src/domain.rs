@@ -4,8 +4,16 @@ use smallvec::SmallVec;
 use std::fmt;
 
 /// A set of integers, as sorted inclusive intervals that neither overlap nor touch.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Domain(SmallVec<[(i64, i64); 1]>);
+
+/// The derived one would copy the intervals one by one.
+impl Clone for Domain {
+    #[inline]
+    fn clone(&self) -> Domain {
+        Domain(if let [only] = self.0[..] { SmallVec::from_buf([only]) } else { SmallVec::from_slice(&self.0) })
+    }
+}
 
 impl Domain {
     pub fn range(lo: i64, hi: i64) -> Domain {
@@ -23,7 +31,11 @@ impl Domain {
     }
 
     pub fn from_intervals(intervals: impl IntoIterator<Item = (i64, i64)>) -> Domain {
-        let mut sorted: SmallVec<[(i64, i64); 8]> = intervals.into_iter().filter(|(lo, hi)| lo <= hi).collect();
+        let mut intervals = intervals.into_iter().filter(|(lo, hi)| lo <= hi);
+        let Some(first) = intervals.next() else { return Domain::default() };
+        let Some(second) = intervals.next() else { return Domain::range(first.0, first.1) };
+        let mut sorted: SmallVec<[(i64, i64); 8]> = smallvec::smallvec![first, second];
+        intervals.for_each(|interval| sorted.push(interval));
         sorted.sort_unstable();
         let mut merged = Domain::default();
         for (lo, hi) in sorted {
@@ -59,11 +71,11 @@ impl Domain {
 
     /// The only value, if there is just one.
     pub fn fixed(&self) -> Option<i64> {
-        (!self.is_empty() && self.lo() == self.hi()).then(|| self.lo())
+        if let [(lo, hi)] = self.0[..] { (lo == hi).then_some(lo) } else { None }
     }
 
     pub fn contains(&self, value: i64) -> bool {
-        self.at_least(value) == Some(value)
+        if let [(lo, hi)] = self.0[..] { lo <= value && value <= hi } else { self.at_least(value) == Some(value) }
     }
 
     /// The least value that is not below `bound`.
@@ -88,8 +100,12 @@ impl Domain {
     }
 
     pub fn intersection(&self, other: &Domain) -> Domain {
+        let (own, other) = (self.intervals(), other.intervals());
+        if let ([a], [b]) = (own, other) {
+            return Domain::range(a.0.max(b.0), a.1.min(b.1));
+        }
         let (mut i, mut j, mut shared) = (0, 0, Domain::default());
-        while let (Some(a), Some(b)) = (self.0.get(i), other.0.get(j)) {
+        while let (Some(a), Some(b)) = (own.get(i), other.get(j)) {
             if a.0.max(b.0) <= a.1.min(b.1) {
                 shared.0.push((a.0.max(b.0), a.1.min(b.1)));
             }
@@ -103,14 +119,21 @@ impl Domain {
     }
 
     pub fn without(&self, other: &Domain) -> Domain {
-        let mut gaps = Domain::default();
-        let mut next = Some(i64::MIN);
-        for &(lo, hi) in &other.0 {
-            gaps.0.extend(next.filter(|&next| next < lo).map(|next| (next, lo - 1)));
-            next = hi.checked_add(1);
+        let (mut left, mut holes) = (Domain::default(), other.intervals());
+        for &(lo, hi) in self.intervals() {
+            holes = &holes[holes.partition_point(|hole| hole.1 < lo)..];
+            let mut next = Some(lo);
+            for hole in holes.iter().take_while(|hole| hole.0 <= hi) {
+                if let Some(start) = next.filter(|&start| start < hole.0) {
+                    left.0.push((start, hole.0 - 1));
+                }
+                next = hole.1.checked_add(1);
+            }
+            if let Some(start) = next.filter(|&start| start <= hi) {
+                left.0.push((start, hi));
+            }
         }
-        gaps.0.extend(next.map(|next| (next, i64::MAX)));
-        self.intersection(&gaps)
+        left
     }
 }
 

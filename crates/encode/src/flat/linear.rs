@@ -7,6 +7,14 @@ use super::{Flat, Lit, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::eval::floor_div;
 
+/// `None` on overflow. Checking a product of 128 bits is slow, and most factors are far too small to need it.
+fn times(a: i128, b: i128) -> Option<i128> {
+    match (i32::try_from(a), i32::try_from(b)) {
+        (Ok(a), Ok(b)) => Some((i64::from(a) * i64::from(b)).into()),
+        _ => a.checked_mul(b),
+    }
+}
+
 /// The weight of the value `v` is `slope * v`, plus its bump if it has one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Term {
@@ -29,6 +37,12 @@ impl Term {
         if self.bumps.is_empty() {
             let ends = (self.slope * i128::from(domain.lo()), self.slope * i128::from(domain.hi()));
             return (ends.0.min(ends.1), ends.0.max(ends.1));
+        }
+        if self.slope == 0 {
+            let bumps = self.bumps.iter().filter(|bump| domain.contains(bump.0));
+            let (lo, hi, bumped) = bumps
+                .fold((i128::MAX, i128::MIN, 0), |(lo, hi, seen), &(_, bump)| (lo.min(bump), hi.max(bump), seen + 1));
+            return if bumped < domain.size() { (lo.min(0), hi.max(0)) } else { (lo, hi) };
         }
         let plain = |value: &i64| self.bump(*value).is_none();
         let ends = [domain.values().find(plain), domain.values().rev().find(plain)];
@@ -81,8 +95,11 @@ impl Term {
     }
 
     pub fn scaled(&self, factor: i128) -> Option<Term> {
-        let bumps = self.bumps.iter().map(|&(value, bump)| Some((value, bump.checked_mul(factor)?)));
-        Some(Term { var: self.var, slope: self.slope.checked_mul(factor)?, bumps: bumps.collect::<Option<_>>()? })
+        if factor == 1 {
+            return Some(self.clone());
+        }
+        let bumps = self.bumps.iter().map(|&(value, bump)| Some((value, times(bump, factor)?)));
+        Some(Term { var: self.var, slope: times(self.slope, factor)?, bumps: bumps.collect::<Option<_>>()? })
     }
 }
 
@@ -138,7 +155,7 @@ impl Linear {
     pub fn sum<'a>(parts: impl IntoIterator<Item = (i128, &'a Linear)>) -> Option<Linear> {
         let mut total = Linear::default();
         for (factor, part) in parts.into_iter().filter(|part| part.0 != 0) {
-            total.constant = total.constant.checked_add(part.constant.checked_mul(factor)?)?;
+            total.constant = total.constant.checked_add(times(part.constant, factor)?)?;
             for term in &part.terms {
                 total.terms.push(term.scaled(factor)?);
             }
@@ -206,9 +223,12 @@ impl Linear {
     pub fn among(&self, flat: &Flat, values: impl IntoIterator<Item = (i128, i128)>) -> Lit {
         let mut values = values.into_iter().map(|(lo, hi)| (lo - self.constant, hi - self.constant));
         let Some(term) = self.terms.first() else { return Lit::constant(values.any(|(lo, hi)| lo <= 0 && 0 <= hi)) };
-        let pieces: smallvec::SmallVec<[Domain; 1]> =
-            values.map(|(lo, hi)| term.preimage(flat.domain(term.var), lo, hi)).collect();
-        Lit { var: term.var, values: Domain::from_intervals(pieces.iter().flat_map(Domain::intervals).copied()) }
+        let mut pieces = values.map(|(lo, hi)| term.preimage(flat.domain(term.var), lo, hi));
+        let (mut values, others): (_, Vec<Domain>) = (pieces.next().unwrap_or_default(), pieces.collect());
+        if !others.is_empty() {
+            values = Domain::from_intervals(others.iter().chain([&values]).flat_map(Domain::intervals).copied());
+        }
+        Lit { var: term.var, values }
     }
 
     /// For a view: its values in rising order, each with the literal that it takes that one.

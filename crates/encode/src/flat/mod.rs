@@ -152,6 +152,13 @@ impl Flat {
 
     /// A disjunction in normal form: sorted, one literal for each variable, none decided. `None` if it is true.
     pub fn disjunction(&self, mut lits: Vec<Lit>) -> Option<Vec<Lit>> {
+        if let [only] = &mut lits[..] {
+            let domain = self.domain(only.var);
+            only.values = only.values.intersection(domain);
+            let is_true = only.values == *domain;
+            lits.retain(|lit| !lit.values.is_empty());
+            return (!is_true).then_some(lits);
+        }
         lits.sort_by_key(|lit| lit.var);
         let mut merged = Vec::with_capacity(lits.len());
         for same in lits.chunk_by(|a, b| a.var == b.var) {

@@ -101,8 +101,20 @@ impl Builder {
 
     /// Names the origin of what is added next.
     pub fn begin(&mut self, title: &str, span: Option<Span>) {
+        self.begin_untitled(span);
+        self.flat.origins[self.origin as usize].title = title.into();
+    }
+
+    /// For a rule that may only narrow a domain, and so need no title.
+    pub(super) fn begin_untitled(&mut self, span: Option<Span>) {
         self.origin = self.flat.origins.len() as u32;
-        self.flat.origins.push(Origin { title: title.into(), span });
+        self.flat.origins.push(Origin { title: Default::default(), span });
+    }
+
+    pub(super) fn title_if_used(&mut self, title: impl FnOnce() -> String) {
+        if self.flat.constraints.last().is_some_and(|last| last.origin == self.origin) {
+            self.flat.origins[self.origin as usize].title = title().into();
+        }
     }
 
     pub(super) fn overflow(&self) -> Refusal {

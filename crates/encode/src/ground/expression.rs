@@ -3,7 +3,7 @@
 
 use super::builder::{Builder, Formula};
 use crate::Result;
-use crate::flat::{Linear, Lit, UNBOUNDED};
+use crate::flat::{Linear, Lit, UNBOUNDED, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::{Comparison, Expr, Exprs, Node, Op};
 use rustc_hash::FxHashMap;
@@ -52,10 +52,25 @@ impl<'a> Lowering<'a> {
         self.builder.post(formula, unless)
     }
 
+    /// The variable that a cell is bound to, if it is bound to no more than that.
+    fn variable(&self, expr: Expr) -> Option<Var> {
+        if let Op::Cell(cell) = self.exprs[expr].op { self.cells[cell as usize].as_var() } else { None }
+    }
+
+    /// The value of a constant, or of a cell that has only one left. Most cells of a half-filled grid are such.
+    fn settled(&self, expr: Expr) -> Option<i64> {
+        match self.exprs[expr].op {
+            Op::Const(value) => Some(value),
+            _ => self.builder.flat.domain(self.variable(expr)?).fixed(),
+        }
+    }
+
     pub fn integer(&mut self, expr: Expr) -> Result<Linear> {
         let node = &self.exprs[expr];
+        if let Some(value) = self.settled(expr) {
+            return Ok(value.into());
+        }
         let mut linear = match (&node.op, self.integers.get(&expr)) {
-            (Op::Const(value), _) => return Ok((*value).into()),
             (Op::Cell(cell), _) => self.cells[*cell as usize].clone(),
             (_, Some(known)) => known.clone(),
             _ => {
@@ -76,16 +91,35 @@ impl<'a> Lowering<'a> {
     }
 
     fn integers(&mut self, exprs: &[Expr]) -> Result<Vec<Linear>> {
-        let mut size = 0;
-        let lower = |&expr: &Expr| {
+        let (mut lowered, mut size) = (Vec::with_capacity(exprs.len()), 0);
+        for &expr in exprs {
             let linear = self.integer(expr)?;
             size += linear.terms.len();
-            self.builder.afford(size).map(|()| linear)
-        };
-        exprs.iter().map(lower).collect()
+            self.builder.afford(size)?;
+            lowered.push(linear);
+        }
+        Ok(lowered)
+    }
+
+    /// How many of the items equal a constant.
+    fn occurrences(&mut self, value: i64, items: &[Expr]) -> Result<Linear> {
+        let (mut certain, mut open) = (0, Vec::new());
+        for &item in items {
+            match self.settled(item) {
+                Some(settled) => certain += i128::from(settled == value),
+                None => open.push(self.within(item, &Domain::single(value))?),
+            }
+        }
+        let count = self.builder.count(open)?;
+        Ok(Linear { constant: count.constant + certain, ..count })
     }
 
     fn arithmetic(&mut self, node: &Node) -> Result<Linear> {
+        if node.op == Op::Count
+            && let Some(value) = self.settled(node.args[0])
+        {
+            return self.occurrences(value, &node.args[1..]);
+        }
         let args = self.integers(&node.args)?;
         let builder = &mut *self.builder;
         match &node.op {
@@ -218,6 +252,9 @@ impl<'a> Lowering<'a> {
                 node.args[0],
                 &Domain::from_intervals(sizes.intervals().iter().flat_map(|&(lo, hi)| [(lo, hi), (-hi, -lo)])),
             );
+        }
+        if let Some(var) = self.variable(expr) {
+            return Ok(Lit { var, values: values.intersection(self.builder.flat.domain(var)) }.into());
         }
         let linear = self.integer(expr)?;
         self.builder.within(&linear, values)

@@ -41,9 +41,13 @@ pub fn ground_with_switches(model: &Model, interrupt: &Interrupt) -> Result<(Pro
 
 fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(Problem, Vec<Lit>)> {
     let mut builder = Builder::new(Flat::default(), interrupt);
-    let cells: Result<Vec<Var>> =
-        model.variables.domains.iter().map(|domain| builder.variable(domain.clone(), Role::Hidden)).collect();
-    let cells: Vec<Linear> = cells?.into_iter().map(Linear::from).collect();
+    let vars: Vec<Var> = model
+        .variables
+        .domains
+        .iter()
+        .map(|domain| builder.variable(domain.clone(), Role::Hidden))
+        .collect::<Result<_>>()?;
+    let cells: Vec<Linear> = vars.iter().copied().map(Linear::from).collect();
     let sharing = Sharing::of(&model.exprs);
     let mut lowering = Lowering::new(&mut builder, &model.exprs, &sharing, &cells);
     let mut switches = vec![Lit::constant(true); model.constraints.len()];
@@ -54,11 +58,12 @@ fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(
     for simple in [true, false] {
         for (constraint, switch) in model.constraints.iter().zip(&mut switches).filter(|(c, _)| is_simple(c) == simple)
         {
-            lowering.builder.begin(&constraint.title(), Some(constraint.rule.span));
+            lowering.builder.begin_untitled(Some(constraint.rule.span));
             if switched {
                 *switch = Lit::equal(lowering.builder.variable(Domain::range(0, 1), Role::Hidden)?, 1);
             }
-            lowering.require(constraint.expr, &[switch.negated()])?;
+            lowering.require(constraint.expr, switched.then(|| switch.negated()).as_slice())?;
+            lowering.builder.title_if_used(|| constraint.title());
         }
     }
     lowering.builder.begin("objective", None);
@@ -70,12 +75,11 @@ fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(
     lowering.builder.begin("show", None);
     let mut shown = Vec::new();
     for &expr in &model.shown_values {
-        let value = if let Op::Cell(cell) = model.exprs[expr].op {
-            cells[cell as usize].clone()
+        let var = if let Op::Cell(cell) = model.exprs[expr].op {
+            vars[cell as usize]
         } else {
-            lowering.integer(expr)?
+            lowering.integer(expr).and_then(|value| lowering.builder.var_of(&value))?
         };
-        let var = lowering.builder.var_of(&value)?;
         lowering.builder.flat.vars[var.index()].role = Role::Shown;
         shown.push(var.into());
     }
