@@ -1,12 +1,16 @@
 //! The engine for the web page: a request in JSON goes in, and an answer in JSON comes out.
 //!
-//! The page writes a request to the buffer that `reserve` gives it, calls `answer`, and reads `length` bytes from
-//! the address that it returns. It stops a long request by ending the worker.
+//! The page writes a request to the buffer that `reserve` gives it, calls `answer` with its length, and reads
+//! `length` bytes from the address that it returns. It stops a long request by ending the worker.
 
+mod allocator;
 mod files;
 mod requests;
 
 use std::cell::RefCell;
+
+#[global_allocator]
+static ALLOCATOR: allocator::Recycling = allocator::Recycling;
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -21,9 +25,9 @@ pub extern "C" fn reserve(length: usize) -> *mut u8 {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn answer() -> *const u8 {
+pub extern "C" fn answer(length: usize) -> *const u8 {
     BUFFER.with_borrow_mut(|buffer| {
-        *buffer = requests::answer(&serde_json::from_slice(buffer).unwrap_or_default()).to_string().into_bytes();
+        *buffer = requests::answer(&serde_json::from_slice(&buffer[..length]).unwrap_or_default()).into_bytes();
         buffer.as_ptr()
     })
 }

@@ -17,48 +17,60 @@ use serde_json::{Value, json};
 const MEMORY: usize = 400 << 20;
 const MOST_PLANS: u64 = 1000;
 
-pub fn answer(request: &Value) -> Value {
+/// In JSON.
+pub fn answer(request: &Value) -> String {
     let (text, mut run) = (request["text"].as_str().unwrap_or(""), Run { memory: MEMORY, ..Run::default() });
     let puzzle = match cmodel_model::read(
         Input { name: files::NAME, bytes: text.as_bytes(), ..Input::default() },
         &run.interrupt,
     ) {
         Ok(puzzle) => puzzle,
-        Err(ReadError::Invalid(faults, sources)) => return files::errors(&faults, &sources),
-        Err(ReadError::Interrupted) => return json!({"failure": "interrupted"}),
+        Err(ReadError::Invalid(faults, sources)) => return files::errors(&faults, &sources).to_string(),
+        Err(ReadError::Interrupted) => return json!({"failure": "interrupted"}).to_string(),
     };
     if request["shortest"] == true {
         run.selection.pick = Pick::Shortest;
     }
     let answer = match request["command"].as_str() {
-        Some("read") => Ok(files::describe(&puzzle)),
+        Some("solve") => {
+            let amount = request["number"].as_u64().map_or(Amount::One, Amount::AtMost);
+            solve(&puzzle, &run, amount, request["drawn"] == true)
+        }
+        command => other(command, request, (&puzzle, text), &run).map(|answer| answer.to_string()),
+    };
+    answer.unwrap_or_else(|stop| json!({"failure": render::stop(&puzzle, &stop)}).to_string())
+}
+
+fn other(command: Option<&str>, request: &Value, (puzzle, text): (&Puzzle, &str), run: &Run) -> Result<Value> {
+    match command {
+        Some("read") => Ok(files::describe(puzzle)),
         Some("resize") => {
             Ok(json!({"text": files::resized(text, request["group"].as_str(), request["count"].as_i64().unwrap_or(0))}))
         }
-        Some("solve") => solve(&puzzle, &run, request["number"].as_u64().map_or(Amount::One, Amount::AtMost)),
-        Some("count") => solving::count(&puzzle, &run).map(|count| json!({"count": count.to_string()})),
-        Some("explain") => explain(&puzzle, &run),
-        Some("hint") => hint(&puzzle, &run, request["one"] == true),
-        Some("check") => check(&puzzle, &run, &request["answer"].to_string()),
-        Some("plans") => plans(&puzzle, &run),
+        Some("count") => solving::count(puzzle, run).map(|count| json!({"count": count.to_string()})),
+        Some("explain") => explain(puzzle, run),
+        Some("hint") => hint(puzzle, run, request["one"] == true),
+        Some("check") => check(puzzle, run, &request["answer"].to_string()),
+        Some("plans") => plans(puzzle, run),
         _ => declined("unknown request"),
-    };
-    answer.unwrap_or_else(|stop| json!({"failure": render::stop(&puzzle, &stop)}))
+    }
 }
 
-/// The last of so many solutions.
-fn solve(puzzle: &Puzzle, run: &Run, amount: Amount) -> Result<Value> {
-    let (shapes, mut last, mut seen) = (Shapes::new(puzzle), json!({"solution": null}), 0);
+/// The last of so many solutions. It follows every tap, so its JSON is written directly, with no tree on the way.
+fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, is_drawn: bool) -> Result<String> {
+    let (mut solution, mut drawing, mut seen) = (String::new(), Value::Null, 0);
     let outcome = solving::solve(puzzle, run, amount, &mut |found| {
         seen += 1;
         if amount == Amount::One || amount == Amount::AtMost(seen) {
-            last =
-                json!({"solution": shapes.solution(found), "text": render::solution(puzzle, Style::default(), found)});
+            Shapes::new(puzzle).write(found, &mut solution);
+            drawing = is_drawn.then(|| render::solution(puzzle, Style::default(), found)).into();
         }
         Ok(())
     });
-    last["objective"] = json!(outcome.objective.map(|objective| objective.to_string()));
-    outcome.stop.map_or(Ok(last), Err)
+    outcome.stop.map_or(Ok(()), Err)?;
+    let solution = if solution.is_empty() { "null" } else { &solution };
+    let objective = Value::from(outcome.objective.map(|objective| objective.to_string()));
+    Ok(format!(r#"{{"solution": {solution}, "text": {drawing}, "objective": {objective}}}"#))
 }
 
 fn explain(puzzle: &Puzzle, run: &Run) -> Result<Value> {

@@ -38,8 +38,12 @@ export function torques(board: Board): [number, number] {
 export const placed = (board: Board, lift: number): number => board.cells.filter((cell) => cell === lift).length;
 
 export function toYaml(board: Board): string {
-  const signs = board.cells.map((cell) => (cell === BLOCKED ? "#" : cell === 0 ? "." : String(cell)));
-  const rows = Array.from({ length: height(board) }, (_, row) => `  ${signs.slice(row * board.width, (row + 1) * board.width).join("")}\n`);
-  const stock = LIFTS.filter((lift) => board.stock[lift - 1] > 0).map((lift) => `${lift}: ${board.stock[lift - 1]}`);
-  return `kind: balloon\nboard: |\n${rows.join("")}balloons: {${stock.reverse().join(", ")}}\n`;
+  let [rows, stock] = ["", ""];
+  board.cells.forEach((cell, at) => {
+    rows += `${at % board.width ? "" : "\n  "}${cell === BLOCKED ? "#" : cell || "."}`;
+  });
+  for (const lift of LIFTS) {
+    if (board.stock[lift - 1] > 0) stock = `${lift}: ${board.stock[lift - 1]}${stock && ", "}${stock}`;
+  }
+  return `kind: balloon\nboard: |${rows}\nballoons: {${stock}}\n`;
 }

@@ -29,7 +29,7 @@ interface Requests {
   /** A board's cell is -1 if it is blocked, and otherwise the lift that is placed there. */
   read: [{}, { board?: { width: number; cells: number[]; stock: [number, number][] }; river?: River }];
   resize: [{ group?: string; count: number }, { text: string | null }];
-  solve: [{ number?: number }, { solution: { cell?: number[][] } | null; text?: string; objective: string | null }];
+  solve: [{ number?: number; drawn?: boolean }, { solution: { cell?: number[][] } | null; text: string | null; objective: string | null }];
   count: [{ shortest?: boolean }, { count: string }];
   explain: [{}, { explanation: Explanation | null; text?: string }];
   hint: [{ one: boolean }, { hint: { name: string; value: number; forced: boolean } | null; text?: string }];
@@ -95,16 +95,18 @@ export class Engine {
   private async ask<Answer>(job: number, request: object): Promise<Answer> {
     const module = await this.module;
     if (job !== this.job) throw new Stopped(false);
-    const worker = (this.worker ??= new Worker(this.script));
+    if (!this.worker) (this.worker = new Worker(this.script)).postMessage(module);
+    const { worker } = this;
     return new Promise((resolve, reject) => {
       this.abandon = reject;
       worker.onerror = (event) => reject(new Failure(event.message));
       worker.onmessage = ({ data }) => {
         this.abandon = undefined;
-        if ("failure" in data) reject(new Failure(data.failure, data.marks));
-        else resolve(data);
+        const answer = JSON.parse(data);
+        if ("failure" in answer) reject(new Failure(answer.failure, answer.marks));
+        else resolve(answer);
       };
-      worker.postMessage({ module, request });
+      worker.postMessage(JSON.stringify(request));
     });
   }
 }

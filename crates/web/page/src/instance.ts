@@ -3,7 +3,7 @@
 interface Exports {
   memory: WebAssembly.Memory;
   reserve(length: number): number;
-  answer(): number;
+  answer(length: number): number;
   length(): number;
 }
 
@@ -15,11 +15,11 @@ const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 export async function instantiate(module: WebAssembly.Module): Promise<Instance> {
   const engine = (await WebAssembly.instantiate(module)).exports as unknown as Exports;
   return (request) => {
-    const bytes = encoder.encode(request);
-    // Memory may grow in each call, so its buffer is asked for afterwards.
-    const input = engine.reserve(bytes.length) >>> 0;
-    new Uint8Array(engine.memory.buffer).set(bytes, input);
-    const output = engine.answer() >>> 0;
+    // A UTF-16 unit is three bytes at most. Memory may grow in each call, so its buffer is asked for afterwards.
+    const room = 3 * request.length;
+    const input = engine.reserve(room) >>> 0;
+    const { written } = encoder.encodeInto(request, new Uint8Array(engine.memory.buffer, input, room));
+    const output = engine.answer(written) >>> 0;
     return decoder.decode(new Uint8Array(engine.memory.buffer, output, engine.length()));
   };
 }

@@ -36,7 +36,7 @@ export function modelView(start: string, host: Host<string>, solvesAtOnce: boole
     ],
   });
   const text = () => editor.state.doc.toString();
-  const block = (content: string | undefined) => h("pre", { tabindex: 0 }, content);
+  const block = (content: string | null) => h("pre", { tabindex: 0 }, content);
 
   function showMarks(marks: Mark[]): void {
     const { doc } = editor.state;
@@ -73,7 +73,7 @@ export function modelView(start: string, host: Host<string>, solvesAtOnce: boole
   }
 
   async function solve(ask: Ask): Promise<(HTMLElement | false)[]> {
-    const answer = await ask("solve", text(), {});
+    const answer = await ask("solve", text(), { drawn: true });
     return answer.solution ? [block(answer.text), answer.objective !== null && h("p", {}, t.optimum(answer.objective))] : [h("p", {}, t.tryExplain)];
   }
 

@@ -1,26 +1,19 @@
-// Holds the engine, so that the page never waits for it. See crates/web/src/lib.rs.
+// Holds the engine, so that the page never waits for it. The first message is the compiled module; each later one is
+// a request, and gets an answer. Both are JSON, since a string crosses threads faster than an object does.
 
-interface Exports {
-  memory: WebAssembly.Memory;
-  reserve(length: number): number;
-  answer(): number;
-  length(): number;
-}
+import { type Instance, instantiate } from "./instance";
 
-let instance: Promise<WebAssembly.Instance> | undefined;
+let module: WebAssembly.Module;
+let instance: Instance | undefined;
 
-self.onmessage = async ({ data }: MessageEvent<{ module: WebAssembly.Module; request: object }>) => {
+self.onmessage = async ({ data }: MessageEvent<WebAssembly.Module | string>) => {
+  if (typeof data !== "string") return void (module = data);
   try {
-    instance ??= WebAssembly.instantiate(data.module);
-    const engine = (await instance).exports as unknown as Exports;
-    const request = new TextEncoder().encode(JSON.stringify(data.request));
-    // Memory may grow in each call, so its buffer is asked for afterwards.
-    const input = engine.reserve(request.length) >>> 0;
-    new Uint8Array(engine.memory.buffer).set(request, input);
-    const output = engine.answer() >>> 0;
-    self.postMessage(JSON.parse(new TextDecoder().decode(new Uint8Array(engine.memory.buffer, output, engine.length()))));
+    instance ??= await instantiate(module);
+    self.postMessage(instance(data));
   } catch (fault) {
+    // A trap leaves the engine's memory in an unknown state.
     instance = undefined;
-    self.postMessage({ failure: String(fault) });
+    self.postMessage(JSON.stringify({ failure: String(fault) }));
   }
 };
