@@ -9,6 +9,12 @@ pub fn add_file(sources: &mut Sources, name: &str, bytes: &[u8]) -> Result<Span>
     if bytes.len() > limits::FILE_BYTES {
         return Err(past_limit(sources.add(name, ""), limits::FILE_BYTES, "bytes in a file"));
     }
+    // Most files are plain ASCII, with nothing to decode, tidy or expand.
+    if bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n') && *byte != b'`')
+        && let Ok(text) = str::from_utf8(bytes)
+    {
+        return Ok(sources.add(name, text));
+    }
     let (text, valid) = decode(bytes);
     let text = tidy(&text);
     let flaw = text.find(|c: char| (c == '\u{fffd}' && !valid) || c == '\0');
