@@ -1,9 +1,9 @@
 // The part of the benchmark that runs in the page. Both sides start from the board as the view holds it, and end
 // with the lift in each cell.
 
-import { BLOCKED, type Board, LIFTS, placed, toYaml, torques } from "../src/board";
+import { BLOCKED, type Board, LIFTS, REHEARSAL, placed, toYaml, torques } from "../src/board";
 import { type Ask, Engine, compiled } from "../src/engine";
-import { instantiate } from "../src/instance";
+import { type Instance, instantiate } from "../src/instance";
 import { solveWithPeer } from "./peer";
 
 declare const PEER_WORKER: string;
@@ -11,9 +11,10 @@ declare const PEER_WORKER: string;
 type Way = "ownHere" | "peerHere" | "ownInWorker" | "peerInWorker" | "counting" | "roundTrip";
 
 /** Milliseconds for each way, and our count. */
-export type Measured = Record<Way, number> & { count: string };
+export type Repeated = Record<Way, number> & { count: string };
+export type Once = Record<"ownOnce" | "peerOnce", number>;
 
-const [TURNS, TURN_MS] = [9, 25];
+const [TURNS, TURN_MS, PAUSE_MS] = [9, 25, 200];
 
 function workerFor(source: string): (message: string) => Promise<string> {
   const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
@@ -43,15 +44,37 @@ async function timed(work: () => unknown): Promise<number> {
   return (performance.now() - started) / rounds;
 }
 
-async function measure(ask: Ask, file: string): Promise<Measured> {
-  const [read, here] = [(await ask("read", file, {})).board!, await instance];
-  const board = { ...read, stock: LIFTS.map((lift) => read.stock.find(([own]) => own === lift)?.[1] ?? 0) };
-  const solvers = {
+function solversFor(ask: Ask, board: Board, here: Instance) {
+  return {
     ownHere: () => JSON.parse(here(JSON.stringify({ command: "solve", text: toYaml(board), number: 1 }))).solution.cell.flat() as number[],
     peerHere: () => solveWithPeer(board),
     ownInWorker: async () => (await ask("solve", toYaml(board), { number: 1 })).solution!.cell!.flat(),
     peerInWorker: async () => JSON.parse(await peer(JSON.stringify(board))) as number[],
   };
+}
+
+async function boardOf(ask: Ask, file: string): Promise<Board> {
+  const read = (await ask("read", file, {})).board!;
+  return { ...read, stock: LIFTS.map((lift) => read.stock.find(([own]) => own === lift)?.[1] ?? 0) };
+}
+
+/** One call each on a page that has just opened. The peer has first solved the board that our worker rehearses. */
+async function once(ask: Ask, file: string): Promise<Once> {
+  const board = await boardOf(ask, file);
+  const { ownInWorker, peerHere } = solversFor(ask, board, await instance);
+  solveWithPeer(await boardOf(ask, REHEARSAL));
+  const afterPause = async (work: () => unknown) => {
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    const started = performance.now();
+    await work();
+    return performance.now() - started;
+  };
+  return { ownOnce: await afterPause(ownInWorker), peerOnce: await afterPause(peerHere) };
+}
+
+async function repeatedly(ask: Ask, file: string): Promise<Repeated> {
+  const board = await boardOf(ask, file);
+  const solvers = solversFor(ask, board, await instance);
   for (const [name, solve] of Object.entries(solvers)) {
     if (!isSolution(board, await solve())) throw new Error(`${name} gave no solution of\n${file}`);
   }
@@ -66,4 +89,6 @@ async function measure(ask: Ask, file: string): Promise<Measured> {
   return { ...Object.fromEntries(medians), count: (await counting()).count };
 }
 
-Object.assign(window, { measure: (file: string) => new Promise((resolve, reject) => engine.run(async (ask) => resolve(await measure(ask, file)), reject)) });
+const asJob = <Result>(work: (ask: Ask, file: string) => Promise<Result>) => (file: string) =>
+  new Promise((resolve, reject) => engine.run(async (ask) => resolve(await work(ask, file)), reject));
+Object.assign(window, { once: asJob(once), repeatedly: asJob(repeatedly) });

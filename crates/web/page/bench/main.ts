@@ -4,10 +4,11 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { buildSync } from "esbuild";
+import type { Page } from "playwright-core";
 import { CMODEL, PAGE, launch } from "../test/browser";
-import type { Measured } from "./in-page";
+import type { Once, Repeated } from "./in-page";
 
-type Level = Measured & { native: number };
+type Level = Once & Repeated & { native: number };
 
 const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1];
 const shown = (number: number) => String(Number(number.toPrecision(2)));
@@ -28,15 +29,31 @@ function native(command: string, file: string): [milliseconds: number, output: s
 }
 
 const browser = await launch();
-const page = await browser.newPage();
-await page.goto(PAGE);
-await page.addScriptTag({ content: bundled("bench/in-page.ts", { WORKER: "src/worker.ts", PEER_WORKER: "bench/peer-worker.ts" }) });
-const measure = (file: string) => page.evaluate<Measured>(`measure(${JSON.stringify(readFileSync(file, "utf8"))})`);
-const [files, levels] = [process.argv.slice(2), [] as Level[]];
+const script = bundled("bench/in-page.ts", { WORKER: "src/worker.ts", PEER_WORKER: "bench/peer-worker.ts" });
+const call = (name: string, file: string) => `${name}(${JSON.stringify(readFileSync(file, "utf8"))})`;
+
+async function opened(): Promise<Page> {
+  const page = await browser.newPage();
+  await page.goto(PAGE);
+  await page.addScriptTag({ content: script });
+  return page;
+}
+
+async function onFreshPages(file: string): Promise<Once> {
+  const runs: Once[] = [];
+  while (runs.length < 5) {
+    const page = await opened();
+    runs.push(await page.evaluate<Once>(call("once", file)));
+    await page.close();
+  }
+  return { ownOnce: median(runs.map((run) => run.ownOnce)), peerOnce: median(runs.map((run) => run.peerOnce)) };
+}
+
+const [page, files, levels] = [await opened(), process.argv.slice(2), [] as Level[]];
 // The browser compiles both sides better once they have run for a while.
-for (const file of files.slice(0, 4)) await measure(file);
+for (const file of files.slice(0, 4)) await page.evaluate(call("repeatedly", file));
 for (const file of files) {
-  const { count, ...times } = await measure(file);
+  const { count, ...times } = { ...(await page.evaluate<Repeated>(call("repeatedly", file))), ...(await onFreshPages(file)) };
   const [[solving], [counting, nativeCount]] = [native("solve", file), native("count", file)];
   if (count !== nativeCount) throw new Error(`${file}: the page counts ${count}, and the command ${nativeCount}`);
   levels.push({ ...times, count, native: solving + counting });
@@ -52,6 +69,7 @@ function row(title: string, pair: (level: Level) => [own: number, theirs: number
 
 console.log(`| on ${levels.length} levels, our time over theirs | median | worst | levels lost | our slowest | their slowest |\n|---|--:|--:|--:|--:|--:|`);
 console.log(row("solving and counting, against the command's two processes", (level) => [level.ownInWorker + level.counting, level.native]));
+console.log(row("one solution on a fresh page, ours in its worker and the peer on the page's thread", (level) => [level.ownOnce, level.peerOnce]));
 console.log(row("one solution, both on the page's thread", (level) => [level.ownHere, level.peerHere]));
 console.log(row("one solution, each in a worker", (level) => [level.ownInWorker, level.peerInWorker]));
 console.log(row("one solution, ours in its worker and the peer on the page's thread", (level) => [level.ownInWorker, level.peerHere]));

@@ -3,6 +3,8 @@
 export const BLOCKED = -1;
 export const LIFTS = [1, 2, 3, 4, 5, 6];
 export const LONGEST_SIDE = 8;
+/** A small board with which the engine warms up. */
+export const REHEARSAL = "kind: balloon\nboard: |\n  #..\n  ...\n  ..#\nballoons: {3: 1, 2: 2, 1: 3}\n";
 
 export interface Board {
   width: number;

@@ -59,21 +59,38 @@ export async function compiled(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
 }
 
+function exchange(worker: Worker, message: WebAssembly.Module | string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    worker.onerror = (event) => reject(new Failure(event.message ?? "the browser could not start a worker"));
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.postMessage(message);
+  });
+}
+
 export class Engine {
   onBusy: (isBusy: boolean) => void = () => {};
   private readonly module = compiled();
   private readonly script = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
-  private worker?: Worker;
+  private worker = this.start();
   private abandon?: (reason: Stopped) => void;
+  private isComputing = false;
   private job = 0;
+
+  /** No request is under way until the worker is ready, so quick taps don't end one that is still starting. */
+  private async start(): Promise<Worker> {
+    const module = await this.module;
+    const worker = new Worker(this.script);
+    await exchange(worker, module);
+    return worker;
+  }
 
   /** A worker can't be interrupted, but it can be ended, and a new one costs little. */
   stop(byUser = true): void {
     this.job++;
-    if (this.abandon) {
-      this.worker?.terminate();
-      this.abandon(new Stopped(byUser));
-      this.worker = this.abandon = undefined;
+    this.abandon?.(new Stopped(byUser));
+    if (this.isComputing) {
+      void this.worker.then((worker) => worker.terminate());
+      [this.worker, this.isComputing] = [this.start(), false];
     }
     this.onBusy(false);
   }
@@ -93,20 +110,15 @@ export class Engine {
   }
 
   private async ask<Answer>(job: number, request: object): Promise<Answer> {
-    const module = await this.module;
     if (job !== this.job) throw new Stopped(false);
-    if (!this.worker) (this.worker = new Worker(this.script)).postMessage(module);
-    const { worker } = this;
-    return new Promise((resolve, reject) => {
-      this.abandon = reject;
-      worker.onerror = (event) => reject(new Failure(event.message));
-      worker.onmessage = ({ data }) => {
-        this.abandon = undefined;
-        const answer = JSON.parse(data);
-        if ("failure" in answer) reject(new Failure(answer.failure, answer.marks));
-        else resolve(answer);
-      };
-      worker.postMessage(JSON.stringify(request));
-    });
+    const abandoned = new Promise<never>((_, reject) => (this.abandon = reject));
+    const worker = await Promise.race([abandoned, this.worker]);
+    if (job !== this.job) throw new Stopped(false);
+    this.isComputing = true;
+    const reply = await Promise.race([abandoned, exchange(worker, JSON.stringify(request))]);
+    this.isComputing = false;
+    const answer = JSON.parse(reply);
+    if ("failure" in answer) throw new Failure(answer.failure, answer.marks);
+    return answer;
   }
 }

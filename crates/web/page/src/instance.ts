@@ -12,8 +12,8 @@ export type Instance = (request: string) => string;
 
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
-export async function instantiate(module: WebAssembly.Module): Promise<Instance> {
-  const engine = (await WebAssembly.instantiate(module)).exports as unknown as Exports;
+export function instantiate(module: WebAssembly.Module): Instance {
+  const engine = new WebAssembly.Instance(module).exports as unknown as Exports;
   return (request) => {
     // A UTF-16 unit is three bytes at most. Memory may grow in each call, so its buffer is asked for afterwards.
     const room = 3 * request.length;

@@ -1,19 +1,26 @@
-// Holds the engine, so that the page never waits for it. The first message is the compiled module; each later one is
-// a request, and gets an answer. Both are JSON, since a string crosses threads faster than an object does.
+// Holds the engine, so that the page never waits for it. Every message gets one reply. The first is the compiled
+// module; the others are requests in JSON, since a string crosses threads faster than an object does.
 
+import { REHEARSAL } from "./board";
 import { type Instance, instantiate } from "./instance";
 
 let module: WebAssembly.Module;
 let instance: Instance | undefined;
 
-self.onmessage = async ({ data }: MessageEvent<WebAssembly.Module | string>) => {
-  if (typeof data !== "string") return void (module = data);
+function answer(request: string): string {
   try {
-    instance ??= await instantiate(module);
-    self.postMessage(instance(data));
+    return (instance ??= instantiate(module))(request);
   } catch (fault) {
     // A trap leaves the engine's memory in an unknown state.
     instance = undefined;
-    self.postMessage(JSON.stringify({ failure: String(fault) }));
+    return JSON.stringify({ failure: String(fault) });
   }
+}
+
+self.onmessage = ({ data }: MessageEvent<WebAssembly.Module | string>) => {
+  if (typeof data === "string") return self.postMessage(answer(data));
+  module = data;
+  // A browser compiles each function when it is first called. This has it done before the visitor's first tap.
+  for (const command of ["solve", "count"]) answer(JSON.stringify({ command, text: REHEARSAL, number: 1 }));
+  self.postMessage("ready");
 };
