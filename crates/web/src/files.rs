@@ -10,13 +10,20 @@ use serde_json::{Value, json};
 
 pub const NAME: &str = "model.yaml";
 
+/// A stretch of the file for the editor to underline.
+pub fn mark(sources: &Sources, span: Span) -> Value {
+    let place = sources.place(span);
+    json!({"line": place.line, "column": place.column, "length": sources.text(span).chars().count()})
+}
+
 pub fn errors(faults: &[Diagnostic], sources: &Sources) -> Value {
     let mark = |fault: &Diagnostic| {
-        let (place, mut message) = (sources.place(fault.span), fault.message.clone());
+        let (mut mark, mut message) = (mark(sources, fault.span), fault.message.clone());
         fault.note.iter().chain(&fault.help).for_each(|remark| put!(message, "\n{remark}"));
-        json!({"line": place.line, "column": place.column, "length": sources.text(fault.span).chars().count(), "message": message})
+        mark["message"] = message.into();
+        mark
     };
-    json!({"failure": faults.iter().map(|fault| fault.render(sources)).collect::<String>(), "marks": faults.iter().map(mark).collect::<Value>()})
+    json!({"failure": faults.iter().map(|fault| fault.render(sources)).collect::<String>(), "kind": "input", "marks": faults.iter().map(mark).collect::<Value>()})
 }
 
 /// A board is described only if that leaves nothing of the file out.

@@ -1,14 +1,16 @@
 //! The requests. `page/src/engine.ts` has their types.
 
 use crate::files;
+use cmodel::insight::Explanation;
 use cmodel::plans::tree::{self, Taken};
+use cmodel::render::hint::Pictures;
 use cmodel::render::json::Shapes;
 use cmodel::render::{self, Style, explanation, rules};
 use cmodel::run::{Pick, Run};
 use cmodel::solving::{self, Amount, Found};
-use cmodel::stop::{Result, declined};
+use cmodel::stop::{Result, Stop, declined};
 use cmodel::{answer, insight};
-use cmodel_model::source::Sources;
+use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::Body;
 use cmodel_model::{Input, Puzzle, ReadError, yaml};
 use serde_json::{Value, json};
@@ -16,6 +18,7 @@ use serde_json::{Value, json};
 /// A phone can spare about this much.
 const MEMORY: usize = 400 << 20;
 const MOST_PLANS: u64 = 1000;
+const MOST_MARKS: usize = 100;
 
 /// In JSON.
 pub fn answer(request: &Value) -> String {
@@ -38,7 +41,10 @@ pub fn answer(request: &Value) -> String {
         }
         command => other(command, request, (&puzzle, text), &run).map(|answer| answer.to_string()),
     };
-    answer.unwrap_or_else(|stop| json!({"failure": render::stop(&puzzle, &stop)}).to_string())
+    answer.unwrap_or_else(|stop| {
+        let kind = if stop == Stop::OutOfMemory { "memory" } else { "other" };
+        json!({"failure": render::stop(&puzzle, &stop), "kind": kind}).to_string()
+    })
 }
 
 fn other(command: Option<&str>, request: &Value, (puzzle, text): (&Puzzle, &str), run: &Run) -> Result<Value> {
@@ -49,7 +55,8 @@ fn other(command: Option<&str>, request: &Value, (puzzle, text): (&Puzzle, &str)
         }
         Some("count") => solving::count(puzzle, run).map(|count| json!({"count": count.to_string()})),
         Some("explain") => explain(puzzle, run),
-        Some("hint") => hint(puzzle, run, request["one"] == true),
+        Some("hint") => hint(puzzle, run, false),
+        Some("one hint") => hint(puzzle, run, true),
         Some("check") => check(puzzle, run, &request["answer"].to_string()),
         Some("plans") => plans(puzzle, run),
         _ => declined("unknown request"),
@@ -76,13 +83,29 @@ fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, is_drawn: bool) -> Result<S
 fn explain(puzzle: &Puzzle, run: &Run) -> Result<Value> {
     let Some((found, stop)) = insight::explain(puzzle, run)? else { return Ok(json!({"explanation": null})) };
     let text = explanation::text(puzzle, Style::default(), &found, &run.selection, stop.is_none());
-    Ok(json!({"explanation": explanation::json(puzzle, &found, stop.is_none()), "text": text}))
+    let mut spans: Vec<Span> = match &found {
+        Explanation::Model(conflict, _) => conflict.constraints().map(|cited| cited.rule.span).collect(),
+        Explanation::Plan(blocked) => blocked.rules.iter().map(|(rule, _)| rule.span).collect(),
+    };
+    spans.sort_by_key(|span| (span.start, span.end));
+    spans.dedup();
+    let marks: Value = spans.iter().take(MOST_MARKS).map(|&span| files::mark(&puzzle.sources, span)).collect();
+    Ok(json!({"explanation": explanation::json(puzzle, &found, stop.is_none()), "text": text, "marks": marks}))
 }
 
 fn hint(puzzle: &Puzzle, run: &Run, one: bool) -> Result<Value> {
     let Some(hint) = insight::hint::hint(puzzle, run)? else { return Ok(json!({"hint": null})) };
-    let text = render::hint::text(puzzle, Style::default(), &hint, &run.selection, one);
-    Ok(json!({"hint": render::hint::json(puzzle, &hint, one)["hint"], "text": text}))
+    if one {
+        return Ok(json!({"hint": render::hint::json(puzzle, &hint, true)["hint"]}));
+    }
+    let Pictures { shared, pair } = render::hint::pictures(puzzle, Style::default(), &hint);
+    let subject = match &puzzle.body {
+        Body::Model(model) if model.objective.is_some() => "optimum",
+        Body::Model(_) => "solution",
+        Body::Plan(_) => "plan",
+    };
+    let (unique, complete) = (hint.is_unique(), hint.stop().is_none());
+    Ok(json!({"hint": {"subject": subject, "unique": unique, "complete": complete, "shared": shared, "pair": pair}}))
 }
 
 fn check(puzzle: &Puzzle, run: &Run, text: &str) -> Result<Value> {

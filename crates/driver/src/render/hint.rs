@@ -24,15 +24,64 @@ impl Shared {
     }
 }
 
+/// The parts of a whole hint that are drawn rather than said.
+pub struct Pictures {
+    /// What all solutions share beyond what the file gives; the whole solution if it is unique.
+    pub shared: Option<String>,
+    /// Two solutions that differ.
+    pub pair: Option<[String; 2]>,
+}
+
+pub fn pictures(puzzle: &Puzzle, style: Style, hint: &Hint) -> Pictures {
+    match (hint, &puzzle.body) {
+        (Hint::Model(shared), _) => {
+            let has_news = shared.forced.iter().zip(&shared.given).any(|(forced, given)| *forced && !*given);
+            let marked = |values: &[i64], other: &[i64]| {
+                let shown = |at: usize| {
+                    if values[at] == other[at] { Shown::Value(values[at]) } else { Shown::Marked(values[at]) }
+                };
+                super::shown(puzzle, style, &shown)
+            };
+            Pictures {
+                shared: (has_news || hint.is_unique() == Some(true))
+                    .then(|| super::shown(puzzle, style, &shared.shown(false))),
+                pair: shared
+                    .second
+                    .as_ref()
+                    .map(|second| [marked(&shared.first, second), marked(second, &shared.first)]),
+            }
+        }
+        (Hint::Plan(Opening { first, second: None, .. }), Body::Plan(plan)) => {
+            Pictures { shared: Some(plan::text(puzzle, plan, style, first)), pair: None }
+        }
+        (Hint::Plan(Opening { first, second: Some(second), shared }), Body::Plan(plan)) => {
+            let line = |at: usize| format!("  {}. {}\n", at + 1, step_at(puzzle, plan, first, at));
+            Pictures {
+                shared: (*shared > 0).then(|| (0..*shared).map(line).collect()),
+                pair: Some([first, second].map(|trace| plan::text(puzzle, plan, style, trace))),
+            }
+        }
+        (Hint::Plan(_), Body::Model(_)) => Pictures { shared: None, pair: None },
+    }
+}
+
+fn step_at(puzzle: &Puzzle, plan: &Plan, trace: &Trace, at: usize) -> String {
+    printable(&plan::step_in_words(puzzle, plan, &trace.states[at], &trace.steps[at]))
+}
+
 pub fn text(puzzle: &Puzzle, style: Style, hint: &Hint, selection: &Selection, one: bool) -> String {
+    let kind = if selection.pick == Pick::Cheapest { "cheapest" } else { "shortest" };
     match (hint, &puzzle.body) {
         (Hint::Model(shared), Body::Model(model)) if one => one_value(puzzle, model, shared),
-        (Hint::Model(shared), _) => all_values(puzzle, style, shared, hint.is_unique()),
-        (Hint::Plan(opening), Body::Plan(plan)) => {
-            let kind = if selection.pick == Pick::Cheapest { "cheapest" } else { "shortest" };
-            steps((puzzle, plan), style, opening, kind, one)
+        (Hint::Model(_), _) => all_values(hint, pictures(puzzle, style, hint)),
+        (Hint::Plan(opening), _) if opening.first.steps.is_empty() => "The start is already the goal.\n".to_owned(),
+        (Hint::Plan(opening), Body::Plan(plan)) if one => {
+            match (step_at(puzzle, plan, &opening.first, 0), opening.shared) {
+                (step, 0) => format!("No first step is forced. One that begins a {kind} plan: {step}.\n"),
+                (step, _) => format!("Forced: every {kind} plan begins with {step}.\n"),
+            }
         }
-        _ => String::new(),
+        (Hint::Plan(opening), _) => all_steps(kind, opening.shared, pictures(puzzle, style, hint)),
     }
 }
 
@@ -56,58 +105,36 @@ fn one_value(puzzle: &Puzzle, model: &Model, shared: &Shared) -> String {
     }
 }
 
-fn all_values(puzzle: &Puzzle, style: Style, shared: &Shared, is_unique: Option<bool>) -> String {
-    let mut text = match is_unique {
-        Some(true) => {
-            return format!("The solution is unique:\n\n{}", super::shown(puzzle, style, &shared.shown(false)));
-        }
+fn all_values(hint: &Hint, Pictures { shared, pair }: Pictures) -> String {
+    let mut text = match hint.is_unique() {
+        Some(true) => return format!("The solution is unique:\n\n{}", shared.unwrap_or_default()),
         Some(false) => "The solution is not unique. ",
         None => "There is a solution, but the search was stopped before it could tell whether there is another. ",
     }
     .to_owned();
-    let news = shared.forced.iter().zip(&shared.given).filter(|(forced, given)| **forced && !**given).count();
-    let so_far = if shared.stop.is_some() { "proved to be " } else { "" };
-    match news {
-        0 => put!(text, "Beyond what the file gives, no value is {so_far}the same in all solutions.\n"),
-        _ => put!(
-            text,
-            "These values are {so_far}the same in all solutions:\n\n{}",
-            super::shown(puzzle, style, &shared.shown(false))
-        ),
+    let so_far = if hint.stop().is_some() { "proved to be " } else { "" };
+    match shared {
+        None => put!(text, "Beyond what the file gives, no value is {so_far}the same in all solutions.\n"),
+        Some(values) => put!(text, "These values are {so_far}the same in all solutions:\n\n{values}"),
     }
-    if let Some(second) = &shared.second {
-        text += "\nTwo solutions, with * where they differ:\n";
-        for values in [&shared.first, second] {
-            let shown = |at: usize| {
-                if shared.first[at] == second[at] { Shown::Value(values[at]) } else { Shown::Marked(values[at]) }
-            };
-            put!(text, "\n{}", super::shown(puzzle, style, &shown));
-        }
+    if let Some([first, second]) = pair {
+        put!(text, "\nTwo solutions, with * where they differ:\n\n{first}\n{second}");
     }
     text
 }
 
-fn steps((puzzle, plan): (&Puzzle, &Plan), style: Style, opening: &Opening, kind: &str, one: bool) -> String {
-    let Opening { first, second, shared } = opening;
-    let words =
-        |trace: &Trace, at: usize| printable(&plan::step_in_words(puzzle, plan, &trace.states[at], &trace.steps[at]));
-    match second {
-        _ if first.steps.is_empty() => "The start is already the goal.\n".to_owned(),
-        _ if one && *shared > 0 => format!("Forced: every {kind} plan begins with {}.\n", words(first, 0)),
-        _ if one => format!("No first step is forced. One that begins a {kind} plan: {}.\n", words(first, 0)),
-        None => format!("The {kind} plan is unique:\n\n{}", plan::text(puzzle, plan, style, first)),
-        Some(second) => {
-            let mut text = format!("The {kind} plan is not unique. ");
-            match shared {
-                0 => text += "The plans differ from their first step.\n",
-                _ => put!(text, "All of them begin with the same {}:\n\n", plural(shared, "step")),
-            }
-            (0..*shared).for_each(|at| put!(text, "  {}. {}\n", at + 1, words(first, at)));
-            put!(text, "\nTwo of them, which part at step {}:\n", shared + 1);
-            [first, second].iter().for_each(|trace| put!(text, "\n{}", plan::text(puzzle, plan, style, trace)));
-            text
-        }
-    }
+fn all_steps(kind: &str, common: usize, Pictures { shared, pair }: Pictures) -> String {
+    let Some([first, second]) = pair else {
+        return format!("The {kind} plan is unique:\n\n{}", shared.unwrap_or_default());
+    };
+    let opening = match shared {
+        None => "The plans differ from their first step.\n".to_owned(),
+        Some(steps) => format!("All of them begin with the same {}:\n\n{steps}", plural(common, "step")),
+    };
+    format!(
+        "The {kind} plan is not unique. {opening}\nTwo of them, which part at step {}:\n\n{first}\n{second}",
+        common + 1
+    )
 }
 
 pub fn json(puzzle: &Puzzle, hint: &Hint, one: bool) -> Value {

@@ -4,23 +4,15 @@ import { BLOCKED, type Board, LIFTS, LONGEST_SIDE, emptyBoard, height, placed, t
 import { button, counter, fill, h, menu } from "./dom";
 import type { Ask, Explanation } from "./engine";
 import { Grid, type Overlay, balloon } from "./grid";
+import { boardAdvice } from "./reports";
 import { t } from "./strings";
 import { type Host, type View, ending } from "./view";
 
-/** More slips of one kind than this are no longer likely ones. */
-const MOST_SLIPS = 3;
-
-function reasons(board: Board, { conflict, nearest, repair, slips = [] }: Explanation): HTMLElement {
+function reasons(board: Board, explanation: Explanation): HTMLElement[] {
   const usable = board.cells.filter((cell) => cell !== BLOCKED).length;
   const balloons = board.stock.reduce((sum, count) => sum + count);
-  const rules = [...new Set(conflict.map((rule) => t.rule(rule.rule ?? rule.text)))];
-  const likely = slips.filter((slip, at) => slips[at - MOST_SLIPS - Number(slip.kind === "off_centre")]?.kind !== slip.kind);
-  return h("div", {},
-    h("p", {}, balloons > usable ? t.crowded(balloons, usable) : t.conflict(rules)),
-    repair && h("p", {}, t.move(repair.move.map(([row, column]) => t.place(row, column)))),
-    nearest && h("p", {}, t.nearest(t.tilt(nearest.torques))),
-    likely.length > 0 && [h("p", {}, t.slips), h("ul", {}, likely.map((slip) => h("li", {}, t.slip(slip))))],
-  );
+  const rules = [...new Set(explanation.conflict.map((rule) => t.rule(rule.rule ?? rule.text)))];
+  return [h("p", {}, balloons > usable ? t.crowded(balloons, usable) : t.conflict(rules)), boardAdvice(explanation)];
 }
 
 export function balloonsView(board: Board, host: Host<Board>): View {
@@ -111,6 +103,7 @@ export function balloonsView(board: Board, host: Host<Board>): View {
   }
 
   async function finishCount(ask: Ask, text: string): Promise<void> {
+    if (count === undefined) fill(status, h("p", {}, t.counting));
     count ??= BigInt((await ask("count", text, {})).count);
     fill(status, h("p", { class: "count" }, t.solutions(count)));
     draw();
@@ -144,7 +137,7 @@ export function balloonsView(board: Board, host: Host<Board>): View {
   function hint(): void {
     reveal.checked = false;
     work(async (ask, text) => {
-      const { hint } = await ask("hint", text, { one: true });
+      const { hint } = await ask("one hint", text, {});
       if (!hint) return count === undefined ? refresh() : draw();
       const [row, column] = hint.name.match(/\d+/g)?.map(Number) ?? [];
       const cell = (row - 1) * board.width + column - 1;

@@ -3,7 +3,7 @@
 declare const WORKER: string;
 
 export interface Mark { line: number; column: number; length: number; message: string }
-export interface Rule { name: string; rule: string | null; instance: string; text: string }
+export interface Rule { name: string; rule: string | null; instance: string; text: string; line: number }
 export interface River { groups: [string, number][]; seats: number }
 /** Each group's head count on the left bank, then 1 if the boat is there. */
 export type State = number[];
@@ -15,11 +15,22 @@ export type Slip =
 
 export interface Explanation {
   conflict: Rule[];
+  complete: boolean;
+  minimal?: boolean;
   reachable?: number;
   together?: boolean;
   nearest?: { cell: number[][]; torques: [number, number] } | null;
   repair?: { move: [number, number][] } | null;
   slips?: Slip[];
+}
+
+export interface Hint {
+  subject: "solution" | "optimum" | "plan";
+  unique: boolean | null;
+  complete: boolean;
+  /** Drawn: what all solutions share, and two that differ. */
+  shared: string | null;
+  pair: [string, string] | null;
 }
 
 export interface TreeNode { state: State; row: number; offset: number; goal: boolean; used: boolean; parts: boolean; meets: boolean }
@@ -31,8 +42,9 @@ interface Requests {
   resize: [{ group?: string; count: number }, { text: string | null }];
   solve: [{ number?: number; drawn?: boolean }, { solution: { cell?: number[][] } | null; text: string | null; objective: string | null }];
   count: [{ shortest?: boolean }, { count: string }];
-  explain: [{}, { explanation: Explanation | null; text?: string }];
-  hint: [{ one: boolean }, { hint: { name: string; value: number; forced: boolean } | null; text?: string }];
+  explain: [{}, { explanation: Explanation | null; text?: string; marks?: Omit<Mark, "message">[] }];
+  hint: [{}, { hint: Hint | null }];
+  "one hint": [{}, { hint: { name: string; value: number; forced: boolean } | null }];
   check: [{ answer: object }, { broken: Rule[]; remarks: string[]; step: number | null }];
   plans: [{ shortest?: boolean }, { plans: State[][]; complete: boolean; tree: Tree | null }];
 }
@@ -40,7 +52,7 @@ interface Requests {
 export type Ask = <Name extends keyof Requests>(command: Name, text: string, more: Requests[Name][0]) => Promise<Requests[Name][1]>;
 
 export class Failure extends Error {
-  constructor(message: string, readonly marks: Mark[] = []) {
+  constructor(message: string, readonly kind: "input" | "memory" | "crash" | "other" = "other", readonly marks: Mark[] = []) {
     super(message);
   }
 }
@@ -118,7 +130,7 @@ export class Engine {
     const reply = await Promise.race([abandoned, exchange(worker, JSON.stringify(request))]);
     this.isComputing = false;
     const answer = JSON.parse(reply);
-    if ("failure" in answer) throw new Failure(answer.failure, answer.marks);
+    if ("failure" in answer) throw new Failure(answer.failure, answer.kind, answer.marks);
     return answer;
   }
 }

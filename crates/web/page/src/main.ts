@@ -90,7 +90,7 @@ async function openLink(): Promise<void> {
   );
   Object.assign(work, opened);
   show(opened !== undefined);
-  fill(message, !opened && h("div", { class: "card broken" }, h("p", {}, t.brokenLink), h("pre", { tabindex: 0 }, fault)));
+  fill(message, !opened && h("div", { class: "card broken" }, h("p", {}, t.brokenLink), h("pre", { class: "prose", lang: "en", tabindex: 0 }, fault)));
 }
 
 window.onhashchange = openLink;

@@ -8,6 +8,7 @@ import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { button, fill, h, menu } from "./dom";
 import { type Ask, Failure, type Mark } from "./engine";
+import { drawing, explanationReport, hintReport } from "./reports";
 import { t } from "./strings";
 import { type Host, type View, ending } from "./view";
 
@@ -36,15 +37,14 @@ export function modelView(start: string, host: Host<string>, solvesAtOnce: boole
     ],
   });
   const text = () => editor.state.doc.toString();
-  const block = (content: string | null) => h("pre", { tabindex: 0 }, content);
 
-  function showMarks(marks: Mark[]): void {
+  function showMarks(marks: Mark[], severity: "error" | "warning" = "error"): void {
     const { doc } = editor.state;
     const located = ({ line, column, length, message }: Mark) => {
       const { from, text } = doc.line(Math.min(line, doc.lines));
       // The engine counts characters, and the editor UTF-16 units.
       const offset = (characters: number) => from + [...text].slice(0, characters).join("").length;
-      return { from: offset(column - 1), to: offset(column - 1 + Math.max(length, 1)), severity: "error" as const, message };
+      return { from: offset(column - 1), to: offset(column - 1 + Math.max(length, 1)), severity, message };
     };
     editor.dispatch(setDiagnostics(editor.state, marks.map(located)));
   }
@@ -57,9 +57,11 @@ export function modelView(start: string, host: Host<string>, solvesAtOnce: boole
       for (const step of steps) {
         if (step !== read) fill(output, shown, h("p", {}, t.working));
         shown.push(...(await step(ask)));
-        showMarks([]);
+        if (step !== explain) showMarks([]);
       }
       fill(output, shown);
+      // On a phone the output lies below the editor.
+      if (steps[0] !== read) output.scrollIntoView({ block: "nearest" });
     };
     void host.engine.run(job, (reason) => {
       showMarks(reason instanceof Failure ? reason.marks : []);
@@ -74,12 +76,21 @@ export function modelView(start: string, host: Host<string>, solvesAtOnce: boole
 
   async function solve(ask: Ask): Promise<(HTMLElement | false)[]> {
     const answer = await ask("solve", text(), { drawn: true });
-    return answer.solution ? [block(answer.text), answer.objective !== null && h("p", {}, t.optimum(answer.objective))] : [h("p", {}, t.tryExplain)];
+    return answer.solution ? [drawing(answer.text), answer.objective !== null && h("p", {}, t.optimum(answer.objective))] : [h("p", {}, t.tryExplain)];
   }
 
   const count = async (ask: Ask) => [h("p", { class: "count" }, t.solutions(BigInt((await ask("count", text(), {})).count)))];
-  const explain = async (ask: Ask) => [block((await ask("explain", text(), {})).text ?? t.nothingToExplain)];
-  const hint = async (ask: Ask) => [block((await ask("hint", text(), { one: false })).text ?? t.tryExplain)];
+
+  async function explain(ask: Ask): Promise<HTMLElement[]> {
+    const answer = await ask("explain", text(), {});
+    showMarks(answer.marks?.map((mark) => ({ ...mark, message: t.inConflict })) ?? [], "warning");
+    return answer.explanation ? explanationReport(answer.explanation, answer.text ?? "") : [h("p", {}, t.nothingToExplain)];
+  }
+
+  async function hint(ask: Ask): Promise<HTMLElement[]> {
+    const { hint } = await ask("hint", text(), {});
+    return hint ? hintReport(hint) : [h("p", {}, t.tryExplain)];
+  }
 
   const gallery = menu(t.gallery, [["", t.gallery], ...Object.keys(GALLERY).map((name): [string, string] => [name, name.replaceAll("_", " ")])], (name) => {
     if (name) editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: GALLERY[name] } });

@@ -18,7 +18,14 @@ export const english = {
   views: { balloons: "Balloons", river: "River", model: "Model" },
   stop: "Stop",
   stopped: "Stopped, so the answer is not known.",
+  failures: {
+    input: "The file has an error.",
+    memory: "This needs more memory than the page can use, so the answer is not known.",
+    crash: "The engine failed, most likely for want of memory, so the answer is not known.",
+    other: "The engine could not do this.",
+  },
   working: "Working…",
+  counting: "Counting…",
   share: "Share a link",
   link: "Link",
   copied: "Copied.",
@@ -121,4 +128,26 @@ export const english = {
   optimum: (value: string) => `Objective: ${value}, proved optimal.`,
   tryExplain: "No solution. Explain says why.",
   nothingToExplain: "There is a solution, so there is nothing to explain.",
+  line: (line: number) => `Line ${line}. `,
+  comma: ", ",
+  colon: ": ",
+  /** A name for a rule that a kind of file implies, in place of the engine's English one and its sentence. */
+  impliedRule: (_name: string): string | undefined => undefined,
+  instance: (instance: string) => instance,
+  inConflict: "This rule is part of the reason why there is no solution.",
+  clash: (rules: number, isMinimal: boolean): string =>
+    rules === 0 ? "There is no solution: some variable's domain has no value."
+    : rules === 1 ? "There is no solution, because this rule can't hold."
+    : `There is no solution, because these ${rules} rules can't all hold.${isMinimal ? " Without any one of them, the others can." : ""}`,
+  noPlan: (states: number, rules: number, together: boolean) =>
+    `There is no plan. ${states ? `${plural(states, "state")} can be reached.` : "The start itself breaks a rule."}` +
+    (rules ? ` Without ${rules === 1 ? "this rule" : together ? "all of these rules" : "any one of these rules"} there would be a plan.` : ""),
+  unfinished: " The search could not be finished.",
+  andMore: (count: number) => `and ${count} more`,
+  inFull: "The full report",
+  hints: {
+    solution: { unique: "The solution is unique.", several: "The solution is not unique. ", shared: "These values are the same in all solutions.", nothingShared: "Beyond what the file gives, no value is the same in all solutions.", pair: "Two solutions, with * where they differ." },
+    optimum: { unique: "The optimal solution is unique.", several: "The optimal solution is not unique. ", shared: "These values are the same in all of them.", nothingShared: "Beyond what the file gives, no value is the same in all of them.", pair: "Two of them, with * where they differ." },
+    plan: { unique: "The shortest plan is unique.", several: "The shortest plan is not unique. ", shared: "All of them begin with these steps.", nothingShared: "They differ from their first step.", pair: "Two of them." },
+  },
 };

@@ -3,11 +3,16 @@ import type { english } from "./strings-en";
 const place = (row: number, column: number) => `第 ${row} 行第 ${column} 列`;
 const list = (items: string[]) => items.join("、");
 
-const RULES = new Map([
+const BOARD_RULES = new Map([
   ["blocked cell", "禁用的格子"],
   ["placed balloon", "你已放的气球"],
   ["row balance", "上下平衡"],
   ["column balance", "左右平衡"],
+  ["total lift", "总升力"],
+]);
+const boardRule = (name: string) => BOARD_RULES.get(name) ?? (/^stock of lift \d+$/.test(name) ? `升力 ${name.split(" ")[3]} 的气球数量` : undefined);
+
+const RIVER_RULES = new Map([
   ["not outnumbered", "野人比传教士多"],
   ["chaperoned", "有位妻子和别的男人在一起，丈夫却不在"],
   ["the wolf would eat the goat", "狼会吃掉羊"],
@@ -26,7 +31,14 @@ export const chinese: typeof english = {
   views: { balloons: "气球", river: "过河", model: "模型" },
   stop: "停止",
   stopped: "已停止，结果未知。",
+  failures: {
+    input: "文件有错误，详情如下（英文）。",
+    memory: "所需内存超出了页面能用的范围，结果未知。",
+    crash: "求解器中途出错，多半是内存不足，结果未知。",
+    other: "求解器无法完成这项计算，详情如下（英文）。",
+  },
   working: "计算中…",
+  counting: "计数中…",
   share: "分享链接",
   link: "链接",
   copied: "已复制。",
@@ -41,7 +53,7 @@ export const chinese: typeof english = {
   fewer: (what) => `减少：${what}`,
   list,
   solutions: (count) => (count ? `共 ${count.toLocaleString("zh")} 个解` : "无解"),
-  rule: (name) => RULES.get(name) ?? name.replace(/^stock of lift (\d+)$/, "升力 $1 的气球数量"),
+  rule: (name) => boardRule(name) ?? RIVER_RULES.get(name) ?? name,
 
   board: "棋盘",
   size: "棋盘大小",
@@ -122,8 +134,29 @@ export const chinese: typeof english = {
   count: "计数",
   explain: "解释",
   hint: "提示",
-  modelHelp: "编辑模型，或打开一个示例。按 Ctrl+Enter 求解。求解器的消息是英文的。",
+  modelHelp: "编辑模型，或打开一个示例。按 Ctrl+Enter 求解。",
   optimum: (value) => `目标值：${value}，已证明最优。`,
   tryExplain: "无解。点“解释”查看原因。",
   nothingToExplain: "这道题有解，没有需要解释的。",
+  line: (line) => `【第 ${line} 行】`,
+  comma: "，",
+  colon: "：",
+  impliedRule: boardRule,
+  instance: (instance) => instance.replace(/^row (\d+), column (\d+)$/, (_, row, column) => place(row, column)),
+  inConflict: "这条规则是无解的原因之一。",
+  clash: (rules, isMinimal) =>
+    rules === 0 ? "无解：某个变量没有任何可取的值。"
+    : rules === 1 ? "无解，因为这条规则无法满足。"
+    : `无解，因为这 ${rules} 条规则无法同时满足。${isMinimal ? "去掉其中任何一条，其余几条就能同时满足。" : ""}`,
+  noPlan: (states, rules, together) =>
+    `没有方案。${states ? `能到达 ${states.toLocaleString("zh")} 个状态。` : "起点本身就违反了规则。"}` +
+    (rules ? `去掉${rules === 1 ? "这条规则" : together ? "下面所有规则" : "下面任何一条规则"}就会有方案。` : ""),
+  unfinished: "搜索未能完成。",
+  andMore: (count) => `还有 ${count} 条`,
+  inFull: "完整报告（英文）",
+  hints: {
+    solution: { unique: "解是唯一的。", several: "解不唯一。", shared: "这些值在所有解里都相同。", nothingShared: "除了题目给出的，没有哪个值在所有解里都相同。", pair: "两个解，不同之处标有 *。" },
+    optimum: { unique: "最优解是唯一的。", several: "最优解不唯一。", shared: "这些值在所有最优解里都相同。", nothingShared: "除了题目给出的，没有哪个值在所有最优解里都相同。", pair: "两个最优解，不同之处标有 *。" },
+    plan: { unique: "最短的方案是唯一的。", several: "最短的方案不唯一。", shared: "它们都以这几步开头。", nothingShared: "它们从第一步起就不同。", pair: "其中两个方案。" },
+  },
 };

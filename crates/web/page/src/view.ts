@@ -16,5 +16,8 @@ export interface View {
 }
 
 export function ending(reason: Failure | Stopped): HTMLElement {
-  return reason instanceof Failure ? h("pre", { class: "failure", tabindex: 0 }, reason.message) : h("p", {}, t.stopped);
+  if (!(reason instanceof Failure)) return h("p", {}, t.stopped);
+  // The engine's own advice on memory names a flag of the command.
+  const detail = reason.kind !== "memory" && h("pre", { class: "prose", lang: "en", tabindex: 0 }, reason.message);
+  return h("div", { class: "failure" }, h("p", {}, t.failures[reason.kind]), detail);
 }

@@ -13,7 +13,7 @@ function answer(request: string): string {
   } catch (fault) {
     // A trap leaves the engine's memory in an unknown state.
     instance = undefined;
-    return JSON.stringify({ failure: String(fault) });
+    return JSON.stringify({ failure: String(fault), kind: "crash" });
   }
 }
 

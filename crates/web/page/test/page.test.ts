@@ -131,6 +131,43 @@ visit("a model's error is marked in place", PAGE, async (page) => {
   await sees(page, "did you mean `queen`?");
 });
 
+visit("an explanation marks its rules, and it and a hint are in the page's language", link("variables: {x: 1..3}\nconstraints:\n  大🎈: x > 1\n  小: x < 2\n  无关: x != 0"), async (page) => {
+  await sees(page, "无解");
+  await press(page, "解释");
+  await sees(page, "这 2 条规则无法同时满足");
+  assert.deepEqual(await page.locator(".output li").allTextContents(), ["【第 3 行】大🎈：x > 1", "【第 4 行】小：x < 2"]);
+  assert.deepEqual(await page.locator(".cm-lintRange-warning").allTextContents(), ["x > 1", "x < 2"]);
+  await page.getByLabel("YAML 模型").fill("variables: {x: 1..3, y: 1..3}\nconstraints: x > 2 * y or x * x == 9");
+  await press(page, "提示");
+  await sees(page, "解不唯一。这些值在所有解里都相同。");
+  assert.equal(await page.locator(".output pre").first().textContent(), "x = 3\ny = ?\n");
+  assert.equal(await page.locator(".cm-lintRange-warning").count(), 0);
+}, { locale: "zh-CN" });
+
+visit("a plan gets a hint, and a reason where there is none", link(model("jugs")), async (page) => {
+  await sees(page, `${command(["count", "-"], model("jugs"))} solutions`);
+  await press(page, "Hint");
+  await sees(page, "The shortest plan is unique.");
+  await page.getByLabel("Model, in YAML").fill(model("river").replace("m: 3, c: 3", "m: 4, c: 4"));
+  await press(page, "Explain");
+  await sees(page, "11 states can be reached. Without any one of these rules there would be a plan.");
+  await sees(page, "not outnumbered: missionaries == 0");
+});
+
+visit("edits that overtake their answers leave the last board's count", link(model("q3")), async (page) => {
+  await sees(page, "96 solutions");
+  // Each click comes before, during or just after the work that the last one began.
+  await page.evaluate(async () => {
+    for (let turn = 0; turn < 41; turn++) {
+      document.querySelector<HTMLElement>(`[aria-label="${turn % 2 ? "More" : "Fewer"}: lift 1"]`)!.click();
+      if (turn % 5) await new Promise((resolve) => setTimeout(resolve, (turn % 5) ** 3 / 2));
+    }
+  });
+  const count = Number(command(["count", "-"], model("q3").replace("1: 6", "1: 5")));
+  assert.notEqual(count, 96);
+  await page.getByText(`${count.toLocaleString("en")} solutions`, { exact: true }).waitFor();
+});
+
 visit("a share link opens solved and counted, and a broken one changes nothing", PAGE, async (page) => {
   await enter(page, "q2");
   await press(page, "Share a link");
