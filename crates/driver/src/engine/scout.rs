@@ -4,7 +4,7 @@ use super::FIRST_SWEEP;
 use super::blocking::block;
 use super::parts::Parts;
 use crate::run::{Backend, Run};
-use crate::solver::{Race, Solver, Ticks, UNLIMITED, Verdict};
+use crate::solver::{Ticks, UNLIMITED, Verdict};
 use crate::stop::{Result, Stop, attempt};
 use cmodel_encode::flat::Flat;
 
@@ -59,9 +59,7 @@ pub fn scout<T, F: Fn(Ticks) -> Result<T>>(
     if let Some(swept) = sweeps.try_with(0)? {
         return Ok(Scouted::Swept(swept));
     }
-    let (mut race, mut named) = (Race::new(run), super::solver_for(run)?);
-    let is_auto = run.backend == Backend::Auto;
-    let solver: &mut dyn Solver = if is_auto { &mut race } else { &mut *named };
+    let (mut solver, is_auto) = (super::solver_for(run)?, run.backend == Backend::Auto);
     let (mut blocked, mut seen, mut effort) =
         (std::borrow::Cow::Borrowed(flat), 0, if is_auto { FIRST_SWEEP / 4 } else { UNLIMITED });
     while seen < FEW {
@@ -84,8 +82,7 @@ pub fn scout<T, F: Fn(Ticks) -> Result<T>>(
             return Ok(Scouted::Swept(swept));
         }
     }
-    let backend = if is_auto { race.leader() } else { run.backend };
-    let work = if is_auto && backend == Backend::Propagate { race.tree_size() } else { UNLIMITED };
+    let (backend, work) = solver.best_for_listing().unwrap_or((run.backend, UNLIMITED));
     let worth = if backend == Backend::Propagate { work / 8 } else { 16 * FIRST_SWEEP };
     if let Some(swept) = sweeps.try_if_due(worth.min(longest_sweep))? {
         return Ok(Scouted::Swept(swept));

@@ -107,6 +107,11 @@ impl<const W: usize> Domains<W> {
         }
     }
 
+    /// Once every variable is fixed.
+    pub fn solution(&self, network: &Network<W>) -> Vec<i64> {
+        network.values.iter().zip(&self.sets).map(|(values, set)| values[set.first()]).collect()
+    }
+
     pub fn propagate(&mut self, network: &Network<W>) -> Narrowed {
         loop {
             while let Some(var) = self.changed.pop() {

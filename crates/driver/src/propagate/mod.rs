@@ -6,6 +6,7 @@
 mod bits;
 mod domains;
 mod network;
+mod probe;
 mod search;
 
 use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
@@ -45,6 +46,11 @@ impl Propagation {
     /// Whether the search has yet to go back on a choice.
     pub fn is_diving(&self) -> bool {
         self.walk.as_ref().is_some_and(|walk| walk.is_diving())
+    }
+
+    /// Just after [`Verdict::GaveUp`]: a solution to the same question, if a few short dives find one.
+    pub fn probe(&self, effort: Ticks) -> Option<Vec<i64>> {
+        self.walk.as_ref()?.probe(effort)
     }
 
     /// An estimate of the work in the whole tree, from the share of it that is done.

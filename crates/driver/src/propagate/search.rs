@@ -3,6 +3,7 @@
 use super::bits::Bits;
 use super::domains::{Conflict, Domains};
 use super::network::{Literal, Network};
+use super::probe::probe;
 use crate::solver::{Ticks, UNLIMITED, Verdict};
 use crate::stop::Result;
 use cmodel_encode::flat::{Constraint, Flat, Lit, Role};
@@ -14,6 +15,8 @@ pub trait Walk: Send {
     fn advance(&mut self, ticks: Ticks) -> Verdict;
     /// Leaves the solution that was just found, and all that have the same shown values.
     fn skip(&mut self);
+    /// Looks for a solution elsewhere in the tree, and leaves the search where it is.
+    fn probe(&self, ticks: Ticks) -> Option<Vec<i64>>;
     fn ticks(&self) -> Ticks;
     fn is_diving(&self) -> bool;
     fn tree_size(&self) -> Ticks;
@@ -151,9 +154,8 @@ impl<const W: usize> Walk for Search<W> {
                 continue;
             }
             let Some((var, tier, size)) = self.choose() else {
-                let values = self.network.values.iter().zip(&self.domains.sets);
-                self.domains.ticks += values.len() as Ticks;
-                return Verdict::Model(values.map(|(values, set)| values[set.first()]).collect());
+                self.domains.ticks += self.domains.sets.len() as Ticks;
+                return Verdict::Model(self.domains.solution(&self.network));
             };
             let (least, share) = (Bits::single(self.domains.sets[var as usize].first()), self.share / f64::from(size));
             self.decisions.push(Decision {
@@ -174,6 +176,11 @@ impl<const W: usize> Walk for Search<W> {
             self.share += decision.share;
         }
         self.backtrack();
+    }
+
+    fn probe(&self, ticks: Ticks) -> Option<Vec<i64>> {
+        // The search has moved on since the last probe, so its ticks make a new seed.
+        probe(&self.network, &self.tiers, &self.assumed, (self.ticks(), ticks))
     }
 
     fn ticks(&self) -> Ticks {

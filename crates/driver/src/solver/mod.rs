@@ -38,6 +38,11 @@ pub trait Solver {
         Ok((0..assumptions.len()).collect())
     }
 
+    /// For a solver that has several methods: the one to list with, and an estimate of the work.
+    fn best_for_listing(&self) -> Option<(Backend, Ticks)> {
+        None
+    }
+
     /// Solves with no limit on the effort.
     fn find(&mut self, flat: &Flat, assumptions: &[Lit]) -> Result<Option<Vec<i64>>> {
         match self.solve(flat, assumptions, UNLIMITED)? {

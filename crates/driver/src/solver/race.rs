@@ -2,7 +2,8 @@
 //!
 //! Propagation is far quicker where the tree is small, and can tell how much of its tree is left, so the shares
 //! follow that estimate. Effort is counted rather than timed, and propagation's answer comes first whether or not
-//! the two run side by side, so the result does not depend on the number of threads.
+//! the two run side by side, so the result does not depend on the number of threads. Early on, where propagation's
+//! tree is vast, a few probes look for a solution elsewhere in it.
 
 use super::{LEARNING, Solver, Ticks, UNLIMITED, Verdict};
 use crate::propagate::Propagation;
@@ -14,6 +15,10 @@ use cmodel_model::limits::Interrupt;
 const FIRST_ROUND: Ticks = 300_000;
 /// From here on a round is worth a thread.
 const LONG_ROUND: Ticks = 4_000_000;
+/// Probes find a solution soon or not at all, so they end after this much effort in vain.
+const PROBING: Ticks = 2_000_000;
+/// Probes can't finish a listing, so they must leave most solutions to show which of the other two is better at it.
+const MOST_PROBED: usize = 20;
 
 pub struct Race {
     /// `None` once it has declined the model.
@@ -25,6 +30,9 @@ pub struct Race {
     lead: i64,
     /// What propagation has had since there was last a learning solver.
     head_start: Ticks,
+    /// What probes have had since they last found a solution, and how many they have found.
+    probed_in_vain: Ticks,
+    probed: usize,
     run: Run,
 }
 
@@ -49,17 +57,14 @@ impl Race {
             round: 0,
             lead: 0,
             head_start: 0,
+            probed_in_vain: 0,
+            probed: 0,
             run: run.clone(),
         }
     }
 
-    /// The one that has given more of the answers.
-    pub fn leader(&self) -> Backend {
-        if self.propagation.is_some() && self.lead >= 0 { Backend::Propagate } else { LEARNING }
-    }
-
     /// An estimate of what propagation needs for its whole tree.
-    pub fn tree_size(&self) -> Ticks {
+    fn tree_size(&self) -> Ticks {
         self.propagation.as_ref().map_or(UNLIMITED, Propagation::tree_size)
     }
 
@@ -69,6 +74,18 @@ impl Race {
             Some(learning) => Ok(learning),
             None => Ok((super::new(LEARNING, &Run { interrupt: interrupt.clone(), ..self.run.clone() })?, interrupt)),
         }
+    }
+
+    /// Worth a try where propagation is nowhere near the end of its tree.
+    fn probe(&mut self) -> Option<Vec<i64>> {
+        let effort = self.round.min(PROBING - self.probed_in_vain);
+        if effort == 0 || self.probed == MOST_PROBED || self.tree_size() / self.round < 64 {
+            return None;
+        }
+        let found = self.propagation.as_ref()?.probe(effort);
+        self.probed_in_vain = if found.is_some() { 0 } else { self.probed_in_vain + effort };
+        self.probed += usize::from(found.is_some());
+        found
     }
 
     fn one_round(&mut self, flat: &Flat, assumptions: &[Lit], is_first: bool) -> Result<Verdict> {
@@ -115,6 +132,12 @@ impl Race {
             self.lead += 1;
             return Ok(answer);
         }
+        // In a long round the other may have answered already, or with one thread not yet, so those have no probes.
+        if round < LONG_ROUND
+            && let Some(values) = self.probe()
+        {
+            return Ok(Verdict::Model(values));
+        }
         if is_early && self.propagation.is_some() {
             return Ok(Verdict::GaveUp);
         }
@@ -132,6 +155,12 @@ impl Race {
 }
 
 impl Solver for Race {
+    /// The one that has given more of the answers.
+    fn best_for_listing(&self) -> Option<(Backend, Ticks)> {
+        let propagation_leads = self.propagation.is_some() && self.lead >= 0;
+        Some(if propagation_leads { (Backend::Propagate, self.tree_size()) } else { (LEARNING, UNLIMITED) })
+    }
+
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
         let (least, mut spent) = (FIRST_ROUND + 300 * flat.vars.len() as Ticks, 0);
         self.round = self.round.min(effort).max(least);
