@@ -6,6 +6,8 @@ mod scout;
 
 pub mod optimum;
 
+pub use scout::Sweeps;
+
 use crate::diagram::{self, Listing};
 use crate::run::Run;
 use crate::solver::{self, Ticks, UNLIMITED};
@@ -14,7 +16,7 @@ use cmodel_encode::flat::Flat;
 use num_bigint::BigUint;
 use parts::Parts;
 use rustc_hash::FxHashSet;
-use scout::{Scouted, Sweeps};
+use scout::Scouted;
 
 /// Turns a solution of the flat model into a record, which is the same for the same shown values, and appends it.
 /// This is where solutions are checked, on the thread that found them.

@@ -4,12 +4,12 @@ mod shard;
 mod symmetry;
 
 use crate::diagram::Sampler;
-use crate::engine::{self, Digest};
+use crate::engine::{self, Digest, Sweeps};
 use crate::random::Random;
-use crate::run::{Backend, Run};
+use crate::run::Run;
 use crate::solver::UNLIMITED;
 use crate::solving::Amount;
-use crate::stop::{Result, Stop, attempt};
+use crate::stop::{Result, Stop};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_encode::presolve::presolve;
 use cmodel_model::Puzzle;
@@ -159,16 +159,12 @@ impl<'a> Solutions<'a> {
     fn draw(&self, draws: u64, random: &mut Random, sink: &mut dyn FnMut(&[i64]) -> Result<()>) -> Result<()> {
         const FIRST_TRY: u64 = 50_000_000;
         let (flat, run, mut digest) = (&self.problem.flat, self.run, self.digest(&self.problem));
-        let (mut total, mut sampler) = (BigUint::ZERO, None);
-        if run.backend == Backend::Diagram {
-            sampler = Some(Sampler::new(flat, run, UNLIMITED)?);
-        } else if run.backend == Backend::Auto {
-            sampler = attempt(Sampler::new(flat, run, FIRST_TRY))?;
-        }
+        let mut sweeps = Sweeps::new(run, |effort| Sampler::new(flat, run, effort));
+        let (mut total, mut sampler) = (BigUint::ZERO, sweeps.try_with(FIRST_TRY)?);
         if sampler.is_none() {
             total = engine::count(flat, run, digest.clone())?;
-            if run.backend == Backend::Auto && total > FIRST_TRY.into() {
-                sampler = attempt(Sampler::new(flat, run, UNLIMITED))?;
+            if total > FIRST_TRY.into() {
+                sampler = sweeps.try_with(UNLIMITED)?;
             }
         }
         while let Some(values) = sampler.as_ref().and_then(|sampler| sampler.draw(random)) {
