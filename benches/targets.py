@@ -27,6 +27,10 @@ def balloons() -> Iterator[str]:
     for name, wanted in [("q1", "one"), ("q2", "one"), ("q3", "one"), ("lingo", "one"), ("q1", "all")]:
         own = solve(f"models/{name}.yaml", wanted, "--backend=varisat")
         yield row(f"{wanted} of {name}, varisat", own, "Gecode", gecode("balloon", BOARDS[name], wanted))
+    for n in (6, 8):
+        data = instances.open_board(n)
+        own = solve(scratch("open.yaml", board_file(data)), "one")
+        yield row(f"one of a half-full {n}x{n} board, auto", own, "Gecode", gecode("balloon", data, "one"))
     plain = python("others.py", "z3_plain", BOARDS["q3"], limit=60)
     yield row("all of q3, Z3", solve("models/q3.yaml", "all", "--backend=z3"), "Z3 with `Int` and `ite`", plain)
 

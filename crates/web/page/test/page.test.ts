@@ -124,6 +124,16 @@ visit("Stop ends a long count, and the engine goes on working", link(model("quee
   await sees(page, "92 solutions");
 });
 
+const WIDE_STATES = `state: {x: {domain: 0..9999999, start: 0}, pad: {domain: 0..4000000000000000000, shape: [4000], start: 1}}
+actions: {up: {set: {x: x + 1, "pad[1]": 0}}}
+goal: x == 9999999`;
+
+visit("running out of memory is not taken for an answer", link(WIDE_STATES), async (page) => {
+  await press(page, "Count");
+  await sees(page, "more memory than the page can use, so the answer is not known");
+  assert.doesNotMatch((await page.locator(".output").textContent())!, /--memory|No solution/);
+});
+
 visit("a model's error is marked in place", PAGE, async (page) => {
   await press(page, "Model");
   await page.getByLabel("Model, in YAML").fill("variables: {queen: 1..3}\nconstraints: quen > 1");
