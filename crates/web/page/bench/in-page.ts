@@ -1,7 +1,7 @@
 // The part of the benchmark that runs in the page. Both sides start from the board as the view holds it, and end
 // with the lift in each cell.
 
-import { BLOCKED, type Board, LIFTS, REHEARSAL, placed, toYaml, torques } from "../src/board";
+import { BLOCKED, type Board, LIFTS, REHEARSALS, placed, toYaml, torques } from "../src/board";
 import { type Ask, Engine, compiled } from "../src/engine";
 import { type Instance, instantiate } from "../src/instance";
 import { solveWithPeer } from "./peer";
@@ -58,11 +58,11 @@ async function boardOf(ask: Ask, file: string): Promise<Board> {
   return { ...read, stock: LIFTS.map((lift) => read.stock.find(([own]) => own === lift)?.[1] ?? 0) };
 }
 
-/** One call each on a page that has just opened. The peer has first solved the board that our worker rehearses. */
+/** One call each on a page that has just opened. The peer has first solved the boards that our worker rehearses. */
 async function once(ask: Ask, file: string): Promise<Once> {
   const board = await boardOf(ask, file);
   const { ownInWorker, peerHere } = solversFor(ask, board, await instance);
-  solveWithPeer(await boardOf(ask, REHEARSAL));
+  for (const rehearsal of REHEARSALS) solveWithPeer(await boardOf(ask, rehearsal));
   const afterPause = async (work: () => unknown) => {
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     const started = performance.now();

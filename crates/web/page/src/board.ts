@@ -3,8 +3,13 @@
 export const BLOCKED = -1;
 export const LIFTS = [1, 2, 3, 4, 5, 6];
 export const LONGEST_SIDE = 8;
-/** A small board with which the engine warms up. */
-export const REHEARSAL = "kind: balloon\nboard: |\n  #..\n  ...\n  ..#\nballoons: {3: 1, 2: 2, 1: 3}\n";
+/** Small boards with which the engine warms up. The sparse ones take other ways through it than the full one. */
+export const REHEARSALS = [
+  ["#....", ".###.", "..#.#", "#####", "#.#..", "{6: 1, 3: 2, 2: 2, 1: 3}"],
+  ["##.##", "#####", ".####", "###.#", "#.#.#", "{2: 2, 1: 2}"],
+  ["#.###", "#####", "##.##", "#####", "###.#", "{3: 2}"],
+  ["#####", "##.##", "#.##.", "#####", "##.##", "{6: 2, 3: 2}"],
+].map((lines) => `kind: balloon\nboard: |\n  ${lines.slice(0, -1).join("\n  ")}\nballoons: ${lines.at(-1)}\n`);
 
 export interface Board {
   width: number;
