@@ -124,6 +124,11 @@ fn each_limit_is_named() {
             "variables: {x: {shape: [5000], domain: 1..5000}}\nconstraints: circuit(x)".to_owned(),
             "terms after grounding",
         ),
+        (
+            "variables: {x: {shape: [3000], domain: 0..9}}\ndefine: {s: sum(x)}\nconstraints: count([s for i in 1..1000], 5) == 1"
+                .to_owned(),
+            "terms after grounding",
+        ),
     ];
     for (file, limit) in cases {
         let ran = cmodel("check -", file);

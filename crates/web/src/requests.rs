@@ -39,7 +39,7 @@ pub fn answer(request: &Value) -> String {
             let amount = request["number"].as_u64().map_or(Amount::One, Amount::AtMost);
             solve(&puzzle, &run, amount, request["drawn"] == true)
         }
-        command => other(command, request, (&puzzle, text), &run).map(|answer| answer.to_string()),
+        _ => as_tree(request, (&puzzle, text), &run).map(|answer| answer.to_string()),
     };
     answer.unwrap_or_else(|stop| {
         let kind = if stop == Stop::OutOfMemory { "memory" } else { "other" };
@@ -47,8 +47,9 @@ pub fn answer(request: &Value) -> String {
     })
 }
 
-fn other(command: Option<&str>, request: &Value, (puzzle, text): (&Puzzle, &str), run: &Run) -> Result<Value> {
-    match command {
+/// The answers that are built as JSON values.
+fn as_tree(request: &Value, (puzzle, text): (&Puzzle, &str), run: &Run) -> Result<Value> {
+    match request["command"].as_str() {
         Some("read") => Ok(files::describe(puzzle)),
         Some("resize") => {
             Ok(json!({"text": files::resized(text, request["group"].as_str(), request["count"].as_i64().unwrap_or(0))}))

@@ -103,14 +103,11 @@ impl<'a> Lowering<'a> {
 
     /// How many of the items equal a constant.
     fn occurrences(&mut self, value: i64, items: &[Expr]) -> Result<Linear> {
-        let (mut certain, mut open) = (0, Vec::new());
-        for &item in items {
-            match self.settled(item) {
-                Some(settled) => certain += i128::from(settled == value),
-                None => open.push(self.within(item, &Domain::single(value))?),
-            }
-        }
-        let count = self.builder.count(open)?;
+        let certain = items.iter().filter(|&&item| self.settled(item) == Some(value)).count() as i128;
+        let open: Vec<Expr> = items.iter().copied().filter(|&item| self.settled(item).is_none()).collect();
+        let open = self.integers(&open)?.into_iter();
+        let matches: Vec<Formula> = open.map(|item| self.builder.range(item, value.into(), value.into())).collect();
+        let count = self.builder.count(matches)?;
         Ok(Linear { constant: count.constant + certain, ..count })
     }
 
