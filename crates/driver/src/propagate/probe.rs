@@ -3,8 +3,7 @@
 //! Search in a fixed order starts with every sum at an extreme, and where sums must balance it stays lost there,
 //! however many solutions there are. A dive takes the heavy variables first, with some chance in the order, and
 //! gives each the value that leaves its sums nearest to their bounds, in standard deviations of their open terms. It
-//! soon gives up for another, so dives can find a solution but never prove that there is none. Judging a value by a
-//! normal approximation is from Pesant and Quimper, "Counting solutions of knapsack constraints" (2008).
+//! soon gives up for another, so dives can find a solution but never prove that there is none.
 
 use super::bits::Bits;
 use super::domains::Domains;
