@@ -13,8 +13,7 @@ pub fn of(op: &Op, args: &[Range]) -> Option<Range> {
         Op::Sum(coefficients) => {
             let mut total = (0, 0);
             for (&coefficient, &arg) in coefficients.iter().zip(args) {
-                let ends = [arg.0, arg.1].map(|end| i128::from(coefficient) * i128::from(end));
-                let (lo, hi) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+                let (lo, hi) = hull([arg.0, arg.1].map(|end| i128::from(coefficient) * i128::from(end)));
                 // A term may be 2^63, as in `-1 - x`, but beyond that the total itself could wrap.
                 if lo.abs().max(hi.abs()) > 1 << 64 {
                     return None;

@@ -1,9 +1,9 @@
 //! Finding, listing, counting and optimising on a flat model, with whichever back end the run names.
 
-mod blocking;
 mod parts;
 mod scout;
 
+pub mod blocking;
 pub mod optimum;
 
 pub use scout::Sweeps;

@@ -125,6 +125,7 @@ pub fn probe<const W: usize>(
 
 #[cfg(test)]
 mod tests {
+    use crate::engine::blocking::block;
     use crate::propagate::Propagation;
     use crate::run::Run;
     use crate::solver::{Race, Solver, Verdict};
@@ -155,10 +156,6 @@ mod tests {
         })
     }
 
-    fn rule_out(flat: &mut Flat, values: &[i64]) {
-        flat.add_clause(flat.all_vars().map(|var| Lit::equal(var, values[var.index()]).negated()).collect());
-    }
-
     #[test]
     fn probes_obey_assumptions_and_late_clauses_and_cost_the_search_no_solution() {
         let mut probed = 0;
@@ -175,7 +172,7 @@ mod tests {
                     };
                     let Some(values) = found else { continue };
                     assert!(meets(&flat, &values) && assumed[0].holds(&values), "seed {seed}");
-                    rule_out(&mut flat, &values);
+                    block(&mut flat, &values);
                     all.push(values);
                 }
                 all.sort();

@@ -67,7 +67,7 @@ pub fn lean_on_counts(flat: &mut Flat) {
     let Some(scope) = counts.first().map(|count| count.terms.len()) else { return };
     let mut restated = Vec::new();
     for constraint in std::mem::take(&mut flat.constraints) {
-        let halves = match &constraint.rule {
+        let halves: Option<Vec<Rule>> = match &constraint.rule {
             Rule::Sum { terms, lo, hi } if 2 * terms.len() > scope && terms.iter().any(|term| term.slope != 0) => {
                 let sum = Linear { terms: terms.clone(), constant: 0 };
                 let bounds = [(1, *hi), (-1, -*lo)].into_iter().filter(|bound| bound.1 != UNBOUNDED);
@@ -75,8 +75,11 @@ pub fn lean_on_counts(flat: &mut Flat) {
             }
             _ => None,
         };
-        let halves: Vec<Rule> = halves.unwrap_or_else(|| vec![constraint.rule.clone()]);
-        restated.extend(halves.into_iter().map(|rule| Constraint { rule, ..constraint.clone() }));
+        let with = |rule: Rule| Constraint { unless: constraint.unless.clone(), rule, origin: constraint.origin };
+        match halves {
+            Some(halves) => restated.extend(halves.into_iter().map(with)),
+            None => restated.push(constraint),
+        }
     }
     flat.constraints = restated;
 }
