@@ -1,8 +1,8 @@
 // The part of the benchmark that runs in the page. Both sides start from the board as the view holds it, and end
 // with the lift in each cell.
 
-import { BLOCKED, type Board, LIFTS, REHEARSALS, placed, toYaml, torques } from "../src/board";
-import { type Ask, Engine, compiled } from "../src/engine";
+import { BLOCKED, type Board, LIFTS, REHEARSALS, placed, stockOf, toYaml, torques } from "../src/board";
+import { type Ask, Engine, compiled, exchange } from "../src/engine";
 import { type Instance, instantiate } from "../src/instance";
 import { solveWithPeer } from "./peer";
 
@@ -18,10 +18,7 @@ const [TURNS, TURN_MS, PAUSE_MS] = [9, 25, 200];
 
 function workerFor(source: string): (message: string) => Promise<string> {
   const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-  return (message) => new Promise((resolve) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.postMessage(message);
-  });
+  return (message) => exchange(worker, message);
 }
 
 const [engine, instance] = [new Engine(), compiled().then(instantiate)];
@@ -55,14 +52,14 @@ function solversFor(ask: Ask, board: Board, here: Instance) {
 
 async function boardOf(ask: Ask, file: string): Promise<Board> {
   const read = (await ask("read", file, {})).board!;
-  return { ...read, stock: LIFTS.map((lift) => read.stock.find(([own]) => own === lift)?.[1] ?? 0) };
+  return { ...read, stock: stockOf(read.stock) };
 }
 
 /** One call each on a page that has just opened. The peer has first solved the boards that our worker rehearses. */
 async function once(ask: Ask, file: string): Promise<Once> {
   const board = await boardOf(ask, file);
   const { ownInWorker, peerHere } = solversFor(ask, board, await instance);
-  for (const rehearsal of REHEARSALS) solveWithPeer(await boardOf(ask, rehearsal));
+  for (const rehearsal of REHEARSALS) solveWithPeer(rehearsal);
   const afterPause = async (work: () => unknown) => {
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     const started = performance.now();

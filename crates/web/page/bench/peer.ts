@@ -3,9 +3,9 @@
 import solver from "javascript-lp-solver";
 import { BLOCKED, type Board, LIFTS, height, lever } from "../src/board";
 
-export type Model = Parameters<typeof solver.Solve>[0];
+type Model = Parameters<typeof solver.Solve>[0];
 
-export function zeroOneModel(board: Board): Model {
+function zeroOneModel(board: Board): Model {
   const constraints: Model["constraints"] = { rows: { equal: 0 }, columns: { equal: 0 } };
   const [variables, binaries]: [Model["variables"], Record<string, 1>] = [{}, {}];
   for (const lift of LIFTS.filter((lift) => board.stock[lift - 1] > 0).reverse()) {

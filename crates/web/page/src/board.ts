@@ -3,13 +3,6 @@
 export const BLOCKED = -1;
 export const LIFTS = [1, 2, 3, 4, 5, 6];
 export const LONGEST_SIDE = 8;
-/** Small boards with which the engine warms up. The sparse ones take other ways through it than the full one. */
-export const REHEARSALS = [
-  ["#....", ".###.", "..#.#", "#####", "#.#..", "{6: 1, 3: 2, 2: 2, 1: 3}"],
-  ["##.##", "#####", ".####", "###.#", "#.#.#", "{2: 2, 1: 2}"],
-  ["#.###", "#####", "##.##", "#####", "###.#", "{3: 2}"],
-  ["#####", "##.##", "#.##.", "#####", "##.##", "{6: 2, 3: 2}"],
-].map((lines) => `kind: balloon\nboard: |\n  ${lines.slice(0, -1).join("\n  ")}\nballoons: ${lines.at(-1)}\n`);
 
 export interface Board {
   width: number;
@@ -24,6 +17,19 @@ export const height = (board: Board): number => board.cells.length / board.width
 export function emptyBoard(rows: number, columns: number): Board {
   return { width: columns, cells: Array(rows * columns).fill(0), stock: LIFTS.map(() => 0) };
 }
+
+const fiveWide = (drawing: string, stock: number[]): Board => ({ width: 5, cells: [...drawing.replaceAll(" ", "")].map((sign) => (sign === "#" ? BLOCKED : 0)), stock });
+
+/** Small boards with which the engine warms up. The sparse ones take other ways through it than the full one. */
+export const REHEARSALS = [
+  fiveWide("#.... .###. ..#.# ##### #.#..", [3, 2, 2, 0, 0, 1]),
+  fiveWide("##.## ##### .#### ###.# #.#.#", [2, 2, 0, 0, 0, 0]),
+  fiveWide("#.### ##### ##.## ##### ###.#", [0, 0, 2, 0, 0, 0]),
+  fiveWide("##### ##.## #.##. ##### ##.##", [0, 0, 2, 0, 0, 2]),
+];
+
+/** From the engine's pairs of a lift and its count. Lifts that the page does not have are left out. */
+export const stockOf = (pairs: [number, number][]): number[] => LIFTS.map((lift) => pairs.find(([own]) => own === lift)?.[1] ?? 0);
 
 export function isBoard(value: unknown): value is Board {
   const board = value as Board | undefined;

@@ -30,6 +30,11 @@ export function button(label: string, onclick: () => void, attributes: Attribute
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
+/** Sentences from the engine, which are English whatever the page's language. */
+export function engineText(text: string): HTMLElement {
+  return h("pre", { class: "prose", lang: "en", tabindex: 0 }, text);
+}
+
 export function menu(label: string, options: [value: string, text: string][], onChoose: (value: string) => void): HTMLSelectElement {
   const select = h("select", { "aria-label": label, onchange: () => onChoose(select.value) }, options.map(([value, text]) => h("option", { value }, text)));
   return select;

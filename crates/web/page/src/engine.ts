@@ -71,7 +71,7 @@ export async function compiled(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
 }
 
-function exchange(worker: Worker, message: WebAssembly.Module | string): Promise<string> {
+export function exchange(worker: Worker, message: WebAssembly.Module | string): Promise<string> {
   return new Promise((resolve, reject) => {
     worker.onerror = (event) => reject(new Failure(event.message ?? "the browser could not start a worker"));
     worker.onmessage = ({ data }) => resolve(data);

@@ -1,8 +1,8 @@
 // The frame around the views: tabs, language, Stop, and share links.
 
 import { balloonsView } from "./balloons";
-import { LIFTS, isBoard } from "./board";
-import { button, fill, h } from "./dom";
+import { LIFTS, isBoard, stockOf } from "./board";
+import { button, engineText, fill, h } from "./dom";
 import { Engine, Failure } from "./engine";
 import { modelView } from "./model";
 import { riverView } from "./river";
@@ -80,8 +80,7 @@ async function openLink(): Promise<void> {
     async (ask) => {
       const text = decodeURIComponent(location.hash.slice(LINK.length));
       const { board, river } = await ask("read", text, {});
-      const stock = LIFTS.map((lift) => board?.stock.find(([own]) => own === lift)?.[1] ?? 0);
-      const balloons = board?.stock.every(([lift]) => LIFTS.includes(lift)) && { ...board, stock };
+      const balloons = board?.stock.every(([lift]) => LIFTS.includes(lift)) && { ...board, stock: stockOf(board.stock) };
       // What the other views can't show whole opens in the editor.
       if (isBoard(balloons)) opened = { view: "balloons", balloons };
       else opened = river ? { view: "river", river: text } : { view: "model", model: text };
@@ -90,7 +89,7 @@ async function openLink(): Promise<void> {
   );
   Object.assign(work, opened);
   show(opened !== undefined);
-  fill(message, !opened && h("div", { class: "card broken" }, h("p", {}, t.brokenLink), h("pre", { class: "prose", lang: "en", tabindex: 0 }, fault)));
+  fill(message, !opened && h("div", { class: "card broken" }, h("p", {}, t.brokenLink), engineText(fault)));
 }
 
 window.onhashchange = openLink;

@@ -1,6 +1,6 @@
 // Explanations and hints in the page's language. The engine gives the facts, and draws the grids and tables.
 
-import { h } from "./dom";
+import { engineText, h } from "./dom";
 import type { Explanation, Hint, Rule } from "./engine";
 import { t } from "./strings";
 
@@ -33,7 +33,7 @@ export function explanationReport(explanation: Explanation, inFull: string): HTM
     h("p", {}, reachable === undefined ? t.clash(conflict.length, minimal) : t.noPlan(reachable, conflict.length, together), !complete && t.unfinished),
     h("ul", {}, rules.map(cited), rules.length < conflict.length && h("li", {}, t.andMore(conflict.length - rules.length))),
     boardAdvice(explanation),
-    h("details", {}, h("summary", {}, t.inFull), h("pre", { class: "prose", lang: "en", tabindex: 0 }, inFull)),
+    h("details", {}, h("summary", {}, t.inFull), engineText(inFull)),
   ];
 }
 

@@ -1,6 +1,6 @@
 // What the page and its three views know of each other.
 
-import { h } from "./dom";
+import { engineText, h } from "./dom";
 import { type Engine, Failure, type Stopped } from "./engine";
 import { t } from "./strings";
 
@@ -18,6 +18,6 @@ export interface View {
 export function ending(reason: Failure | Stopped): HTMLElement {
   if (!(reason instanceof Failure)) return h("p", {}, t.stopped);
   // The engine's own advice on memory names a flag of the command.
-  const detail = reason.kind !== "memory" && h("pre", { class: "prose", lang: "en", tabindex: 0 }, reason.message);
+  const detail = reason.kind !== "memory" && engineText(reason.message);
   return h("div", { class: "failure" }, h("p", {}, t.failures[reason.kind]), detail);
 }

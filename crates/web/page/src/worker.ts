@@ -1,7 +1,7 @@
 // Holds the engine, so that the page never waits for it. Every message gets one reply. The first is the compiled
 // module; the others are requests in JSON, since a string crosses threads faster than an object does.
 
-import { REHEARSALS } from "./board";
+import { REHEARSALS, toYaml } from "./board";
 import { type Instance, instantiate } from "./instance";
 
 let module: WebAssembly.Module;
@@ -21,7 +21,7 @@ self.onmessage = ({ data }: MessageEvent<WebAssembly.Module | string>) => {
   if (typeof data === "string") return self.postMessage(answer(data));
   module = data;
   // A browser compiles each function when it is first called. This has it done before the visitor's first tap.
-  for (const text of REHEARSALS) {
+  for (const text of REHEARSALS.map(toYaml)) {
     for (const command of ["solve", "count"]) answer(JSON.stringify({ command, text, number: 1 }));
   }
   self.postMessage("ready");
