@@ -116,6 +116,7 @@ fn each_limit_is_named() {
         (format!("#{}", "x".repeat(9 << 20)), "bytes in a file"),
         (format!("params: {{a: {}{}}}", "[".repeat(100), "]".repeat(100)), "64 levels"),
         (format!("params: {{a: {}{}}}", "[".repeat(9000), "]".repeat(9000)), "64 levels"),
+        (format!("{{\"params\": {{\"a\": [{}]}}}}", "1,".repeat(4_000_000)), "1,000,000 YAML values\n"),
         (format!("params:\n  a0: &a0 1\n{aliases}"), "YAML values"),
         (format!("constraints: {}true", "not ".repeat(9000)), "levels of nesting"),
         ("variables: {x: {shape: [9000, 9000], domain: bool}}".to_owned(), "200,000 variables"),

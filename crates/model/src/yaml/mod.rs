@@ -2,12 +2,15 @@
 //!
 //! Scalars stay as they were written, so `no` is never a Boolean and the row `31.10` never a float.
 
+mod input;
+mod merge;
 pub mod text;
 mod traps;
 
 use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
 use crate::source::{Sources, Span};
+use input::ParserInput;
 use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 use std::rc::Rc;
@@ -110,22 +113,12 @@ struct Open {
 
 /// Parses the one document in `file`; `None` if there is none.
 pub fn parse(sources: &Sources, file: Span) -> Result<Option<Node>> {
-    let text = sources.text(file);
-    // The parser counts characters.
-    let bytes_at: Vec<u32> =
-        if text.is_ascii() { Vec::new() } else { text.char_indices().map(|c| c.0 as u32).collect() };
-    let offset = |index: usize| {
-        let byte = if bytes_at.is_empty() {
-            index.min(text.len()) as u32
-        } else {
-            bytes_at.get(index).copied().unwrap_or(text.len() as u32)
-        };
-        file.start + byte
-    };
+    let input = ParserInput::new(sources.text(file), file)?;
+    let offset = |index: usize| input.offset(index);
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: FxHashMap<usize, (Node, usize, usize)> = FxHashMap::default();
     let (mut root, mut values) = (None::<Node>, 0);
-    for event in Parser::new_from_str(text) {
+    for event in Parser::new_from_str(&input.text) {
         let (event, at) = event.map_err(|fault| {
             let at = offset(fault.marker().index());
             traps::syntax_error(sources, Span { start: at, end: at }, fault.info())
@@ -177,7 +170,7 @@ pub fn parse(sources: &Sources, file: Span) -> Result<Option<Node>> {
                 let content = if event == Event::SequenceEnd {
                     Content::List(done.children.into())
                 } else {
-                    mapping(done.children)?
+                    mapping(done.children, open.last().and_then(|parent| parent.children.last()))?
                 };
                 (Node { span: done.start.to(end), content }, done.anchor, values - done.values_before, done.depth + 1)
             }
@@ -216,7 +209,8 @@ pub fn parse(sources: &Sources, file: Span) -> Result<Option<Node>> {
     Ok(root)
 }
 
-fn mapping(children: Vec<Node>) -> Result<Content> {
+/// `above` is the key that the mapping stands under, if it stands under one.
+fn mapping(children: Vec<Node>, above: Option<&Node>) -> Result<Content> {
     let mut seen = FxHashSet::default();
     for pair in children.chunks_exact(2) {
         let key = pair[0].text("a name as the key, in quotes if it starts with a bracket")?;
@@ -227,7 +221,8 @@ fn mapping(children: Vec<Node>) -> Result<Content> {
             return Err(duplicate_key(&pair[0]));
         }
     }
-    Ok(Content::Map(children.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()))
+    let entries = children.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect();
+    Ok(Content::Map(merge::expand(entries, above).into()))
 }
 
 pub fn duplicate_key(key: &Node) -> Box<crate::diagnostic::Diagnostic> {
