@@ -3,6 +3,7 @@
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::yaml::{self, Node};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde_json::json;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
@@ -63,14 +64,16 @@ pub trait Section: Default {
     }
 }
 
+/// Tells an editor where the schema is, and means nothing to us.
+pub const SCHEMA_KEY: &str = "$schema";
+
+/// Other spellings of keys, each with the one that the sections use.
+const SPELLINGS: [(&str, &str); 3] = [("travelers", "travellers"), ("minimise", "minimize"), ("maximise", "maximize")];
+
 /// A key in lower case, and in the one spelling that the sections use.
 pub fn canonical(key: &Node) -> String {
     let name = key.as_str().to_lowercase();
-    match name.as_str() {
-        "travelers" => "travellers".to_owned(),
-        "minimise" | "maximise" => name.replace("ise", "ize"),
-        _ => name,
-    }
+    SPELLINGS.iter().find(|(other, _)| *other == name).map_or(name, |(_, usual)| (*usual).to_owned())
 }
 
 macro_rules! section {
@@ -267,7 +270,7 @@ impl<Keys: Section> Section for File<Keys> {
     }
 
     fn fill(&mut self, name: &str, key: &Node, value: &Node) -> Result<bool> {
-        Ok(self.common.fill(name, key, value)? || self.own.fill(name, key, value)?)
+        Ok(name == SCHEMA_KEY || self.common.fill(name, key, value)? || self.own.fill(name, key, value)?)
     }
 }
 
@@ -278,12 +281,42 @@ shape!(AnyFile, g => {"title": "A cmodel file", "anyOf": [
     g.subschema_for::<File<PlanKeys>>(),
 ]});
 
+/// What the reader insists on in each section: exactly one key out of each group.
+const REQUIRED: [(&str, &[&[&str]]); 5] = [
+    ("FileWithBalloonKeys", &[&["board"], &["balloons", "remaining"]]),
+    ("FileWithRiverKeys", &[&["travellers", "travelers"], &["seats"]]),
+    ("FileWithPlanKeys", &[&["state"], &["actions"], &["goal"]]),
+    ("Variable", &[&["domain"]]),
+    ("StateVariable", &[&["domain"], &["start"]]),
+];
+
 /// The JSON Schema of model files, in the draft that YAML editors understand.
 pub fn schema() -> serde_json::Value {
     let mut schema =
         schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<AnyFile>().to_value();
-    if let Some(river) = schema.pointer_mut("/definitions/FileWithRiverKeys/properties") {
-        river["travelers"] = river["travellers"].clone();
+    let sections = &mut schema["definitions"];
+    for kind in ["Model", "Balloon", "River", "Plan"] {
+        let file = &mut sections[format!("FileWith{kind}Keys")];
+        let keys = &mut file["properties"];
+        keys["kind"]["enum"] = json!([kind.to_lowercase()]);
+        keys[SCHEMA_KEY] = json!({"type": "string", "description": "Where an editor finds this schema."});
+        for (other, usual) in SPELLINGS {
+            if let Some(description) = keys.get(usual).cloned() {
+                keys[other] = description;
+            }
+        }
+        let objectives = ["minimize", "minimise", "maximize", "maximise"];
+        if keys.get(objectives[0]).is_some() {
+            let pairs = (1..objectives.len()).flat_map(|b| (0..b).map(move |a| [objectives[a], objectives[b]]));
+            file["not"] = json!({"anyOf": pairs.map(|pair| json!({"required": pair})).collect::<Vec<_>>()});
+        }
+    }
+    for (section, groups) in REQUIRED {
+        let (alone, choices): (Vec<&[&str]>, Vec<_>) = groups.iter().partition(|group| group.len() == 1);
+        sections[section]["required"] = json!(alone.concat());
+        if let Some(choice) = choices.first() {
+            sections[section]["oneOf"] = choice.iter().map(|key| json!({"required": [key]})).collect();
+        }
     }
     schema
 }

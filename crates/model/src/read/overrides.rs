@@ -18,7 +18,8 @@ impl Overrides {
             })?;
             for entry in root.entries("`name: value` for each param to replace")? {
                 let entries = match (keys::canonical(&entry.0).as_str(), &entry.1.content) {
-                    ("params" | "enums", Content::Map(entries)) => entries,
+                    ("params" | "enums", Content::Map(entries)) => &entries[..],
+                    (keys::SCHEMA_KEY, _) => &[],
                     _ => std::slice::from_ref(entry),
                 };
                 found.extend(entries.iter().map(|(key, value)| (key.as_str().to_owned(), key.span, value.clone())));
