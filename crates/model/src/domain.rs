@@ -93,6 +93,17 @@ impl Domain {
         self.0.iter().flat_map(|&(lo, hi)| lo..=hi)
     }
 
+    /// The value that so many values lie below.
+    pub fn nth(&self, mut rank: u128) -> Option<i64> {
+        for &(lo, hi) in self.intervals() {
+            match rank.checked_sub(u128::from(hi.abs_diff(lo)) + 1) {
+                Some(beyond) => rank = beyond,
+                None => return Some(lo.wrapping_add_unsigned(rank as u64)),
+            }
+        }
+        None
+    }
+
     /// How many values lie below `value`.
     pub fn rank(&self, value: i64) -> usize {
         let below = self.0.iter().take_while(|&&(lo, _)| lo < value);
@@ -164,6 +175,7 @@ mod tests {
             assert_eq!(set(a).size(), a.count_ones().into());
             for (rank, value) in set(a).values().enumerate() {
                 assert_eq!(set(a).rank(value), rank);
+                assert_eq!(set(a).nth(rank as u128), Some(value));
             }
             for b in 0..64 {
                 assert_eq!(set(a).intersection(&set(b)), set(a & b));

@@ -19,7 +19,6 @@ use crate::solver::Ticks;
 use crate::stop::{Result, Stop, declined};
 use allowance::Allowance;
 use cmodel_encode::flat::{Constraint, Flat, Linear, Role, Rule, Term, Var};
-use cmodel_model::domain::Domain;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use part::{Design, Diagram, Path};
@@ -179,18 +178,10 @@ impl<'a> Sampler<'a> {
         }
         for &var in &self.free {
             let domain = self.flat.domain(var);
-            values[var.index()] = nth(domain, random.below(&domain.size().into()).to_u128()?)?;
+            values[var.index()] = domain.nth(random.below(&domain.size().into()).to_u128()?)?;
         }
         Some(values)
     }
-}
-
-fn nth(domain: &Domain, mut rank: u128) -> Option<i64> {
-    domain.intervals().iter().find_map(|&(lo, hi)| {
-        let value = i128::from(lo) + rank as i128;
-        rank = rank.saturating_sub(u128::from(hi.abs_diff(lo)) + 1);
-        (value <= hi.into()).then_some(value as i64)
-    })
 }
 
 /// A solution of the least cost, if there is any.
