@@ -1,4 +1,5 @@
-//! The checker: interprets the typed model, and shares no code with any encoding.
+//! The checker: interprets the typed model. It shares only `floor_div` and `adjacent` with the encodings; the
+//! random tests have an evaluator that shares nothing.
 
 use crate::eval::Evaluator;
 use crate::expr::{Expr, Exprs};

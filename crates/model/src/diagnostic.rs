@@ -18,6 +18,8 @@ pub struct Diagnostic {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Severity {
     Error,
+    /// The file has a meaning, but probably not the one that its writer intended.
+    Warning,
     /// Follows from an error that has been reported, so it is not shown.
     Echo,
     /// Nothing more can be read: a limit was passed.
@@ -26,6 +28,10 @@ pub enum Severity {
 
 pub fn error(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
     Box::new(Diagnostic { span, message: message.into(), note: None, help: None, severity: Severity::Error })
+}
+
+pub fn warning(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
+    error(span, message).severity(Severity::Warning)
 }
 
 /// The refusal of something that is past a stated limit.
@@ -58,7 +64,8 @@ impl Diagnostic {
 
     pub fn render(&self, sources: &Sources) -> String {
         let place = sources.place(self.span);
-        let mut text = format!("{}:{}:{}: error: {}\n", place.file, place.line, place.column, self.message);
+        let label = if self.severity == Severity::Warning { "warning" } else { "error" };
+        let mut text = format!("{}:{}:{}: {label}: {}\n", place.file, place.line, place.column, self.message);
         let gutter = " ".repeat(place.line.to_string().len());
         if !place.line_text.trim().is_empty() {
             // A long line is shown around the place only.

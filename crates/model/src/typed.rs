@@ -1,6 +1,7 @@
 //! The typed model: what a file means, whatever its kind.
 
 use crate::balloon::Board;
+use crate::diagnostic::Diagnostic;
 use crate::domain::Domain;
 use crate::expr::{Expr, Exprs};
 use crate::source::{Sources, Span};
@@ -15,6 +16,8 @@ pub struct Puzzle {
     pub body: Body,
     pub shorthand: Shorthand,
     pub sources: Sources,
+    /// In the order of the file.
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]

@@ -4,14 +4,25 @@ use super::Reader;
 use crate::diagnostic::{Result, error};
 use crate::expr::Comparison;
 use crate::source::Span;
+use crate::syntax::{Ast, Form};
 use crate::typed::{Constraint, Rule};
 use crate::unroll::{Operand, Scalar};
-use crate::yaml::{Content, Node};
+use crate::yaml::{self, Content, Node};
 use std::sync::Arc;
 
 /// A rule that the file implies, with a name and a sentence for messages.
 pub fn implied(name: impl Into<String>, text: impl Into<String>, span: Span) -> Arc<Rule> {
     Arc::new(Rule { name: Some(name.into()), span, text: text.into() })
+}
+
+fn starts_with_comparison(ast: &Ast) -> bool {
+    match &ast.form {
+        Form::Compare(..) => true,
+        Form::And(operands) | Form::Or(operands) => starts_with_comparison(&operands[0]),
+        Form::Implies(pair) | Form::Equivalent(pair) => starts_with_comparison(&pair[0]),
+        Form::If(parts) => starts_with_comparison(&parts[1]),
+        _ => false,
+    }
 }
 
 impl Reader<'_> {
@@ -22,6 +33,9 @@ impl Reader<'_> {
 
     fn entry(&mut self, name: Option<&Node>, node: &Node, place: &str, into: &mut Vec<Constraint>) -> Result<()> {
         match &node.content {
+            Content::List(items) if items.len() == 1 && self.attempt(|this| this.check_minus(&items[0]))?.is_none() => {
+                Ok(())
+            }
             Content::List(items) => items.iter().try_for_each(|item| self.entry(name, item, place, into)),
             Content::Map(entries) if name.is_none() => {
                 entries.iter().try_for_each(|(key, value)| self.entry(Some(key), value, place, into))
@@ -30,11 +44,22 @@ impl Reader<'_> {
         }
     }
 
+    /// Refuses `- - x + y == 3`, whose minus would be lost. Before a Boolean, a second dash can't have been a minus.
+    fn check_minus(&self, entry: &Node) -> Result<()> {
+        let Some(dash) = yaml::second_dash(self.unroller.sources, entry) else { return Ok(()) };
+        if !starts_with_comparison(&self.parse(entry)?) {
+            return Ok(());
+        }
+        Err(error(dash, "YAML takes this `-` for the start of a list, so the minus would be lost")
+            .help("write a minus without a space, `- -x + y == 3`; if you meant none, remove this `-`"))
+    }
+
     fn rule(&mut self, name: Option<&Node>, node: &Node, place: &str, into: &mut Vec<Constraint>) -> Result<()> {
         if node.is_null() {
             return Err(error(name.unwrap_or(node).span, "this constraint is empty")
                 .help("write an expression, or remove the entry"));
         }
+        yaml::check_list_as_text(self.unroller.sources, node)?;
         let ast = self.expression(node)?;
         let mut instances = Vec::new();
         self.unroller.instances(&ast, &mut instances)?;

@@ -2,6 +2,7 @@
 
 mod balloon;
 mod conditions;
+mod costs;
 mod declarations;
 pub mod drawing;
 mod keys;
@@ -59,9 +60,13 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
         description: None,
     };
     let lowered = reader.file(&root);
-    let Reader { unroller: Unroller { enums, .. }, mut faults, name, description, .. } = reader;
+    let Reader { unroller: Unroller { enums, warnings, .. }, mut faults, name, description, .. } = reader;
+    let mut warnings = warnings.into_inner();
+    warnings.sort_by_key(|warning| warning.span.start);
     match lowered {
-        Ok((body, shorthand)) if faults.is_empty() => Ok(Puzzle { name, description, enums, body, shorthand, sources }),
+        Ok((body, shorthand)) if faults.is_empty() => {
+            Ok(Puzzle { name, description, enums, body, shorthand, sources, warnings })
+        }
         _ if interrupt.is_raised() => Err(ReadError::Interrupted),
         lowered => {
             faults.extend(lowered.err().map(|fault| *fault));

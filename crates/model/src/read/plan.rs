@@ -4,7 +4,6 @@ use super::conditions::implied;
 use super::keys::{ActionKeys, PlanKeys, Section, StateVariable};
 use super::{Reader, named, required};
 use crate::diagnostic::{Result, error};
-use crate::domain::Domain;
 use crate::expr::{Comparison, Expr, Op};
 use crate::source::Span;
 use crate::syntax::{Ast, Form, Name};
@@ -100,9 +99,14 @@ impl Reader<'_> {
     fn action(&mut self, name: &Node, keys: &ActionKeys, choices: Variables, state: &Variables) -> Result<Action> {
         let mut when = Vec::new();
         self.conditions(keys.when.as_deref(), "", &mut when)?;
+        let mut cost = Scalar::int(1);
+        if let Some(node) = keys.cost.as_deref() {
+            cost = self.attempt(|this| this.cost(name.as_str(), node, [state, &choices], &mut when))?.unwrap_or(cost);
+        }
         let written_conditions = when.len();
-        let cost = self.attempt(|this| keys.cost.as_deref().map(|node| this.cost(node, &mut when)).transpose())?;
-        let cost = self.unroller.expr(cost.flatten().unwrap_or(Scalar::int(1)));
+        let span = keys.cost.as_ref().map_or(name.span, |node| node.span);
+        self.require_defined(cost, &implied("cost", "the cost must be defined", span), &mut when)?;
+        let cost = self.unroller.expr(cost);
         let mut writes = Writes::new();
         for (target, value) in named(&keys.set, "`variable: new value`")? {
             self.attempt(|this| this.assignment(target, value, state, &mut writes, &mut when))?;
@@ -111,16 +115,6 @@ impl Reader<'_> {
             |(cell, (old, writes)): (usize, (Expr, Vec<_>))| Ok((cell, self.next_value(old, &writes, &mut when)?));
         let effects = writes.into_iter().map(effect).collect::<Result<_>>()?;
         Ok(Action { name: name.as_str().to_owned(), choices, when, written_conditions, cost, effects })
-    }
-
-    fn cost(&mut self, node: &Node, when: &mut Vec<Constraint>) -> Result<Scalar> {
-        let cost = self.number(node)?;
-        if cost.constant().is_some() {
-            self.as_integer(&Scalar { ty: Type::Int, ..cost }.into(), node.span, 1, "the cost")?;
-        }
-        let positive = self.unroller.within(cost, Domain::range(1, i64::MAX), node.span)?;
-        self.require(positive, &implied("cost", "the cost must be defined and positive", node.span), "", when);
-        Ok(cost)
     }
 
     fn assignment(

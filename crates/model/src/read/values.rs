@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, error};
 use crate::source::Span;
 use crate::syntax::{self, Ast, Form};
 use crate::typed::{Axis, Type};
-use crate::unroll::{Binding, Scalar, Value};
+use crate::unroll::{Binding, Operand, Scalar, Value};
 use crate::yaml::{self, Content, Node, text::narrow};
 
 impl Reader<'_> {
@@ -16,6 +16,9 @@ impl Reader<'_> {
         match &node.content {
             Content::Text(text, _) if !node.is_null() => {
                 yaml::check_continuation(sources, node)?;
+                if let Some(warning) = yaml::list_in_block(sources, node) {
+                    self.unroller.warn(*warning);
+                }
                 syntax::parse(text, &node.offsets(sources))
             }
             Content::List(_) if self.is_comprehension(node) => {
@@ -49,7 +52,7 @@ impl Reader<'_> {
     pub(super) fn value(&mut self, node: &Node) -> Result<Value> {
         match &node.content {
             Content::List(items) if !self.is_comprehension(node) => {
-                Ok(Value::list(items.iter().map(|item| self.value(item)).collect::<Result<_>>()?))
+                Ok(Value::list(items.iter().map(|item| self.item(item, items.len() == 1)).collect::<Result<_>>()?))
             }
             Content::Map(entries) => {
                 let is_grid =
@@ -61,6 +64,12 @@ impl Reader<'_> {
                 self.unroller.value(&ast)
             }
         }
+    }
+
+    fn item(&mut self, node: &Node, is_alone: bool) -> Result<Value> {
+        let Content::Text(..) = node.content else { return self.value(node) };
+        let ast = self.expression(node)?;
+        self.unroller.list_item(&ast, is_alone)
     }
 
     pub(super) fn number(&mut self, node: &Node) -> Result<Scalar> {
@@ -146,7 +155,7 @@ impl Reader<'_> {
                 text => text.parse().ok(),
             };
             let plain = number.map(Scalar::int).or(self.member(&field.text).map(|(member, _)| member));
-            legend.get(&field.text).cloned().or(plain.map(Value::from)).ok_or_else(|| {
+            legend.get(&field.text).cloned().or(plain.map(Value::from)).map(drawn).ok_or_else(|| {
                 error(field.span, format!("`{}` has no meaning in this grid", field.text)).help(format!(
                     "write a whole number, an enum's member, `.` or `#`, or add `legend: {{\"{}\": 1}}`",
                     field.text
@@ -155,5 +164,14 @@ impl Reader<'_> {
         };
         let row = |fields: &Vec<drawing::Field>| Ok(Value::list(fields.iter().map(cell).collect::<Result<_>>()?));
         Ok(Value::list(rows.iter().map(row).collect::<Result<_>>()?))
+    }
+}
+
+fn drawn(cell: Value) -> Value {
+    match cell {
+        Value::Scalar(Scalar { ty, operand: Operand::Const(value) }) => {
+            Scalar { ty, operand: Operand::Drawn(value) }.into()
+        }
+        other => other,
     }
 }

@@ -6,6 +6,7 @@ mod names;
 mod operators;
 mod types;
 mod value;
+mod warnings;
 
 pub use value::{List, Operand, Scalar, Value};
 
@@ -18,6 +19,7 @@ use crate::typed::{Enum, Type};
 use crate::{bounds, eval};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 pub enum Binding {
@@ -36,6 +38,8 @@ pub struct Unroller<'a> {
     pub sources: &'a Sources,
     pub exprs: Exprs,
     pub enums: Vec<Enum>,
+    /// One for each place, however often a loop comes by it.
+    pub warnings: RefCell<Vec<Diagnostic>>,
     globals: FxHashMap<Name, Binding>,
     /// Loop variables and arguments. An argument's error waits until the argument is used, as substitution implies.
     locals: Vec<(Name, Result<Value>)>,
@@ -55,6 +59,7 @@ impl<'a> Unroller<'a> {
             sources,
             exprs: Exprs::default(),
             enums: Vec::new(),
+            warnings: RefCell::default(),
             globals: FxHashMap::default(),
             locals: Vec::new(),
             frame: 0,
@@ -102,7 +107,7 @@ impl<'a> Unroller<'a> {
 
     pub fn expr(&mut self, scalar: Scalar) -> Expr {
         match scalar.operand {
-            Operand::Const(value) => self.exprs.constant(value),
+            Operand::Const(value) | Operand::Drawn(value) => self.exprs.constant(value),
             Operand::Expr(expr) => expr,
         }
     }
@@ -154,9 +159,10 @@ impl<'a> Unroller<'a> {
     }
 
     fn written_list(&mut self, ast: &Ast) -> Result<Value> {
+        let is_alone = matches!(&ast.form, Form::List(items) if items.len() == 1);
         let mut items = Vec::new();
         let mut add = |this: &mut Self, item: &Ast| {
-            let value = this.value(item)?;
+            let value = this.list_item(item, is_alone)?;
             if value.rank() >= limits::YAML_DEPTH {
                 return Err(past_limit(item.span, limits::YAML_DEPTH, "levels of nesting"));
             }

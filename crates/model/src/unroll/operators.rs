@@ -1,6 +1,6 @@
 //! The operators. A constant condition stops evaluation early, so that what it rules out can't be an error.
 
-use super::{List, Operand, Scalar, Unroller, Value};
+use super::{List, Scalar, Unroller, Value};
 use crate::diagnostic::{Result, error};
 use crate::expr::{Comparison, Op};
 use crate::source::Span;
@@ -175,9 +175,10 @@ impl Unroller<'_> {
         let (a, b) = (self.as_scalar(left.0, left.1)?, self.as_scalar(right.0, right.1)?);
         if let Err(clash) = self.common_type(a.ty, b.ty, span) {
             // A drawn grid mixes enum members with the 0 of its empty cells, and filters must tell them apart.
-            let constants = matches!((a.operand, b.operand), (Operand::Const(_), Operand::Const(_)));
+            let constants = a.constant().is_some() && b.constant().is_some();
             let mixed_grid = constants && (a.ty == Type::Int || b.ty == Type::Int);
             return if mixed_grid && matches!(relation, Relation::Equal | Relation::Unequal) {
+                self.warn_of_mixed_comparison(a, b, span);
                 Ok(Scalar::bool(relation == Relation::Unequal))
             } else {
                 Err(clash)

@@ -1,6 +1,6 @@
 //! Demands on a value's type, and what to say when it does not meet them.
 
-use super::{List, Scalar, Unroller, Value};
+use super::{List, Operand, Scalar, Unroller, Value};
 use crate::diagnostic::{Diagnostic, Result, error, past_limit};
 use crate::domain::Domain;
 use crate::expr::Op;
@@ -167,7 +167,9 @@ impl Unroller<'_> {
         for piece in pieces {
             let (ty, lo, hi) = match piece {
                 Value::List(List::Range(ty, lo, hi)) => (ty, lo, hi),
-                Value::Scalar(Scalar { ty, operand: super::Operand::Const(value) }) => (ty, value, value),
+                Value::Scalar(Scalar { ty, operand: Operand::Const(value) | Operand::Drawn(value) }) => {
+                    (ty, value, value)
+                }
                 _ => return Ok(None),
             };
             common = Some(self.common_type(common.unwrap_or(ty), ty, span)?);

@@ -14,6 +14,8 @@ pub struct Scalar {
 #[derive(Clone, Copy, Debug)]
 pub enum Operand {
     Const(i64),
+    /// A constant that is a cell of a drawn grid.
+    Drawn(i64),
     Expr(Expr),
 }
 
@@ -27,7 +29,7 @@ impl Scalar {
     }
 
     pub fn constant(self) -> Option<i64> {
-        if let Operand::Const(value) = self.operand { Some(value) } else { None }
+        if let Operand::Const(value) | Operand::Drawn(value) = self.operand { Some(value) } else { None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::text::narrow;
 use super::{Content, Node, Style};
-use crate::diagnostic::{Diagnostic, Result, error};
+use crate::diagnostic::{Diagnostic, Result, error, warning};
 use crate::source::{Sources, Span};
 
 /// Full-width punctuation, which looks like YAML's own but is not, and what to write instead.
@@ -69,6 +69,73 @@ pub fn check_continuation(sources: &Sources, node: &Node) -> Result<()> {
         at += line.len();
     }
     Ok(())
+}
+
+/// A scalar without the line that holds its `|` or `>`.
+fn body(sources: &Sources, node: &Node) -> Span {
+    let header = match (&node.content, sources.text(node.span).split_inclusive('\n').next()) {
+        (Content::Text(_, Style::Literal | Style::Folded), Some(line)) if line.starts_with(['|', '>']) => line.len(),
+        _ => 0,
+    };
+    Span { start: node.span.start + header as u32, ..node.span }
+}
+
+/// The places of the lines of a scalar that start like the entries of a list, and whether the first line is one.
+fn entry_lines(sources: &Sources, node: &Node) -> (Vec<Span>, bool) {
+    let body = body(sources, node);
+    let (mut at, mut dashes, mut opens_with_one, mut is_first) = (body.start as usize, Vec::new(), false, true);
+    for line in sources.text(body).split_inclusive('\n') {
+        let content = line.trim_start().trim_start_matches(|c| is_first && matches!(c, '"' | '\''));
+        if content.starts_with("- ") {
+            let dash = at + line.len() - content.len();
+            dashes.push(Span::new(dash, dash + 1));
+            opens_with_one |= is_first;
+        }
+        is_first &= content.is_empty();
+        at += line.len();
+    }
+    (dashes, opens_with_one)
+}
+
+/// Refuses a list of conditions that a stray `|`, `>` or pair of quotes has made one text.
+pub fn check_list_as_text(sources: &Sources, node: &Node) -> Result<()> {
+    let (dashes, opens_with_one) = entry_lines(sources, node);
+    let (cause, remedy) = match node.content {
+        _ if !opens_with_one => return Ok(()),
+        Content::Text(_, Style::Literal) => ("the `|` after the key makes", "the `|`"),
+        Content::Text(_, Style::Folded) => ("the `>` after the key, like `|`, makes", "the `>`"),
+        Content::Text(_, Style::Quoted) if dashes.len() > 1 => ("the quotes make", "the quotes"),
+        _ => return Ok(()),
+    };
+    Err(error(dashes[0], format!("{cause} this list one expression, in which each `-` is a minus"))
+        .help(format!("remove {remedy}; if you do mean a minus, write it without a space: `-x`")))
+}
+
+/// Warns of a text that reads as a subtraction, but looks more like a list: each of its lines starts with `- `, or
+/// such a line has a comparison of its own and follows another.
+pub fn list_in_block(sources: &Sources, node: &Node) -> Option<Box<Diagnostic>> {
+    let Content::Text(_, Style::Literal | Style::Folded) = node.content else { return None };
+    let (dashes, _) = entry_lines(sources, node);
+    let body = body(sources, node);
+    let lines = sources.text(body).lines().filter(|line| !line.trim().is_empty()).count();
+    let compares = |line: Option<&str>| line.is_some_and(|line| line.contains(['<', '>', '=']));
+    let parts_two_conditions = |dash: &&Span| {
+        let before = sources.text(Span { end: dash.start, ..body });
+        compares(before.trim_end().lines().last()) && compares(sources.after(**dash).lines().next())
+    };
+    let dash = dashes.get(1).filter(|_| dashes.len() == lines).or(dashes.iter().find(parts_two_conditions))?;
+    Some(
+        warning(*dash, "this `-` is a minus, because `|` or `>` makes these lines one expression")
+            .help("for a list, remove the `|` or `>`; for a subtraction, end the line above with the `-`"),
+    )
+}
+
+/// The second dash of an entry `- - x`, which YAML takes for the start of a list within a list.
+pub fn second_dash(sources: &Sources, entry: &Node) -> Option<Span> {
+    let Content::Text(_, Style::Plain) = entry.content else { return None };
+    let before = sources.text(Span { start: 0, end: entry.span.start }).trim_end_matches(' ');
+    let is_second = before.strip_suffix('-')?.trim_end_matches(' ').ends_with('-');
+    is_second.then(|| Span::new(before.len() - 1, before.len()))
 }
 
 pub fn tag(sources: &Sources, value: Span, tag: &str) -> Box<Diagnostic> {
