@@ -224,7 +224,7 @@ impl Builder {
         let quotient =
             self.helper(Definition::Quotient(dividend.clone(), divisor.clone()), quotients, |this, quotient| {
                 let remainder: Linear = this.variable(remainders, crate::flat::Role::Helper)?.into();
-                let multiple = this.times(&quotient.into(), &divisor)?;
+                let multiple = this.multiple(quotient, &divisor, (lo - (d_hi - 1).max(0), hi - (d_lo + 1).min(0)))?;
                 this.post(this.range(this.sum([(1, &multiple), (1, &remainder), (-1, dividend)])?, 0, 0), &[])?;
                 let positive = this.reify(this.range(divisor.clone(), 1, UNBOUNDED))?;
                 let within = |sign: i128| -> Result<Formula> {
@@ -239,6 +239,21 @@ impl Builder {
                 this.post(if_negative, &[positive])
             })?;
         Ok((quotient.into(), Var(quotient.0 + 1).into()))
+    }
+
+    /// A quotient times its divisor, which is known to lie within `bounds`: near the dividend. The product of the
+    /// two factors' own bounds can be far past 64 bits.
+    fn multiple(&mut self, quotient: Var, divisor: &Linear, bounds: (i128, i128)) -> Result<Linear> {
+        let (quotients, divisors) = (self.flat.domain(quotient), self.values_of(divisor)?);
+        let products = cmodel_model::bounds::product((quotients.lo(), quotients.hi()), (divisors.lo(), divisors.hi()));
+        if divisor.terms.is_empty() || self.span(products).is_ok() {
+            return self.times(&quotient.into(), divisor);
+        }
+        let (domain, divisor) =
+            (self.span((bounds.0.max(products.0), bounds.1.min(products.1)))?, self.var_of(divisor)?);
+        let multiple = self.variable(domain, crate::flat::Role::Helper)?;
+        self.push(Vec::new(), Rule::Product([quotient, divisor, multiple]))?;
+        Ok(multiple.into())
     }
 
     /// That the sum is one of some values.
