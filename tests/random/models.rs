@@ -164,7 +164,10 @@ fn the_checker_accepts_solutions_and_rejects_spoiled_ones() {
             let mut spoiled = solution.clone();
             spoiled[at % solution.len()] ^= 1;
             for answer in [solution.clone(), spoiled] {
-                let is_valid = judge(&puzzle, &Answer::Values(answer.clone()), &Run::default()).unwrap().is_valid();
+                let is_valid =
+                    judge(&puzzle, &Answer::Values(answer.iter().copied().map(Some).collect()), &Run::default())
+                        .unwrap()
+                        .is_valid();
                 assert_eq!(is_valid, feasible.contains(&answer), "seed {seed}, {answer:?}\n{}", sample.text());
                 rejected += usize::from(!is_valid);
             }

@@ -45,7 +45,7 @@ pub fn judge<'a>(puzzle: &'a Puzzle, answer: &Answer, run: &Run) -> Result<Judge
     match (&puzzle.body, answer) {
         (Body::Model(model), Answer::Values(shown)) => match &puzzle.shorthand {
             Shorthand::Balloon(board) => {
-                let remarks = crate::render::board::faults(board, shown);
+                let remarks = crate::render::board::faults(board, &shown.iter().flatten().copied().collect::<Vec<_>>());
                 let broken = judge_values(puzzle, model, shown, run)?.broken;
                 Ok(Judgement { remarks, broken, step: None })
             }
@@ -58,10 +58,10 @@ pub fn judge<'a>(puzzle: &'a Puzzle, answer: &Answer, run: &Run) -> Result<Judge
     }
 }
 
-fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[i64], run: &Run) -> Result<Judgement<'a>> {
+fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[Option<i64>], run: &Run) -> Result<Judgement<'a>> {
     let mut cells = vec![None; model.variables.domains.len()];
     for (&expr, &value) in model.shown_values.iter().zip(shown) {
-        if let Op::Cell(cell) = model.exprs[expr].op {
+        if let (&Op::Cell(cell), Some(value)) = (&model.exprs[expr].op, value) {
             if !model.variables.domains[cell as usize].contains(value) {
                 return Ok(remark(outside(puzzle, &model.variables, cell as usize, value)));
             }
@@ -83,8 +83,8 @@ fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[i64], run: &Run)
         .into_iter()
         .zip(checker.shown())
         .zip(shown)
-        .filter(|((_, real), said)| real != *said);
-    let remarks = wrong.map(|(((name, ty), real), &said)| {
+        .filter_map(|((label, real), said)| said.filter(|&said| said != real).map(|said| (label, real, said)));
+    let remarks = wrong.map(|((name, ty), real, said)| {
         format!("{name} is {}, not {}.", ty.show(real, &puzzle.enums), ty.show(said, &puzzle.enums))
     });
     Ok(Judgement { remarks: remarks.collect(), ..Judgement::default() })

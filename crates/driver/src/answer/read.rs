@@ -5,11 +5,12 @@ use cmodel_model::balloon::{Board, Spot};
 use cmodel_model::diagnostic::{Result, error, plural};
 use cmodel_model::drawing::{bare_fields, spot};
 use cmodel_model::source::{Sources, Span};
-use cmodel_model::typed::{Body, Item, Layout, Plan, Shorthand, Step, Type};
+use cmodel_model::typed::{Body, Item, Layout, Model, Plan, Shorthand, Step, Type};
 use cmodel_model::yaml::{self, Content, Node};
 
 pub enum Answer {
-    Values(Vec<i64>),
+    /// A shown define may be left out.
+    Values(Vec<Option<i64>>),
     /// With what the answer says of the states and the cost, if anything.
     Plan(Vec<Step>, Option<Vec<Node>>, Option<i64>),
 }
@@ -43,13 +44,9 @@ pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span) -> Result<Vec<Ans
         None => std::slice::from_ref(&root),
     };
     let reader = Reader { puzzle };
-    let read = |node: &Node| match (&puzzle.body, &node.content) {
-        (Body::Model(model), Content::List(_)) if model.shown.len() == 1 => {
-            let mut values = Vec::new();
-            reader.value(&model.shown[0].layout, node, &mut values).map(|()| Answer::Values(values))
-        }
-        (Body::Model(model), _) => reader.values(&model.shown, node).map(Answer::Values),
-        (Body::Plan(plan), _) => reader.plan(plan, node),
+    let read = |node: &Node| match &puzzle.body {
+        Body::Model(model) => reader.shown(model, node).map(Answer::Values),
+        Body::Plan(plan) => reader.plan(plan, node),
     };
     solutions.iter().map(read).collect()
 }
@@ -59,8 +56,8 @@ fn drawn(board: &Board, sources: &Sources, file: Span) -> Result<Answer> {
     if (rows.len(), rows[0].len()) != (board.height(), board.width()) {
         let message = format!("this drawing has {} of {}", plural(rows.len(), "row"), plural(rows[0].len(), "cell"));
         return Err(error(rows[0][0].span, message).help(format!(
-            "draw the whole board: {} rows of {}",
-            board.height(),
+            "draw the whole board: {} of {}",
+            plural(board.height(), "row"),
             board.width()
         )));
     }
@@ -68,7 +65,7 @@ fn drawn(board: &Board, sources: &Sources, file: Span) -> Result<Answer> {
         "0" => Ok(0),
         _ => spot(field).map(|spot| if let Spot::Placed(lift) = spot { lift } else { 0 }),
     };
-    rows.iter().flatten().map(lift).collect::<Result<_>>().map(Answer::Values)
+    rows.iter().flatten().map(|field| lift(field).map(Some)).collect::<Result<_>>().map(Answer::Values)
 }
 
 struct Reader<'a> {
@@ -76,6 +73,27 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// The defines follow from the variables, so they may be left out. One variable may then stand without its name.
+    fn shown(&self, model: &Model, node: &Node) -> Result<Vec<Option<i64>>> {
+        let variables: rustc_hash::FxHashSet<&str> =
+            model.variables.items.iter().map(|item| item.name.as_str()).collect();
+        let is_variable = |item: &Item| variables.contains(item.name.as_str());
+        let shows_variables = model.shown.iter().any(is_variable);
+        let is_given = |item: &&Item| is_variable(item) || !shows_variables || get(node, &item.name).is_some();
+        let given: Vec<Item> = model.shown.iter().filter(is_given).cloned().collect();
+        let mut values = Vec::new();
+        match (&given[..], &node.content) {
+            ([only], Content::List(_)) => self.value(&only.layout, node, &mut values)?,
+            _ => values = self.values(&given, node)?,
+        }
+        let (mut values, mut shown) = (values.into_iter(), Vec::new());
+        for item in &model.shown {
+            let is_given = is_given(&item);
+            shown.extend((0..item.layout.size()).map(|_| if is_given { values.next() } else { None }));
+        }
+        Ok(shown)
+    }
+
     fn values(&self, items: &[Item], node: &Node) -> Result<Vec<i64>> {
         let (entries, mut values) = (node.entries("`name: value` for each variable")?, Vec::new());
         let given: rustc_hash::FxHashMap<&str, &Node> =

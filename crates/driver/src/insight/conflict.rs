@@ -9,6 +9,7 @@ use crate::solver::{self, LEARNING, Solver, Ticks, UNLIMITED, Verdict};
 use crate::stop::Result;
 use cmodel_encode::flat::{Flat, Lit};
 use cmodel_encode::ground::ground_with_switches;
+use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::{Constraint, Model};
 
 /// What `auto` gives clause learning for one question before it tries its other methods on it.
@@ -16,16 +17,16 @@ const EFFORT: Ticks = 10_000_000;
 
 pub struct Conflict<'a> {
     model: &'a Model,
-    given: Option<Vec<i64>>,
+    given: Option<Vec<Option<i64>>>,
     /// Positions in the model's constraints, rising.
     members: Vec<usize>,
     pub is_minimal: bool,
 }
 
 /// `None` if the constraints can all hold, with these shown values if they are given.
-pub fn find<'a>(model: &'a Model, given: Option<&[i64]>, run: &Run) -> Result<Option<Conflict<'a>>> {
+pub fn find<'a>(model: &'a Model, given: Option<&[Option<i64>]>, run: &Run) -> Result<Option<Conflict<'a>>> {
     let (members, solution) = ((0..model.constraints.len()).collect(), any_solution(model, given, run)?);
-    Ok(solution.is_none().then(|| Conflict { model, given: given.map(<[i64]>::to_vec), members, is_minimal: false }))
+    Ok(solution.is_none().then(|| Conflict { model, given: given.map(<[_]>::to_vec), members, is_minimal: false }))
 }
 
 struct Switched {
@@ -53,7 +54,7 @@ impl<'a> Conflict<'a> {
         // A member that is needed is in every core, so the first `needed` stay where they are.
         let mut needed = 0;
         while needed < self.members.len() {
-            run.journal.pages().activity = Some(format!("a conflict of {} constraints", self.members.len()));
+            run.journal.pages().activity = Some(format!("a conflict of {}", plural(self.members.len(), "constraint")));
             match self.refute([&self.members[..needed], &self.members[needed + 1..]].concat(), &mut switched, run)? {
                 Some(core) => self.members = core,
                 None => needed += 1,

@@ -44,20 +44,20 @@ pub fn explain<'a>(puzzle: &'a Puzzle, run: &Run) -> Result<Option<(Explanation<
 }
 
 /// The problem, with its shown values fixed if they are given.
-fn pinned(problem: Problem, shown: Option<&[i64]>, run: &Run) -> Result<Problem> {
+fn pinned(problem: Problem, shown: Option<&[Option<i64>]>, run: &Run) -> Result<Problem> {
     let Some(shown) = shown else { return Ok(problem) };
     Ok(problem.with(&run.interrupt, |builder| {
         let same = problem
             .shown
             .iter()
             .zip(shown)
-            .map(|(view, &value)| builder.range(view.clone(), value.into(), value.into()));
+            .filter_map(|(view, &value)| Some(builder.range(view.clone(), value?.into(), value?.into())));
         Ok(Formula::All(same.collect()))
     })?)
 }
 
 /// The shown values of some assignment that meets the constraints, whatever the objective says.
-fn any_solution(model: &Model, shown: Option<&[i64]>, run: &Run) -> Result<Option<Vec<i64>>> {
+fn any_solution(model: &Model, shown: Option<&[Option<i64>]>, run: &Run) -> Result<Option<Vec<i64>>> {
     let problem = presolved(pinned(ground(model, &run.interrupt)?, shown, run)?, run)?;
     crate::engine::first(&problem.flat, run)?.map(|values| Verifier::new(model, &problem).shown(&values)).transpose()
 }
