@@ -48,7 +48,7 @@ fn conflict_text(puzzle: &Puzzle, style: Style, conflict: &Conflict) -> String {
     let cited = rules::all_text(puzzle, style, conflict.constraints());
     match (conflict.constraints().count(), conflict.is_minimal) {
         (0, _) => "There is no solution, because some variable's domain has no value at all.\n".to_owned(),
-        (1, true) => format!("There is no solution, because this rule can't hold:\n\n{cited}"),
+        (1, _) => format!("There is no solution, because this rule can't hold:\n\n{cited}"),
         (count, true) => format!(
             "There is no solution, because these {count} rules can't all hold:\n\n{cited}\nWithout any one of them, the others can.\n"
         ),

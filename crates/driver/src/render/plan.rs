@@ -6,11 +6,12 @@ use cmodel_model::Puzzle;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::{Item, Plan, River, Shorthand, Step};
 
-/// `2 missionaries, 1 monsters`; one who is a group of their own goes by name.
+/// `missionaries ×2, monsters ×1`, since a group's name has no singular that we could know. One who is a group of
+/// their own goes by name.
 fn company(river: &River, heads: impl IntoIterator<Item = i64>) -> String {
     let present = river.groups.iter().zip(heads).filter(|(_, heads)| *heads != 0);
     let names: Vec<String> = present
-        .map(|((name, all), heads)| if (*all, heads) == (1, 1) { name.clone() } else { format!("{heads} {name}") })
+        .map(|((name, all), heads)| if (*all, heads) == (1, 1) { name.clone() } else { format!("{name} ×{heads}") })
         .collect();
     if names.is_empty() { "nobody".to_owned() } else { names.join(", ") }
 }
