@@ -94,6 +94,8 @@ fn every_back_end_finds_the_plans_that_brute_force_does() {
         let expected = brute_force(plan, selection);
         let best =
             brute_force(plan, Selection { pick: if pick == Pick::All { Pick::Cheapest } else { pick }, ..selection });
+        let least_cost = best.iter().map(|trace| trace.cost).min();
+        let best: Vec<Trace> = best.into_iter().filter(|trace| Some(trace.cost) == least_cost).collect();
         let hinted =
             brute_force(plan, Selection { pick: if pick == Pick::All { Pick::Shortest } else { pick }, ..selection });
         with_plans += usize::from(!expected.is_empty());

@@ -154,7 +154,14 @@ fn solve_plan(
     match amount {
         Amount::One if run.shard.is_none() => {
             let mut best = None;
-            let proved = plans.best(&mut best);
+            let mut proved = plans.best(&mut best);
+            if let (Ok(()), Some(shortest), Pick::Shortest, true) = (&proved, &best, run.selection.pick, plan.has_costs)
+            {
+                // No plan is shorter, so the cheapest within so many steps is the cheapest of the shortest.
+                let selection =
+                    Selection { pick: Pick::Cheapest, most_steps: Some(shortest.steps.len()), ..run.selection };
+                proved = Plans::new(plan, selection, run)?.best(&mut best);
+            }
             *is_unproved = proved.is_err() && best.is_some();
             let given = best.map_or(Ok(()), |trace| sink(&trace));
             proved.and(given)
