@@ -16,7 +16,6 @@ use cmodel_model::Puzzle;
 use cmodel_model::check::{Fault, ModelChecker};
 use cmodel_model::typed::Model;
 use num_bigint::BigUint;
-use num_traits::Zero;
 use symmetry::Symmetries;
 
 /// Checks solutions of the flat model against the typed one.
@@ -143,21 +142,28 @@ impl<'a> Solutions<'a> {
     pub fn give(mut self, amount: Amount, sink: &mut dyn FnMut(&[i64]) -> Result<()>) -> Result<()> {
         self.problem = presolved(self.problem, self.run)?;
         let (flat, run, mut digest) = (&self.problem.flat, self.run, self.digest(&self.problem));
-        let mut sink = |shown: &[i64]| if self.symmetries.is_first(shown) { sink(shown) } else { Ok(()) };
         match amount {
             Amount::One if self.symmetries.are_trivial() => engine::first(flat, run)?.map_or(Ok(()), |values| {
                 let mut shown = Vec::new();
                 digest(&values, &mut shown)?;
                 sink(&shown)
             }),
-            Amount::Random { draws, seed } => self.draw(draws, &mut Random::new(seed), &mut sink),
-            _ => engine::list(flat, run, digest, &mut sink),
+            Amount::Random { draws, seed } => self.draw(draws, &mut Random::new(seed), sink),
+            _ => self.list(sink),
         }
+    }
+
+    /// Gives the first solution of each symmetry class.
+    fn list(&self, sink: &mut dyn FnMut(&[i64]) -> Result<()>) -> Result<()> {
+        let mut sink = |shown: &[i64]| if self.symmetries.is_first(shown) { sink(shown) } else { Ok(()) };
+        engine::list(&self.problem.flat, self.run, self.digest(&self.problem), &mut sink)
     }
 
     /// Draws until the sink has had enough. Keeping only the first of each symmetry class leaves the draws uniform.
     fn draw(&self, draws: u64, random: &mut Random, sink: &mut dyn FnMut(&[i64]) -> Result<()>) -> Result<()> {
         const FIRST_TRY: u64 = 50_000_000;
+        /// A shard may hold few solutions that are the first of their class, or none. Then they are listed.
+        const MOST_REJECTED: usize = 10_000;
         let (flat, run, mut digest) = (&self.problem.flat, self.run, self.digest(&self.problem));
         let mut sweeps = Sweeps::new(run, |effort| Sampler::new(flat, run, effort));
         let (mut total, mut sampler) = (BigUint::ZERO, sweeps.try_with(FIRST_TRY)?);
@@ -167,16 +173,25 @@ impl<'a> Solutions<'a> {
                 sampler = sweeps.try_with(UNLIMITED)?;
             }
         }
-        while let Some(values) = sampler.as_ref().and_then(|sampler| sampler.draw(random)) {
+        let mut rejected = 0;
+        while let Some(sampler) = sampler.as_ref().filter(|_| rejected < MOST_REJECTED) {
+            let Some(values) = sampler.draw(random) else { return Ok(()) };
             let mut shown = Vec::new();
             run.go_on()?;
             digest(&values, &mut shown)?;
-            sink(&shown)?;
+            rejected += 1;
+            if self.symmetries.is_first(&shown) {
+                rejected = 0;
+                sink(&shown)?;
+            }
         }
-        while !total.is_zero() {
-            let draws = draws.saturating_mul(self.symmetries.order());
-            random.draw_by_listing((&total, draws), &mut |sink| engine::list(flat, run, digest.clone(), sink), sink)?;
+        if !self.symmetries.are_trivial() {
+            total = BigUint::ZERO;
+            self.list(&mut |_| {
+                total += 1u8;
+                Ok(())
+            })?;
         }
-        Ok(())
+        random.draw_by_listing((&total, draws), &mut |sink| self.list(sink), sink)
     }
 }
