@@ -16,8 +16,18 @@ impl<const W: usize> Bits<W> {
         self.0[bit / 64 % W] ^= 1 << (bit % 64);
     }
 
-    pub fn is_empty(self) -> bool {
-        self == Self::EMPTY
+    #[inline]
+    pub fn has(&self, bit: usize) -> bool {
+        self.0[bit / 64 % W] >> (bit % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn word(&mut self, index: usize) -> &mut u64 {
+        &mut self.0[index % W]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(|&word| word == 0)
     }
 
     pub fn count(self) -> u32 {

@@ -1,7 +1,7 @@
 //! The values that each variable has left, and the reasoning that removes them.
 
 use super::bits::Bits;
-use super::network::{Demand, Group, Literal, Network, Propagator, Slope, Weights};
+use super::network::{Demand, Group, Literal, Network, Propagator, Slope, Support, Weights};
 use crate::solver::Ticks;
 use std::collections::VecDeque;
 
@@ -12,14 +12,16 @@ type Narrowed = Result<(), Conflict>;
 
 pub struct Domains<const W: usize> {
     pub sets: Vec<Bits<W>>,
-    /// What each change replaced.
-    pub trail: Vec<Literal<W>>,
+    /// What each change replaced: a variable, the index of a word of its set, and that word.
+    pub trail: Vec<(u32, u32, u64)>,
     pub ticks: Ticks,
     changed: Vec<u32>,
     is_changed: Vec<bool>,
     /// The second holds the costly propagators, which wait until the first is empty.
     queues: [VecDeque<u32>; 2],
     is_queued: Vec<bool>,
+    /// For each group and value: a support that was open when it was last looked at.
+    residues: Vec<Vec<u32>>,
 }
 
 impl Weights {
@@ -62,6 +64,7 @@ impl<const W: usize> Domains<W> {
             is_changed: vec![true; vars],
             queues: Default::default(),
             is_queued: Vec::new(),
+            residues: network.groups.iter().map(|group| vec![0; group.supports.len()]).collect(),
         };
         domains.wake_from(network, 0);
         domains
@@ -83,24 +86,41 @@ impl<const W: usize> Domains<W> {
 
     #[inline]
     pub fn restrict(&mut self, (var, allowed): Literal<W>) -> Narrowed {
-        let old = self.sets[var as usize];
-        let new = old & allowed;
+        let mut new = self.sets[var as usize] & allowed;
+        if new.is_empty() {
+            return Err(Conflict);
+        }
+        (0..W).for_each(|index| self.replace_word(var, index, *new.word(index)));
+        Ok(())
+    }
+
+    /// Like `restrict`, but in a time that does not grow with the domain.
+    #[inline]
+    fn remove(&mut self, var: u32, rank: usize) -> Narrowed {
+        let word = *self.sets[var as usize].word(rank / 64) & !(1 << (rank % 64));
+        if word == 0 && self.sets[var as usize].has(rank) && self.sets[var as usize].is_single() {
+            return Err(Conflict);
+        }
+        self.replace_word(var, rank / 64, word);
+        Ok(())
+    }
+
+    #[inline]
+    fn replace_word(&mut self, var: u32, index: usize, new: u64) {
+        let old = std::mem::replace(self.sets[var as usize].word(index), new);
         if new != old {
-            if new.is_empty() {
-                return Err(Conflict);
-            }
-            self.trail.push((var, old));
-            self.sets[var as usize] = new;
+            self.trail.push((var, index as u32, old));
             if !std::mem::replace(&mut self.is_changed[var as usize], true) {
                 self.changed.push(var);
             }
         }
-        Ok(())
     }
 
     /// Goes back to when the trail had this length, and nothing was waiting.
     pub fn undo(&mut self, length: usize) {
-        self.trail.drain(length..).rev().for_each(|(var, old)| self.sets[var as usize] = old);
+        for (var, index, old) in self.trail.drain(length..).rev() {
+            *self.sets[var as usize].word(index as usize) = old;
+        }
         self.changed.drain(..).for_each(|var| self.is_changed[var as usize] = false);
         for queue in &mut self.queues {
             queue.drain(..).for_each(|propagator| self.is_queued[propagator as usize] = false);
@@ -129,9 +149,11 @@ impl<const W: usize> Domains<W> {
         if set.is_single() {
             for &(group, member) in &network.memberships[var] {
                 let group = &network.groups[group as usize];
-                let takers = &group.takers[group.members[member as usize].1[set.first()] as usize];
-                self.ticks += takers.len() as Ticks;
-                takers.iter().filter(|taker| taker.0 != member).try_for_each(|taker| self.restrict(taker.1))?;
+                let supports = &group.supports[group.members[member as usize].1[set.first()] as usize];
+                self.ticks += supports.len() as Ticks;
+                for other in supports.iter().filter(|support| support.member != member) {
+                    self.remove(other.var, other.rank as usize)?;
+                }
             }
         }
         self.ticks += 1 + network.watchers[var].len() as Ticks / 2;
@@ -156,7 +178,7 @@ impl<const W: usize> Domains<W> {
             Demand::Never => false,
             Demand::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, way_out.is_none())?,
             Demand::Differs { terms, value } => self.differs(terms, *value, way_out.is_none())?,
-            Demand::Cover(group) => return self.cover(&network.groups[*group]),
+            Demand::Cover(group) => return self.cover(*group, &network.groups[*group]),
         };
         if is_possible { Ok(()) } else { self.restrict(way_out.ok_or(Conflict)?) }
     }
@@ -240,17 +262,22 @@ impl<const W: usize> Domains<W> {
     }
 
     /// Where there are just as many values as members, a value that only one member can take goes to it.
-    fn cover(&mut self, group: &Group<W>) -> Narrowed {
-        for takers in &group.takers {
-            let mut able = takers
-                .iter()
-                .map(|taker| taker.1)
-                .filter(|&(var, others)| !(self.sets[var as usize] & !others).is_empty());
-            let (var, others) = able.next().ok_or(Conflict)?;
-            let is_forced = (self.sets[var as usize] & others).is_empty() || able.next().is_none();
-            self.ticks += 1 + takers.len() as Ticks / 3;
+    fn cover(&mut self, number: usize, group: &Group) -> Narrowed {
+        for (value, supports) in group.supports.iter().enumerate() {
+            let is_open = |support: &Support| self.sets[support.var as usize].has(support.rank as usize);
+            // Going round from the last open support keeps a long search from passing the closed ones again and again.
+            let residue = self.residues[number][value] as usize;
+            let mut open = (residue..supports.len()).chain(0..residue).filter(|&at| is_open(&supports[at]));
+            let at = open.next().ok_or(Conflict)?;
+            let Support { member, var, .. } = supports[at];
+            let set = &self.sets[var as usize];
+            let is_forced = !set.is_single() && open.all(|other| supports[other].member == member);
+            self.residues[number][value] = at as u32;
+            self.ticks += 1 + supports.len().min(96) as Ticks / 3;
             if is_forced {
-                self.restrict((var, !others))?;
+                let own = &supports[supports.partition_point(|support| support.member < member)..];
+                let ranks = own.iter().take_while(|support| support.member == member);
+                self.restrict((var, ranks.map(|support| support.rank as usize).collect()))?;
             }
         }
         Ok(())

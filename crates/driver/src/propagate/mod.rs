@@ -11,7 +11,7 @@ mod search;
 
 use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
 use crate::stop::{Result, Stop, declined};
-use cmodel_encode::flat::{Flat, Lit, Rule};
+use cmodel_encode::flat::{Constraint, Flat, Lit, Rule, Var};
 use cmodel_model::limits::Interrupt;
 use search::{Search, Walk};
 
@@ -23,12 +23,20 @@ fn start(flat: &Flat, shown_first: bool) -> Result<Box<dyn Walk>> {
         ..=64 => Box::new(Search::<1>::new(flat, shown_first)?),
         65..=128 => Box::new(Search::<2>::new(flat, shown_first)?),
         129..=512 => Box::new(Search::<8>::new(flat, shown_first)?),
+        513..=4096 => Box::new(Search::<64>::new(flat, shown_first)?),
         _ => {
             return declined(
-                "the propagate back end takes no variable or intermediate result with more than 512 values",
+                "the propagate back end takes no variable or intermediate result with more than 4,096 values",
             );
         }
     })
+}
+
+/// Whether propagation can compete on this model. Past 512 values its sums are slow, but an `all_different` is not.
+pub fn is_promising(flat: &Flat) -> bool {
+    let is_wide = |var: Var| flat.domain(var).size() > 512;
+    let has_wide_group = |c: &Constraint| matches!(c.rule, Rule::AllDifferent(_)) && c.vars().any(is_wide);
+    !flat.all_vars().any(is_wide) || flat.constraints.iter().any(has_wide_group)
 }
 
 pub struct Propagation {

@@ -3,9 +3,10 @@
 use super::bits::Bits;
 use crate::stop::{Result, declined};
 use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Rule, Term};
+use rustc_hash::FxHashSet;
 
 /// Entries in all tables together.
-const MOST_ENTRIES: usize = 16_000_000;
+const MOST_ENTRIES: usize = 32_000_000;
 /// Sums stay below this, so that no step on the way leaves 64 bits.
 const HEAVIEST: i128 = 1 << 60;
 
@@ -45,18 +46,26 @@ pub struct Propagator<const W: usize> {
 }
 
 /// An `all_different`. Its values are numbered.
-pub struct Group<const W: usize> {
+pub struct Group {
     /// Each member's variable, and the value for each of its ranks.
     pub members: Vec<(u32, Vec<u32>)>,
-    /// For each value: the members that can take it, with the literal that they don't.
-    pub takers: Vec<Vec<(u32, Literal<W>)>>,
+    /// For each value: the ways in which it can be taken, by member.
+    pub supports: Vec<Vec<Support>>,
+}
+
+/// A rank of a member's variable at which the member takes some value.
+#[derive(Clone, Copy)]
+pub struct Support {
+    pub member: u32,
+    pub var: u32,
+    pub rank: u32,
 }
 
 #[derive(Default)]
 pub struct Network<const W: usize> {
     pub values: Vec<Vec<i64>>,
     pub propagators: Vec<Propagator<W>>,
-    pub groups: Vec<Group<W>>,
+    pub groups: Vec<Group>,
     /// For each variable: a propagator, which wakes when the variable changes and has none of these values left.
     pub watchers: Vec<Vec<(u32, Bits<W>)>>,
     /// For each variable: a group, and which member of it the variable is.
@@ -96,7 +105,7 @@ impl<const W: usize> Network<W> {
             Rule::Never => Demand::Never,
             Rule::Sum { terms, lo, hi } => Demand::Sum { terms: self.weights(terms)?, lo: clamp(*lo), hi: clamp(*hi) },
             Rule::Differs { terms, value } => Demand::Differs { terms: self.weights(terms)?, value: clamp(*value) },
-            Rule::AllDifferent(views) => return self.add_group(flat, views),
+            Rule::AllDifferent(views) => return self.add_group(views),
             Rule::Product(vars) => {
                 let cases = flat.product_cases(*vars, u128::MAX).unwrap_or_default();
                 return cases.iter().try_for_each(|case| self.add(flat, case));
@@ -138,23 +147,26 @@ impl<const W: usize> Network<W> {
         Ok(all)
     }
 
-    fn add_group(&mut self, flat: &Flat, views: &[Linear]) -> Result<()> {
-        let cases: Vec<Vec<(i128, Lit)>> = views.iter().map(|view| view.cases(flat)).collect();
-        self.spend(4 * W * cases.iter().map(Vec::len).sum::<usize>())?;
-        let mut values: Vec<i128> = cases.iter().flatten().map(|case| case.0).collect();
+    fn add_group(&mut self, views: &[Linear]) -> Result<()> {
+        let var_of = |view: &Linear| view.terms.first().map_or(0, |term| term.var.index());
+        self.spend(views.iter().map(|view| self.values[var_of(view)].len()).sum())?;
+        let taken = |view: &Linear| -> Vec<i128> {
+            let weigh = |&value: &i64| view.constant + view.terms.first().map_or(0, |term| term.weight(value));
+            self.values[var_of(view)].iter().map(weigh).collect()
+        };
+        let distinct: FxHashSet<i128> = views.iter().flat_map(taken).collect();
+        let mut values: Vec<i128> = distinct.into_iter().collect();
         values.sort_unstable();
-        values.dedup();
-        let mut group = Group { members: Vec::new(), takers: vec![Vec::new(); values.len()] };
-        for (member, cases) in (0..).zip(&cases) {
-            let var = cases[0].1.var;
-            let mut by_rank = vec![0; self.values[var.index()].len()];
-            for (value, lit) in cases {
-                let (value, ranks) = (values.partition_point(|known| known < value), self.literal(lit).1);
-                ranks.iter().for_each(|rank| by_rank[rank] = value as u32);
-                group.takers[value].push((member, (var.0, !ranks)));
+        let mut group = Group { members: Vec::new(), supports: vec![Vec::new(); values.len()] };
+        for (member, view) in (0..).zip(views) {
+            let var = var_of(view) as u32;
+            let by_rank: Vec<u32> =
+                taken(view).iter().map(|value| values.partition_point(|known| known < value) as u32).collect();
+            for (rank, &value) in (0..).zip(&by_rank) {
+                group.supports[value as usize].push(Support { member, var, rank });
             }
-            self.memberships[var.index()].push((self.groups.len() as u32, member));
-            group.members.push((var.0, by_rank));
+            self.memberships[var as usize].push((self.groups.len() as u32, member));
+            group.members.push((var, by_rank));
         }
         self.groups.push(group);
         match values.len().cmp(&views.len()) {

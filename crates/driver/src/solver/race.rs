@@ -6,7 +6,7 @@
 //! tree is vast, a few probes look for a solution elsewhere in it.
 
 use super::{LEARNING, Solver, Ticks, UNLIMITED, Verdict};
-use crate::propagate::Propagation;
+use crate::propagate::{Propagation, is_promising};
 use crate::run::{Backend, Run};
 use crate::stop::{Result, Stop, attempt};
 use cmodel_encode::flat::{Constraint, Flat, Lit, Rule};
@@ -26,6 +26,7 @@ pub struct Race {
     /// With the flag that calls it off.
     learning: Option<(Box<dyn Solver>, Interrupt)>,
     round: Ticks,
+    vars_seen: usize,
     /// How many more answers propagation has given than clause learning.
     lead: i64,
     /// What propagation has had since there was last a learning solver.
@@ -55,6 +56,7 @@ impl Race {
             propagation: Some(Propagation::new(&run.interrupt)),
             learning: None,
             round: 0,
+            vars_seen: 0,
             lead: 0,
             head_start: 0,
             probed_in_vain: 0,
@@ -162,6 +164,10 @@ impl Solver for Race {
     }
 
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
+        if self.vars_seen != flat.vars.len() {
+            self.vars_seen = flat.vars.len();
+            self.propagation.take_if(|_| !is_promising(flat));
+        }
         let (least, mut spent) = (FIRST_ROUND + 300 * flat.vars.len() as Ticks, 0);
         self.round = self.round.min(effort).max(least);
         while spent < effort {
