@@ -1,7 +1,7 @@
 //! The tree of plans: the states in rows by their distance from the start, laid out for drawing.
 
 use super::graph::{Frontier, Graph};
-use crate::run::Run;
+use crate::run::{Run, Selection};
 use crate::stop::{Result, declined};
 use cmodel_model::check::Trace;
 use cmodel_model::typed::Plan;
@@ -17,6 +17,8 @@ pub struct Node {
     pub offset: f64,
     pub is_goal: bool,
     pub is_on_plan: bool,
+    /// Whether no plan at all passes it. Where only some plans are drawn, that is not known.
+    pub is_dead_end: bool,
     /// Whether plans leave it for different states, and reach it from different states.
     pub parts: bool,
     pub meets: bool,
@@ -65,6 +67,7 @@ pub fn tree(plan: &Plan, taken: &Taken, run: &Run) -> Result<Tree> {
     let all = (0..graph.size())
         .flat_map(|from| graph.edges(from as u32).iter().map(move |edge| (from, edge.target as usize)));
     let shown: BTreeSet<(usize, usize)> = all.filter(|link| row(link.0) < row(link.1) || used.contains(link)).collect();
+    let has_every_plan = run.selection == Selection::default() && run.shard.is_none();
     let node = |at: usize| {
         let (out, into) =
             (used.iter().filter(|link| link.0 == at).count(), used.iter().filter(|link| link.1 == at).count());
@@ -76,6 +79,7 @@ pub fn tree(plan: &Plan, taken: &Taken, run: &Run) -> Result<Tree> {
             offset: 0.0,
             is_goal,
             is_on_plan,
+            is_dead_end: has_every_plan && !is_on_plan && !is_goal,
             parts: out > 1,
             meets: into > 1,
         }

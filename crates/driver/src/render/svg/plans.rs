@@ -122,7 +122,7 @@ fn role(node: &Node) -> String {
         (node.is_goal, "goal"),
         (node.meets, "plans meet"),
         (node.parts, "plans part"),
-        (!node.is_on_plan && !node.is_goal, "dead end"),
+        (node.is_dead_end, "dead end"),
     ];
     roles.iter().filter(|role| role.0).map(|role| role.1).collect::<Vec<_>>().join(", ")
 }
