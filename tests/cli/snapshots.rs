@@ -8,7 +8,7 @@ use cmodel_model::Input;
 fn encoded(text: &str, steps: Option<usize>, target: Target) -> String {
     let puzzle = cmodel_model::read(Input { bytes: text.as_bytes(), ..Input::default() }, &Default::default()).unwrap();
     let selection = Selection { least_steps: steps.unwrap_or(0), most_steps: steps, ..Selection::default() };
-    encode(&puzzle, target, &Run { selection, ..Run::default() }).unwrap()
+    encode(&puzzle, target, &Run { selection, ..Run::default() }).unwrap().0
 }
 
 #[test]

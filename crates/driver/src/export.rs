@@ -7,6 +7,7 @@ use cmodel_encode::flat::{Flat, Linear, Var};
 use cmodel_encode::ground::{Unrolling, UnrollingOptions, ground};
 use cmodel_encode::presolve::tighten;
 use cmodel_model::Puzzle;
+use cmodel_model::diagnostic::Diagnostic;
 use cmodel_model::typed::{Body, Item, Model, Plan, labels};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,7 +87,8 @@ fn of_plan(puzzle: &Puzzle, plan: &Plan, run: &Run) -> Result<Named> {
     Ok(Named { flat: unrolling.builder.flat, cost: options.track_cost.then_some((unrolling.cost, false)), ..all })
 }
 
-pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<String> {
+/// The text, and a warning if the solvers that read it may get it wrong.
+pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<(String, Option<Diagnostic>)> {
     crate::solving::check_options(puzzle, run)?;
     let Named { mut flat, shown, hidden, mut cost, mut remarks } = match &puzzle.body {
         Body::Model(model) => of_model(puzzle, model, run),
@@ -94,18 +96,19 @@ pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<String> {
     }?;
     tighten(&mut flat, &run.interrupt)?;
     cost.iter_mut().for_each(|cost| cost.0.tidy(&flat));
-    remarks.splice(0..0, puzzle.name.clone());
+    remarks.splice(0..0, puzzle.name.as_ref().map(|name| format!("name: {name}")));
     remarks
         .extend(puzzle.enums.iter().map(|known| format!("enum {}, from 1: {}", known.name, known.members.join(", "))));
     let cost = cost.as_ref().map(|(cost, maximize)| (cost, *maximize));
     let export =
         Export { flat: &flat, shown: &shown, hidden: &hidden, cost, remarks: &remarks, interrupt: &run.interrupt };
-    Ok(match target {
+    let text = match target {
         Target::Dimacs => export::dimacs(&export),
         Target::Opb => export::opb(&export),
         Target::Smtlib => export::smtlib(&export, false),
-        Target::Lp => export::lp(&export),
+        Target::Lp => return Ok(export::lp(&export)?),
         Target::ReadableCnf => export::readable_cnf(&export, run.forced),
         Target::Z3 => export::smtlib(&export, true),
-    }?)
+    };
+    Ok((text?, None))
 }

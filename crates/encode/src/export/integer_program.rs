@@ -44,6 +44,8 @@ pub struct Program<'a> {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
     pub cost: Affine,
+    /// The largest coefficient that switches a row off, and that row's origin.
+    pub big_m: (i128, Option<u32>),
     flat: &'a Flat,
     spellings: Vec<Spelling>,
     thresholds: FxHashMap<(Var, i64), usize>,
@@ -62,8 +64,18 @@ impl<'a> Program<'a> {
     pub fn new(export: &Export<'a>) -> Result<Program<'a>> {
         let (flat, name) = (export.flat, export.names());
         let (columns, rows, cost, spellings, thresholds) = Default::default();
-        let mut program =
-            Program { columns, rows, cost, flat, spellings, thresholds, origin: None, size: 0, overflowed: false };
+        let mut program = Program {
+            columns,
+            rows,
+            cost,
+            big_m: (0, None),
+            flat,
+            spellings,
+            thresholds,
+            origin: None,
+            size: 0,
+            overflowed: false,
+        };
         let tested = tested_for_values(flat, export.cost.map(|cost| cost.0));
         for var in flat.all_vars() {
             program.declare(var, &name(var), tested[var.index()]);
@@ -141,6 +153,7 @@ impl<'a> Program<'a> {
             vec![(lo.map_or(0, |lo| lo - least), lo, None), (hi.map_or(0, |hi| hi - most), None, hi)]
         };
         for (big_m, lo, hi) in sides.into_iter().filter(|side| side.1.or(side.2).is_some()) {
+            self.big_m = self.big_m.max((big_m.abs(), self.origin));
             let mut total = sum.clone();
             self.add(&mut total, big_m, excuses);
             self.size += 1 + total.weights.len();
@@ -162,6 +175,17 @@ impl<'a> Program<'a> {
             }
             Spelling::Offset(column) => Affine::of(least, [(*column, 1)]),
         }
+    }
+
+    /// Gives a variable that is spelt in many columns one more, for its distance above its least value.
+    pub fn single_column(&mut self, var: Var, name: &str) -> Affine {
+        let (mut value, domain) = (self.value(var), self.flat.domain(var));
+        let least = i128::from(domain.lo());
+        let column = self.column(Some(name.to_owned()), i128::from(domain.hi()) - least);
+        self.add(&mut value, -1, &Affine::of(0, [(column, 1)]));
+        self.origin = None;
+        self.row(value, least, least, &Affine::default());
+        Affine::of(least, [(column, 1)])
     }
 
     /// 1 where an offset variable is above the bound, otherwise 0.

@@ -3,13 +3,29 @@
 use super::Export;
 use super::integer_program::Program;
 use crate::{Refusal, Result};
+use cmodel_model::diagnostic::{Diagnostic, warning};
+use cmodel_model::limits::grouped;
+use cmodel_model::source::Span;
+use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
 /// LP solvers read numbers as doubles, which hold integers exactly up to this.
 const EXACT: i128 = 1 << 53;
 
-pub fn lp(export: &Export) -> Result<String> {
-    let program = Program::new(export)?;
+/// Solvers take a 0-1 column within 10^-5 of 0 for 0, so from here on a big-M row can be off by a whole unit.
+const RISKY_BIG_M: i128 = 100_000;
+/// So many terms fit the format's 560 characters in a line.
+const TERMS_IN_A_LINE: usize = 5;
+
+/// The text, and a warning if solvers may get it wrong.
+pub fn lp(export: &Export) -> Result<(String, Option<Diagnostic>)> {
+    let mut program = Program::new(export)?;
+    let mut values = FxHashMap::default();
+    for (name, var) in export.shown {
+        let value = program.value(*var);
+        let fits = value.weights.len() <= TERMS_IN_A_LINE;
+        values.entry(*var).or_insert_with(|| if fits { value } else { program.single_column(*var, name) });
+    }
     let too_large = |number: i128| number.abs() > EXACT;
     let unfit = |place| Refusal::Unfit("LP can't hold a number past 2^53 exactly; OPB and SMT-LIB can", place);
     if let Some(row) = program
@@ -44,7 +60,7 @@ pub fn lp(export: &Export) -> Result<String> {
         let terms = weights.enumerate().map(|(at, (column, weight))| {
             format!(
                 "{}{} {} {}",
-                if at > 0 && at % 6 == 0 { "\n   " } else { " " },
+                if at > 0 && at % TERMS_IN_A_LINE == 0 { "\n   " } else { " " },
                 if weight < 0 { '-' } else { '+' },
                 weight.abs(),
                 name(column)
@@ -52,10 +68,11 @@ pub fn lp(export: &Export) -> Result<String> {
         });
         Some(terms.collect::<String>()).filter(|terms| !terms.is_empty()).unwrap_or(" 0 one".to_owned())
     };
-    let mut text = export.head("\\", |var| {
-        let value = program.value(var);
-        (value.constant, value.weights.into_iter().map(|(column, weight)| (weight, name(column))).collect())
+    let map = export.head("\\", |var| {
+        let value = &values[&var];
+        (value.constant, value.weights.iter().map(|(&column, &weight)| (weight, name(column))).collect())
     });
+    let mut text = "\\ The map of the variables follows End.\n".to_owned();
     let (sense, sign) = if export.cost.is_some_and(|cost| cost.1) { ("Maximize", -1) } else { ("Minimize", 1) };
     // Readers forget a column that no row or objective mentions.
     let mut mentioned = vec![false; program.columns.len()];
@@ -99,5 +116,15 @@ pub fn lp(export: &Export) -> Result<String> {
         let _ = writeln!(text, "{section}");
         columns.iter().for_each(|&column| cmodel_model::put!(text, " {}\n", name(column)));
     }
-    Ok(text + "End\n")
+    // CBC recurses once for each comment line in a row, unless it has seen the end.
+    Ok((text + "End\n" + &map, big_m_warning(export, &program)))
+}
+
+fn big_m_warning(export: &Export, program: &Program) -> Option<Diagnostic> {
+    let (big_m, origin) = program.big_m;
+    let place = origin.and_then(|origin| export.flat.span_of(origin)).unwrap_or(Span::new(0, 0));
+    let message =
+        format!("this needs a big-M coefficient of {}, with which LP solvers can give wrong answers", grouped(big_m));
+    let help = "narrow the domains, or write `--to opb` or `--to smtlib`; `cmodel check` verifies a solver's solution";
+    (big_m >= RISKY_BIG_M).then(|| *warning(place, message).help(help))
 }

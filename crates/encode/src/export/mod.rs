@@ -20,6 +20,9 @@ use cmodel_model::limits::Interrupt;
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
+/// LP allows 560 bytes in a line, and a character may take four.
+const COMMENT_CHARACTERS: usize = 130;
+
 /// A flat model with the user's names.
 pub struct Export<'a> {
     pub flat: &'a Flat,
@@ -29,7 +32,7 @@ pub struct Export<'a> {
     pub hidden: &'a [(String, Var)],
     /// The sum to minimise, and whether the user maximises its negative.
     pub cost: Option<(&'a Linear, bool)>,
-    /// Lines for the head of the file.
+    /// Comments. Each starts with a word of ours, so that no text of the user's can pass for a directive like `c ind`.
     pub remarks: &'a [String],
     pub interrupt: &'a Interrupt,
 }
@@ -43,14 +46,18 @@ impl Export<'_> {
     }
 
     fn title(&self, origin: u32) -> String {
-        printable(&self.flat.origins[origin as usize].title)
+        printable(&self.flat.origins[origin as usize].title).chars().take(COMMENT_CHARACTERS).collect()
     }
 
     /// The remarks and the map, as comments. `spell` gives a variable's constant and its weighted parts.
     fn head(&self, comment: &str, mut spell: impl FnMut(Var) -> (i128, Vec<(i128, String)>)) -> String {
         let mut text = String::new();
         for remark in self.remarks {
-            let _ = writeln!(text, "{comment} {}", printable(remark));
+            let characters: Vec<char> = printable(remark).chars().collect();
+            for (number, line) in characters.chunks(COMMENT_CHARACTERS).enumerate() {
+                let lead = if number == 0 { "" } else { "... " };
+                let _ = writeln!(text, "{comment} {lead}{}", line.iter().collect::<String>());
+            }
         }
         for (name, var) in self.shown {
             let (constant, parts) = spell(*var);
