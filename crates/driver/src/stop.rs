@@ -10,7 +10,10 @@ pub enum Stop {
     Enough,
     /// The deadline passed, or the user asked.
     Interrupted,
+    /// The `--memory` budget ran out.
     OutOfMemory,
+    /// Something ran out that a larger budget would not help with, as this sentence says.
+    Exhausted(&'static str),
     /// A method used up the effort that `auto` gave it. This never reaches the user.
     OutOfEffort,
     /// The back end does not do this kind of work, or the options don't go together.
@@ -23,9 +26,15 @@ pub enum Stop {
 }
 
 impl Stop {
+    pub const NO_MEMORY: Stop = Stop::Exhausted("the machine's memory ran out");
+    pub const NO_THREAD: Stop = Stop::Exhausted("the machine could not start a thread");
+
     /// Whether the question was a fair one, and only its answer is missing.
     pub fn is_unknown(&self) -> bool {
-        matches!(self, Stop::Interrupted | Stop::OutOfMemory | Stop::OutOfEffort | Stop::Undecided(_))
+        matches!(
+            self,
+            Stop::Interrupted | Stop::OutOfMemory | Stop::Exhausted(_) | Stop::OutOfEffort | Stop::Undecided(_)
+        )
     }
 }
 
@@ -42,7 +51,7 @@ pub fn declined<T>(reason: impl Into<String>) -> Result<T> {
 /// For `auto`: a method that can't do the work is no failure, since another may.
 pub fn attempt<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(Stop::OutOfEffort | Stop::OutOfMemory | Stop::Declined(_)) => Ok(None),
+        Err(Stop::OutOfEffort | Stop::OutOfMemory | Stop::Exhausted(_) | Stop::Declined(_)) => Ok(None),
         result => result.map(Some),
     }
 }

@@ -51,7 +51,7 @@ pub fn in_order<Task: Sync, Piece: Send>(
         let started =
             (0..run.jobs.min(tasks.len())).filter(|_| std::thread::Builder::new().spawn_scoped(scope, serve).is_ok());
         if started.count() == 0 {
-            return Err(Stop::OutOfMemory);
+            return tasks.iter().try_for_each(|task| work(task, &helper, take));
         }
         let result = announced.into_iter().take(tasks.len()).flatten().try_for_each(|piece| take(piece?));
         helper.interrupt.raise();

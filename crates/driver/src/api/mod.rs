@@ -129,10 +129,14 @@ impl Puzzle {
         let (puzzle, run, timeout, (sender, receiver)) =
             (self.clone(), options.start(), options.timeout, mpsc::sync_channel(256));
         let interrupt = run.interrupt.clone();
-        thread::spawn(move || {
+        let failure = sender.clone();
+        let lister = thread::Builder::new().spawn(move || {
             let listed = puzzle.each(&run, timeout, Amount::All, |solution| sender.send(Ok(solution)).is_ok());
             listed.or_else(|error| sender.send(Err(error)))
         });
+        if lister.is_err() {
+            let _ = failure.send(Err(self.error(&Stop::NO_THREAD)));
+        }
         Solutions { receiver, interrupt }
     }
 

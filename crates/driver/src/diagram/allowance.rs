@@ -49,7 +49,7 @@ impl<'a> Allowance<'a> {
 
 /// A vector of one value, or a clean stop where the machine has less memory than the budget says.
 pub fn filled<T: Clone>(value: T, length: usize) -> Result<Vec<T>> {
-    Vec::<T>::new().try_reserve_exact(length).map_err(|_| Stop::OutOfMemory)?;
+    Vec::<T>::new().try_reserve_exact(length).map_err(|_| Stop::NO_MEMORY)?;
     // Zeros made this way are not written until they are used, and so not by one thread alone.
     Ok(vec![value; length])
 }

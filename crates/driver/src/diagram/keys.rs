@@ -12,6 +12,8 @@ use cmodel_encode::flat::{Constraint, Flat, Lit, Rule, Var, takers};
 
 /// With this many constraints open at once there is no hope.
 const MOST_WORDS: usize = 128;
+const TOO_WIDE: Stop =
+    Stop::Exhausted("too many constraints are open at once for the diagram, whatever its memory; try another back end");
 const MOST_VALUES: u128 = 1 << 20;
 
 /// A counter's codes. Those from `OPEN` on are partial sums.
@@ -162,7 +164,7 @@ impl Keys {
             allowance.spend(20)?;
             to_free[freed..first].iter().flatten().for_each(|field| used[field.word] &= !(field.mask << field.shift));
             freed = first;
-            let field = allocate(&mut used, tracker.bits()?).ok_or(Stop::OutOfMemory)?;
+            let field = allocate(&mut used, tracker.bits()?).ok_or(TOO_WIDE)?;
             keys.words = keys.words.max(field.word + 1);
             to_free[last].push(field);
             match tracker {

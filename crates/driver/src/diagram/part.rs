@@ -54,7 +54,9 @@ impl<'a> Design<'a> {
     ) -> Result<T> {
         let held = allowance.held;
         match work(&self, allowance) {
-            Err(Stop::OutOfMemory) if !self.dense.is_empty() && self.could_be_sparse(allowance) => {
+            Err(Stop::OutOfMemory | Stop::Exhausted(_))
+                if !self.dense.is_empty() && self.could_be_sparse(allowance) =>
+            {
                 (self.dense, allowance.held) = (Vec::new(), held);
                 work(&self, allowance)
             }

@@ -38,7 +38,7 @@ impl Layer {
 fn advance(level: &Level, words: usize, keys: &mut Vec<u64>, allowance: &mut Allowance) -> Result<Layer> {
     let (states, fan) = (keys.len() / words, level.values.len());
     if states.saturating_mul(fan) > MOST_EDGES {
-        return Err(Stop::OutOfMemory);
+        return Err(Stop::Exhausted("a layer of the diagram is past 2^29 edges, whatever its memory"));
     }
     allowance.spend(50 + states * fan * (level.ticks_per_edge() + words))?;
     let fixed_bytes = 8 * keys.len() + 4 * states * fan;
@@ -50,7 +50,7 @@ fn advance(level: &Level, words: usize, keys: &mut Vec<u64>, allowance: &mut All
         if state % (1 + 4096 / fan) == 0 {
             allowance.run.go_on()?;
             allowance.fit(fixed_bytes + 8 * next.len() + 16 * known.len())?;
-            next.try_reserve((4096 + fan) * words).map_err(|_| Stop::OutOfMemory)?;
+            next.try_reserve((4096 + fan) * words).map_err(|_| Stop::NO_MEMORY)?;
         }
         for (rank, edge) in edges.iter_mut().enumerate() {
             key.iter_mut().zip(old).for_each(|(word, old)| *word = *old);

@@ -152,8 +152,10 @@ impl<'a> Graph<'a> {
     pub fn fit(&self, bytes: usize) -> Result<()> {
         // A walk over the graph needs about as much again for each state and edge.
         let own = 8 * self.states.keys.len() + 48 * self.size() + 12 * self.edges.len() + 200 * self.labels.len();
-        if own.saturating_add(bytes) > self.run.memory || self.edges.len() > 1 << 31 {
+        if own.saturating_add(bytes) > self.run.memory {
             Err(Stop::OutOfMemory)
+        } else if self.edges.len() > 1 << 31 {
+            Err(Stop::Exhausted("the search is past 2^31 steps between states, whatever its memory"))
         } else {
             self.run.go_on()
         }
@@ -176,7 +178,7 @@ impl<'a> Graph<'a> {
                 self.labels.push((step.clone(), cost));
                 self.labels.len() as u32 - 1
             });
-            self.edges.try_reserve(1).map_err(|_| Stop::OutOfMemory)?;
+            self.edges.try_reserve(1).map_err(|_| Stop::NO_MEMORY)?;
             self.edges.push(Edge { target, label });
             if 4 * (self.edges.len() - start) > most_edges { Err(Stop::OutOfMemory) } else { Ok(()) }
         })?;

@@ -13,7 +13,7 @@ use crate::solving::Found;
 use crate::stop::Stop;
 use cmodel_encode::Refusal;
 use cmodel_model::Puzzle;
-use cmodel_model::diagnostic::{error, past_limit, printable};
+use cmodel_model::diagnostic::{Diagnostic, error, past_limit, printable};
 use cmodel_model::source::Span;
 use cmodel_model::typed::{Body, Shorthand};
 use unicode_width::UnicodeWidthStr;
@@ -84,27 +84,35 @@ pub fn listed(items: &[String], conjunction: &str) -> String {
     }
 }
 
-/// A stop as a message, which starts from its place in the file if it has one.
-pub fn stop(puzzle: &Puzzle, stop: &Stop) -> String {
+/// Why a file was refused, if that has a place in it.
+pub fn located(stop: &Stop) -> Option<Diagnostic> {
     let place = |span: &Option<Span>| span.unwrap_or(Span::new(0, 0));
-    let diagnostic = match stop {
+    Some(*match stop {
         Stop::Refused(Refusal::PastLimit(limit, what, span)) => past_limit(place(span), *limit, what),
         Stop::Refused(Refusal::Overflow(span)) => error(place(span), "the numbers here are too large to work with")
             .help("narrow the domains, or scale the numbers down"),
-        Stop::Refused(Refusal::Unfit(reason, span @ Some(_))) => error(place(span), *reason),
-        Stop::Refused(Refusal::Unfit(reason, None)) => return format!("error: {reason}\n"),
-        Stop::Declined(reason) => return format!("error: {reason}\n"),
+        Stop::Refused(Refusal::Unfit(reason, Some(span))) => error(*span, *reason),
+        _ => return None,
+    })
+}
+
+/// A stop as a message, which starts from its place in the file if it has one.
+pub fn stop(puzzle: &Puzzle, stop: &Stop) -> String {
+    if let Some(diagnostic) = located(stop) {
+        return diagnostic.render(&puzzle.sources);
+    }
+    match stop {
+        Stop::Refused(Refusal::Unfit(reason, _)) => format!("error: {reason}\n"),
+        Stop::Declined(reason) => format!("error: {reason}\n"),
         Stop::Internal(fault) => {
-            return format!(
+            format!(
                 "internal error: {}\nThis is a fault in cmodel. Please report it, with the file.\n",
                 printable(fault)
-            );
+            )
         }
-        Stop::OutOfMemory => return "unknown: the memory budget ran out; `--memory` raises it\n".to_owned(),
-        Stop::Undecided(reason) => return format!("unknown: {reason}\n"),
-        Stop::Enough | Stop::Interrupted | Stop::OutOfEffort | Stop::Refused(Refusal::Interrupted) => {
-            return "unknown: stopped before the end\n".to_owned();
-        }
-    };
-    diagnostic.render(&puzzle.sources)
+        Stop::OutOfMemory => "unknown: the memory budget ran out; `--memory` raises it\n".to_owned(),
+        Stop::Exhausted(reason) => format!("unknown: {reason}\n"),
+        Stop::Undecided(reason) => format!("unknown: {reason}\n"),
+        _ => "unknown: stopped before the end\n".to_owned(),
+    }
 }

@@ -113,16 +113,18 @@ impl Race {
         let (propagated, learnt) = if !is_early && self.run.jobs > 1 && round >= LONG_ROUND {
             let (mut solver, call_off) = self.learner()?;
             let both = std::thread::scope(|scope| {
-                let other = scope.spawn(|| {
+                let other = std::thread::Builder::new().spawn_scoped(scope, || {
                     let result = propagate();
                     is_answer(&result).then(|| call_off.raise());
                     result
                 });
+                let other = other.ok()?;
                 let learnt = solver.solve(flat, assumptions, for_learning);
-                (other.join().unwrap_or_else(|_| Err(Stop::Internal("a thread failed".into()))), Some(learnt))
+                Some((other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), Some(learnt)))
             });
             self.learning = Some((solver, call_off));
-            both
+            // With no thread to be had, they take turns.
+            both.unwrap_or_else(|| (propagate(), None))
         } else {
             (propagate(), None)
         };

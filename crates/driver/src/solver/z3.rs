@@ -5,6 +5,8 @@ use crate::run::Run;
 use crate::stop::{Result, Stop};
 use cmodel_encode::flat::{Flat, Lit, Var};
 use cmodel_encode::smt::{Number, Smt, Sort, Truth, Word, WordParts};
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use z3::ast::{Ast, BV, Bool, Int};
@@ -130,20 +132,21 @@ impl Z3 {
     }
 
     /// Checks while another thread passes the interrupt on to Z3.
-    fn check(&self, solver: &z3::Solver) -> SatResult {
+    fn check(&self, solver: &z3::Solver) -> Result<SatResult> {
         let (context, interrupt) = (Context::thread_local(), &self.run.interrupt);
         let (handle, (done, waiting)) = (context.handle(), mpsc::channel::<()>());
         std::thread::scope(|scope| {
-            scope.spawn(move || {
+            let watcher = std::thread::Builder::new().spawn_scoped(scope, move || {
                 while waiting.recv_timeout(Duration::from_millis(20)) == Err(RecvTimeoutError::Timeout) {
                     if interrupt.is_raised() {
                         handle.interrupt();
                     }
                 }
             });
+            watcher.map_err(|_| Stop::NO_THREAD)?;
             let result = solver.check_assumptions(&self.assumed);
             drop(done);
-            result
+            Ok(result)
         })
     }
 }
@@ -157,9 +160,30 @@ fn is_boolean(truth: &Truth) -> bool {
     }
 }
 
-impl Solver for Z3 {
-    /// Z3 takes whatever effort it needs.
-    fn solve(&mut self, flat: &Flat, assumptions: &[Lit], _effort: Ticks) -> Result<Verdict> {
+thread_local! {
+    static IS_OUT_OF_MEMORY: Cell<bool> = const { Cell::new(false) };
+}
+
+unsafe extern "C" fn note_error(_context: z3_sys::Z3_context, code: z3_sys::ErrorCode) {
+    if code == z3_sys::ErrorCode::MemoutFail {
+        IS_OUT_OF_MEMORY.set(true);
+    }
+}
+
+/// Out of memory, Z3 drops an assertion without a word, or gives a null on which its bindings panic.
+fn watching_memory<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let context = catch_unwind(Context::thread_local).map_err(|_| Stop::NO_MEMORY)?;
+    // SAFETY: the context lives as long as this thread, and the handler does not call Z3.
+    unsafe { z3_sys::Z3_set_error_handler(context.get_z3_context(), Some(note_error)) };
+    let result = catch_unwind(AssertUnwindSafe(work));
+    if IS_OUT_OF_MEMORY.take() {
+        return Err(Stop::NO_MEMORY);
+    }
+    result.unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+impl Z3 {
+    fn decide(&mut self, flat: &Flat, assumptions: &[Lit]) -> Result<Verdict> {
         let solver = self.update(flat)?;
         let assume = |lit: &Lit| match self.smt.literal(lit) {
             flag @ Truth::Flag(..) => self.truth(&flag),
@@ -171,7 +195,7 @@ impl Solver for Z3 {
             }
         };
         self.assumed = assumptions.iter().map(assume).collect();
-        let result = self.check(&solver);
+        let result = self.check(&solver)?;
         self.run.go_on()?;
         let verdict = match result {
             SatResult::Unsat => Ok(Verdict::Unsatisfiable),
@@ -187,9 +211,18 @@ impl Solver for Z3 {
         self.solver = Some(solver);
         verdict
     }
+}
+
+impl Solver for Z3 {
+    /// Z3 takes whatever effort it needs.
+    fn solve(&mut self, flat: &Flat, assumptions: &[Lit], _effort: Ticks) -> Result<Verdict> {
+        watching_memory(|| self.decide(flat, assumptions))
+    }
 
     fn core(&mut self, _flat: &Flat, _assumptions: &[Lit]) -> Result<Vec<usize>> {
-        let core: rustc_hash::FxHashSet<Bool> = self.solver.iter().flat_map(z3::Solver::get_unsat_core).collect();
-        Ok((0..self.assumed.len()).filter(|&at| core.contains(&self.assumed[at])).collect())
+        watching_memory(|| {
+            let core: rustc_hash::FxHashSet<Bool> = self.solver.iter().flat_map(z3::Solver::get_unsat_core).collect();
+            Ok((0..self.assumed.len()).filter(|&at| core.contains(&self.assumed[at])).collect())
+        })
     }
 }
