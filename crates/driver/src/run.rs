@@ -2,6 +2,7 @@
 
 use crate::stop::{Result, Stop};
 use cmodel_encode::cnf::Forced;
+use cmodel_model::check::Trace;
 use cmodel_model::limits::Interrupt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -132,6 +133,15 @@ pub struct Pages {
     /// What has been proved so far, such as "no plan within 14 steps".
     pub known: Option<String>,
     pub activity: Option<String>,
+    /// The best solution so far, for a run that can't be wound up in time.
+    pub incumbent: Option<Incumbent>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Incumbent {
+    /// A model's shown values, and its objective.
+    Values(Vec<i64>, i64),
+    Plan(Trace),
 }
 
 impl Journal {

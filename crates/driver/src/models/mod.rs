@@ -6,7 +6,7 @@ mod symmetry;
 use crate::diagram::Sampler;
 use crate::engine::{self, Digest, Sweeps};
 use crate::random::Random;
-use crate::run::Run;
+use crate::run::{Incumbent, Run};
 use crate::solver::UNLIMITED;
 use crate::solving::Amount;
 use crate::stop::{Result, Stop};
@@ -84,6 +84,7 @@ pub fn optimal(model: &Model, run: &Run, best: &mut Best) -> Result<Problem> {
             verifier.verify(values, &mut shown)?.filter(|&value| sign * i128::from(value) == reduced.value(values));
         let value = value.ok_or_else(|| Stop::Internal("the checker disagrees about the objective".into()))?;
         run.journal.pages().activity = Some(format!("best so far: {value}"));
+        run.journal.pages().incumbent = Some(Incumbent::Values(shown.clone(), value));
         *best = Some((shown, value));
         Ok(())
     })?;

@@ -9,7 +9,7 @@ mod unrolled;
 
 use crate::engine;
 use crate::random::Random;
-use crate::run::{Backend, Pick, Run, Selection, Shard};
+use crate::run::{Backend, Incumbent, Pick, Run, Selection, Shard};
 use crate::solver::{Ticks, UNLIMITED};
 use crate::stop::{Result, Stop, attempt, completed, declined};
 use cmodel_encode::flat::Flat;
@@ -104,6 +104,7 @@ impl<'a> Plans<'a> {
             let mut improved = |steps: Vec<Step>| {
                 let trace = verify(&mut checker, selection, &steps)?;
                 run.journal.pages().activity = Some(format!("best so far: {}", trace.cost));
+                run.journal.pages().incumbent = Some(Incumbent::Plan(trace.clone()));
                 *best = Some(trace);
                 Ok(())
             };
@@ -114,6 +115,7 @@ impl<'a> Plans<'a> {
             graph.most_states = most_states;
             run.journal.note("back end", "search");
             let mut keep = |trace: &Trace| {
+                run.journal.pages().incumbent = Some(Incumbent::Plan(trace.clone()));
                 *best = Some(trace.clone());
                 Err(Stop::Enough)
             };
@@ -122,7 +124,7 @@ impl<'a> Plans<'a> {
                     Ok(None) | Err(Stop::Refused(_)) => {}
                     settled => return settled.map(|_| ()),
                 },
-                Err(Stop::OutOfMemory) if run.backend == Backend::Auto => self.graph = None,
+                Err(Stop::OutOfMemory | Stop::Exhausted(_)) if run.backend == Backend::Auto => self.graph = None,
                 result => return result.map(|_| ()),
             }
         }

@@ -1,7 +1,8 @@
 //! What each command prints, and its exit status.
 
 use crate::args::{Common, Format};
-use crate::output::{Exit, Output, document, tell};
+use crate::errors::BadInput;
+use crate::output::{Exit, Output, Stage, document, tell};
 use crate::{files, listing};
 use cmodel::answer::{self, Judgement};
 use cmodel::export::{self, Target};
@@ -16,6 +17,7 @@ use cmodel_model::typed::{Body, Shorthand};
 use cmodel_model::{Puzzle, put, yaml};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Instant;
 
 pub enum Task {
@@ -31,12 +33,14 @@ pub struct Job {
     pub common: Common,
     pub run: Run,
     pub output: Output,
+    /// Once it has been read. It is never freed: that takes time, and the process is about to end.
+    pub puzzle: OnceLock<Puzzle>,
     task: Task,
 }
 
 impl Job {
     pub fn new(common: Common, task: Task, run: Run) -> Job {
-        Job { common, run, output: Output::new(), task }
+        Job { common, run, output: Output::new(), puzzle: OnceLock::new(), task }
     }
 
     pub fn counts(&self) -> bool {
@@ -45,17 +49,12 @@ impl Job {
 
     pub fn work(&self) -> Exit {
         let started = Instant::now();
-        if matches!(self.task, Task::Solve(_)) {
-            listing::prepare(self);
-        }
-        // Freeing a large puzzle takes time, and the process is about to end.
-        let puzzle: &Puzzle = match files::puzzle(&self.common, &self.run.interrupt) {
-            Ok(puzzle) => Box::leak(Box::new(puzzle)),
-            Err(exit) => {
-                self.output.append(|pending| pending.text += if exit == Exit::Unknown { &pending.ending } else { "" });
-                return exit;
-            }
+        let puzzle = match files::puzzle(&self.common, &self.run.interrupt) {
+            Ok(Some(puzzle)) => self.puzzle.get_or_init(|| puzzle),
+            Ok(None) => return Exit::Unknown,
+            Err(fault) => return self.refuse(&fault),
         };
+        puzzle.warnings.iter().for_each(|warning| tell(&warning.render(&puzzle.sources)));
         self.run.journal.note("time to read", format!("{:.3} s", started.elapsed().as_secs_f64()));
         let result = match &self.task {
             Task::Solve(amount) => listing::solve(self, puzzle, *amount),
@@ -67,25 +66,69 @@ impl Job {
             Task::Check(None) => self.check_file(puzzle),
             Task::Check(Some(answer)) => self.check_answer(puzzle, answer),
             Task::Explain => self.explain(puzzle),
-            Task::Encode(target) => {
-                export::encode(puzzle, *target, &self.run).map(|text| self.output.write(&text)).map(|()| Exit::Done)
-            }
+            Task::Encode(target) => self.encode(puzzle, *target),
         };
-        self.output.flush();
         result.unwrap_or_else(|stop| {
-            if stop != Stop::Interrupted {
-                tell(&render::stop(puzzle, &stop));
-            }
-            match stop {
-                Stop::Internal(_) => Exit::Internal,
-                stop if stop.is_unknown() => Exit::Unknown,
-                _ => Exit::BadInput,
+            let message = render::stop(puzzle, &stop);
+            match (&stop, render::located(&stop)) {
+                (Stop::Interrupted, _) => Exit::Unknown,
+                (Stop::Declined(_) | Stop::Refused(_), None) => self.refuse(&BadInput::of_usage(message)),
+                (_, Some(fault)) => self.refuse(&BadInput::located(&[fault], &puzzle.sources)),
+                _ => {
+                    self.output.flush();
+                    tell(&message);
+                    if stop.is_unknown() { Exit::Unknown } else { Exit::Internal }
+                }
             }
         })
     }
 
+    /// Whether the output is one JSON or YAML object. The lines of `solve --format jsonl` are solutions alone.
+    fn prints_object(&self) -> bool {
+        match self.common.format {
+            Format::Json | Format::Yaml => true,
+            Format::Jsonl => !matches!(self.task, Task::Solve(_)),
+            Format::Text | Format::Svg => false,
+        }
+    }
+
+    fn refuse(&self, fault: &BadInput) -> Exit {
+        self.output.append(|pending| {
+            if pending.stage == Stage::Nothing && self.prints_object() {
+                pending.text += &fault.document(self.common.format);
+                pending.stage = Stage::Whole;
+            }
+        });
+        self.output.flush();
+        tell(&fault.message);
+        Exit::BadInput
+    }
+
+    /// What makes the output whole, where the work was stopped before it had written it all.
+    pub fn ending(&self, stage: Stage) -> String {
+        let unknown = match self.task {
+            Task::Solve(amount) => return listing::cut_off(self, amount, stage),
+            _ if !self.prints_object() => return String::new(),
+            Task::Count => {
+                json!({"count": null, "at_least": self.run.journal.at_least().to_string(), "complete": false})
+            }
+            Task::Check(_) => json!({"valid": null, "status": "unknown", "complete": false}),
+            Task::Explain => json!({"conflict": null, "status": "unknown", "complete": false}),
+            Task::Hint { .. } => json!({"unique": null, "forced": null, "status": "unknown", "complete": false}),
+            Task::Encode(_) => json!({"status": "unknown", "complete": false}),
+        };
+        document(&unknown, self.common.format)
+    }
+
+    fn encode(&self, puzzle: &Puzzle, target: Target) -> Result<Exit> {
+        let (text, warning) = export::encode(puzzle, target, &self.run)?;
+        warning.iter().for_each(|warning| tell(&warning.render(&puzzle.sources)));
+        self.output.finish(&text);
+        Ok(Exit::Done)
+    }
+
     fn print(&self, text: impl FnOnce() -> String, value: impl FnOnce() -> Value) {
-        self.output.write(&if self.common.format == Format::Text {
+        self.output.finish(&if self.common.format == Format::Text {
             text()
         } else {
             document(&value(), self.common.format)
@@ -157,13 +200,13 @@ impl Job {
         solving::check_options(puzzle, &self.run)?;
         let ((name, bytes), mut sources) = match files::read(path) {
             Ok(file) => (file, Sources::default()),
-            Err(exit) => return Ok(exit),
+            Err(fault) => return Ok(self.refuse(&fault)),
         };
         let answers = match yaml::text::add_file(&mut sources, &name, &bytes)
             .and_then(|file| answer::answers(puzzle, &sources, file))
         {
             Ok(answers) => answers,
-            Err(fault) => return Ok(files::report(&[*fault], &sources)),
+            Err(fault) => return Ok(self.refuse(&BadInput::located(&[*fault], &sources))),
         };
         let mut wrong: Vec<(usize, Judgement)> = Vec::new();
         for (number, answer) in (1..).zip(&answers) {
@@ -220,7 +263,7 @@ impl Job {
         let Some(hint) = insight::hint::hint(puzzle, &self.run)? else {
             let status = if self.run.selection.most_steps.is_some() { "none_within_bound" } else { "unsatisfiable" };
             match draws {
-                true => self.output.write(&svg::Figure::caption(self.none(puzzle).trim_end()).document(puzzle)),
+                true => self.output.finish(&svg::Figure::caption(self.none(puzzle).trim_end()).document(puzzle)),
                 false => {
                     self.print(|| self.none(puzzle), || json!({"unique": false, "forced": null, "status": status}))
                 }
@@ -234,7 +277,7 @@ impl Job {
             let shares = shares.inspect_err(|fault| stop = Some(fault.clone())).unwrap_or_default();
             let mut parts = vec![svg::shown(puzzle, &shared.shown(one), shares.as_deref())];
             parts.extend(shares.as_ref().map(|_| svg::Figure::caption("Shaded: how often a cell is used")));
-            self.output.write(&svg::Figure::stacked(&parts).document(puzzle));
+            self.output.finish(&svg::Figure::stacked(&parts).document(puzzle));
         } else {
             self.print(
                 || render::hint::text(puzzle, self.output.style, &hint, &self.run.selection, one),

@@ -1,10 +1,8 @@
 //! Reading the files that a command names.
 
 use crate::args::Common;
-use crate::output::{Exit, tell};
-use cmodel_model::diagnostic::{Diagnostic, printable};
+use crate::errors::BadInput;
 use cmodel_model::limits::{FILE_BYTES, Interrupt};
-use cmodel_model::source::Sources;
 use cmodel_model::{Input, Puzzle, ReadError};
 use std::io::{ErrorKind, Read};
 use std::path::Path;
@@ -14,7 +12,7 @@ pub fn is_stdin(path: &Path) -> bool {
 }
 
 /// Its name and its bytes, or one more than the limit allows.
-pub fn read(path: &Path) -> Result<(String, Vec<u8>), Exit> {
+pub fn read(path: &Path) -> Result<(String, Vec<u8>), BadInput> {
     let (name, mut bytes) =
         (if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }, Vec::new());
     let source: std::io::Result<Box<dyn Read>> = if is_stdin(path) {
@@ -32,22 +30,16 @@ pub fn read(path: &Path) -> Result<(String, Vec<u8>), Exit> {
         ErrorKind::IsADirectory => ("this is a folder".to_owned(), "name a file in it"),
         _ => (format!("the file can't be read: {fault}"), "check the path and its permissions"),
     };
-    tell(&format!("{}: error: {problem}\n  = help: {help}\n", printable(&name)));
-    Err(Exit::BadInput)
+    Err(BadInput::of_file(&name, &problem, help))
 }
 
-pub fn report(faults: &[Diagnostic], sources: &Sources) -> Exit {
-    tell(&faults.iter().map(|fault| fault.render(sources)).collect::<Vec<_>>().join("\n"));
-    Exit::BadInput
-}
-
-pub fn puzzle(common: &Common, interrupt: &Interrupt) -> Result<Puzzle, Exit> {
+/// `None` if the reading was interrupted.
+pub fn puzzle(common: &Common, interrupt: &Interrupt) -> Result<Option<Puzzle>, BadInput> {
     let (name, bytes) = read(&common.file)?;
     let data: Vec<_> = common.data.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
-    cmodel_model::read(Input { name: &name, bytes: &bytes, data: &data, params: &common.params }, interrupt).map_err(
-        |fault| match fault {
-            ReadError::Invalid(faults, sources) => report(&faults, &sources),
-            ReadError::Interrupted => Exit::Unknown,
-        },
-    )
+    match cmodel_model::read(Input { name: &name, bytes: &bytes, data: &data, params: &common.params }, interrupt) {
+        Ok(puzzle) => Ok(Some(puzzle)),
+        Err(ReadError::Invalid(faults, sources)) => Err(BadInput::located(&faults, &sources)),
+        Err(ReadError::Interrupted) => Ok(None),
+    }
 }

@@ -2,12 +2,13 @@
 
 use crate::args::{Format, HowMany};
 use crate::commands::Job;
-use crate::output::{Exit, Pending, document};
+use crate::output::{Exit, Pending, Stage, document};
 use cmodel::plans::tree::{self, Taken};
 use cmodel::render::json::{self, Shapes};
 use cmodel::render::{self, BOLD, svg};
+use cmodel::run::Incumbent;
 use cmodel::solving::{self, Amount, Found, Outcome, Status};
-use cmodel::stop::{Result, declined};
+use cmodel::stop::{Result, Stop, declined};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::Body;
 use cmodel_model::{Puzzle, put};
@@ -42,9 +43,24 @@ fn unknown() -> Value {
     json::summary(&Outcome::default(), Status::Unknown)
 }
 
-/// Makes sure that even a command that is cut off prints a whole document.
-pub fn prepare(job: &Job) {
-    job.output.append(|pending| pending.ending = ending(job.common.format, unknown(), Some(Vec::new())));
+/// What ends the output of a search that was cut off, and so could not say itself how far it had got.
+pub fn cut_off(job: &Job, amount: Amount, stage: Stage) -> String {
+    let format = job.common.format;
+    if stage == Stage::Listing {
+        return ending(format, unknown(), None);
+    }
+    let incumbent = job.run.journal.pages().incumbent.take();
+    let (Some(puzzle), Some(incumbent)) = (job.puzzle.get(), incumbent) else {
+        return ending(format, unknown(), Some(Vec::new()));
+    };
+    let (found, objective) = match &incumbent {
+        Incumbent::Values(values, objective) => (Found::Values(values, Some(*objective)), Some(*objective)),
+        Incumbent::Plan(trace) => (Found::Plan(trace), None),
+    };
+    let outcome = Outcome { found: 1, complete: false, objective, is_unproved: true, stop: Some(Stop::Interrupted) };
+    let (mut printer, mut pending) = (Printer::new(job, puzzle, amount), Pending::default());
+    let last = printer.take(found, |write| write(&mut pending)).and_then(|()| printer.last(&outcome));
+    pending.text + &last.unwrap_or_default()
 }
 
 struct Printer<'a> {
@@ -58,12 +74,18 @@ struct Printer<'a> {
     taken: Taken,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(job: &'a Job, puzzle: &'a Puzzle, amount: Amount) -> Self {
+        let (held, figures, taken) = Default::default();
+        Printer { job, puzzle, shapes: Shapes::new(puzzle), amount, printed: 0, held, figures, taken }
+    }
+
     fn noun(&self) -> &'static str {
         if matches!(self.puzzle.body, Body::Plan(_)) { "plan" } else { "solution" }
     }
 
-    fn take(&mut self, found: Found) -> Result<()> {
+    /// `append` gives access to the output, for a solution that can be written at once.
+    fn take(&mut self, found: Found, append: impl FnOnce(&dyn Fn(&mut Pending))) -> Result<()> {
         self.printed += 1;
         match (self.job.common.format, found) {
             (Format::Json | Format::Yaml, _) if self.amount == Amount::One => {
@@ -77,16 +99,14 @@ impl Printer<'_> {
                 ));
             }
             (Format::Svg, _) => self.figures.push(svg::solution(self.puzzle, found)),
-            _ => self.job.output.append(|pending| self.stream(found, pending)),
+            _ => append(&|pending| self.stream(found, pending)),
         }
         Ok(())
     }
 
-    fn stream(&self, found: Found, Pending { text, ending: if_cut_off }: &mut Pending) {
+    fn stream(&self, found: Found, Pending { text, stage }: &mut Pending) {
         let (format, style, is_first) = (self.job.common.format, self.job.output.style, self.printed == 1);
-        if is_first {
-            *if_cut_off = ending(format, unknown(), None);
-        }
+        *stage = Stage::Listing;
         match format {
             Format::Json => {
                 *text += if is_first { "{\"solutions\": [\n  " } else { ",\n  " };
@@ -145,25 +165,29 @@ impl Printer<'_> {
         let captions = self.conclusion(outcome).lines().map(svg::Figure::caption).collect::<Vec<_>>();
         Ok(svg::Figure::stacked(&[drawing].into_iter().chain(captions).collect::<Vec<_>>()).document(self.puzzle))
     }
+
+    /// All that is still to be written once the search has ended.
+    fn last(mut self, outcome: &Outcome) -> Result<String> {
+        let is_streamed = self.amount != Amount::One && outcome.found > 0;
+        Ok(match self.job.common.format {
+            Format::Text => self.conclusion(outcome),
+            Format::Svg => self.picture(outcome)?,
+            format => {
+                let held = (!is_streamed).then(|| std::mem::take(&mut self.held));
+                ending(format, json::summary(outcome, outcome.status(&self.job.run)), held)
+            }
+        })
+    }
 }
 
 pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount) -> Result<Exit> {
-    let (held, figures, taken) = Default::default();
-    let mut printer = Printer { job, puzzle, shapes: Shapes::new(puzzle), amount, printed: 0, held, figures, taken };
-    let outcome = solving::solve(puzzle, &job.run, amount, &mut |found| printer.take(found));
+    let mut printer = Printer::new(job, puzzle, amount);
+    let outcome =
+        solving::solve(puzzle, &job.run, amount, &mut |found| printer.take(found, |write| job.output.append(write)));
     let is_streamed = amount != Amount::One && outcome.found > 0 && job.common.format != Format::Svg;
-    let last = match job.common.format {
-        _ if !is_streamed && outcome.stop.as_ref().is_some_and(|stop| !stop.is_unknown()) => String::new(),
-        Format::Text => printer.conclusion(&outcome),
-        Format::Svg => printer.picture(&outcome)?,
-        format => {
-            ending(format, json::summary(&outcome, outcome.status(&job.run)), (!is_streamed).then_some(printer.held))
-        }
-    };
-    job.output.append(|pending| {
-        pending.text += &last;
-        pending.ending.clear();
-    });
+    if is_streamed || outcome.stop.as_ref().is_none_or(Stop::is_unknown) {
+        job.output.finish(&printer.last(&outcome)?);
+    }
     match outcome.stop {
         Some(stop) => Err(stop),
         None if outcome.found > 0 => Ok(Exit::Done),
@@ -171,5 +195,27 @@ pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount) -> Result<Exit> {
             job.point_to_explain();
             Ok(Exit::No)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::args::{Cli, Command};
+    use crate::commands::{Job, Task};
+    use crate::output::Stage;
+    use clap::Parser;
+    use cmodel::solving::{Amount, solve};
+
+    #[test]
+    fn a_search_that_is_cut_off_leaves_its_best_solution() {
+        let Command::Explain { common } = Cli::parse_from(["cmodel", "explain", "-", "--format=json"]).command else {
+            panic!()
+        };
+        let job = Job::new(common, Task::Solve(Amount::One), Default::default());
+        let input = cmodel_model::Input { bytes: b"variables: {x: 1..3}\nmaximize: x", ..Default::default() };
+        let puzzle = job.puzzle.get_or_init(|| cmodel_model::read(input, &job.run.interrupt).unwrap());
+        solve(puzzle, &job.run, Amount::One, &mut |_| Ok(()));
+        let expected = r#"{"status": "unknown", "objective": 3, "complete": false, "solutions": [{"x": 3}]}"#;
+        assert_eq!(job.ending(Stage::Nothing).trim(), expected);
     }
 }

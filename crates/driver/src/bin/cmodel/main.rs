@@ -2,20 +2,21 @@
 
 mod args;
 mod commands;
+mod errors;
 mod files;
 mod listing;
 mod memory;
 mod output;
 mod supervise;
 
-use args::{Cli, Command, Common, Kind, Subset};
+use args::{Cli, Command, Common, Format, Kind, Subset};
 use clap::{CommandFactory, Parser};
 use cmodel::run::Run;
 use commands::Task;
 use output::{Exit, Output};
 
 fn main() {
-    let exit = match Cli::parse().command {
+    let exit = match Cli::try_parse().unwrap_or_else(|fault| refuse_usage(&fault)).command {
         Command::Solve { common, how_many, subset } => {
             work(common, Some(subset), Task::Solve(listing::amount(&how_many)))
         }
@@ -36,9 +37,22 @@ fn main() {
     exit.now()
 }
 
+/// Asking for help ends here too.
+fn refuse_usage(fault: &clap::Error) -> ! {
+    let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().to_lowercase()).collect();
+    for (name, format) in [("json", Format::Json), ("yaml", Format::Yaml)] {
+        let is_asked =
+            words.contains(&format!("--format={name}")) || words.windows(2).any(|pair| pair == ["--format", name]);
+        if is_asked && fault.use_stderr() {
+            print(errors::BadInput::of_usage(fault.to_string()).document(format).as_bytes());
+        }
+    }
+    fault.exit()
+}
+
 fn print(bytes: &[u8]) -> Exit {
     let output = Output::new();
-    output.write(&String::from_utf8_lossy(bytes));
+    output.finish(&String::from_utf8_lossy(bytes));
     output.flush();
     Exit::Done
 }

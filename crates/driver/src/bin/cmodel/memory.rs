@@ -4,8 +4,12 @@ use crate::output::Exit;
 use cmodel::run::DEFAULT_MEMORY;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-fn number_after(path: &str, label: &str) -> Option<usize> {
+fn number_after(path: impl AsRef<Path>, label: &str) -> Option<usize> {
     std::fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
 }
 
@@ -15,6 +19,10 @@ fn address_space() -> Option<usize> {
 
 /// To be called before any thread starts.
 pub fn prepare() {
+    let reserve = Vec::with_capacity(RESERVE_BYTES);
+    if let Ok(mut held) = RESERVE.lock() {
+        *held = reserve;
+    }
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
         const M_ARENA_MAX: i32 = -8;
@@ -38,10 +46,29 @@ pub fn prepare() {
 pub fn default_budget() -> usize {
     let limits = [
         address_space(),
-        number_after("/sys/fs/cgroup/memory.max", ""),
+        number_after("/proc/self/limits", "Max data size"),
+        cgroup_limit(Path::new("/sys/fs/cgroup"), &std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default()),
         number_after("/proc/meminfo", "MemTotal:").map(|kilobytes| kilobytes.saturating_mul(1024)),
     ];
     limits.into_iter().flatten().map(|limit| limit / 3).fold(DEFAULT_MEMORY, usize::min)
+}
+
+/// The tightest limit on the control groups that `membership` lists, and on those above them.
+fn cgroup_limit(root: &Path, membership: &str) -> Option<usize> {
+    let mut limits = Vec::new();
+    for line in membership.lines() {
+        let (mount, files, group): (_, &[&str], _) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => (root.to_owned(), &["memory.max", "memory.high"], group),
+            [_, controllers, group] if controllers.split(',').any(|name| name == "memory") => {
+                (root.join(controllers), &["memory.limit_in_bytes"], group)
+            }
+            _ => continue,
+        };
+        for folder in Path::new(group.trim_start_matches('/')).ancestors() {
+            limits.extend(files.iter().filter_map(|file| number_after(mount.join(folder).join(file), "")));
+        }
+    }
+    limits.into_iter().min()
 }
 
 /// The system's allocator, except that running out ends the command as unknown instead of aborting it.
@@ -50,8 +77,25 @@ struct Honest;
 #[global_allocator]
 static ALLOCATOR: Honest = Honest;
 
-pub extern "C" fn run_out() -> ! {
-    let _ = std::io::stderr().write_all(b"unknown: the machine's memory ran out\n");
+pub const RAN_OUT: &str = "unknown: the machine's memory ran out\n";
+
+/// Given up when memory runs out, so that there is some to end the output with.
+static RESERVE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+const RESERVE_BYTES: usize = 4 << 20;
+static HAS_RUN_OUT: AtomicBool = AtomicBool::new(false);
+
+pub fn has_run_out() -> bool {
+    HAS_RUN_OUT.load(Ordering::Relaxed)
+}
+
+/// Leaves it to the supervisor to end the command, and does so itself only if that does not happen.
+extern "C" fn run_out() -> ! {
+    if let Ok(mut reserve) = RESERVE.try_lock() {
+        *reserve = Vec::new();
+    }
+    HAS_RUN_OUT.store(true, Ordering::Relaxed);
+    std::thread::sleep(Duration::from_secs(1));
+    let _ = std::io::stderr().write_all(RAN_OUT.as_bytes());
     Exit::Unknown.now()
 }
 
@@ -75,5 +119,28 @@ unsafe impl GlobalAlloc for Honest {
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::cgroup_limit;
+
+    #[test]
+    fn the_tightest_limit_of_either_kind_of_cgroup_counts() {
+        let root = std::env::temp_dir().join(format!("cmodel-cgroups-{}", std::process::id()));
+        for (file, limit) in [
+            ("memory.max", "max"),
+            ("user/memory.max", "700"),
+            ("user/job/memory.max", "900"),
+            ("memory/memory.limit_in_bytes", "600"),
+            ("memory/batch/memory.limit_in_bytes", "500"),
+        ] {
+            std::fs::create_dir_all(root.join(file).parent().unwrap()).unwrap();
+            std::fs::write(root.join(file), limit).unwrap();
+        }
+        let limits = ["0::/", "0::/user/job", "3:cpu:/user\n4:memory:/batch/7", "4:memory:/seen/from/outside"];
+        assert_eq!(limits.map(|groups| cgroup_limit(&root, groups)), [None, Some(700), Some(500), Some(600)]);
+        std::fs::remove_dir_all(root).unwrap();
     }
 }

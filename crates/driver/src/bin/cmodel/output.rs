@@ -2,7 +2,9 @@
 
 use crate::args::Format;
 use cmodel::render::{Style, json};
+use serde::{Serialize, Serializer};
 use serde_json::Value;
+use serde_saphyr::DoubleQuoted;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -43,8 +45,17 @@ pub fn tell(text: &str) {
 #[derive(Default)]
 pub struct Pending {
     pub text: String,
-    /// What would make the output whole, if it had to end here.
-    pub ending: String,
+    pub stage: Stage,
+}
+
+/// How much of its document a command has written.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Stage {
+    #[default]
+    Nothing,
+    /// Some solutions of a listing, but not its end.
+    Listing,
+    Whole,
 }
 
 pub struct Output {
@@ -93,28 +104,61 @@ impl Output {
         }
     }
 
-    pub fn write(&self, text: &str) {
-        self.append(|pending| pending.text += text);
+    /// Writes a whole document, or the end of one.
+    pub fn finish(&self, text: &str) {
+        self.append(|pending| {
+            pending.text += text;
+            pending.stage = Stage::Whole;
+        });
     }
 
     pub fn flush(&self) {
         self.lock().flush();
     }
 
-    /// Ends the output where it stands, and keeps anything more from being added.
-    pub fn cut_off(&self) {
+    /// Makes the output whole with the `ending` for its stage, and keeps anything more from being added.
+    pub fn close(&self, ending: impl FnOnce(Stage) -> String) {
         let mut pending = self.lock();
-        let ending = std::mem::take(&mut pending.ending);
-        pending.text += &ending;
+        if pending.stage != Stage::Whole {
+            let ending = ending(pending.stage);
+            pending.text += &ending;
+        }
         pending.flush();
         std::mem::forget(pending);
+    }
+}
+
+/// Lets a pipe take what is still to be written, so that the command need not outlast its deadline for a slow reader.
+pub fn widen_pipe() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the call takes no pointer, and fails harmlessly where the output is no pipe.
+    unsafe {
+        libc::fcntl(libc::STDOUT_FILENO, libc::F_SETPIPE_SZ, 1 << 20);
     }
 }
 
 /// A value as a document of its own.
 pub fn document(value: &Value, format: Format) -> String {
     match format {
-        Format::Yaml => serde_yaml::to_string(value).unwrap_or_else(|_| json::line(value) + "\n"),
+        Format::Yaml => {
+            let options = serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: true };
+            serde_saphyr::to_string_with_options(&Yaml(value), options).unwrap_or_else(|_| json::line(value) + "\n")
+        }
         _ => json::line(value) + "\n",
+    }
+}
+
+/// Quotes all text that YAML 1.1 could read as something else. The serialiser sees to words such as `on`, but not to
+/// dates, `1:30` or `=`.
+struct Yaml<'a>(&'a Value);
+
+impl Serialize for Yaml<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::String(text) if !text.starts_with(char::is_alphabetic) => DoubleQuoted(text).serialize(serializer),
+            Value::Array(items) => serializer.collect_seq(items.iter().map(Yaml)),
+            Value::Object(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, Yaml(value)))),
+            scalar => scalar.serialize(serializer),
+        }
     }
 }

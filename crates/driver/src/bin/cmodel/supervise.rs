@@ -1,67 +1,99 @@
-//! Runs a job on its own thread, while this one keeps the deadline, passes on Ctrl-C and shows progress.
+//! Runs a job on its own thread, while this one keeps the deadline, passes on signals and shows progress.
 
 use crate::commands::Job;
+use crate::memory;
 use crate::output::{self, Exit, tell};
 use cmodel::run::STACK_BYTES;
 use cmodel_model::limits::grouped;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::IsTerminal;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(50);
 const QUIET_START: Duration = Duration::from_millis(700);
-/// How long a job has to wind up once it is interrupted, and then how long the output has to drain.
-const GRACE: [Duration; 2] = [Duration::from_millis(600), Duration::from_millis(200)];
+/// How long a job has to wind up once it is interrupted.
+const GRACE: Duration = Duration::from_millis(600);
+
+/// The last panic. Some are caught and understood, so it is reported only if the job dies.
+static PANIC: Mutex<String> = Mutex::new(String::new());
 
 pub fn supervise(job: Job) -> Exit {
     let (job, started): (&'static Job, _) = (Box::leak(Box::new(job)), Instant::now());
+    let is_signalled = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        // Where there can be no handler, the signal still ends the process, only less politely.
+        let _ = signal_hook::flag::register(signal, is_signalled.clone());
+    }
+    std::panic::set_hook(Box::new(|panic| PANIC.lock().into_iter().for_each(|mut last| *last = panic.to_string())));
     let (sender, receiver) = mpsc::channel();
-    // Where there can be no handler, Ctrl-C still ends the process, only less politely.
-    let _ = ctrlc::set_handler(|| job.run.interrupt.raise());
-    std::panic::set_hook(Box::new(|panic| {
-        tell(&format!("internal error: {panic}\nThis is a fault in cmodel. Please report it, with the file.\n"));
-        Exit::Internal.now()
-    }));
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         let exit = job.work();
         job.output.flush();
         sender.send(exit)
     });
-    if worker.is_err() {
-        crate::memory::run_out();
-    }
-    let (mut interrupted, mut flusher) = (None, None);
-    let exit = loop {
-        match receiver.recv_timeout(TICK) {
-            Ok(exit) => break exit,
-            Err(RecvTimeoutError::Disconnected) => break Exit::Internal,
-            Err(RecvTimeoutError::Timeout) => {}
-        }
-        // Slow solutions must appear as they are found, and a full pipe must not hold up this thread.
-        flusher.get_or_insert_with(|| thread::Builder::new().spawn(|| flush_often(job)));
-        if job.common.timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
-            job.run.interrupt.raise();
-        }
-        if job.run.interrupt.is_raised() && interrupted.get_or_insert_with(Instant::now).elapsed() > GRACE[0] {
-            let (done, waiting) = mpsc::channel();
-            let _ = thread::Builder::new().spawn(move || (job.output.cut_off(), done.send(())));
-            let _ = waiting.recv_timeout(GRACE[1]);
-            break Exit::Unknown;
-        }
-        if started.elapsed() > QUIET_START && std::io::stderr().is_terminal() {
-            output::progress(&progress(job, started.elapsed()));
-        }
+    let exit = if worker.is_ok() {
+        watch(job, started, &receiver, &is_signalled)
+    } else {
+        tell("unknown: the machine could not start a thread\n");
+        Exit::Unknown
     };
     output::progress("");
     if exit == Exit::Unknown {
-        tell(&what_is_known(job, started.elapsed()));
+        let known = what_is_known(job, started.elapsed());
+        close_output(job);
+        tell(&known);
     }
     if job.common.stats {
         job.run.journal.note("time in all", format!("{:.3} s", started.elapsed().as_secs_f64()));
         job.run.journal.pages().statistics.iter().for_each(|(name, value)| tell(&format!("{name}: {value}\n")));
     }
     exit
+}
+
+fn watch(job: &'static Job, started: Instant, receiver: &Receiver<Exit>, is_signalled: &AtomicBool) -> Exit {
+    let (mut interrupted, mut flusher) = (None, None);
+    loop {
+        match receiver.recv_timeout(TICK) {
+            Ok(exit) => return exit,
+            Err(RecvTimeoutError::Disconnected) => {
+                let panic = PANIC.lock().map(|last| last.clone()).unwrap_or_default();
+                tell(&format!(
+                    "internal error: {panic}\nThis is a fault in cmodel. Please report it, with the file.\n"
+                ));
+                return Exit::Internal;
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        if memory::has_run_out() {
+            return Exit::Unknown;
+        }
+        // Slow solutions must appear as they are found, and a full pipe must not hold up this thread.
+        flusher.get_or_insert_with(|| thread::Builder::new().spawn(|| flush_often(job)));
+        if is_signalled.load(Ordering::Relaxed)
+            || job.common.timeout.is_some_and(|timeout| started.elapsed() >= timeout)
+        {
+            job.run.interrupt.raise();
+        }
+        if job.run.interrupt.is_raised() && interrupted.get_or_insert_with(Instant::now).elapsed() > GRACE {
+            return Exit::Unknown;
+        }
+        if started.elapsed() > QUIET_START && std::io::stderr().is_terminal() {
+            output::progress(&progress(job, started.elapsed()));
+        }
+    }
+}
+
+/// Half a line is worse than a late end, so this waits for a reader that is slow, until there is another signal.
+fn close_output(job: &Job) {
+    output::widen_pipe();
+    for signal in [SIGINT, SIGTERM] {
+        let _ = signal_hook::flag::register_conditional_shutdown(signal, Exit::Unknown as i32, Arc::new(true.into()));
+    }
+    job.output.close(|stage| job.ending(stage));
 }
 
 fn flush_often(job: &Job) {
@@ -85,6 +117,7 @@ fn progress(job: &Job, elapsed: Duration) -> String {
 
 fn what_is_known(job: &Job, elapsed: Duration) -> String {
     let mut text = match job.common.timeout {
+        _ if memory::has_run_out() => memory::RAN_OUT.to_owned(),
         _ if !job.run.interrupt.is_raised() => String::new(),
         Some(timeout) if elapsed >= timeout => format!("unknown: the time ran out after {} s\n", timeout.as_secs_f64()),
         _ => "unknown: interrupted\n".to_owned(),
