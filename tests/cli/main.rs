@@ -2,8 +2,10 @@
 
 mod docs;
 mod faults;
+mod misreadings;
 mod output;
 mod snapshots;
+mod stops;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -97,13 +97,18 @@ fn running_out_is_unknown_and_keeps_what_was_found() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn ctrl_c_ends_a_listing_with_a_whole_document() {
+fn a_signal_ends_a_listing_with_a_whole_document() {
+    ["INT", "TERM"].into_iter().for_each(signalled_listing);
+}
+
+#[cfg(target_os = "linux")]
+fn signalled_listing(signal: &str) {
     let mut command = Command::new(CMODEL);
     command.args("solve models/queens.yaml -D n=30 --all --format json".split(' ')).current_dir(root());
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let (mut stdout, mut text) = (child.stdout.take().unwrap(), String::new());
     stdout.by_ref().take(1).read_to_string(&mut text).unwrap();
-    shell(&format!("kill -INT {}", child.id()), &root());
+    shell(&format!("kill -{signal} {}", child.id()), &root());
     stdout.read_to_string(&mut text).unwrap();
     let document: serde_json::Value = serde_json::from_str(&text).unwrap();
     assert_eq!((child.wait().unwrap().code(), &document["status"]), (Some(3), &json!("unknown")));
@@ -162,4 +167,49 @@ fn shares_shade_the_cells() {
     // The two balloons stand opposite each other, in one of four ways.
     let picture = cmodel("hint - --format svg", "board: [..., ..., ...]\nballoons: {1: 2}").stdout;
     assert_eq!(picture.matches(">25%<").count(), 8, "{picture}");
+}
+
+#[test]
+fn yaml_quotes_what_older_readers_take_for_other_things() {
+    let text = cmodel("solve - --format yaml", "enums: {S: [on]}\nvariables: {no: S}").stdout;
+    assert!(text.contains(r#""no": "on""#), "{text}");
+}
+
+#[test]
+fn the_shortest_plan_is_the_cheapest_of_its_length() {
+    let file = "state: {x: {domain: 0..2, start: 0}}\ngoal: x == 2\n\
+        actions: {dear: {cost: 9, set: {x: 2}}, fair: {cost: 5, set: {x: 2}}, slow: {set: {x: x + 1}}}";
+    for backend in ["auto", "varisat"] {
+        assert_eq!(cmodel(&format!("solve - --shortest --format jsonl --backend {backend}"), file).json()["cost"], 5);
+    }
+}
+
+#[test]
+fn all_different_propagates_past_512_values() {
+    let file = "variables: {x: {shape: [600], domain: 1..600}}\nconstraints: all_different(x)";
+    let ran = cmodel("solve - --stats", file);
+    assert!(ran.status == 0 && ran.stderr.contains("back end: propagate"), "{}", ran.stderr);
+    let few = "variables: {x: {shape: [2], domain: 1..600}, y: 1..2}\nconstraints: all_different(x, y // 2 + 70)";
+    assert_eq!(cmodel("count - --backend propagate", few).stdout, format!("{}\n", 2 * 599 * 598));
+}
+
+#[test]
+fn exports_keep_to_what_their_readers_take() {
+    let members: Vec<String> = (0..400).map(|number| format!("成员{number}")).collect();
+    let file = format!(
+        "name: ind est\nenums: {{E: [{}]}}\nvariables: {{e: E, f: E}}\nconstraints:\n  {}: e != 成员7 or f == 成员9",
+        members.join(", "),
+        "名".repeat(300)
+    );
+    let lp = cmodel("encode - --to lp", &file);
+    assert!(lp.stderr.is_empty() && lp.stdout.lines().all(|line| line.len() <= 560), "{}", lp.stderr);
+    assert!(lp.stdout.find("\nEnd\n").unwrap() < lp.stdout.find("\\ map e = ").unwrap());
+    assert!(!cmodel("encode - --to dimacs", &file).stdout.contains("\nc ind"));
+    let wide =
+        cmodel("encode - --to lp", "variables: {x: 0..999999, y: 0..999999}\nconstraints: x + 5 <= y or y + 5 <= x");
+    assert!(
+        wide.status == 0 && wide.stderr.starts_with("<stdin>:2:14: warning: this needs a big-M"),
+        "{}",
+        wide.stderr
+    );
 }

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import jsonschema
+import yaml
 from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from ruamel.yaml import YAML
@@ -119,6 +120,8 @@ def check_exports() -> None:
             found.append(mapped_back(encoding, solve(encoding)))
             assert optimum in (None, found[-1].get("mark[4]")), (to, found[-1])
         print(run(CMODEL, "check", *arguments, "-", text=json.dumps({"solutions": [as_answer(one) for one in found]})), end="")
+    long_map = run(CMODEL, "encode", "-", "--to", "lp", text="variables: {x: {shape: [90000], domain: 7..7}, y: 1..40}\nconstraints: y * y == 81")
+    assert mapped_back(long_map, cbc(long_map))["y"] == 9
     assert run(CMODEL, "count", MODELS / "q3.yaml") == "96\n"
 
 
@@ -130,6 +133,27 @@ def check_schema() -> None:
         validator.validate(json.loads(json.dumps(YAML(typ="safe").load(text))))
     assert len(texts) > 20 and not validator.is_valid({"board": "..", "baloons": {"1": 2}})
     print(f"{len(texts)} files fit the schema.")
+    # With any one key gone or respelt, the schema and the reader still agree.
+    plan = {"state": {"x": {"domain": "0..1", "start": 0}}, "actions": {"up": {"set": {"x": 1}}}, "goal": "x == 1"}
+    files: list[dict[str, Any]] = [plan, {"board": ["..."], "balloons": [1]}, {"travelers": ["a"], "seats": 1}]
+    files += [{key: value for key, value in file.items() if key != gone} for file in files for gone in file]
+    files += [{**plan, "state": {"x": keys}} for keys in ({"domain": "0..1"}, {"start": 0})]
+    files += [{"variables": {"x": {"shape": [2]}}}, {"board": ["..."], "remaining": [1]}, {"kind": "plan"}]
+    files += [{"$schema": "cmodel.json", "variables": {"x": "1..2"}, "minimise": "x", **more} for more in ({}, {"maximize": "x"})]
+    for file in files:
+        is_read = subprocess.run([CMODEL, "check", "-"], input=json.dumps(file), text=True, capture_output=True).returncode == 0
+        assert validator.is_valid(file) == is_read, file
+
+
+def check_yaml() -> None:
+    """PyYAML reads YAML 1.1, in which many words are Booleans, numbers or dates."""
+    names = ["on", "No", "y", "OFF", "null", "1_000", "1:30", "010", "0b1", "2001-01-01", "=", "<<", "~", ".inf", "a\nb"]
+    actions = {name: {"when": f"n == {at}", "set": {"n": at + 1}} for at, name in enumerate(names)}
+    plan = json.dumps({"state": {"n": {"domain": "0..99", "start": 0}}, "actions": actions, "goal": f"n == {len(names)}"})
+    for command in (["solve"], ["solve", "--all"], ["count"], ["hint"]):
+        as_yaml, as_json = (run(CMODEL, *command, "-", "--format", to, text=plan) for to in ("yaml", "json"))
+        assert yaml.safe_load(as_yaml) == json.loads(as_json), as_yaml
+    print("PyYAML reads what the JSON says.")
 
 
 def check_shards() -> None:
@@ -142,4 +166,5 @@ def check_shards() -> None:
 if __name__ == "__main__":
     check_exports()
     check_schema()
+    check_yaml()
     check_shards()
