@@ -3,7 +3,7 @@
 use cmodel_model::balloon::{Spot, default_levers};
 use cmodel_model::diagnostic::Diagnostic;
 use cmodel_model::source::{Sources, Span};
-use cmodel_model::typed::Shorthand;
+use cmodel_model::typed::{Body, Constraint, Plan, Rule, Shorthand};
 use cmodel_model::yaml::{self, Node};
 use cmodel_model::{Puzzle, put};
 use serde_json::{Value, json};
@@ -16,20 +16,36 @@ pub fn mark(sources: &Sources, span: Span) -> Value {
     json!({"line": place.line, "column": place.column, "length": sources.text(span).chars().count()})
 }
 
-pub fn errors(faults: &[Diagnostic], sources: &Sources) -> Value {
-    let mark = |fault: &Diagnostic| {
-        let (mut mark, mut message) = (mark(sources, fault.span), fault.message.clone());
-        fault.note.iter().chain(&fault.help).for_each(|remark| put!(message, "\n{remark}"));
+fn marks(diagnostics: &[Diagnostic], sources: &Sources) -> Value {
+    let mark = |diagnostic: &Diagnostic| {
+        let (mut mark, mut message) = (mark(sources, diagnostic.span), diagnostic.message.clone());
+        diagnostic.note.iter().chain(&diagnostic.help).for_each(|remark| put!(message, "\n{remark}"));
         mark["message"] = message.into();
         mark
     };
-    json!({"failure": faults.iter().map(|fault| fault.render(sources)).collect::<String>(), "kind": "input", "marks": faults.iter().map(mark).collect::<Value>()})
+    diagnostics.iter().map(mark).collect()
+}
+
+pub fn errors(faults: &[Diagnostic], sources: &Sources) -> Value {
+    let message: String = faults.iter().map(|fault| fault.render(sources)).collect();
+    json!({"failure": message, "kind": "input", "marks": marks(faults, sources)})
+}
+
+/// A river's rules, each with where it holds.
+fn rules(plan: &Plan) -> Vec<Value> {
+    let in_boat = &plan.actions[0].when[..plan.actions[0].written_conditions];
+    let mut rules: Vec<&Rule> = plan.always.iter().chain(in_boat).map(|constraint| &*constraint.rule).collect();
+    rules.sort_by_key(|rule| rule.span.start);
+    rules.dedup();
+    let is_among = |rule: &Rule, constraints: &[Constraint]| constraints.iter().any(|other| *other.rule == *rule);
+    let describe = |rule: &Rule| json!({"name": rule.name, "text": rule.text, "banks": is_among(rule, &plan.always), "boat": is_among(rule, in_boat)});
+    rules.into_iter().map(describe).collect()
 }
 
 /// A board is described only if that leaves nothing of the file out.
-pub fn describe(puzzle: &Puzzle) -> Value {
-    match &puzzle.shorthand {
-        Shorthand::Balloon(board)
+pub fn describe(puzzle: &Puzzle, text: &str) -> Value {
+    let mut description = match (&puzzle.shorthand, &puzzle.body) {
+        (Shorthand::Balloon(board), _)
             if !board.has_extras
                 && (board.tolerance, board.lift) == (0, None)
                 && board.stock.iter().all(|stock| stock.least == stock.most)
@@ -45,9 +61,14 @@ pub fn describe(puzzle: &Puzzle) -> Value {
             let stock: Vec<[i64; 2]> = board.stock.iter().map(|stock| [stock.lift, stock.most]).collect();
             json!({"board": {"width": board.width(), "cells": board.spots.iter().map(cell).collect::<Vec<_>>(), "stock": stock}})
         }
-        Shorthand::River(river) => json!({"river": {"groups": river.groups, "seats": river.seats}}),
+        (Shorthand::River(river), Body::Plan(plan)) => {
+            let has_counts = resized(text, Some(&river.groups[0].0), 0).is_some();
+            json!({"river": {"groups": river.groups, "seats": river.seats, "counted": has_counts, "rules": rules(plan)}})
+        }
         _ => json!({}),
-    }
+    };
+    description["warnings"] = marks(&puzzle.warnings, &puzzle.sources);
+    description
 }
 
 fn entry(node: &Node, matches: impl Fn(&Node) -> bool) -> Option<&Node> {

@@ -1,7 +1,7 @@
 //! The requests. `page/src/engine.ts` has their types.
 
 use crate::files;
-use cmodel::insight::Explanation;
+use cmodel::insight::{Explanation, hint::Hint};
 use cmodel::plans::tree::{self, Taken};
 use cmodel::render::hint::Pictures;
 use cmodel::render::json::Shapes;
@@ -10,8 +10,9 @@ use cmodel::run::{Pick, Run};
 use cmodel::solving::{self, Amount, Found};
 use cmodel::stop::{Result, Stop, declined};
 use cmodel::{answer, insight};
+use cmodel_model::balloon::Spot;
 use cmodel_model::source::{Sources, Span};
-use cmodel_model::typed::Body;
+use cmodel_model::typed::{Body, Shorthand};
 use cmodel_model::{Input, Puzzle, ReadError, yaml};
 use serde_json::{Value, json};
 
@@ -42,7 +43,7 @@ pub fn answer(request: &Value) -> String {
         _ => as_tree(request, (&puzzle, text), &run).map(|answer| answer.to_string()),
     };
     answer.unwrap_or_else(|stop| {
-        let kind = if stop == Stop::OutOfMemory { "memory" } else { "other" };
+        let kind = if stop == Stop::OutOfMemory || stop == Stop::NO_MEMORY { "memory" } else { "other" };
         json!({"failure": render::stop(&puzzle, &stop), "kind": kind}).to_string()
     })
 }
@@ -50,14 +51,17 @@ pub fn answer(request: &Value) -> String {
 /// The answers that are built as JSON values.
 fn as_tree(request: &Value, (puzzle, text): (&Puzzle, &str), run: &Run) -> Result<Value> {
     match request["command"].as_str() {
-        Some("read") => Ok(files::describe(puzzle)),
+        Some("read") => Ok(files::describe(puzzle, text)),
         Some("resize") => {
             Ok(json!({"text": files::resized(text, request["group"].as_str(), request["count"].as_i64().unwrap_or(0))}))
         }
-        Some("count") => solving::count(puzzle, run).map(|count| json!({"count": count.to_string()})),
+        Some("count") => {
+            let is_of_optima = matches!(&puzzle.body, Body::Model(model) if model.objective.is_some());
+            Ok(json!({"count": solving::count(puzzle, run)?.to_string(), "optimal": is_of_optima}))
+        }
         Some("explain") => explain(puzzle, run),
-        Some("hint") => hint(puzzle, run, false),
-        Some("one hint") => hint(puzzle, run, true),
+        Some("hint") => hint(puzzle, run),
+        Some("next balloon") => next_balloon(puzzle, run),
         Some("check") => check(puzzle, run, &request["answer"].to_string()),
         Some("plans") => plans(puzzle, run),
         _ => declined("unknown request"),
@@ -94,11 +98,21 @@ fn explain(puzzle: &Puzzle, run: &Run) -> Result<Value> {
     Ok(json!({"explanation": explanation::json(puzzle, &found, stop.is_none()), "text": text, "marks": marks}))
 }
 
-fn hint(puzzle: &Puzzle, run: &Run, one: bool) -> Result<Value> {
+/// A balloon to place, so that each hint can be acted on: a forced one if there is any.
+fn next_balloon(puzzle: &Puzzle, run: &Run) -> Result<Value> {
+    let (Some(Hint::Model(shared)), Shorthand::Balloon(board)) = (insight::hint::hint(puzzle, run)?, &puzzle.shorthand)
+    else {
+        return Ok(json!({"hint": null}));
+    };
+    let open = (0..board.spots.len()).filter(|&cell| board.spots[cell] == Spot::Free && shared.first[cell] != 0);
+    let next = open.min_by_key(|&cell| !shared.forced[cell]);
+    Ok(
+        json!({"hint": next.map(|cell| json!({"cell": cell, "lift": shared.first[cell], "forced": shared.forced[cell]}))}),
+    )
+}
+
+fn hint(puzzle: &Puzzle, run: &Run) -> Result<Value> {
     let Some(hint) = insight::hint::hint(puzzle, run)? else { return Ok(json!({"hint": null})) };
-    if one {
-        return Ok(json!({"hint": render::hint::json(puzzle, &hint, true)["hint"]}));
-    }
     let Pictures { shared, pair } = render::hint::pictures(puzzle, Style::default(), &hint);
     let subject = match &puzzle.body {
         Body::Model(model) if model.objective.is_some() => "optimum",
@@ -132,7 +146,7 @@ fn plans(puzzle: &Puzzle, run: &Run) -> Result<Value> {
     });
     outcome.stop.map_or(Ok(()), Err)?;
     let drawn = |tree: tree::Tree| {
-        let node = |node: &tree::Node| json!({"state": node.state, "row": node.row, "offset": node.offset, "goal": node.is_goal, "used": node.is_on_plan, "parts": node.parts, "meets": node.meets});
+        let node = |node: &tree::Node| json!({"state": node.state, "row": node.row, "offset": node.offset, "goal": node.is_goal, "used": node.is_on_plan, "deadEnd": node.is_dead_end, "parts": node.parts, "meets": node.meets});
         json!({"nodes": tree.nodes.iter().map(node).collect::<Value>(), "links": tree.links})
     };
     let tree = (fits && outcome.complete).then(|| tree::tree(plan, &taken, run).ok()).flatten();
