@@ -1,34 +1,51 @@
 // The balloons view: edit a board, and see its solution and count as you go.
 
-import { BLOCKED, type Board, LIFTS, LONGEST_SIDE, emptyBoard, height, placed, toYaml, torques } from "./board";
+import { BLOCKED, type Board, LIFTS, LONGEST_SIDE, emptyBoard, height, isBoard, placed, toYaml, torques } from "./board";
 import { button, counter, fill, h, menu } from "./dom";
-import type { Ask, Explanation } from "./engine";
-import { Grid, type Overlay, balloon } from "./grid";
-import { boardAdvice } from "./reports";
+import { type Ask, type Explanation, Failure } from "./engine";
+import { Grid, balloon } from "./grid";
+import { boardAdvice, slipList } from "./reports";
 import { t } from "./strings";
 import { type Host, type View, ending } from "./view";
 
-function reasons(board: Board, explanation: Explanation): HTMLElement[] {
+const MOST_UNDONE = 200;
+
+interface State {
+  history: Board[];
+  tool: number;
+  reveals: boolean;
+}
+
+function reasons(board: Board, explanation: Explanation, isBeingEntered: boolean): (HTMLElement | false)[] {
   const usable = board.cells.filter((cell) => cell !== BLOCKED).length;
   const balloons = board.stock.reduce((sum, count) => sum + count);
   const rules = [...new Set(explanation.conflict.map((rule) => t.rule(rule.rule ?? rule.text)))];
-  return [h("p", {}, balloons > usable ? t.crowded(balloons, usable) : t.conflict(rules)), boardAdvice(explanation)];
+  // A stock that is half entered seldom has a solution, and that is no slip.
+  const slips = slipList(explanation.slips ?? []);
+  const offer = isBeingEntered ? h("details", {}, h("summary", {}, t.findSlip), slips) : slips;
+  return [h("p", {}, balloons > usable ? t.crowded(balloons, usable) : t.conflict(rules)), boardAdvice(explanation), balloons > 1 && !explanation.repair && offer];
 }
 
-export function balloonsView(board: Board, host: Host<Board>): View {
-  const history: Board[] = [];
-  let tool = BLOCKED;
+export function balloonsView(host: Host<Board, State>): View {
+  let board = host.content;
+  const history = Array.isArray(host.state.history) ? host.state.history.filter(isBoard) : [];
+  let tool = LIFTS.find((lift) => lift === host.state.tool) ?? BLOCKED;
   /** What the stroke under way writes. */
   let ink = BLOCKED;
   let number = 1;
   let count: bigint | undefined;
   let solution: number[] | undefined;
-  let overlay: Overlay = {};
+  /** The cells of the balloons that have to move. */
+  let misplaced: number[] = [];
+  let hinted: { cell: number; lift: number; forced: boolean } | undefined;
+  /** Said in place of the tilt, until the next change. */
+  let remark = "";
 
   const status = h("div", { class: "status", role: "status" });
-  const advice = h("div", { "aria-live": "polite" });
+  const advice = h("div", { class: "advice", "aria-live": "polite" });
   const [tilt, total, position] = [h("p", { class: "tilt", "aria-live": "polite" }), h("p", { class: "total" }), h("span")];
-  const reveal = h("input", { type: "checkbox", checked: true, onchange: () => draw() });
+  const reveal = h("input", { type: "checkbox", checked: host.state.reveals !== false, onchange: () => setReveal(reveal.checked) });
+  const state = (): State => ({ history: history.slice(-MOST_UNDONE), tool, reveals: reveal.checked });
   const grid = new Grid(touch);
   const counters = LIFTS.map((lift) => counter(t.lift(lift), balloon(lift), [0, 99], (value) => edit((next) => restock(next, lift, value))));
   const tools = [BLOCKED, ...LIFTS].map((kind) => {
@@ -36,6 +53,7 @@ export function balloonsView(board: Board, host: Host<Board>): View {
       // Whoever places balloons by hand wants to solve it themselves.
       if (tool === BLOCKED && kind !== BLOCKED) reveal.checked = false;
       tool = kind;
+      host.keep(state());
       draw();
     };
     return kind === BLOCKED ? button(t.block, choose) : fill(button("", choose, { "aria-label": t.placeLift(kind) }), balloon(kind, "placed"));
@@ -48,7 +66,7 @@ export function balloonsView(board: Board, host: Host<Board>): View {
   });
   const undo = button(t.undo, () => change(history.pop() ?? board));
   const turn = (by: number) => () => {
-    reveal.checked = true;
+    setReveal(true);
     turnTo(number + by);
   };
   const [previous, next] = [button("‹", turn(-1), { "aria-label": t.previous }), button("›", turn(1), { "aria-label": t.next })];
@@ -58,10 +76,20 @@ export function balloonsView(board: Board, host: Host<Board>): View {
     while (placed(next, lift) > value) next.cells[next.cells.lastIndexOf(lift)] = 0;
   }
 
+  function setReveal(reveals: boolean): void {
+    [reveal.checked, hinted, remark] = [reveals, undefined, ""];
+    host.keep(state());
+    draw();
+  }
+
   function touch(cell: number, isFirst: boolean): void {
+    if (isFirst && cell === hinted?.cell) tool = hinted.lift;
     if (isFirst) ink = board.cells[cell] === tool ? 0 : tool;
     if (tool !== BLOCKED && (!isFirst || board.cells[cell] === BLOCKED)) return;
-    if (ink > 0 && placed(board, ink) >= board.stock[ink - 1]) return void fill(advice, h("p", {}, t.noneLeft(ink)));
+    if (ink > 0 && placed(board, ink) >= board.stock[ink - 1]) {
+      remark = t.noneLeft(ink);
+      return draw();
+    }
     edit((next) => (next.cells[cell] = ink), isFirst);
   }
 
@@ -73,25 +101,24 @@ export function balloonsView(board: Board, host: Host<Board>): View {
   }
 
   function change(next: Board): void {
-    host.save((board = next));
+    host.save((board = next), state());
     refresh();
   }
 
   function draw(): void {
-    grid.show(board, reveal.checked && solution ? { ...overlay, suggested: solution } : overlay);
+    const suggested = reveal.checked ? solution : board.cells.map((_, at) => (at === hinted?.cell ? hinted.lift : 0));
+    grid.show(board, { suggested, marked: hinted ? [hinted.cell] : misplaced });
     counters.forEach((counter, at) => counter.show(board.stock[at]));
     tools.forEach((choice, at) => {
       choice.setAttribute("aria-pressed", String((at || BLOCKED) === tool));
-      choice.hidden = at > 0 && board.stock[at - 1] === 0 && at !== tool;
+      choice.disabled = at > 0 && board.stock[at - 1] === 0 && at !== tool;
     });
     size.value = `${height(board)}×${board.width}`;
     undo.disabled = history.length === 0;
     const [rows, columns] = torques(board);
     const isStarted = board.cells.some((cell) => cell > 0);
     const isFull = LIFTS.every((lift) => placed(board, lift) === board.stock[lift - 1]);
-    tilt.textContent = !isStarted ? "" : rows || columns ? t.tilts(t.tilt([rows, columns])) : isFull ? t.finished : t.level;
-    const angle = (torque: number) => `${Math.max(-14, Math.min(14, torque))}deg`;
-    grid.element.style.transform = `perspective(900px) rotateX(${angle(rows)}) rotateY(${angle(-columns)})`;
+    tilt.textContent = remark || (!isStarted ? "" : rows || columns ? t.tilts(t.tilt([rows, columns])) : isFull ? t.finished : t.level);
     total.textContent = t.total(board.stock.reduce((sum, count, at) => sum + count * LIFTS[at], 0));
     position.textContent = solution ? t.number(number) : "";
     previous.disabled = !solution || number === 1;
@@ -99,7 +126,10 @@ export function balloonsView(board: Board, host: Host<Board>): View {
   }
 
   function work(job: (ask: Ask, text: string) => Promise<void>): void {
-    void host.engine.run((ask) => job(ask, toYaml(board)), (reason) => fill(count === undefined ? status : advice, ending(reason)));
+    void host.engine.run((ask) => job(ask, toYaml(board)), (reason) => {
+      if (count === undefined) fill(status, h("p", {}, reason instanceof Failure ? t.unknown : t.stopped));
+      if (count !== undefined || reason instanceof Failure) fill(advice, ending(reason));
+    });
   }
 
   async function finishCount(ask: Ask, text: string): Promise<void> {
@@ -118,31 +148,30 @@ export function balloonsView(board: Board, host: Host<Board>): View {
       await finishCount(ask, text);
       const { explanation } = count ? { explanation: null } : await ask("explain", text, {});
       if (!explanation) return;
-      overlay = { marked: explanation.repair?.move.map(([row, column]) => (row - 1) * board.width + column - 1) };
-      fill(advice, reasons(board, explanation));
+      misplaced = explanation.repair?.move.map(([row, column]) => (row - 1) * board.width + column - 1) ?? [];
+      fill(advice, reasons(board, explanation, history.length > 0));
       draw();
     });
   }
 
   function refresh(): void {
-    [solution, count, overlay, number] = [undefined, undefined, {}, 1];
+    [solution, count, hinted, misplaced, remark, number] = [undefined, undefined, undefined, [], "", 1];
     const isEmpty = board.stock.every((count) => count === 0);
     fill(advice);
-    fill(status, h("p", {}, isEmpty ? t.start : t.working));
+    if (isEmpty) remark = t.start;
+    fill(status, !isEmpty && h("p", {}, t.working));
     if (isEmpty) host.engine.stop(false);
     else turnTo(1);
     draw();
   }
 
   function hint(): void {
-    reveal.checked = false;
+    setReveal(false);
     work(async (ask, text) => {
-      const { hint } = await ask("one hint", text, {});
-      if (!hint) return count === undefined ? refresh() : draw();
-      const [row, column] = hint.name.match(/\d+/g)?.map(Number) ?? [];
-      const cell = (row - 1) * board.width + column - 1;
-      overlay = { marked: [cell], suggested: board.cells.map((_, at) => (at === cell ? hint.value : 0)) };
-      fill(advice, h("p", {}, t.hintText(t.place(row, column), hint.value, hint.forced)));
+      hinted = (await ask("next balloon", text, {})).hint ?? undefined;
+      if (!hinted) return refresh();
+      remark = t.hintText(t.place(Math.floor(hinted.cell / board.width) + 1, (hinted.cell % board.width) + 1), hinted.lift, hinted.forced);
+      solution ??= (await ask("solve", text, { number })).solution?.cell?.flat();
       draw();
       await finishCount(ask, text);
     });
@@ -154,17 +183,17 @@ export function balloonsView(board: Board, host: Host<Board>): View {
     h("section", {},
       h("div", { class: "row" }, size, button(t.invert, invert), button(t.clear, clear), undo),
       grid.element,
-      h("div", { class: "row tools", role: "group", "aria-label": t.tool }, h("span", { class: "note" }, t.tool), tools),
+      h("div", { class: "row tools", role: "group", "aria-label": t.tool }, tools),
       tilt,
     ),
     h("section", {},
       h("div", { class: "card" },
-        h("div", { class: "row spread" }, status, h("div", { class: "row pager" }, previous, position, next)),
+        h("div", { class: "row spread result" }, status, h("div", { class: "row pager" }, previous, position, next)),
         h("div", { class: "row spread" }, h("label", {}, reveal, t.reveal), button(t.oneHint, hint)),
-        advice,
       ),
       h("div", { class: "row spread" }, h("h2", {}, t.stock), total),
       h("div", { class: "counters" }, counters.map((counter) => counter.element)),
+      advice,
       h("ul", { class: "note" }, h("li", {}, t.gradeNote), h("li", {}, t.offCentreNote)),
     ),
   );

@@ -44,12 +44,26 @@ export interface Counter { element: HTMLElement; show(value: number): void }
 
 /** A number that can be typed, or stepped with one tap. */
 export function counter(label: string, badge: Child, [least, most]: [number, number], onChange: (value: number) => void): Counter {
+  let current: number | undefined;
   const set = (value: number) => {
-    input.value = String(Math.min(most, Math.max(least, Math.round(value) || 0)));
-    onChange(Number(input.value));
+    const allowed = Math.min(most, Math.max(least, Math.round(value) || 0));
+    if (allowed !== current) onChange((current = allowed));
   };
-  const input = h("input", { type: "number", inputmode: "numeric", min: least, max: most, "aria-label": label, onchange: () => set(Number(input.value)) });
-  const step = (sign: string, name: string, by: number) => button(sign, () => set(Number(input.value) + by), { "aria-label": name });
+  const display = () => (input.value = String(current));
+  // Each keystroke counts at once, since a phone sends no `change` before the tap on another control.
+  const oninput = () => input.value !== "" && set(Number(input.value));
+  const input = h("input", { type: "number", inputmode: "numeric", min: least, max: most, "aria-label": label, oninput, onblur: display, onfocus: () => input.select() });
+  const step = (sign: string, name: string, by: number) =>
+    button(sign, () => {
+      set((current ?? least) + by);
+      display();
+    }, { "aria-label": name });
   const element = h("div", { class: "counter" }, badge, step("−", t.fewer(label), -1), input, step("+", t.more(label), 1));
-  return { element, show: (value) => (input.value = String(value)) };
+  const show = (value: number) => {
+    // What is being typed stays, unless the number has changed some other way.
+    if (value === current) return;
+    current = value;
+    display();
+  };
+  return { element, show };
 }

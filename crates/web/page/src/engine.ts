@@ -4,7 +4,9 @@ declare const WORKER: string;
 
 export interface Mark { line: number; column: number; length: number; message: string }
 export interface Rule { name: string; rule: string | null; instance: string; text: string; line: number }
-export interface River { groups: [string, number][]; seats: number }
+export interface RiverRule { name: string | null; text: string; banks: boolean; boat: boolean }
+/** `counted` is false where the file lists individuals. */
+export interface River { groups: [string, number][]; seats: number; counted: boolean; rules: RiverRule[] }
 /** Each group's head count on the left bank, then 1 if the boat is there. */
 export type State = number[];
 
@@ -33,18 +35,18 @@ export interface Hint {
   pair: [string, string] | null;
 }
 
-export interface TreeNode { state: State; row: number; offset: number; goal: boolean; used: boolean; parts: boolean; meets: boolean }
+export interface TreeNode { state: State; row: number; offset: number; goal: boolean; used: boolean; deadEnd: boolean; parts: boolean; meets: boolean }
 export interface Tree { nodes: TreeNode[]; links: [number, number, boolean][] }
 
 interface Requests {
   /** A board's cell is -1 if it is blocked, and otherwise the lift that is placed there. */
-  read: [{}, { board?: { width: number; cells: number[]; stock: [number, number][] }; river?: River }];
+  read: [{}, { board?: { width: number; cells: number[]; stock: [number, number][] }; river?: River; warnings: Mark[] }];
   resize: [{ group?: string; count: number }, { text: string | null }];
   solve: [{ number?: number; drawn?: boolean }, { solution: { cell?: number[][] } | null; text: string | null; objective: string | null }];
-  count: [{ shortest?: boolean }, { count: string }];
+  count: [{ shortest?: boolean }, { count: string; optimal: boolean }];
   explain: [{}, { explanation: Explanation | null; text?: string; marks?: Omit<Mark, "message">[] }];
   hint: [{}, { hint: Hint | null }];
-  "one hint": [{}, { hint: { name: string; value: number; forced: boolean } | null }];
+  "next balloon": [{}, { hint: { cell: number; lift: number; forced: boolean } | null }];
   check: [{ answer: object }, { broken: Rule[]; remarks: string[]; step: number | null }];
   plans: [{ shortest?: boolean }, { plans: State[][]; complete: boolean; tree: Tree | null }];
 }
@@ -65,6 +67,7 @@ export class Stopped extends Error {
 }
 
 export async function compiled(): Promise<WebAssembly.Module> {
+  if (![globalThis.Worker, globalThis.structuredClone, globalThis.ResizeObserver, Array.prototype.at].every(Boolean)) throw new Failure("the browser is too old");
   const text = atob(document.getElementById("engine")?.textContent ?? "");
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
@@ -84,9 +87,16 @@ export class Engine {
   private readonly module = compiled();
   private readonly script = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
   private worker = this.start();
+  /** Fails in a browser that lacks something which the page needs. */
+  readonly ready: Promise<unknown> = this.module;
   private abandon?: (reason: Stopped) => void;
   private isComputing = false;
   private job = 0;
+
+  constructor() {
+    // `ready` reports it.
+    this.worker.catch(() => {});
+  }
 
   /** No request is under way until the worker is ready, so quick taps don't end one that is still starting. */
   private async start(): Promise<Worker> {

@@ -4,7 +4,7 @@ import { BLOCKED, type Board, height, lever } from "./board";
 import { fill, h } from "./dom";
 import { t } from "./strings";
 
-export interface Overlay {
+interface Overlay {
   /** Lifts that the engine suggests. */
   suggested?: number[];
   marked?: number[];
@@ -49,11 +49,15 @@ export class Grid {
   private build(board: Board): void {
     // A pointer has already done its work on going down; a key or a screen reader clicks without one.
     const cell = (at: number) => h("button", { type: "button", class: "cell", tabindex: at ? -1 : 0, onclick: (event: MouseEvent) => event.detail === 0 && this.touch(at, true) });
-    const label = (index: number, length: number) => h("span", { class: "lever", "aria-hidden": "true" }, String(lever(index, length)));
+    const margin = (kind: string, text: string) => h("span", { class: kind, "aria-hidden": "true" }, text);
+    const number = (index: number) => margin("number", String(index + 1));
+    const arm = (index: number, length: number) => margin("lever", `×${lever(index, length)}`.replace("-", "−"));
     [this.width, this.buttons] = [board.width, board.cells.map((_, at) => cell(at))];
-    const top = Array.from({ length: board.width }, (_, column) => label(column, board.width));
-    const rows = this.buttons.flatMap((button, at) => (at % board.width ? [button] : [label(at / board.width, height(board)), button]));
-    fill(this.element, h("span"), top, rows).style.setProperty("--columns", String(board.width));
+    const columns = Array.from({ length: board.width }, (_, column) => column);
+    const row = (at: number) => [number(at), ...this.buttons.slice(at * board.width, (at + 1) * board.width), arm(at, height(board))];
+    const rows = Array.from({ length: height(board) }, (_, at) => row(at)).flat();
+    fill(this.element, h("span"), columns.map(number), h("span"), rows, h("span"), columns.map((column) => arm(column, board.width)));
+    this.element.style.setProperty("--columns", String(board.width));
   }
 
   show(board: Board, { suggested = [], marked = [] }: Overlay): void {

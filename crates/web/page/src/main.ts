@@ -1,96 +1,121 @@
-// The frame around the views: tabs, language, Stop, and share links.
+// The frame around the views: tabs, language, Stop, and which draft each view shows.
 
 import { balloonsView } from "./balloons";
-import { LIFTS, isBoard, stockOf } from "./board";
-import { button, engineText, fill, h } from "./dom";
-import { Engine, Failure } from "./engine";
+import { button, fill, h } from "./dom";
+import { Engine } from "./engine";
+import { footer } from "./footer";
+import { draftOf, isLink, linkedText, withoutLink } from "./links";
 import { modelView } from "./model";
 import { riverView } from "./river";
-import { VIEWS, type Work, load, store } from "./store";
+import { Shelf } from "./shelf";
+import { type Draft, VIEWS, type ViewName, changeSettings, discard, firstDraft, loadTab, saveEdit, saveState, saveTab, settings } from "./store";
 import { speak, t } from "./strings";
-import type { Host, View } from "./view";
-
-/** Links that people have shared must keep working. */
-const LINK = "#model=";
+import type { Host } from "./view";
 
 const engine = new Engine();
-const work = load();
-const message = h("div", { role: "alert" });
+const tab = loadTab();
+const open = tab.open as Partial<Record<ViewName, Draft>>;
+let language = settings().language ?? navigator.language;
 
-/** A link's puzzle takes the place of saved work only once it is edited. */
-function remember(change: Partial<Work>): void {
-  Object.assign(work, change);
-  store(change);
-  if (location.hash && !change.language) history.replaceState(null, "", location.href.split("#")[0]);
-  fill(message);
+/** The address must not go on naming a puzzle that is no longer the one on screen. */
+function leaveLink(): void {
+  tab.link = undefined;
+  if (location.hash) history.replaceState(null, "", withoutLink());
 }
 
-function files(view: View): { element: HTMLElement; refresh(): void } {
-  const [source, link] = [h("pre", { tabindex: 0 }), h("input", { readonly: true, "aria-label": t.link, hidden: true })];
-  const note = h("span", { class: "note", role: "status" });
-  const share = async () => {
-    [link.value, link.hidden] = [location.href.split("#")[0] + LINK + encodeURIComponent(view.yaml()), false];
-    link.select();
-    note.textContent = await navigator.clipboard?.writeText(link.value).then(() => t.copied, () => "");
-  };
-  const download = () => {
-    const href = URL.createObjectURL(new Blob([view.yaml()], { type: "application/yaml" }));
-    h("a", { href, download: `${work.view}.yaml` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
-  const edit = () => {
-    remember({ view: "model", model: view.yaml() });
-    show(true);
-  };
-  const details = work.view !== "model" && h("details", {}, h("summary", {}, t.showYaml), source, button(t.openInEditor, edit));
-  const refresh = () => ([source.textContent, link.hidden, note.textContent] = [view.yaml(), true, ""]);
-  refresh();
-  return { element: h("footer", {}, h("div", { class: "row" }, button(t.share, share), button(t.download, download), note), link, details), refresh };
+function switchTo(view: ViewName, draft = open[view]): void {
+  [tab.view, open[view]] = [view, draft];
+  changeSettings({ view });
+  leaveLink();
+  show();
 }
 
-function show(solvesAtOnce = false): void {
-  const language = speak(work.language ?? navigator.language);
-  const host = <Key extends keyof Work>(key: Key): Host<Work[Key]> => ({
-    engine,
-    save(value) {
-      remember({ [key]: value, view: work.view });
-      footer.refresh();
-    },
-  });
+/** A page that got shorter would scroll, and move every control with it. */
+function neverShrinking(element: HTMLElement): HTMLElement {
+  new ResizeObserver(() => requestAnimationFrame(() => (element.style.minHeight = `${element.offsetHeight}px`))).observe(element);
+  return element;
+}
+
+function header(): HTMLElement {
+  const focusing = (selector: string, act: () => void) => () => {
+    act();
+    document.querySelector<HTMLElement>(selector)?.focus();
+  };
   const stop = button(t.stop, () => engine.stop(), { class: "stop", hidden: true });
   engine.onBusy = (isBusy) => (stop.hidden = !isBusy);
-  const view = work.view === "balloons" ? balloonsView(work.balloons, host("balloons")) : work.view === "river" ? riverView(work.river, host("river")) : modelView(work.model, host("model"), solvesAtOnce);
-  const footer = files(view);
-  const switchTo = (change: Partial<Work>, focus: string) => () => {
-    remember(change);
-    show();
-    document.querySelector<HTMLElement>(focus)?.focus();
-  };
-  const tabs = VIEWS.map((name) => button(t.views[name], switchTo({ view: name }, "nav [aria-current]"), { "aria-current": name === work.view && "page" }));
+  const tabs = VIEWS.map((name) => button(t.views[name], focusing("nav [aria-current]", () => switchTo(name)), { "aria-current": name === tab.view && "page" }));
   const other = language === "zh" ? "en" : "zh";
-  const translate = button(other === "zh" ? "中文" : "EN", switchTo({ language: other }, ".language"), { class: "language", lang: other });
-  fill(document.getElementById("app")!, h("header", {}, h("h1", {}, "cmodel"), h("nav", {}, tabs), translate), h("main", {}, message, view.element, stop), footer.element);
+  const translate = () => {
+    changeSettings({ language: (language = other) });
+    show();
+  };
+  const translator = button(other === "zh" ? "中文" : "EN", focusing(".language", translate), { class: "language", lang: other });
+  return h("header", {}, h("h1", {}, "cmodel"), stop, h("nav", {}, tabs), translator);
 }
 
-async function openLink(): Promise<void> {
-  if (!location.hash.startsWith(LINK)) return show();
-  let opened: Partial<Work> | undefined;
-  let fault = "";
-  await engine.run(
-    async (ask) => {
-      const text = decodeURIComponent(location.hash.slice(LINK.length));
-      const { board, river } = await ask("read", text, {});
-      const balloons = board?.stock.every(([lift]) => LIFTS.includes(lift)) && { ...board, stock: stockOf(board.stock) };
-      // What the other views can't show whole opens in the editor.
-      if (isBoard(balloons)) opened = { view: "balloons", balloons };
-      else opened = river ? { view: "river", river: text } : { view: "model", model: text };
+function show({ solvesAtOnce = false, isLinkBroken = false } = {}): void {
+  language = speak(language);
+  const draft = (open[tab.view] ??= firstDraft(tab.view));
+  const shelf = new Shelf(draft, (other) => switchTo(other.view, other));
+  const host: Host<any, any> = {
+    engine,
+    content: draft.content,
+    state: Object(draft.state),
+    save(content, state) {
+      Object.assign(draft, { content, state });
+      shelf.show(saveEdit(draft));
+      changeSettings({ view: draft.view });
+      leaveLink();
+      saveTab(tab);
+      files.refresh();
     },
-    (reason) => (fault = reason instanceof Failure ? reason.message : ""),
-  );
-  Object.assign(work, opened);
-  show(opened !== undefined);
-  fill(message, !opened && h("div", { class: "card broken" }, h("p", {}, t.brokenLink), engineText(fault)));
+    keep(state) {
+      draft.state = state;
+      saveState(draft);
+      saveTab(tab);
+    },
+    open: (content) => switchTo(draft.view, { view: draft.view, content }),
+  };
+  const top = header();
+  const view = draft.view === "balloons" ? balloonsView(host) : draft.view === "river" ? riverView(host) : modelView(host, solvesAtOnce);
+  const files = footer(view, draft, {
+    edit: () => {
+      [tab.view, open.model] = ["model", { view: "model", content: view.yaml() }];
+      leaveLink();
+      show({ solvesAtOnce: true });
+    },
+    discard: () => {
+      discard(draft);
+      switchTo(draft.view, firstDraft(draft.view));
+    },
+  });
+  window.onstorage = () => shelf.show();
+  const alert = isLinkBroken && h("p", { class: "card broken", role: "alert" }, t.brokenLink);
+  fill(document.getElementById("app")!, top, neverShrinking(h("main", {}, alert, shelf.element, view.element)), files.element);
+  saveTab(tab);
 }
 
-window.onhashchange = openLink;
-void openLink();
+/** On loading, and whenever the address changes, as it does with Back. */
+async function follow(): Promise<void> {
+  const { hash } = location;
+  if (tab.link?.hash === hash) return show({ solvesAtOnce: true });
+  if (tab.link) {
+    open[tab.view] = tab.link.replaced;
+    [tab.view, tab.link] = [tab.link.view, undefined];
+  }
+  const text = isLink(hash) ? linkedText(hash) : undefined;
+  if (text === undefined) return show({ isLinkBroken: isLink(hash) });
+  await engine.run(async (ask) => {
+    const draft = await draftOf(ask, text);
+    tab.link = { hash, view: tab.view, replaced: open[draft.view] };
+    [tab.view, open[draft.view]] = [draft.view, draft];
+    show({ solvesAtOnce: true });
+  }, () => show());
+}
+
+// A browser that can't compile the engine, or get this far, is told that it is too old; see index.html.
+void engine.ready.then(() => {
+  window.onhashchange = follow;
+  return follow();
+}, () => document.getElementById("too-old")!.removeAttribute("hidden"));
+document.body.dataset.started = "true";

@@ -1,22 +1,25 @@
 // Explanations and hints in the page's language. The engine gives the facts, and draws the grids and tables.
 
 import { engineText, h } from "./dom";
-import type { Explanation, Hint, Rule } from "./engine";
+import type { Explanation, Hint, Rule, Slip } from "./engine";
 import { t } from "./strings";
 
-/** More slips of one kind than this are no longer likely ones. */
-const MOST_SLIPS = 3;
 const MOST_CITED = 100;
 
 export const drawing = (text: string | null): HTMLElement => h("pre", { tabindex: 0 }, text);
 
-/** What would mend a board that has no solution. */
-export function boardAdvice({ nearest, repair, slips = [] }: Explanation): HTMLElement {
-  const likely = slips.filter((slip, at) => slips[at - MOST_SLIPS - Number(slip.kind === "off_centre")]?.kind !== slip.kind);
+/** Every slip, with those of a kind on one line. */
+export function slipList(slips: Slip[]): HTMLElement {
+  const kinds = [...new Set(slips.map((slip) => slip.kind))];
+  const line = (kind: Slip["kind"]) => h("li", {}, t.slipKind(kind, slips.filter((slip) => slip.kind === kind).map(t.slip)));
+  return h("div", {}, h("p", {}, slips.length ? t.slips : t.noSlip), h("ul", {}, kinds.map(line)));
+}
+
+/** What would mend a board that has no solution, short of changing the puzzle. */
+export function boardAdvice({ nearest, repair }: Explanation): HTMLElement {
   return h("div", {},
     repair && h("p", {}, t.move(repair.move.map(([row, column]) => t.place(row, column)))),
     nearest && h("p", {}, t.nearest(t.tilt(nearest.torques))),
-    likely.length > 0 && [h("p", {}, t.slips), h("ul", {}, likely.map((slip) => h("li", {}, t.slip(slip))))],
   );
 }
 
@@ -28,11 +31,11 @@ function cited({ rule, instance, text, line }: Rule): HTMLElement {
 
 export function explanationReport(explanation: Explanation, inFull: string): HTMLElement[] {
   const { conflict, minimal = false, reachable, together = false, complete } = explanation;
-  const rules = conflict.toSorted((a, b) => a.line - b.line).slice(0, MOST_CITED);
+  const rules = [...conflict].sort((a, b) => a.line - b.line).slice(0, MOST_CITED);
   return [
     h("p", {}, reachable === undefined ? t.clash(conflict.length, minimal) : t.noPlan(reachable, conflict.length, together), !complete && t.unfinished),
     h("ul", {}, rules.map(cited), rules.length < conflict.length && h("li", {}, t.andMore(conflict.length - rules.length))),
-    boardAdvice(explanation),
+    h("div", {}, boardAdvice(explanation), Boolean(explanation.slips?.length) && slipList(explanation.slips!)),
     h("details", {}, h("summary", {}, t.inFull), engineText(inFull)),
   ];
 }

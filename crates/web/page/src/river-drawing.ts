@@ -4,7 +4,7 @@ import { h, svg } from "./dom";
 import type { River, State, Tree, TreeNode } from "./engine";
 import { t } from "./strings";
 
-/** A larger group is one token and a number. */
+/** So many fit a bank on a phone. With more travellers, each group is one token and a number. */
 const MOST_TOKENS = 8;
 
 export const isBoatLeft = (state: State): boolean => state.at(-1) === 1;
@@ -28,9 +28,11 @@ export function initials(river: River): string[] {
 
 /** With `onPick`, the tokens are buttons. */
 export function tokens(river: River, heads: number[], onPick?: (group: number) => void, action?: (name: string) => string): HTMLElement[] {
+  const everyone = river.groups.reduce((sum, [, all]) => sum + all, 0);
+  const mostTokens = everyone > MOST_TOKENS ? 1 : MOST_TOKENS;
   return initials(river).flatMap((initial, group) => {
     const name = t.name(river.groups[group][0]);
-    const labels = heads[group] > MOST_TOKENS ? [`${initial}×${heads[group]}`] : Array<string>(heads[group]).fill(initial);
+    const labels = heads[group] > mostTokens ? [`${initial}×${heads[group]}`] : Array<string>(heads[group]).fill(initial);
     const look = { class: `token group${group % 6}`, title: name };
     return labels.map((label) =>
       onPick ? h("button", { ...look, type: "button", "data-group": group, "aria-label": action?.(name), onclick: () => onPick(group) }, label) : h("span", { ...look, role: "img", "aria-label": name }, label),
@@ -54,7 +56,7 @@ export function drawTree(river: River, tree: Tree, plan: State[], here: State): 
   });
   const nodes = tree.nodes.map((node) => {
     const [x, y] = centre(node);
-    const role = node.row === 0 ? t.roles.start : node.goal ? t.roles.goal : !node.used ? t.roles.deadEnd : node.parts ? t.roles.parts : node.meets ? t.roles.meets : "";
+    const role = node.row === 0 ? t.roles.start : node.goal ? t.roles.goal : node.deadEnd ? t.roles.deadEnd : node.parts ? t.roles.parts : node.meets ? t.roles.meets : "";
     return svg("g", { class: `${step(node) >= 0 ? "chosen" : node.used ? "used" : "unused"} ${String(node.state) === String(here) ? "here" : ""}` },
       svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 8 }),
       svg("text", { x, y: role ? y - 2 : y + 4 }, text(node)),

@@ -14,6 +14,14 @@ const RULES = new Map([
   ["seats", "the boat has too few seats"],
 ]);
 
+/** The classics' rules, as what must hold rather than what went wrong. */
+const DEMANDS = new Map([
+  ["not outnumbered", "the monsters must not outnumber the missionaries"],
+  ["chaperoned", "no wife is with another man without her husband"],
+  ["the wolf would eat the goat", "the wolf is not left with the goat"],
+  ["the goat would eat the cabbage", "the goat is not left with the cabbage"],
+]);
+
 export const english = {
   views: { balloons: "Balloons", river: "River", model: "Model" },
   stop: "Stop",
@@ -32,6 +40,12 @@ export const english = {
   download: "Save YAML",
   showYaml: "Show the YAML",
   openInEditor: "Open in the editor",
+  discard: "Delete",
+  discardForGood: "Delete this puzzle from this browser, for good?",
+  myWork: "My other work",
+  savedHere: "Your work is saved in this browser.",
+  notSaved: "This browser could not save. Use Save YAML.",
+  unknown: "Not known.",
   brokenLink: "This link is broken, so it was not opened. Your saved work is as it was.",
   previous: "Previous",
   next: "Next",
@@ -40,6 +54,7 @@ export const english = {
   fewer: (what: string) => `Fewer: ${what}`,
   list,
   solutions: (count: bigint) => (count ? plural(count, "solution") : "No solution"),
+  optimalSolutions: (count: bigint) => plural(count, "optimal solution"),
   rule: (name: string) => RULES.get(name) ?? name,
 
   board: "Board",
@@ -47,7 +62,7 @@ export const english = {
   invert: "Invert",
   clear: "Clear",
   undo: "Undo",
-  tool: "A tap will:",
+  tool: "What a tap does",
   block: "Block",
   placeLift: (lift: number) => `Place lift ${lift}`,
   place,
@@ -62,7 +77,7 @@ export const english = {
   reveal: "Show the solution",
   oneHint: "One hint",
   hintText: (where: string, lift: number, forced: boolean) =>
-    `${forced ? "In every solution" : "Nothing is forced, but in one solution"}, ${where} ${lift ? `has a balloon of lift ${lift}` : "stays empty"}.`,
+    `Tap ${where}: ${forced ? "every" : "one"} solution has lift ${lift} there.`,
   noneLeft: (lift: number) => `No balloon of lift ${lift} is left.`,
   tilt: ([rows, columns]: [number, number]) =>
     [rows && `${Math.abs(rows)} ${rows < 0 ? "up ↑" : "down ↓"}`, columns && `${Math.abs(columns)} ${columns < 0 ? "left ←" : "right →"}`].filter(Boolean).join(" and "),
@@ -74,15 +89,23 @@ export const english = {
   move: (places: string[]) => `Move ${plural(places.length, "balloon")}: ${places.join("; ")}.`,
   nearest: (tilt: string) => `The nearest miss tilts ${tilt}.`,
   slips: "One of these slips would explain it:",
+  noSlip: "No single slip in a lift, a count or a cell explains it.",
+  findSlip: "All entered? Look for a slip",
   slip(slip: Slip): string {
     switch (slip.kind) {
-      case "off_centre": return `The level sits in the ${slip.row === 1 ? "top" : "bottom"} ${slip.column === 1 ? "left" : "right"} of a 5×5 board.`;
-      case "grade": return "The balloons of lift 4 are grade 4, which lifts 6.";
-      case "lift": return `One balloon of lift ${slip.from} has lift ${slip.to}.`;
-      case "count": return `There is one balloon of lift ${slip.lift} ${slip.change > 0 ? "more" : "fewer"}.`;
-      case "cell": return `The cell in ${place(slip.row, slip.column)} is usable.`;
+      case "off_centre": return `${slip.row === 1 ? "top" : "bottom"} ${slip.column === 1 ? "left" : "right"}`;
+      case "grade": case "lift": return `a ${slip.from} is a ${slip.to}`;
+      case "count": return `one ${slip.change > 0 ? "more" : "fewer"} of lift ${slip.lift}`;
+      case "cell": return place(slip.row, slip.column);
     }
   },
+  slipKind: (kind: Slip["kind"], ways: string[]): string => ({
+    off_centre: `The level sits in a corner of a 5×5 board: ${ways.join("; ")}.`,
+    grade: "The balloons of lift 4 are grade 4, which lifts 6.",
+    lift: `One balloon has another lift: ${ways.join("; ")}.`,
+    count: `One count is off: ${ways.join("; ")}.`,
+    cell: `One blocked cell is usable: ${ways.join("; ")}.`,
+  })[kind],
   gradeNote: "The game's grade 4 balloon lifts 6.",
   offCentreNote: "A level that looks 4×4 may sit off-centre on 5×5. Enter the whole board, with its blocked edges.",
 
@@ -107,11 +130,17 @@ export const english = {
   across: (crossings: number) => `Everyone is across, after ${plural(crossings, "crossing")}!`,
   where: (instance: string) => instance.match(/on the \w+ bank|in the boat/)?.[0] ?? instance,
   breaks: (rule: string, where: string) => `✗ Not allowed ${where}: ${rule}.`,
+  unsafeStart: (rule: string, where: string) => `✗ The start itself is unsafe ${where}: ${rule}.`,
+  rules: "Rules",
+  holdsWhere: (banks: boolean, boat: boolean): string => (banks && boat ? "On both banks and in the boat: " : banks ? "On both banks: " : "In the boat: "),
+  ruleInWords: (name: string) => `${DEMANDS.get(name) ?? name}. `,
+  crewRule: (_name: string, text: string) => `${text[0].toUpperCase()}${text.slice(1)}.`,
+  neverEmpty: "The boat never crosses empty.",
   plans: (count: number) => (count ? plural(count, "plan") : "No plan"),
   manyPlans: "1,000 plans or more",
   shortest: (count: bigint, steps: number) => `The shortest ${count === 1n ? "takes" : `${count.toLocaleString("en")} take`} ${plural(steps, "crossing")}.`,
   blockedBy: (states: number, rules: string[], together: boolean) =>
-    `${plural(states, "state")} can be reached.${rules.length ? ` What stands in the way: ${rules.join(together ? ", and " : ", or ")}.` : ""}`,
+    `${states ? `${plural(states, "state")} can be reached.` : "The start itself is unsafe."}${rules.length ? ` What stands in the way: ${rules.join(together ? ", and " : ", or ")}.` : ""}`,
   showSteps: "Show this plan's crossings",
   tree: "Tree of plans",
   treeKey: "Each box is a state: left bank, the boat's side, right bank. Solid lines belong to plans, and thick ones to this plan. With 1,000 plans or more, only the shortest are drawn.",
@@ -129,6 +158,7 @@ export const english = {
   tryExplain: "No solution. Explain says why.",
   nothingToExplain: "There is a solution, so there is nothing to explain.",
   line: (line: number) => `Line ${line}. `,
+  warning: "This may not mean what you intend.",
   comma: ", ",
   colon: ": ",
   /** A name for a rule that a kind of file implies, in place of the engine's English one and its sentence. */

@@ -45,6 +45,12 @@ export const chinese: typeof english = {
   download: "保存 YAML",
   showYaml: "查看 YAML",
   openInEditor: "在编辑器中打开",
+  discard: "删除",
+  discardForGood: "要从这个浏览器里永久删除这道题吗？",
+  myWork: "我的其他草稿",
+  savedHere: "你的内容保存在这个浏览器里。",
+  notSaved: "浏览器未能保存，请用“保存 YAML”。",
+  unknown: "结果未知。",
   brokenLink: "链接已损坏，未能打开。你保存的内容没有改动。",
   previous: "上一个",
   next: "下一个",
@@ -53,6 +59,7 @@ export const chinese: typeof english = {
   fewer: (what) => `减少：${what}`,
   list,
   solutions: (count) => (count ? `共 ${count.toLocaleString("zh")} 个解` : "无解"),
+  optimalSolutions: (count) => `共 ${count.toLocaleString("zh")} 个最优解`,
   rule: (name) => boardRule(name) ?? RIVER_RULES.get(name) ?? name,
 
   board: "棋盘",
@@ -60,7 +67,7 @@ export const chinese: typeof english = {
   invert: "反选",
   clear: "清空",
   undo: "撤销",
-  tool: "点击格子：",
+  tool: "点击格子的作用",
   block: "禁用",
   placeLift: (lift) => `放置升力 ${lift}`,
   place,
@@ -74,7 +81,7 @@ export const chinese: typeof english = {
   start: "点击或拖动来禁用格子，再添加气球。",
   reveal: "显示答案",
   oneHint: "提示一步",
-  hintText: (where, lift, forced) => `${forced ? "在每个解里" : "没有必然的一步，但在某个解里"}，${where}${lift ? `放升力 ${lift} 的气球` : "留空"}。`,
+  hintText: (where, lift, forced) => `请点${where}：${forced ? "每个解都" : "有一个解"}在那里放升力 ${lift}。`,
   noneLeft: (lift) => `升力 ${lift} 的气球已用完。`,
   tilt: ([rows, columns]) => list([rows && `${rows < 0 ? "向上 ↑" : "向下 ↓"} ${Math.abs(rows)}`, columns && `${columns < 0 ? "向左 ←" : "向右 →"} ${Math.abs(columns)}`].filter((part) => part !== 0) as string[]),
   tilts: (tilt) => `当前倾斜：${tilt}。`,
@@ -85,15 +92,23 @@ export const chinese: typeof english = {
   move: (places) => `需要移动 ${places.length} 个气球：${list(places)}。`,
   nearest: (tilt) => `最接近平衡的摆法仍倾斜：${tilt}。`,
   slips: "可能是下面某一处输错了：",
+  noSlip: "只改一处升力、数量或格子，都不能让它有解。",
+  findSlip: "都输完了？找找哪里输错了",
   slip(slip) {
     switch (slip.kind) {
-      case "off_centre": return `关卡位于 5×5 棋盘的${slip.column === 1 ? "左" : "右"}${slip.row === 1 ? "上" : "下"}角。`;
-      case "grade": return "升力 4 的气球其实是 4 级气球，升力为 6。";
-      case "lift": return `有一个升力 ${slip.from} 的气球其实是升力 ${slip.to}。`;
-      case "count": return `升力 ${slip.lift} 的气球应该再${slip.change > 0 ? "多" : "少"}一个。`;
-      case "cell": return `${place(slip.row, slip.column)}其实可用。`;
+      case "off_centre": return `${slip.column === 1 ? "左" : "右"}${slip.row === 1 ? "上" : "下"}角`;
+      case "grade": case "lift": return `${slip.from} 其实是 ${slip.to}`;
+      case "count": return `升力 ${slip.lift} 再${slip.change > 0 ? "多" : "少"}一个`;
+      case "cell": return place(slip.row, slip.column);
     }
   },
+  slipKind: (kind, ways) => ({
+    off_centre: `关卡位于 5×5 棋盘的一角：${list(ways)}。`,
+    grade: "升力 4 的气球其实是 4 级气球，升力为 6。",
+    lift: `有一个气球的升力不对：${list(ways)}。`,
+    count: `有一种气球的数量不对：${list(ways)}。`,
+    cell: `有一个禁用的格子其实可用：${list(ways)}。`,
+  })[kind],
   gradeNote: "游戏里 4 级气球的升力是 6。",
   offCentreNote: "看起来是 4×4 的关卡，可能偏在 5×5 棋盘的一角。请连同禁用的边一起输入。",
 
@@ -118,10 +133,16 @@ export const chinese: typeof english = {
   across: (crossings) => `全部过河了，共渡河 ${crossings} 次！`,
   where: (instance) => (instance.includes("left bank") ? "在左岸" : instance.includes("right bank") ? "在右岸" : "在船上"),
   breaks: (rule, where) => `✗ 不可以：${where}，${rule}。`,
+  unsafeStart: (rule, where) => `✗ 起点本身就不安全：${where}，${rule}。`,
+  rules: "规则",
+  holdsWhere: (banks, boat) => (banks && boat ? "两岸和船上：" : banks ? "两岸：" : "船上："),
+  ruleInWords: (name) => (RIVER_RULES.has(name) ? `不能出现“${RIVER_RULES.get(name)}”。` : `${name}。`),
+  crewRule: (name, text) => (name === "seats" ? `船最多载 ${text.match(/\d+/)} 个。` : `船上要有人划船：${text.split(": ")[1].split(" or ").map((who) => NAMES.get(who) ?? who).join("或")}。`),
+  neverEmpty: "船不能空着过河。",
   plans: (count) => (count ? `共 ${count} 个方案` : "没有方案"),
   manyPlans: "至少 1,000 个方案",
   shortest: (count, steps) => `最短的 ${count.toLocaleString("zh")} 个需要渡河 ${steps} 次。`,
-  blockedBy: (states, rules, together) => `能到达 ${states} 个状态。${rules.length ? `障碍是：${rules.join(together ? "，并且" : "，或者")}。` : ""}`,
+  blockedBy: (states, rules, together) => `${states ? `能到达 ${states} 个状态。` : "起点本身就不安全。"}${rules.length ? `障碍是：${rules.join(together ? "，并且" : "，或者")}。` : ""}`,
   showSteps: "查看这个方案的每一步",
   tree: "方案树",
   treeKey: "每个方框是一个状态：左岸、船在哪边、右岸。实线属于某个方案，粗线是当前方案。方案达到 1,000 个时只画最短的。",
@@ -139,6 +160,7 @@ export const chinese: typeof english = {
   tryExplain: "无解。点“解释”查看原因。",
   nothingToExplain: "这道题有解，没有需要解释的。",
   line: (line) => `【第 ${line} 行】`,
+  warning: "这里的意思可能不是你想要的（详情为英文）。",
   comma: "，",
   colon: "：",
   impliedRule: boardRule,

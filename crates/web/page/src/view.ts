@@ -4,10 +4,17 @@ import { engineText, h } from "./dom";
 import { type Engine, Failure, type Stopped } from "./engine";
 import { t } from "./strings";
 
-export interface Host<Work> {
+export interface Host<Content, State> {
   engine: Engine;
+  content: Content;
+  /** As it was last kept. It comes from storage, so any of it may be missing. */
+  state: Partial<State>;
   /** Called whenever the user has changed the work. */
-  save(work: Work): void;
+  save(content: Content, state: State): void;
+  /** Keeps a change that is no work of the user's, such as the tool. */
+  keep(state: State): void;
+  /** Shows another puzzle, and leaves this one as it is. */
+  open(content: Content): void;
 }
 
 export interface View {
