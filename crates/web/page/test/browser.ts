@@ -7,7 +7,7 @@ import { type Browser, chromium } from "playwright-core";
 
 export const ROOT = resolve("../../..");
 export const PAGE = pathToFileURL(resolve(ROOT, "target/web/index.html")).href;
-export const CMODEL = resolve(ROOT, "target/release/cmodel");
+export const CMODEL = process.env.CMODEL ?? resolve(ROOT, "target/release/cmodel");
 
 export function launch(): Promise<Browser> {
   const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium || command -v google-chrome"], { encoding: "utf8" }).trim();

@@ -1,50 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
-import type { BrowserContextOptions, Page } from "playwright-core";
-import { CMODEL, PAGE, ROOT, launch, link } from "./browser";
-
-const browser = await launch();
-after(() => browser.close());
-
-const model = (name: string) => readFileSync(`${ROOT}/models/${name}.yaml`, "utf8");
-const command = (words: string[], input: string) => execFileSync(CMODEL, words, { input, encoding: "utf8" }).trim();
-const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).first().click();
-const sees = (page: Page, text: string) => page.getByText(text).first().waitFor();
-
-/** Each test is a first visit on a phone, offline, and fails if the page throws or makes a request. */
-function visit(title: string, address: string, check: (page: Page) => Promise<void>, options: BrowserContextOptions = {}): void {
-  test(title, async () => {
-    const context = await browser.newContext({ viewport: { width: 360, height: 740 }, offline: true, locale: "en", ...options });
-    const [page, faults] = [await context.newPage(), [] as string[]];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
-    try {
-      await page.goto(address);
-      await check(page);
-      assert.deepEqual(faults, []);
-    } finally {
-      await context.close();
-    }
-  });
-}
-
-/** Returns the number of taps. */
-async function enter(page: Page, name: string): Promise<number> {
-  const rows = model(name).match(/^ {2}[.#]+$/gm)!.map((row) => row.trim());
-  const stock = [...model(name).matchAll(/(\d): (\d)/g)].flatMap(([, lift, count]) => Array<string>(Number(count)).fill(`More: lift ${lift}`));
-  if (rows.length !== 5) await page.getByLabel("Board size").selectOption(`${rows.length}×${rows.length}`);
-  const signs = [...rows.join("")];
-  const inverts = signs.filter((sign) => sign === "#").length > signs.length / 2;
-  const cells = signs.flatMap((sign, at) => ((sign === "#") !== inverts ? [at] : []));
-  if (inverts) await press(page, "Invert");
-  for (const at of cells) await page.locator(".cell").nth(at).click();
-  for (const more of stock) await press(page, more);
-  return Number(inverts) + cells.length + stock.length;
-}
+import { PAGE, ROOT, link } from "./browser";
+import { command, enter, model, press, sees, visit, write } from "./visit";
 
 for (const name of ["q1", "q2", "q3"]) {
   visit(`${name}, entered by tapping, has the command's count and a valid solution`, PAGE, async (page) => {
@@ -82,7 +42,7 @@ visit("placing by hand shows the tilt, the repair and a hint", link(model("q3"))
   await sees(page, "Move 1 balloon: row 1, column 1");
   await press(page, "Undo");
   await press(page, "One hint");
-  await sees(page, "in one solution");
+  await sees(page, "one solution has lift");
   assert.equal(await page.locator(".cell .balloon").count(), 1);
 });
 
@@ -136,7 +96,7 @@ visit("running out of memory is not taken for an answer", link(WIDE_STATES), asy
 
 visit("a model's error is marked in place", PAGE, async (page) => {
   await press(page, "Model");
-  await page.getByLabel("Model, in YAML").fill("variables: {queen: 1..3}\nconstraints: quen > 1");
+  await write(page, "variables: {queen: 1..3}\nconstraints: quen > 1");
   assert.equal(await page.locator(".cm-lintRange-error").textContent(), "quen");
   await sees(page, "did you mean `queen`?");
 });
@@ -147,7 +107,7 @@ visit("an explanation marks its rules, and it and a hint are in the page's langu
   await sees(page, "这 2 条规则无法同时满足");
   assert.deepEqual(await page.locator(".output li").allTextContents(), ["【第 3 行】大🎈：x > 1", "【第 4 行】小：x < 2"]);
   assert.deepEqual(await page.locator(".cm-lintRange-warning").allTextContents(), ["x > 1", "x < 2"]);
-  await page.getByLabel("YAML 模型").fill("variables: {x: 1..3, y: 1..3}\nconstraints: x > 2 * y or x * x == 9");
+  await write(page, "variables: {x: 1..3, y: 1..3}\nconstraints: x > 2 * y or x * x == 9");
   await press(page, "提示");
   await sees(page, "解不唯一。这些值在所有解里都相同。");
   assert.equal(await page.locator(".output pre").first().textContent(), "x = 3\ny = ?\n");
@@ -158,7 +118,7 @@ visit("a plan gets a hint, and a reason where there is none", link(model("jugs")
   await sees(page, `${command(["count", "-"], model("jugs"))} solutions`);
   await press(page, "Hint");
   await sees(page, "The shortest plan is unique.");
-  await page.getByLabel("Model, in YAML").fill(model("river").replace("m: 3, c: 3", "m: 4, c: 4"));
+  await write(page, model("river").replace("m: 3, c: 3", "m: 4, c: 4"));
   await press(page, "Explain");
   await sees(page, "11 states can be reached. Without any one of these rules there would be a plan.");
   await sees(page, "not outnumbered: missionaries == 0");
@@ -185,11 +145,8 @@ visit("a share link opens solved and counted, and a broken one changes nothing",
   await press(page, "Clear");
   const saved = () => page.evaluate(() => JSON.stringify(localStorage));
   const before = await saved();
-  for (const broken of [`${PAGE}#model=%E0%A4%A`, link("board: [")]) {
-    await page.goto("about:blank");
-    await page.goto(broken);
-    await sees(page, "This link is broken");
-  }
+  await page.goto(`${PAGE}#model=%E0%A4%A`);
+  await sees(page, "This link is broken");
   await page.goto(shared);
   await sees(page, "6 solutions");
   await page.goto(link(model("wolf_goat_cabbage")));

@@ -1,0 +1,71 @@
+// What the tests of the page share.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import type { BrowserContextOptions, Locator, Page } from "playwright-core";
+import { CMODEL, ROOT, launch } from "./browser";
+
+const browser = await launch();
+after(() => browser.close());
+
+export const model = (name: string) => readFileSync(`${ROOT}/models/${name}.yaml`, "utf8");
+export const command = (words: string[], input: string) => execFileSync(CMODEL, words, { input, encoding: "utf8" }).trim();
+export const press = (page: Page, name: string) => named(page, name).click();
+export const sees = (page: Page, text: string) => page.getByText(text).first().waitFor();
+
+export const named = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).first();
+export const yaml = async (page: Page) => (await page.locator("footer pre").textContent())!;
+
+/** The editor draws only the lines in view, so `fill` would leave the others. */
+export async function write(page: Page, text: string): Promise<void> {
+  await page.locator(".cm-content").press("Control+a");
+  await page.keyboard.insertText(text);
+}
+
+export async function centre(control: Locator): Promise<[number, number]> {
+  const { x, y, width, height } = (await control.boundingBox())!;
+  return [x + width / 2, y + height / 2];
+}
+
+/** A touch at fixed coordinates, and a pause in which answers can arrive. */
+export async function tap(page: Page, [x, y]: [number, number], pause = 150): Promise<void> {
+  await page.touchscreen.tap(x, y);
+  await page.waitForTimeout(pause);
+}
+
+/** Each test is a first visit on a phone, offline, and fails if the page throws or makes a request. */
+export function visit(title: string, address: string, check: (page: Page) => Promise<void>, options: BrowserContextOptions = {}): void {
+  test(title, async () => {
+    const context = await browser.newContext({ viewport: { width: 360, height: 740 }, hasTouch: true, offline: true, locale: "en", ...options });
+    const [page, faults] = [await context.newPage(), [] as string[]];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
+    try {
+      await page.goto(address);
+      await check(page);
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+    }
+  });
+}
+
+/** Returns the number of taps. */
+export async function enter(page: Page, name: string): Promise<number> {
+  const rows = model(name).match(/^ {2}[.#]+$/gm)!.map((row) => row.trim());
+  const stock = [...model(name).matchAll(/(\d): (\d)/g)].flatMap(([, lift, count]) => Array<string>(Number(count)).fill(`More: lift ${lift}`));
+  if (rows.length !== 5) await page.getByLabel("Board size").selectOption(`${rows.length}×${rows.length}`);
+  const signs = [...rows.join("")];
+  const inverts = signs.filter((sign) => sign === "#").length > signs.length / 2;
+  const cells = signs.flatMap((sign, at) => ((sign === "#") !== inverts ? [at] : []));
+  // Every place is noted first, so a control that moves is missed, as a finger would miss it.
+  const controls = [...(inverts ? [named(page, "Invert")] : []), ...cells.map((at) => page.locator(".cell").nth(at))];
+  for (const group of [controls, stock.map((more) => named(page, more))]) {
+    await group[0].waitFor();
+    await page.evaluate(`scrollTo(0, ${group === controls ? 0 : 200})`);
+    for (const place of await Promise.all(group.map(centre))) await tap(page, place, 40);
+  }
+  return Number(inverts) + cells.length + stock.length;
+}

@@ -1,0 +1,159 @@
+// Nobody's work is lost, and the page says what it means.
+
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import { PAGE, link } from "./browser";
+import { centre, model, named, press, sees, tap, visit, write, yaml } from "./visit";
+
+const MINE = "name: mine\nvariables: {x: 1..7}";
+const editor = (page: Page) => page.getByLabel("Model, in YAML");
+const blocked = (page: Page, count: number) => 
+  page.waitForFunction((count) => document.querySelector(".cell") && document.querySelectorAll(".blocked").length === count, count);
+
+/** One tap, on a button that is on the screen as it stands. */
+async function backToMyWork(page: Page): Promise<void> {
+  await page.evaluate("scrollTo(0, 0)");
+  await tap(page, await centre(page.locator(".shelf button").first()));
+}
+
+visit("an example, and Open in the editor, leave my model one tap away", PAGE, async (page) => {
+  await press(page, "Model");
+  await write(page, MINE);
+  for (const example of ["sudoku", "zebra"]) await page.getByLabel("Open an example…").selectOption(example);
+  await page.reload();
+  await editor(page).getByText("zebra").first().waitFor();
+  await backToMyWork(page);
+  await editor(page).getByText("mine").waitFor();
+  await press(page, "River");
+  await page.getByText("Show the YAML").click();
+  await press(page, "Open in the editor");
+  await sees(page, "4 solutions");
+  await backToMyWork(page);
+  await editor(page).getByText("mine").waitFor();
+});
+
+visit("editing a linked puzzle, or going back from one, keeps my board", PAGE, async (page) => {
+  await page.locator(".cell").first().click();
+  await page.goto(link(model("q3")));
+  await sees(page, "96 solutions");
+  await page.goBack();
+  await blocked(page, 1);
+  await page.locator(".cell").last().click();
+  await page.goto(link(model("q3")));
+  await sees(page, "96 solutions");
+  await press(page, "Fewer: lift 1");
+  await backToMyWork(page);
+  await blocked(page, 2);
+  await backToMyWork(page);
+  assert.match(await yaml(page), /1: 5/);
+});
+
+visit("two tabs both keep their work", PAGE, async (page) => {
+  await page.locator(".cell").first().click();
+  const second = await page.context().newPage();
+  await second.goto(PAGE);
+  await blocked(second, 1);
+  await press(second, "Invert");
+  await page.locator(".shelf button").waitFor();
+  await page.locator(".cell").last().click();
+  await second.close();
+  await page.reload();
+  await blocked(page, 2);
+  await backToMyWork(page);
+  await blocked(page, 24);
+});
+
+visit("only Delete takes a draft away", PAGE, async (page) => {
+  await page.locator(".cell").first().click();
+  page.once("dialog", (dialog) => dialog.accept());
+  await press(page, "Delete");
+  await page.reload();
+  await blocked(page, 0);
+  assert.equal(await page.locator(".shelf button").count(), 0);
+});
+
+/** A reload, another view and another language. */
+async function upheaval(page: Page, view: string): Promise<void> {
+  await page.reload();
+  for (const name of [view === "Model" ? "River" : "Model", view, "中文", "EN"]) await press(page, name);
+}
+
+visit("undo, the tool and the hidden solution survive", link(model("q3")), async (page) => {
+  await press(page, "Place lift 6");
+  await page.locator(".cell").nth(1).click();
+  await upheaval(page, "Balloons");
+  await sees(page, " solutions");
+  assert.deepEqual([await page.locator(".cell .balloon").count(), await named(page, "Place lift 6").getAttribute("aria-pressed")], [1, "true"]);
+  await press(page, "Undo");
+  await sees(page, "96 solutions");
+});
+
+visit("a pupil's crossings survive", PAGE, async (page) => {
+  for (const name of ["River", "Into the boat: monsters", "Into the boat: monsters", "Cross"]) await press(page, name);
+  await sees(page, "1. monsters ×2");
+  await upheaval(page, "River");
+  await sees(page, "1. monsters ×2");
+});
+
+visit("the editor's undo survives", link(MINE), async (page) => {
+  await write(page, "name: gone");
+  await upheaval(page, "Model");
+  await editor(page).press("Control+z");
+  await editor(page).getByText("mine").waitFor();
+});
+
+visit("the first release's saved work opens", PAGE, async (page) => {
+  const balloons = { width: 3, cells: [-1, 0, 0, 0, 0, 0, 0, 0, -1], stock: [2, 0, 0, 0, 0, 0] };
+  const saved = JSON.stringify({ view: "model", language: "zh", balloons, river: "travellers: {a: 2}\nseats: 2", model: MINE });
+  await page.evaluate((value) => localStorage.setItem("cmodel.1", value), saved);
+  const later = await page.context().newPage();
+  await later.goto(PAGE);
+  await sees(later, "mine");
+  await later.reload();
+  for (const [view, answer] of [["气球", "共 3 个解"], ["过河", "共 1 个方案"]]) {
+    await press(later, view);
+    await sees(later, answer);
+  }
+  assert.equal(await later.locator(".shelf button").count(), 0);
+});
+
+visit("a link with a typo opens, with the typo marked", link("variables: {queen: 1..3}\nconstraints: quen > 1"), async (page) => {
+  assert.equal(await page.locator(".cm-lintRange-error").textContent(), "quen");
+});
+
+visit("a warning is marked and shown", link("variables: {x: [1-9]}"), async (page) => {
+  await sees(page, "for a range, write `1..9`");
+  assert.equal(await page.locator(".cm-lintRange-warning").textContent(), "1-9");
+});
+
+for (const lacking of ["DecompressionStream", "WebAssembly", "structuredClone", "Worker", "Blob"]) {
+  visit(`a browser without ${lacking} is told that it is too old`, "about:blank", async (page) => {
+    // The page may well throw in such a browser.
+    const old = await page.context().newPage();
+    await old.addInitScript(`delete window.${lacking}`);
+    await old.goto(link(model("q3")));
+    await sees(old, "This browser is too old");
+    assert.equal(await old.getByText("link is broken").count(), 0);
+  });
+}
+
+visit("a count of optimal solutions says so", link(model("golomb")), (page) => sees(page, "4 optimal solutions"));
+
+visit("only a state on no plan at all is a dead end", link(model("jealous_husbands").replace("seats: 2", "seats: 3")), async (page) => {
+  await sees(page, "1,000 plans or more");
+  await page.locator(".tree g.unused").first().waitFor();
+  assert.equal(await page.getByText("dead end").count(), 0);
+  await page.getByLabel("Pick a classic…").selectOption("missionaries");
+  await sees(page, "dead end");
+});
+
+visit("the river keeps its counters, shows its rules, and says when the start is unsafe", PAGE, async (page) => {
+  await press(page, "River");
+  await sees(page, "the monsters must not outnumber the missionaries");
+  await press(page, "Fewer: missionaries");
+  await sees(page, "The start itself is unsafe");
+  for (const name of ["missionaries", "monsters", "monsters"]) await press(page, `Fewer: ${name}`);
+  await sees(page, "1 plan");
+  await page.reload();
+  assert.equal(await page.getByRole("spinbutton", { name: "monsters" }).inputValue(), "1");
+});
