@@ -1,7 +1,7 @@
 //! Our encodings of sums against RustSAT's: clauses, and varisat's time, over seeded instances of three sorts.
 
 use cmodel_encode::cnf::{Cnf, Forced, SumEncoding};
-use cmodel_encode::flat::{Constraint, Flat, Role, Rule, Term};
+use cmodel_encode::flat::{Constraint, Flat, Role, Relation, Term};
 use cmodel_model::domain::Domain;
 use fastrand::Rng;
 use rustsat::encodings::pb::{BinaryAdder, BoundUpper, GeneralizedTotalizer};
@@ -45,10 +45,10 @@ fn ours(sums: &[Sum], encoding: SumEncoding) -> Clauses {
         let terms = vars.iter().zip(weights).filter(|term| *term.1 > 0).map(|(&var, &weight)| Term {
             var,
             slope: weight as i128,
-            bumps: Vec::new(),
+            deltas: Vec::new(),
         });
-        let rule = Rule::Sum { terms: terms.collect(), lo: *lo as i128, hi: *hi as i128 };
-        flat.constraints.push(Constraint { unless: Vec::new(), rule, origin: 0 });
+        let relation = Relation::Sum { terms: terms.collect(), lo: *lo as i128, hi: *hi as i128 };
+        flat.constraints.push(Constraint { guard: Vec::new(), relation, origin: 0 });
     }
     let mut cnf = Cnf::new(Forced { sums: Some(encoding), integers: None }, &Default::default());
     cnf.encode(&flat).expect("these are small");

@@ -1,6 +1,6 @@
 //! `solve` and `count`, for any kind of file.
 
-use crate::models::{self, Solutions};
+use crate::models::{self, SolutionSet};
 use crate::plans::Plans;
 use crate::random::Random;
 use crate::run::{Backend, Pick, Run, Selection};
@@ -84,7 +84,7 @@ pub fn ground_only(puzzle: &Puzzle, run: &Run) -> Result<()> {
 pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
     check_options(puzzle, run)?;
     match &puzzle.body {
-        Body::Model(model) => Solutions::new(puzzle, model, run, &mut None)?.count(),
+        Body::Model(model) => SolutionSet::new(puzzle, model, run, &mut None)?.count(),
         Body::Plan(plan) => Plans::new(plan, run.selection, run)?.count(),
     }
 }
@@ -122,7 +122,7 @@ fn solve_model(
     sink: &mut dyn FnMut(Found) -> Result<()>,
 ) -> Result<()> {
     let mut best: models::Best = None;
-    match (Solutions::new(puzzle, model, run, &mut best), &best) {
+    match (SolutionSet::new(puzzle, model, run, &mut best), &best) {
         (Ok(_), Some((shown, objective))) if amount == Amount::One && run.shard.is_none() => {
             sink(Found::Values(shown, Some(*objective)))
         }

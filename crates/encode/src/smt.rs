@@ -3,7 +3,7 @@
 //! Z3's own pseudo-Boolean constraints are not used: in Z3 4.8.12 they lose solutions once a solver is reused.
 //! Division never appears: grounding has defined it by multiplication, with our rounding and our undefined values.
 
-use crate::flat::{Constraint, Flat, Linear, Lit, Rule, Term, UNBOUNDED, Var, takers};
+use crate::flat::{Constraint, Flat, Linear, Lit, Relation, Term, UNBOUNDED, Var, supports};
 use cmodel_model::domain::Domain;
 
 /// A variable with more values than this is an integer even where one-hot Booleans are allowed.
@@ -173,35 +173,35 @@ impl Smt {
         let range = |terms: &[Term], lo: i128, hi: i128| {
             self.weighted(terms, lo, hi).unwrap_or_else(|| between(self.number(terms, 0), bound(lo), bound(hi)))
         };
-        let rule = match &constraint.rule {
-            Rule::Never => None,
-            Rule::Sum { terms, lo, hi } => Some(range(terms, *lo, *hi)),
-            Rule::Differs { terms, value } => {
-                Some(self.pair_differs(terms, *value).unwrap_or_else(|| not(range(terms, *value, *value))))
+        let relation = match &constraint.relation {
+            Relation::False => None,
+            Relation::Sum { terms, lo, hi } => Some(range(terms, *lo, *hi)),
+            Relation::NotEqual { terms, value } => {
+                Some(self.pair_not_equal(terms, *value).unwrap_or_else(|| not(range(terms, *value, *value))))
             }
-            Rule::AllDifferent(views) if views.iter().all(|view| self.has_flags(&view.terms)) => {
-                let takers = takers(flat, views);
+            Relation::AllDifferent(views) if views.iter().all(|view| self.has_flags(&view.terms)) => {
+                let supports = supports(flat, views);
                 let once = |(_, lits): &(i128, Vec<Lit>)| {
-                    one_of(lits.iter().map(|lit| self.literal(lit)).collect(), takers.len() <= views.len())
+                    one_of(lits.iter().map(|lit| self.literal(lit)).collect(), supports.len() <= views.len())
                 };
-                Some(Truth::And(takers.iter().map(once).collect()))
+                Some(Truth::And(supports.iter().map(once).collect()))
             }
-            Rule::AllDifferent(views) => {
+            Relation::AllDifferent(views) => {
                 Some(Truth::Distinct(views.iter().map(|view| self.number(&view.terms, view.constant)).collect()))
             }
-            Rule::Product(vars) => {
+            Relation::Product(vars) => {
                 let [a, b, c] = vars.map(|var| self.number(&Linear::from(var).terms, 0));
                 Some(Truth::Equal(Number::Times(Box::new([a, b])), c))
             }
         };
-        only_or(constraint.unless.iter().map(|lit| self.literal(lit)).chain(rule).collect(), Truth::Or)
+        only_or(constraint.guard.iter().map(|lit| self.literal(lit)).chain(relation).collect(), Truth::Or)
     }
 
     fn has_flags(&self, terms: &[Term]) -> bool {
         self.one_hot && terms.iter().all(|term| self.vars[term.var.index()].0 != Sort::Integer)
     }
 
-    fn pair_differs(&self, terms: &[Term], total: i128) -> Option<Truth> {
+    fn pair_not_equal(&self, terms: &[Term], total: i128) -> Option<Truth> {
         let ([a, b], true) = (terms, self.has_flags(terms)) else { return None };
         let exclusion = |(weight, values): (i128, Domain)| {
             let partner =
@@ -240,7 +240,7 @@ impl Smt {
             if *sort == Sort::Integer {
                 let scaled = Number::Times(Box::new([Number::Constant(term.slope), Number::Var(term.var)]));
                 parts.extend((term.slope != 0).then_some(if term.slope == 1 { Number::Var(term.var) } else { scaled }));
-                parts.extend(term.bumps.iter().map(|&(value, bump)| when(Domain::single(value), bump)));
+                parts.extend(term.deltas.iter().map(|&(value, delta)| when(Domain::single(value), delta)));
             } else {
                 let base = term.weight(domain.lo());
                 constant += base;

@@ -4,11 +4,11 @@
 //! counter. A field is zero before its constraint opens and after it closes, so later ones can use the same bits,
 //! and the first and last keys are zero.
 
-use super::allowance::Allowance;
+use super::budget::Budget;
 use super::order::positions;
-use super::sums::{Stage, stages};
+use super::sums::{SumLevel, stages};
 use crate::stop::{Result, Stop, declined};
-use cmodel_encode::flat::{Constraint, Flat, Lit, Rule, Var, takers};
+use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Var, supports};
 
 /// With this many constraints open at once there is no hope.
 const MOST_WORDS: usize = 128;
@@ -128,7 +128,7 @@ enum Tracker<'a> {
         at_least_one: bool,
     },
     Sum {
-        stages: Vec<Stage<'a>>,
+        stages: Vec<SumLevel<'a>>,
         wants_inside: bool,
     },
 }
@@ -139,7 +139,7 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn new(flat: &Flat, order: &[Var], constraints: &[&Constraint], allowance: &mut Allowance) -> Result<Keys> {
+    pub fn new(flat: &Flat, order: &[Var], constraints: &[&Constraint], budget: &mut Budget) -> Result<Keys> {
         if order.iter().any(|&var| flat.domain(var).size() > MOST_VALUES) {
             return declined(
                 "the diagram tries every value of a variable or intermediate result, and one has over a million",
@@ -147,8 +147,8 @@ impl Keys {
         }
         let size = |var: Var| flat.domain(var).size() as usize;
         let entries: usize = order.iter().copied().chain(constraints.iter().flat_map(|c| c.vars())).map(size).sum();
-        allowance.spend(8 * entries)?;
-        allowance.hold(32 * entries)?;
+        budget.spend(8 * entries)?;
+        budget.hold(32 * entries)?;
         let level = |&var: &Var| Level {
             values: flat.domain(var).values().collect(),
             sets: vec![Some(Vec::new()); size(var)],
@@ -161,7 +161,7 @@ impl Keys {
         let (mut used, mut to_free) = (vec![0u64; MOST_WORDS], vec![Vec::<Field>::new(); order.len()]);
         let mut freed = 0;
         for ((first, last), tracker) in trackers {
-            allowance.spend(20)?;
+            budget.spend(20)?;
             to_free[freed..first].iter().flatten().for_each(|field| used[field.word] &= !(field.mask << field.shift));
             freed = first;
             let field = allocate(&mut used, tracker.bits()?).ok_or(TOO_WIDE)?;
@@ -190,12 +190,12 @@ impl Keys {
         }
     }
 
-    fn count(&mut self, stages: &[Stage], field: Field, wants_inside: bool) {
-        let last_excuse = stages.iter().rposition(|stage| stage.excuse.is_some()).unwrap_or(0);
+    fn count(&mut self, stages: &[SumLevel], field: Field, wants_inside: bool) {
+        let last_guard = stages.iter().rposition(|stage| stage.guard.is_some()).unwrap_or(0);
         for (at, stage) in stages.iter().enumerate() {
             let level = &mut self.levels[stage.level];
             let weight = |&value: &i64| {
-                (!stage.excuse.is_some_and(|lit| lit.values.contains(value))).then(|| stage.weight(value) as i64)
+                (!stage.guard.is_some_and(|lit| lit.values.contains(value))).then(|| stage.weight(value) as i64)
             };
             level.counters.push(Counter {
                 field,
@@ -204,7 +204,7 @@ impl Keys {
                 rest: stage.rest as i64,
                 bounds: (stage.bounds.0 as i64, stage.bounds.1 as i64),
                 wants_inside,
-                may_yet_be_lifted: at < last_excuse,
+                may_yet_be_lifted: at < last_guard,
             });
         }
     }
@@ -216,7 +216,7 @@ impl Tracker<'_> {
         if stages.iter().any(|stage| stage.total >= 1 << 61) {
             return declined("a sum is too large for the diagram");
         }
-        Ok((stages.iter().map(Stage::width).max().unwrap_or(0) as u64 + OPEN - 1).ilog2() + 1)
+        Ok((stages.iter().map(SumLevel::width).max().unwrap_or(0) as u64 + OPEN - 1).ilog2() + 1)
     }
 }
 
@@ -231,26 +231,26 @@ fn trackers<'a>(flat: &Flat, order: &[Var], constraints: &[&'a Constraint]) -> V
     };
     let mut trackers = Vec::new();
     for constraint in constraints {
-        match &constraint.rule {
-            Rule::Never => trackers.push(flag(constraint.unless.clone(), false, true)),
-            Rule::AllDifferent(views) => {
-                let mut takers = takers(flat, views);
-                let is_tight = takers.len() <= views.len();
+        match &constraint.relation {
+            Relation::False => trackers.push(flag(constraint.guard.clone(), false, true)),
+            Relation::AllDifferent(views) => {
+                let mut supports = supports(flat, views);
+                let is_tight = supports.len() <= views.len();
                 // A member that is a constant takes its value at the first level, whatever happens there.
-                for lit in takers.iter_mut().flat_map(|taker| &mut taker.1).filter(|lit| lit.var == Var::ZERO) {
+                for lit in supports.iter_mut().flat_map(|support| &mut support.1).filter(|lit| lit.var == Var::ZERO) {
                     *lit = Lit { var: order[0], values: flat.domain(order[0]).clone() };
                 }
                 trackers.extend(
-                    takers
+                    supports
                         .into_iter()
-                        .filter(|taker| is_tight || taker.1.len() > 1)
-                        .map(|taker| flag(taker.1, true, is_tight)),
+                        .filter(|support| is_tight || support.1.len() > 1)
+                        .map(|support| flag(support.1, true, is_tight)),
                 );
             }
-            rule => {
+            relation => {
                 let stages = stages(flat, constraint, &places);
                 let span = (stages[0].level, stages[stages.len() - 1].level);
-                trackers.push((span, Tracker::Sum { stages, wants_inside: matches!(rule, Rule::Sum { .. }) }));
+                trackers.push((span, Tracker::Sum { stages, wants_inside: matches!(relation, Relation::Sum { .. }) }));
             }
         }
     }

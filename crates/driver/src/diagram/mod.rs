@@ -4,7 +4,7 @@
 //! are still open need the same of the variables to come, so the solutions are the paths through the layers of
 //! states. The stages: `order`, `keys`, `skeleton`, `tables`, and `part`, which joins them.
 
-mod allowance;
+mod budget;
 mod keys;
 mod order;
 mod part;
@@ -17,8 +17,8 @@ use crate::random::Random;
 use crate::run::Run;
 use crate::solver::Ticks;
 use crate::stop::{Result, Stop, declined};
-use allowance::Allowance;
-use cmodel_encode::flat::{Constraint, Flat, Linear, Role, Rule, Term, Var};
+use budget::Budget;
+use cmodel_encode::flat::{Constraint, Flat, Linear, Relation, Role, Term, Var};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use part::{Design, Diagram, Path};
@@ -31,32 +31,32 @@ fn each_part<T>(
     flat: &Flat,
     (run, effort): (&Run, Ticks),
     distinct: bool,
-    work: impl Fn(&Design, &mut Allowance) -> Result<T>,
+    work: impl Fn(&Design, &mut Budget) -> Result<T>,
 ) -> Result<(Vec<T>, Vec<Var>)> {
-    let mut allowance = Allowance::new(run, effort);
-    allowance.spend(flat.constraints.iter().map(|constraint| 100 + 60 * constraint.vars().count()).sum())?;
+    let mut budget = Budget::new(run, effort);
+    budget.spend(flat.constraints.iter().map(|constraint| 100 + 60 * constraint.vars().count()).sum())?;
     let mut cases: Vec<Constraint> = Vec::new();
     for constraint in &flat.constraints {
-        if let Rule::Product(vars) = constraint.rule {
+        if let Relation::Product(vars) = constraint.relation {
             let Some(more) = flat.product_cases(vars, MOST_FACTOR_VALUES) else {
                 return declined("the diagram can't multiply two variables that both have over 1,000 values");
             };
-            allowance.spend(500 * more.len())?;
-            allowance.hold(400 * more.len())?;
+            budget.spend(500 * more.len())?;
+            budget.hold(400 * more.len())?;
             cases.extend(more);
         }
     }
     let constraints: Vec<&Constraint> =
-        flat.constraints.iter().filter(|c| !matches!(c.rule, Rule::Product(_))).chain(&cases).collect();
+        flat.constraints.iter().filter(|c| !matches!(c.relation, Relation::Product(_))).chain(&cases).collect();
     let (mut results, mut free) = (Vec::new(), Vec::new());
     for part in order::parts(flat, &constraints) {
         if part.constraints.is_empty() {
             free.extend(part.vars.iter().filter(|var| flat.vars[var.index()].role == Role::Shown));
         } else {
-            results.push(Design::new(flat, &part, distinct).with_fallback(&mut allowance, &work)?);
+            results.push(Design::new(flat, &part, distinct).with_fallback(&mut budget, &work)?);
         }
     }
-    allowance.report();
+    budget.report();
     Ok((results, free))
 }
 
@@ -75,9 +75,9 @@ fn product(factors: &[BigUint]) -> BigUint {
 
 /// The number of assignments to the shown variables that extend to a solution.
 pub fn count(flat: &Flat, run: &Run, effort: Ticks) -> Result<BigUint> {
-    let (mut factors, free) = each_part(flat, (run, effort), true, |design, allowance| {
-        let held = allowance.held;
-        design.count(allowance).inspect(|_| allowance.held = held)
+    let (mut factors, free) = each_part(flat, (run, effort), true, |design, budget| {
+        let held = budget.held;
+        design.count(budget).inspect(|_| budget.held = held)
     })?;
     factors.extend(free.iter().map(|&var| BigUint::from(flat.domain(var).size())));
     Ok(product(&factors))
@@ -93,9 +93,9 @@ pub struct Listing<'a> {
 impl<'a> Listing<'a> {
     /// Without `distinct`, shown values may repeat, which is cheaper where one solution is enough.
     pub fn new(flat: &'a Flat, run: &Run, effort: Ticks, distinct: bool) -> Result<Self> {
-        let (parts, free) = each_part(flat, (run, effort), distinct, |design, allowance| {
-            let diagram = design.build(allowance)?;
-            let alive = diagram.fold_back(allowance, [false, true], |any, next, _, _| any | next)?;
+        let (parts, free) = each_part(flat, (run, effort), distinct, |design, budget| {
+            let diagram = design.build(budget)?;
+            let alive = diagram.fold_back(budget, [false, true], |any, next, _, _| any | next)?;
             Ok((diagram, alive))
         })?;
         Ok(Listing { flat, parts, free })
@@ -150,9 +150,9 @@ pub struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub fn new(flat: &'a Flat, run: &Run, effort: Ticks) -> Result<Self> {
-        let (parts, free) = each_part(flat, (run, effort), true, |design, allowance| {
-            let diagram = design.build(allowance)?;
-            let tallies = diagram.tallies(true, allowance)?;
+        let (parts, free) = each_part(flat, (run, effort), true, |design, budget| {
+            let diagram = design.build(budget)?;
+            let tallies = diagram.tallies(true, budget)?;
             Ok((diagram, tallies))
         })?;
         Ok(Sampler { flat, parts, free })
@@ -193,15 +193,15 @@ pub fn minimum(flat: &Flat, cost: &Linear, run: &Run, effort: Ticks) -> Result<O
     }
     let term_of = |var: Var| cost.terms.binary_search_by_key(&var, |term| term.var).ok().map(|at| &cost.terms[at]);
     let floor = |term: &Term| term.bounds(flat.domain(term.var)).0;
-    let (parts, _) = each_part(flat, (run, effort), false, |design, allowance| {
-        let diagram = design.build(allowance)?;
+    let (parts, _) = each_part(flat, (run, effort), false, |design, budget| {
+        let diagram = design.build(budget)?;
         let weigh = |(&var, values): (&Var, &Vec<i64>)| match term_of(var).map(|term| (term, floor(term))) {
             Some((term, floor)) => values.iter().map(|&value| (term.weight(value) - floor) as i64).collect(),
             None => vec![0; values.len()],
         };
         let weights: Vec<Vec<i64>> = diagram.order.iter().zip(&diagram.values).map(weigh).collect();
-        let costs = diagram
-            .fold_back(allowance, [NEVER, 0], |best, next, level, rank| best.min(next + weights[level][rank]))?;
+        let costs =
+            diagram.fold_back(budget, [NEVER, 0], |best, next, level, rank| best.min(next + weights[level][rank]))?;
         let Some(mut left) = diagram.first_cell().map(|cell| costs[0][cell]).filter(|&cost| cost < NEVER) else {
             return Ok(None);
         };

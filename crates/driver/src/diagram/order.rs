@@ -1,7 +1,7 @@
 //! Splits a flat model into independent parts, and orders each part's variables so that its layers stay narrow.
 
 use super::sums::stages;
-use cmodel_encode::flat::{Constraint, Flat, Role, Rule, Var};
+use cmodel_encode::flat::{Constraint, Flat, Relation, Role, Var};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -145,12 +145,12 @@ impl Part<'_> {
         for constraint in &self.constraints {
             let stages = stages(flat, constraint, &places);
             for (seen, pair) in (1..).zip(stages.windows(2)) {
-                let width = match &constraint.rule {
-                    Rule::AllDifferent(views) => {
+                let width = match &constraint.relation {
+                    Relation::AllDifferent(views) => {
                         let each = bits(order[pair[0].level]);
                         each.exp2().min(seen.min(views.len().saturating_sub(seen)) as f64 * each)
                     }
-                    _ => ((pair[0].width() + 2 * i128::from(!constraint.unless.is_empty())).max(1) as f64).log2(),
+                    _ => ((pair[0].width() + 2 * i128::from(!constraint.guard.is_empty())).max(1) as f64).log2(),
                 };
                 by_rules[pair[0].level] += width;
                 by_rules[pair[1].level] -= width;

@@ -1,17 +1,17 @@
 //! The diagram of one independent part: counts, and the paths that are its solutions.
 
-use super::allowance::{Allowance, filled};
+use super::budget::{Budget, filled};
 use super::keys::Keys;
 use super::order::Part;
 use super::skeleton::{self, Layer};
-use super::tables::{Point, Tables, dense_sums};
+use super::tables::{PartialSums, Tables, dense_sums};
 use super::tally::Tally;
 use crate::stop::{Result, Stop};
 use cmodel_encode::flat::{Constraint, Flat, Role, Var};
 use num_bigint::BigUint;
 
 /// Where a path is at one level: its state and partial sums.
-type Place = (usize, Point);
+type Place = (usize, PartialSums);
 
 /// Unlike the layers, tables are work of a known size that is sure to give the answer, so this much is always worth
 /// it. A count pays no effort for them at all: tables that are full mean solutions too many to list.
@@ -49,43 +49,41 @@ impl<'a> Design<'a> {
     /// Does some work with the tables, or, if they turn out too large, with every sum in the keys.
     pub fn with_fallback<T>(
         mut self,
-        allowance: &mut Allowance,
-        work: impl Fn(&Self, &mut Allowance) -> Result<T>,
+        budget: &mut Budget,
+        work: impl Fn(&Self, &mut Budget) -> Result<T>,
     ) -> Result<T> {
-        let held = allowance.held;
-        match work(&self, allowance) {
-            Err(Stop::OutOfMemory | Stop::Exhausted(_))
-                if !self.dense.is_empty() && self.could_be_sparse(allowance) =>
-            {
-                (self.dense, allowance.held) = (Vec::new(), held);
-                work(&self, allowance)
+        let held = budget.held;
+        match work(&self, budget) {
+            Err(Stop::OutOfMemory | Stop::Exhausted(_)) if !self.dense.is_empty() && self.could_be_sparse(budget) => {
+                (self.dense, budget.held) = (Vec::new(), held);
+                work(&self, budget)
             }
             result => result,
         }
     }
 
     /// Tables that are too large are mostly empty only if there are few assignments to fill them.
-    fn could_be_sparse(&self, allowance: &Allowance) -> bool {
+    fn could_be_sparse(&self, budget: &Budget) -> bool {
         let bits: f64 = self.order.iter().map(|&var| (self.flat.domain(var).size() as f64).log2()).sum();
-        bits / 2.0 < (allowance.run.memory as f64).log2()
+        bits / 2.0 < (budget.run.memory as f64).log2()
     }
 
-    fn keys(&self, allowance: &mut Allowance) -> Result<Keys> {
+    fn keys(&self, budget: &mut Budget) -> Result<Keys> {
         let keyed = self.part.constraints.iter().enumerate().filter(|(at, _)| !self.dense.contains(at));
-        Keys::new(self.flat, &self.order, &keyed.map(|(_, constraint)| *constraint).collect::<Vec<_>>(), allowance)
+        Keys::new(self.flat, &self.order, &keyed.map(|(_, constraint)| *constraint).collect::<Vec<_>>(), budget)
     }
 
-    pub fn build(&self, allowance: &mut Allowance) -> Result<Diagram> {
-        let keys = self.keys(allowance)?;
-        let (mut layers, mut hidden) = (skeleton::build(&keys, allowance)?, None);
+    pub fn build(&self, budget: &mut Budget) -> Result<Diagram> {
+        let keys = self.keys(budget)?;
+        let (mut layers, mut hidden) = (skeleton::build(&keys, budget)?, None);
         if self.projects {
             let is_shown: Vec<bool> =
                 self.order.iter().map(|var| self.flat.vars[var.index()].role == Role::Shown).collect();
-            let projected = skeleton::determinise(&layers, &is_shown, allowance)?;
+            let projected = skeleton::determinise(&layers, &is_shown, budget)?;
             hidden = Some((std::mem::replace(&mut layers, projected), is_shown));
         }
         let dense: Vec<&Constraint> = self.dense.iter().map(|&at| self.part.constraints[at]).collect();
-        let tables = Tables::new(self.flat, &self.order, layers, &dense, allowance)?;
+        let tables = Tables::new(self.flat, &self.order, layers, &dense, budget)?;
         Ok(Diagram {
             order: self.order.clone(),
             values: keys.levels.into_iter().map(|level| level.values).collect(),
@@ -94,21 +92,21 @@ impl<'a> Design<'a> {
         })
     }
 
-    pub fn count(&self, allowance: &mut Allowance) -> Result<BigUint> {
+    pub fn count(&self, budget: &mut Budget) -> Result<BigUint> {
         if self.dense.is_empty() && !self.projects {
-            return skeleton::count_paths(&self.keys(allowance)?, allowance);
+            return skeleton::count_paths(&self.keys(budget)?, budget);
         }
-        let diagram = self.build(allowance)?;
-        Ok(diagram.total(&diagram.tallies(false, allowance)?))
+        let diagram = self.build(budget)?;
+        Ok(diagram.total(&diagram.tallies(false, budget)?))
     }
 }
 
 impl Diagram {
     /// For each cell, the number of ways to complete it: of every level if `keep`, otherwise of the first alone.
-    pub fn tallies(&self, keep: bool, allowance: &mut Allowance) -> Result<Vec<Tally>> {
+    pub fn tallies(&self, keep: bool, budget: &mut Budget) -> Result<Vec<Tally>> {
         let (tables, levels) = (&self.tables, self.order.len());
         let largest = (0..=levels).map(|level| tables.cells(level)).max().unwrap_or(0);
-        allowance.fit(
+        budget.fit(
             if keep {
                 (0..=levels).map(|level| tables.cells(level)).fold(0, usize::saturating_add)
             } else {
@@ -119,18 +117,18 @@ impl Diagram {
         let (mut tally, mut kept, mut spare) = (Tally::ones(tables.cells(levels))?, Vec::new(), Vec::new());
         for level in (0..levels).rev() {
             if keep {
-                allowance.hold(8 * tally.planes.len() * tables.cells(level + 1))?;
+                budget.hold(8 * tally.planes.len() * tables.cells(level + 1))?;
                 kept.push(tally.clone());
             }
-            tally.make_room(tables.layers[level].fan, &mut spare, allowance)?;
-            allowance.fit(8 * (tally.planes.len() + 1) * largest)?;
+            tally.make_room(tables.layers[level].fan, &mut spare, budget)?;
+            budget.fit(8 * (tally.planes.len() + 1) * largest)?;
             for plane in &mut tally.planes {
                 // Fresh memory costs more than the additions do, so each plane is written over one that is done with.
                 if spare.capacity() < largest {
                     spare = filled(0, largest)?;
                 }
                 spare.resize(tables.cells(level), 0);
-                tables.sweep(level, (plane, &mut spare), allowance, 0, |sum, ways, _| sum + ways)?;
+                tables.sweep(level, (plane, &mut spare), budget, 0, |sum, ways, _| sum + ways)?;
                 std::mem::swap(plane, &mut spare);
             }
         }
@@ -150,21 +148,20 @@ impl Diagram {
     /// Every level's cells, from those after the last level, which are all `end`. See [`Tables::sweep`].
     pub fn fold_back<T: Copy + Send + Sync>(
         &self,
-        allowance: &mut Allowance,
+        budget: &mut Budget,
         [start, end]: [T; 2],
         fold: impl Fn(T, T, usize, usize) -> T + Sync,
     ) -> Result<Vec<Vec<T>>> {
         let (tables, levels) = (&self.tables, self.order.len());
-        allowance.hold(
+        budget.hold(
             (0..=levels).map(|level| tables.cells(level)).fold(0, usize::saturating_add).saturating_mul(size_of::<T>()),
         )?;
-        allowance.spend(tables.ticks().saturating_sub(SURE_WORK))?;
+        budget.spend(tables.ticks().saturating_sub(SURE_WORK))?;
         let mut all = vec![filled(end, tables.cells(levels))?];
         for level in (0..levels).rev() {
             let mut cells = filled(start, tables.cells(level))?;
-            tables.sweep(level, (&all[all.len() - 1], &mut cells), allowance, start, |a, b, rank| {
-                fold(a, b, level, rank)
-            })?;
+            tables
+                .sweep(level, (&all[all.len() - 1], &mut cells), budget, start, |a, b, rank| fold(a, b, level, rank))?;
             all.push(cells);
         }
         all.reverse();

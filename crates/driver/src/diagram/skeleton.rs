@@ -1,6 +1,6 @@
 //! The layers of states and the edges between them.
 
-use super::allowance::{Allowance, filled};
+use super::budget::{Budget, filled};
 use super::keys::{Keys, Level};
 use super::tally::Tally;
 use crate::stop::{Result, Stop};
@@ -35,21 +35,21 @@ impl Layer {
 }
 
 /// Replaces one level's keys by the next one's.
-fn advance(level: &Level, words: usize, keys: &mut Vec<u64>, allowance: &mut Allowance) -> Result<Layer> {
+fn advance(level: &Level, words: usize, keys: &mut Vec<u64>, budget: &mut Budget) -> Result<Layer> {
     let (states, fan) = (keys.len() / words, level.values.len());
     if states.saturating_mul(fan) > MOST_EDGES {
         return Err(Stop::Exhausted("a layer of the diagram is past 2^29 edges, whatever its memory"));
     }
-    allowance.spend(50 + states * fan * (level.ticks_per_edge() + words))?;
+    budget.spend(50 + states * fan * (level.ticks_per_edge() + words))?;
     let fixed_bytes = 8 * keys.len() + 4 * states * fan;
-    allowance.fit(fixed_bytes + 10 * states)?;
+    budget.fit(fixed_bytes + 10 * states)?;
     let (mut edges, mut next, mut key) = (filled(0, states * fan)?, Vec::<u64>::new(), vec![0; words]);
     let mut known: HashTable<u32> = HashTable::with_capacity(states);
     let hash = |key: &[u64]| if let [word] = key { FxBuildHasher.hash_one(word) } else { FxBuildHasher.hash_one(key) };
     for (state, (old, edges)) in keys.chunks_exact(words).zip(edges.chunks_exact_mut(fan)).enumerate() {
         if state % (1 + 4096 / fan) == 0 {
-            allowance.run.go_on()?;
-            allowance.fit(fixed_bytes + 8 * next.len() + 16 * known.len())?;
+            budget.run.go_on()?;
+            budget.fit(fixed_bytes + 8 * next.len() + 16 * known.len())?;
             next.try_reserve((4096 + fan) * words).map_err(|_| Stop::NO_MEMORY)?;
         }
         for (rank, edge) in edges.iter_mut().enumerate() {
@@ -68,23 +68,23 @@ fn advance(level: &Level, words: usize, keys: &mut Vec<u64>, allowance: &mut All
         }
     }
     *keys = next;
-    allowance.widest = allowance.widest.max(known.len());
+    budget.widest = budget.widest.max(known.len());
     Ok(Layer { fan, edges, targets: known.len() })
 }
 
 /// The number of paths, with only one layer in memory at a time.
-pub fn count_paths(keys: &Keys, allowance: &mut Allowance) -> Result<BigUint> {
+pub fn count_paths(keys: &Keys, budget: &mut Budget) -> Result<BigUint> {
     let (mut current, mut tally) = (vec![0; keys.words], Tally::ones(1)?);
     for level in &keys.levels {
-        let layer = advance(level, keys.words, &mut current, allowance)?;
+        let layer = advance(level, keys.words, &mut current, budget)?;
         if layer.targets == 0 {
             return Ok(BigUint::ZERO);
         }
-        tally.make_room(layer.edges.len(), &mut Vec::new(), allowance)?;
-        allowance
+        tally.make_room(layer.edges.len(), &mut Vec::new(), budget)?;
+        budget
             .fit(8 * (current.len() + tally.planes.len() * (layer.states() + layer.targets)) + 4 * layer.edges.len())?;
         for plane in &mut tally.planes {
-            allowance.spend(10 + layer.edges.len() / 2)?;
+            budget.spend(10 + layer.edges.len() / 2)?;
             let mut sums = filled(0, layer.targets)?;
             (0..layer.states())
                 .for_each(|state| layer.from(state).for_each(|(_, target)| sums[target] += plane[state]));
@@ -95,11 +95,11 @@ pub fn count_paths(keys: &Keys, allowance: &mut Allowance) -> Result<BigUint> {
 }
 
 /// Every layer. The first level has one state, and after the last there is one or none.
-pub fn build(keys: &Keys, allowance: &mut Allowance) -> Result<Vec<Layer>> {
+pub fn build(keys: &Keys, budget: &mut Budget) -> Result<Vec<Layer>> {
     let (mut current, mut layers) = (vec![0; keys.words], Vec::new());
     for level in &keys.levels {
-        let layer = advance(level, keys.words, &mut current, allowance)?;
-        allowance.hold(4 * layer.edges.len())?;
+        let layer = advance(level, keys.words, &mut current, budget)?;
+        budget.hold(4 * layer.edges.len())?;
         layers.push(layer);
     }
     let mut is_alive = vec![true; current.len() / keys.words];
@@ -116,14 +116,14 @@ pub fn build(keys: &Keys, allowance: &mut Allowance) -> Result<Vec<Layer>> {
 
 /// The layers whose paths are the different ways through the shown levels. A state stands for the set of old states
 /// that its shown values can lead to, and every other level has a single edge.
-pub fn determinise(layers: &[Layer], is_shown: &[bool], allowance: &mut Allowance) -> Result<Vec<Layer>> {
+pub fn determinise(layers: &[Layer], is_shown: &[bool], budget: &mut Budget) -> Result<Vec<Layer>> {
     let (mut sets, mut merged): (Vec<Vec<u32>>, _) = (vec![vec![0]], Vec::new());
     for (layer, &is_shown) in layers.iter().zip(is_shown) {
         let fan = if is_shown { layer.fan } else { 1 };
         let (mut known, mut edges, mut bytes) = (FxHashMap::<Vec<u32>, u32>::default(), Vec::new(), 0);
         for set in &sets {
-            allowance.spend(20 * fan + 4 * set.len() * layer.fan)?;
-            allowance.fit(2 * bytes + 4 * edges.len())?;
+            budget.spend(20 * fan + 4 * set.len() * layer.fan)?;
+            budget.fit(2 * bytes + 4 * edges.len())?;
             let mut targets = vec![Vec::new(); fan];
             set.iter()
                 .flat_map(|&state| layer.from(state as usize))
@@ -137,8 +137,8 @@ pub fn determinise(layers: &[Layer], is_shown: &[bool], allowance: &mut Allowanc
                 bytes += if known.len() as u32 > fresh { size } else { 0 };
             }
         }
-        allowance.hold(4 * edges.len())?;
-        allowance.widest = allowance.widest.max(known.len());
+        budget.hold(4 * edges.len())?;
+        budget.widest = budget.widest.max(known.len());
         merged.push(Layer { fan, edges, targets: known.len() });
         sets = vec![Vec::new(); known.len()];
         known.into_iter().for_each(|(set, state)| sets[state as usize] = set);

@@ -1,13 +1,13 @@
 //! A constraint seen as a sum that grows level by level. Weights count up from each term's least.
 
 use super::order::Positions;
-use cmodel_encode::flat::{Constraint, Flat, Lit, Rule, Term};
+use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Term};
 
 /// A level at which a constraint has a variable.
-pub struct Stage<'a> {
+pub struct SumLevel<'a> {
     pub level: usize,
     pub term: Option<(&'a Term, i128)>,
-    pub excuse: Option<&'a Lit>,
+    pub guard: Option<&'a Lit>,
     /// The most that later terms can add.
     pub rest: i128,
     /// The partial sums after this level that leave it open whether the sum ends within its bounds.
@@ -17,7 +17,7 @@ pub struct Stage<'a> {
     pub total: i128,
 }
 
-impl Stage<'_> {
+impl SumLevel<'_> {
     pub fn width(&self) -> i128 {
         (self.undecided.1 - self.undecided.0 + 1).max(0)
     }
@@ -27,10 +27,10 @@ impl Stage<'_> {
     }
 }
 
-pub fn stages<'a>(flat: &Flat, constraint: &'a Constraint, positions: &Positions) -> Vec<Stage<'a>> {
-    let (terms, lo, hi): (&[Term], _, _) = match &constraint.rule {
-        Rule::Sum { terms, lo, hi } => (terms, *lo, *hi),
-        Rule::Differs { terms, value } => (terms, *value, *value),
+pub fn stages<'a>(flat: &Flat, constraint: &'a Constraint, positions: &Positions) -> Vec<SumLevel<'a>> {
+    let (terms, lo, hi): (&[Term], _, _) = match &constraint.relation {
+        Relation::Sum { terms, lo, hi } => (terms, *lo, *hi),
+        Relation::NotEqual { terms, value } => (terms, *value, *value),
         _ => (&[], 1, 0),
     };
     let (least, most) = flat.bounds(terms);
@@ -45,13 +45,13 @@ pub fn stages<'a>(flat: &Flat, constraint: &'a Constraint, positions: &Positions
             reached += most - least;
             (&terms[at], least)
         });
-        let excuse = constraint.unless.binary_search_by_key(&var, |lit| lit.var).ok().map(|at| &constraint.unless[at]);
+        let guard = constraint.guard.binary_search_by_key(&var, |lit| lit.var).ok().map(|at| &constraint.guard[at]);
         let rest = total - reached;
         let undecided = (
             if lo == 0 { hi - rest + 1 } else { lo - rest }.max(0),
             if hi == total { lo - 1 } else { hi }.min(reached),
         );
-        Stage { level, term, excuse, rest, undecided, bounds: (lo, hi), total }
+        SumLevel { level, term, guard, rest, undecided, bounds: (lo, hi), total }
     };
     levels.into_iter().map(stage).collect()
 }

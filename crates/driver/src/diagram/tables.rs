@@ -1,17 +1,17 @@
-//! Dense tables. Up to two long sums are left out of the keys; each state then has a table over their partial
+//! Pseudo-polynomial dynamic programming, as for a knapsack with two dimensions. Up to two long sums are left out of the keys; each state then has a table over their partial
 //! sums, and an edge adds one table to another with a shift. A table is cut down to the window of partial sums
 //! that can both be reached from the start and be completed. With no such sum, each table is one cell.
 
-use super::allowance::Allowance;
+use super::budget::Budget;
 use super::order::positions;
 use super::skeleton::Layer;
 use super::sums::stages;
 use crate::stop::{Result, Stop};
-use cmodel_encode::flat::{Constraint, Flat, Rule, Var};
+use cmodel_encode::flat::{Constraint, Flat, Relation, Var};
 use std::sync::Mutex;
 
-/// Partial sums, or what a value adds to them.
-pub type Point = [i32; 2];
+/// The partial sum of each dense sum, or what a value adds to them.
+pub type PartialSums = [i32; 2];
 
 /// Below this, a sum costs less in the key.
 const LEAST_WIDTH: i128 = 16;
@@ -20,8 +20,8 @@ const CELLS_FOR_THREADS: usize = 100_000;
 
 #[derive(Clone, Copy)]
 struct Window {
-    lo: Point,
-    hi: Point,
+    lo: PartialSums,
+    hi: PartialSums,
 }
 
 impl Window {
@@ -35,8 +35,8 @@ impl Window {
         if self.is_empty() { 0 } else { (self.hi[axis] - self.lo[axis] + 1) as usize }
     }
 
-    fn shifted(self, by: Point, sign: i32) -> Window {
-        let shift = |point: Point| [point[0] + sign * by[0], point[1] + sign * by[1]];
+    fn shifted(self, by: PartialSums, sign: i32) -> Window {
+        let shift = |point: PartialSums| [point[0] + sign * by[0], point[1] + sign * by[1]];
         Window { lo: shift(self.lo), hi: shift(self.hi) }
     }
 
@@ -54,7 +54,7 @@ impl Window {
         }
     }
 
-    fn index(self, point: Point) -> usize {
+    fn index(self, point: PartialSums) -> usize {
         (point[0] - self.lo[0]) as usize * self.length(1) + (point[1] - self.lo[1]) as usize
     }
 }
@@ -64,8 +64,8 @@ impl Window {
 pub fn dense_sums(flat: &Flat, order: &[Var], constraints: &[&Constraint]) -> Vec<usize> {
     let (places, mut found) = (positions(order), Vec::new());
     for (at, constraint) in constraints.iter().enumerate() {
-        let Rule::Sum { terms, .. } = &constraint.rule else { continue };
-        if !constraint.unless.is_empty() || terms.len() < 5 || 2 * terms.len() < order.len() {
+        let Relation::Sum { terms, .. } = &constraint.relation else { continue };
+        if !constraint.guard.is_empty() || terms.len() < 5 || 2 * terms.len() < order.len() {
             continue;
         }
         let stages = stages(flat, constraint, &places);
@@ -83,7 +83,7 @@ pub fn dense_sums(flat: &Flat, order: &[Var], constraints: &[&Constraint]) -> Ve
 }
 
 /// Where the tables of one level lie among its cells.
-struct Shelf {
+struct Offsets {
     windows: Vec<Window>,
     /// One more than there are states.
     starts: Vec<usize>,
@@ -92,8 +92,8 @@ struct Shelf {
 pub struct Tables {
     pub layers: Vec<Layer>,
     /// For each level and value. Both are empty if no sum is dense.
-    shifts: Vec<Vec<Point>>,
-    shelves: Vec<Shelf>,
+    shifts: Vec<Vec<PartialSums>>,
+    offsets: Vec<Offsets>,
 }
 
 impl Tables {
@@ -102,9 +102,9 @@ impl Tables {
         order: &[Var],
         layers: Vec<Layer>,
         dense: &[&Constraint],
-        allowance: &mut Allowance,
+        budget: &mut Budget,
     ) -> Result<Tables> {
-        let mut tables = Tables { layers, shifts: Vec::new(), shelves: Vec::new() };
+        let mut tables = Tables { layers, shifts: Vec::new(), offsets: Vec::new() };
         if dense.is_empty() {
             return Ok(tables);
         }
@@ -118,8 +118,8 @@ impl Tables {
                 (end.lo[axis], end.hi[axis]) = (stage.bounds.0 as i32, stage.bounds.1 as i32);
             }
         }
-        allowance.hold(tables.layers.iter().map(|layer| 24 * layer.targets).sum())?;
-        allowance.spend(tables.layers.iter().map(|layer| 3 * layer.edges.len()).sum())?;
+        budget.hold(tables.layers.iter().map(|layer| 24 * layer.targets).sum())?;
+        budget.spend(tables.layers.iter().map(|layer| 3 * layer.edges.len()).sum())?;
         for windows in tables.windows(end) {
             let mut starts = vec![0usize];
             for window in &windows {
@@ -127,10 +127,10 @@ impl Tables {
                     .length(0)
                     .checked_mul(window.length(1))
                     .and_then(|cells| cells.checked_add(starts[starts.len() - 1]));
-                starts.push(end.filter(|&end| end <= allowance.run.memory).ok_or(Stop::OutOfMemory)?);
+                starts.push(end.filter(|&end| end <= budget.run.memory).ok_or(Stop::OutOfMemory)?);
             }
-            allowance.largest_table = allowance.largest_table.max(starts[windows.len()]);
-            tables.shelves.push(Shelf { windows, starts });
+            budget.largest_table = budget.largest_table.max(starts[windows.len()]);
+            tables.offsets.push(Offsets { windows, starts });
         }
         Ok(tables)
     }
@@ -168,8 +168,8 @@ impl Tables {
 
     /// How many cells a level has. The one after the last has only cells that are solutions.
     pub fn cells(&self, level: usize) -> usize {
-        match (self.shelves.get(level), level.checked_sub(1)) {
-            (Some(shelf), _) => shelf.starts[shelf.windows.len()],
+        match (self.offsets.get(level), level.checked_sub(1)) {
+            (Some(offsets), _) => offsets.starts[offsets.windows.len()],
             (None, Some(before)) => self.layers[before].targets,
             (None, None) => 1,
         }
@@ -177,20 +177,20 @@ impl Tables {
 
     /// The cell of a state and partial sums, if they can be part of a solution.
     #[inline]
-    pub fn cell(&self, level: usize, state: usize, point: Point) -> Option<usize> {
-        let Some(shelf) = self.shelves.get(level) else { return Some(state) };
-        let window = shelf.windows[state];
-        (!window.meet(Window { lo: point, hi: point }).is_empty()).then(|| shelf.starts[state] + window.index(point))
+    pub fn cell(&self, level: usize, state: usize, point: PartialSums) -> Option<usize> {
+        let Some(offsets) = self.offsets.get(level) else { return Some(state) };
+        let window = offsets.windows[state];
+        (!window.meet(Window { lo: point, hi: point }).is_empty()).then(|| offsets.starts[state] + window.index(point))
     }
 
     #[inline]
-    pub fn moved(&self, level: usize, rank: usize, point: Point) -> Point {
+    pub fn moved(&self, level: usize, rank: usize, point: PartialSums) -> PartialSums {
         self.shifts.get(level).map_or(point, |shifts| [point[0] + shifts[rank][0], point[1] + shifts[rank][1]])
     }
 
     /// The work in one sweep over all levels.
     pub fn ticks(&self) -> usize {
-        let per_cell = |layer: &Layer| if self.shelves.is_empty() { 8 * layer.fan } else { layer.fan };
+        let per_cell = |layer: &Layer| if self.offsets.is_empty() { 8 * layer.fan } else { layer.fan };
         self.layers
             .iter()
             .enumerate()
@@ -204,12 +204,12 @@ impl Tables {
         &self,
         level: usize,
         (next, cells): (&[T], &mut [T]),
-        allowance: &Allowance,
+        budget: &Budget,
         start: T,
         fold: impl Fn(T, T, usize) -> T + Sync,
     ) -> Result<()> {
-        let (layer, run) = (&self.layers[level], allowance.run);
-        let [here, there, ..] = self.shelves.get(level..).unwrap_or(&[]) else {
+        let (layer, run) = (&self.layers[level], budget.run);
+        let [here, there, ..] = self.offsets.get(level..).unwrap_or(&[]) else {
             for (state, cell) in cells.iter_mut().enumerate() {
                 *cell = layer.from(state).fold(start, |so_far, (rank, target)| fold(so_far, next[target], rank));
             }

@@ -3,7 +3,7 @@
 //! Cell `i` holds the sum of `planes[k][i] * 2^(32 k)`. Sums are linear, so each plane is swept on its own with
 //! plain 64-bit additions, and carries are passed up only when a plane nears the top.
 
-use super::allowance::{Allowance, filled};
+use super::budget::{Budget, filled};
 use crate::stop::Result;
 use num_bigint::BigUint;
 
@@ -21,13 +21,13 @@ impl Tally {
 
     /// Makes sure that sums of so many cells, fewer than 2^30, fit. The ceiling becomes that of the sums.
     /// `spare` is memory to work in, which a new plane keeps.
-    pub fn make_room(&mut self, addends: usize, spare: &mut Vec<u64>, allowance: &mut Allowance) -> Result<()> {
+    pub fn make_room(&mut self, addends: usize, spare: &mut Vec<u64>, budget: &mut Budget) -> Result<()> {
         let (addends, cells) = (addends as u64, self.planes[0].len());
         if self.ceiling.checked_mul(addends).is_none() {
             self.ceiling = self.planes.iter().flatten().fold(0, |all, cell| all | cell);
         }
         if self.ceiling.checked_mul(addends).is_none() {
-            allowance.fit(8 * cells * (self.planes.len() + 1))?;
+            budget.fit(8 * cells * (self.planes.len() + 1))?;
             spare.clear();
             spare.resize(cells, 0);
             for plane in &mut self.planes {

@@ -8,7 +8,7 @@ use super::parts::{narrowed, pieces};
 use crate::run::{Backend, Run};
 use crate::solver;
 use crate::stop::Result;
-use cmodel_encode::flat::{Flat, Lit, Role, Rule, Var};
+use cmodel_encode::flat::{Flat, Lit, Relation, Role, Var};
 use std::rc::Rc;
 
 const MOST_BLOCKED: usize = 256;
@@ -33,7 +33,7 @@ fn heaviest(flat: &Flat) -> Option<Lit> {
     let (mut reach, mut terms_seen) = (vec![0; flat.vars.len()], 0);
     for constraint in &flat.constraints {
         terms_seen += constraint.vars().count();
-        let Rule::Sum { terms, .. } = &constraint.rule else { continue };
+        let Relation::Sum { terms, .. } = &constraint.relation else { continue };
         for term in terms.iter().filter(|term| term.slope != 0 && terms.len() > 4) {
             let (least, most) = term.bounds(flat.domain(term.var));
             reach[term.var.index()] += most - least;

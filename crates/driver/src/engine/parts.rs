@@ -8,7 +8,7 @@ use crate::solver::Ticks;
 use crate::stop::Result;
 use crate::{propagate, threads};
 use cmodel_encode::flat::{Flat, Lit, Role, Var};
-use cmodel_encode::presolve::{lean_on_counts, tighten};
+use cmodel_encode::presolve::{reduce_weights, tighten};
 use cmodel_model::domain::Domain;
 
 const MOST_PARTS: Ticks = 128;
@@ -71,7 +71,7 @@ impl Parts {
                 .collect();
         }
         let mut flat = flat.clone();
-        lean_on_counts(&mut flat);
+        reduce_weights(&mut flat);
         Parts { flat, backend, cubes }
     }
 

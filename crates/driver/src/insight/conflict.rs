@@ -15,7 +15,8 @@ use cmodel_model::typed::{Constraint, Model};
 /// What `auto` gives clause learning for one question before it tries its other methods on it.
 const EFFORT: Ticks = 10_000_000;
 
-pub struct Conflict<'a> {
+/// An unsatisfiable subset of the constraints, which is minimal once `minimise` has run to its end.
+pub struct Mus<'a> {
     model: &'a Model,
     given: Option<Vec<Option<i64>>>,
     /// Positions in the model's constraints, rising.
@@ -24,9 +25,9 @@ pub struct Conflict<'a> {
 }
 
 /// `None` if the constraints can all hold, with these shown values if they are given.
-pub fn find<'a>(model: &'a Model, given: Option<&[Option<i64>]>, run: &Run) -> Result<Option<Conflict<'a>>> {
+pub fn find<'a>(model: &'a Model, given: Option<&[Option<i64>]>, run: &Run) -> Result<Option<Mus<'a>>> {
     let (members, solution) = ((0..model.constraints.len()).collect(), any_solution(model, given, run)?);
-    Ok(solution.is_none().then(|| Conflict { model, given: given.map(<[_]>::to_vec), members, is_minimal: false }))
+    Ok(solution.is_none().then(|| Mus { model, given: given.map(<[_]>::to_vec), members, is_minimal: false }))
 }
 
 struct Switched {
@@ -35,7 +36,7 @@ struct Switched {
     solver: Box<dyn Solver>,
 }
 
-impl<'a> Conflict<'a> {
+impl<'a> Mus<'a> {
     pub fn constraints(&self) -> impl Iterator<Item = &'a Constraint> + '_ {
         self.members.iter().map(|&at| &self.model.constraints[at])
     }

@@ -21,11 +21,12 @@ const EFFORT: Ticks = 1_000_000;
 const MOST_JOINT_QUESTIONS: usize = 64;
 
 pub enum Hint {
-    Model(Shared),
+    Model(Backbone),
     Plan(Opening),
 }
 
-pub struct Shared {
+/// The values that all solutions share.
+pub struct Backbone {
     pub first: Vec<i64>,
     pub second: Option<Vec<i64>>,
     /// For each shown value: whether it is proved to be the same in all solutions.
@@ -58,7 +59,7 @@ impl Hint {
     }
 }
 
-impl Shared {
+impl Backbone {
     /// The value to give away: a forced one if there is any, and rather something than nothing.
     pub fn one(&self) -> Option<usize> {
         (0..self.first.len()).filter(|&at| !self.given[at]).min_by_key(|&at| (!self.forced[at], self.first[at] == 0))
@@ -117,7 +118,7 @@ impl Asker<'_> {
     }
 }
 
-fn shared(model: &Model, run: &Run) -> Result<Option<Shared>> {
+fn shared(model: &Model, run: &Run) -> Result<Option<Backbone>> {
     let grounded = optimal(model, run, &mut None)?;
     let is_given = |problem: &Problem| {
         problem.shown.iter().map(|view| view.bounds(&problem.flat)).map(|(lo, hi)| lo == hi).collect()
@@ -128,7 +129,7 @@ fn shared(model: &Model, run: &Run) -> Result<Option<Shared>> {
     let (mut asker, mut verifier) = (Asker { flat: problem.flat.clone(), solver, run }, Verifier::new(model, &problem));
     let Some(values) = asker.ask(&[])? else { return Ok(None) };
     let mut shared =
-        Shared { first: verifier.shown(&values)?, second: None, forced: is_given(&problem), given, stop: None };
+        Backbone { first: verifier.shown(&values)?, second: None, forced: is_given(&problem), given, stop: None };
     match settle(&mut shared, &problem, &mut asker, &mut verifier) {
         Err(stop) if !stop.is_unknown() => return Err(stop),
         settled => shared.stop = settled.err(),
@@ -137,7 +138,7 @@ fn shared(model: &Model, run: &Run) -> Result<Option<Shared>> {
 }
 
 /// Proves each value forced, or finds a solution without it.
-fn settle(shared: &mut Shared, problem: &Problem, asker: &mut Asker, verifier: &mut Verifier) -> Result<()> {
+fn settle(shared: &mut Backbone, problem: &Problem, asker: &mut Asker, verifier: &mut Verifier) -> Result<()> {
     let first = shared.first.clone();
     let differs = |at: usize| problem.shown[at].among(&problem.flat, [(first[at].into(), first[at].into())]).negated();
     let mut open: Vec<usize> = (0..first.len()).filter(|&at| !shared.forced[at]).collect();

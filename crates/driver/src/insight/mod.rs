@@ -14,7 +14,7 @@ use cmodel_model::typed::{Body, Model, Shorthand};
 
 /// After a stop, it holds what had been found by then.
 pub enum Explanation<'a> {
-    Model(conflict::Conflict<'a>, slips::Advice),
+    Model(conflict::Mus<'a>, slips::Advice),
     Plan(blocked::Blocked),
 }
 

@@ -94,7 +94,7 @@ pub fn optimal(model: &Model, run: &Run, best: &mut Best) -> Result<Problem> {
 }
 
 /// The set of solutions that a command ranges over.
-pub struct Solutions<'a> {
+pub struct SolutionSet<'a> {
     model: &'a Model,
     run: &'a Run,
     problem: Problem,
@@ -102,14 +102,14 @@ pub struct Solutions<'a> {
     symmetries: Symmetries,
 }
 
-impl<'a> Solutions<'a> {
+impl<'a> SolutionSet<'a> {
     pub fn new(puzzle: &Puzzle, model: &'a Model, run: &'a Run, best: &mut Best) -> Result<Self> {
         let symmetries = Symmetries::new(puzzle, run)?;
         let mut problem = optimal(model, run, best)?;
         if let Some(shard) = run.shard {
             problem = shard::narrow(&problem, shard, run)?;
         }
-        Ok(Solutions { model, run, problem, objective: best.as_ref().map(|best| best.1), symmetries })
+        Ok(SolutionSet { model, run, problem, objective: best.as_ref().map(|best| best.1), symmetries })
     }
 
     fn digest<'p>(&self, problem: &'p Problem) -> impl Digest + 'p

@@ -31,13 +31,13 @@ pub fn distances(graph: &Graph) -> Vec<u32> {
     distances
 }
 
-struct Walk {
+struct DepthFirst {
     frontier: Frontier,
     distances: Vec<u32>,
     shard: Option<Shard>,
 }
 
-impl Walk {
+impl DepthFirst {
     /// Visits the plans with so many steps. Says whether there may be longer ones.
     fn between(&mut self, graph: &mut Graph, least: usize, most: usize, visit: Visit) -> Result<bool> {
         let was_done = self.frontier.is_done() && !self.distances.is_empty();
@@ -96,7 +96,7 @@ impl Walk {
 pub fn each(graph: &mut Graph, selection: Selection, by_length: bool, visit: Visit) -> Result<()> {
     let (least, most) = (selection.least_steps, selection.most_steps.unwrap_or(usize::MAX));
     let (mut walk, mut cheapest) =
-        (Walk { frontier: Frontier::new(graph), distances: Vec::new(), shard: None }, i128::MAX);
+        (DepthFirst { frontier: Frontier::new(graph), distances: Vec::new(), shard: None }, i128::MAX);
     // Here the number of steps is fixed, so all plans are equally short, but the cheapest must be found first.
     if selection.pick == Pick::Cheapest {
         walk.between(graph, least, most, &mut |_, _, cost| {

@@ -34,7 +34,7 @@ pub fn for_run<'a>(plan: &'a Plan, run: &'a Run) -> Box<dyn Moves + 'a> {
 
 /// What can be worked out, and tested, once so many choices are made.
 #[derive(Clone, Default)]
-struct Stage {
+struct ChoiceLevel {
     schedule: Vec<Expr>,
     conditions: Vec<Expr>,
 }
@@ -44,7 +44,7 @@ struct Tried<'a> {
     run: &'a Run,
     evaluator: Evaluator<'a>,
     /// For each action: a stage for each number of choices made, and the schedule of its effects and cost.
-    actions: Vec<(Vec<Stage>, Vec<Expr>)>,
+    actions: Vec<(Vec<ChoiceLevel>, Vec<Expr>)>,
     cells: Vec<i64>,
     next: Vec<i64>,
     step: Step,
@@ -60,7 +60,7 @@ impl<'a> Tried<'a> {
         }
         let prepare = |action: &Action| {
             let (mut stages, mut done) =
-                (vec![Stage::default(); action.choices.domains.len() + 1], vec![false; needs.len()]);
+                (vec![ChoiceLevel::default(); action.choices.domains.len() + 1], vec![false; needs.len()]);
             let conditions = || action.when.iter().map(|condition| condition.expr);
             plan.exprs
                 .schedule(conditions(), &mut done)

@@ -168,16 +168,16 @@ impl<const W: usize> Domains<W> {
     fn enforce(&mut self, network: &Network<W>, propagator: &Propagator<W>) -> Narrowed {
         let mut way_out = None;
         self.ticks += 2;
-        for &(var, values) in &propagator.unless {
+        for &(var, values) in &propagator.guard {
             let set = self.sets[var as usize];
             if !(set & values).is_empty() && (set & values == set || way_out.replace((var, values)).is_some()) {
                 return Ok(());
             }
         }
         let is_possible = match &propagator.demand {
-            Demand::Never => false,
+            Demand::False => false,
             Demand::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, way_out.is_none())?,
-            Demand::Differs { terms, value } => self.differs(terms, *value, way_out.is_none())?,
+            Demand::NotEqual { terms, value } => self.not_equal(terms, *value, way_out.is_none())?,
             Demand::Cover(group) => return self.cover(*group, &network.groups[*group]),
         };
         if is_possible { Ok(()) } else { self.restrict(way_out.ok_or(Conflict)?) }
@@ -244,7 +244,7 @@ impl<const W: usize> Domains<W> {
         self.restrict((b.var, kept_b))
     }
 
-    fn differs(&mut self, terms: &[Weights], mut value: i64, must: bool) -> Result<bool, Conflict> {
+    fn not_equal(&mut self, terms: &[Weights], mut value: i64, must: bool) -> Result<bool, Conflict> {
         let mut open = None;
         for term in terms {
             let (low, high) = term.bounds(self.sets[term.var as usize]);

@@ -11,14 +11,14 @@ mod search;
 
 use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
 use crate::stop::{Result, Stop, declined};
-use cmodel_encode::flat::{Constraint, Flat, Lit, Rule, Var};
+use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Var};
 use cmodel_model::limits::Interrupt;
-use search::{Search, Walk};
+use search::{AnySearch, Search};
 
 /// Between two looks at the interrupt.
 const SLICE: Ticks = 500_000;
 
-fn start(flat: &Flat, shown_first: bool) -> Result<Box<dyn Walk>> {
+fn start(flat: &Flat, shown_first: bool) -> Result<Box<dyn AnySearch>> {
     Ok(match flat.vars.iter().map(|var| var.domain.size()).max().unwrap_or(0) {
         ..=64 => Box::new(Search::<1>::new(flat, shown_first)?),
         65..=128 => Box::new(Search::<2>::new(flat, shown_first)?),
@@ -35,12 +35,12 @@ fn start(flat: &Flat, shown_first: bool) -> Result<Box<dyn Walk>> {
 /// Whether propagation can compete on this model. Past 512 values its sums are slow, but an `all_different` is not.
 pub fn is_promising(flat: &Flat) -> bool {
     let is_wide = |var: Var| flat.domain(var).size() > 512;
-    let has_wide_group = |c: &Constraint| matches!(c.rule, Rule::AllDifferent(_)) && c.vars().any(is_wide);
+    let has_wide_group = |c: &Constraint| matches!(c.relation, Relation::AllDifferent(_)) && c.vars().any(is_wide);
     !flat.all_vars().any(is_wide) || flat.constraints.iter().any(has_wide_group)
 }
 
 pub struct Propagation {
-    walk: Option<Box<dyn Walk>>,
+    search: Option<Box<dyn AnySearch>>,
     /// How many variables and constraints the walk knows.
     known: (usize, usize),
     interrupt: Interrupt,
@@ -48,22 +48,22 @@ pub struct Propagation {
 
 impl Propagation {
     pub fn new(interrupt: &Interrupt) -> Propagation {
-        Propagation { walk: None, known: (0, 0), interrupt: interrupt.clone() }
+        Propagation { search: None, known: (0, 0), interrupt: interrupt.clone() }
     }
 
     /// Whether the search has yet to go back on a choice.
     pub fn is_diving(&self) -> bool {
-        self.walk.as_ref().is_some_and(|walk| walk.is_diving())
+        self.search.as_ref().is_some_and(|search| search.is_diving())
     }
 
     /// Just after [`Verdict::GaveUp`]: a solution to the same question, if a few short dives find one.
     pub fn probe(&self, effort: Ticks) -> Option<Vec<i64>> {
-        self.walk.as_ref()?.probe(effort)
+        self.search.as_ref()?.probe(effort)
     }
 
     /// An estimate of the work in the whole tree, from the share of it that is done.
     pub fn tree_size(&self) -> Ticks {
-        self.walk.as_ref().map_or(UNLIMITED, |walk| walk.tree_size())
+        self.search.as_ref().map_or(UNLIMITED, |search| search.tree_size())
     }
 }
 
@@ -71,17 +71,18 @@ impl Solver for Propagation {
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
         let (vars, constraints) = std::mem::replace(&mut self.known, (flat.vars.len(), flat.constraints.len()));
         let new = &flat.constraints[constraints..];
-        let goes_on = vars == flat.vars.len() && !new.iter().any(|new| matches!(new.rule, Rule::AllDifferent(_)));
-        let walk = match self.walk.take().filter(|_| goes_on) {
-            Some(mut walk) => new.iter().try_for_each(|new| walk.add(flat, new)).map(|()| walk)?,
+        let goes_on =
+            vars == flat.vars.len() && !new.iter().any(|new| matches!(new.relation, Relation::AllDifferent(_)));
+        let search = match self.search.take().filter(|_| goes_on) {
+            Some(mut search) => new.iter().try_for_each(|new| search.add(flat, new)).map(|()| search)?,
             None => start(flat, false)?,
         };
-        let walk = self.walk.insert(walk);
-        walk.assume(assumptions);
-        let deadline = walk.ticks().saturating_add(effort);
+        let search = self.search.insert(search);
+        search.assume(assumptions);
+        let deadline = search.ticks().saturating_add(effort);
         while !self.interrupt.is_raised() {
-            match walk.advance(SLICE.min(deadline.saturating_sub(walk.ticks()))) {
-                Verdict::GaveUp if walk.ticks() < deadline => {}
+            match search.advance(SLICE.min(deadline.saturating_sub(search.ticks()))) {
+                Verdict::GaveUp if search.ticks() < deadline => {}
                 verdict => return Ok(verdict),
             }
         }
@@ -92,18 +93,18 @@ impl Solver for Propagation {
 /// Lists a model's solutions, once for each assignment to its shown variables. `None` marks a pause: a good time
 /// to hand on what has been found.
 pub fn list(flat: &Flat, interrupt: &Interrupt, visit: &mut dyn FnMut(Option<&[i64]>) -> Result<()>) -> Result<()> {
-    let (mut walk, mut paused) = (start(flat, true)?, 0);
+    let (mut search, mut paused) = (start(flat, true)?, 0);
     while !interrupt.is_raised() {
-        match walk.advance(SLICE) {
+        match search.advance(SLICE) {
             Verdict::Unsatisfiable => return Ok(()),
             Verdict::GaveUp => {}
             Verdict::Model(values) => {
                 visit(Some(&values))?;
-                walk.skip();
+                search.skip();
             }
         }
-        if walk.ticks() - paused >= SLICE {
-            paused = walk.ticks();
+        if search.ticks() - paused >= SLICE {
+            paused = search.ticks();
             visit(None)?;
         }
     }

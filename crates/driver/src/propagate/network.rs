@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use crate::stop::{Result, declined};
-use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Rule, Term};
+use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Relation, Term};
 use rustc_hash::FxHashSet;
 
 /// Entries in all tables together.
@@ -26,13 +26,13 @@ pub struct Weights {
 }
 
 pub enum Demand {
-    Never,
+    False,
     Sum {
         terms: Vec<Weights>,
         lo: i64,
         hi: i64,
     },
-    Differs {
+    NotEqual {
         terms: Vec<Weights>,
         value: i64,
     },
@@ -41,7 +41,7 @@ pub enum Demand {
 }
 
 pub struct Propagator<const W: usize> {
-    pub unless: Vec<Literal<W>>,
+    pub guard: Vec<Literal<W>>,
     pub demand: Demand,
 }
 
@@ -101,30 +101,34 @@ impl<const W: usize> Network<W> {
 
     pub fn add(&mut self, flat: &Flat, constraint: &Constraint) -> Result<()> {
         let clamp = |bound: i128| bound.clamp(-2 * HEAVIEST, 2 * HEAVIEST) as i64;
-        let demand = match &constraint.rule {
-            Rule::Never => Demand::Never,
-            Rule::Sum { terms, lo, hi } => Demand::Sum { terms: self.weights(terms)?, lo: clamp(*lo), hi: clamp(*hi) },
-            Rule::Differs { terms, value } => Demand::Differs { terms: self.weights(terms)?, value: clamp(*value) },
-            Rule::AllDifferent(views) => return self.add_group(views),
-            Rule::Product(vars) => {
+        let demand = match &constraint.relation {
+            Relation::False => Demand::False,
+            Relation::Sum { terms, lo, hi } => {
+                Demand::Sum { terms: self.weights(terms)?, lo: clamp(*lo), hi: clamp(*hi) }
+            }
+            Relation::NotEqual { terms, value } => {
+                Demand::NotEqual { terms: self.weights(terms)?, value: clamp(*value) }
+            }
+            Relation::AllDifferent(views) => return self.add_group(views),
+            Relation::Product(vars) => {
                 let cases = flat.product_cases(*vars, u128::MAX).unwrap_or_default();
                 return cases.iter().try_for_each(|case| self.add(flat, case));
             }
         };
-        self.attach(constraint.unless.iter().map(|lit| self.literal(lit)).collect(), demand);
+        self.attach(constraint.guard.iter().map(|lit| self.literal(lit)).collect(), demand);
         Ok(())
     }
 
-    fn attach(&mut self, unless: Vec<Literal<W>>, demand: Demand) {
+    fn attach(&mut self, guard: Vec<Literal<W>>, demand: Demand) {
         let vars: Vec<u32> = match &demand {
-            Demand::Never => Vec::new(),
-            Demand::Sum { terms, .. } | Demand::Differs { terms, .. } => terms.iter().map(|term| term.var).collect(),
+            Demand::False => Vec::new(),
+            Demand::Sum { terms, .. } | Demand::NotEqual { terms, .. } => terms.iter().map(|term| term.var).collect(),
             Demand::Cover(group) => self.groups[*group].members.iter().map(|member| member.0).collect(),
         };
-        for (var, quiet) in unless.iter().copied().chain(vars.into_iter().map(|var| (var, Bits::EMPTY))) {
+        for (var, quiet) in guard.iter().copied().chain(vars.into_iter().map(|var| (var, Bits::EMPTY))) {
             self.watchers[var as usize].push((self.propagators.len() as u32, quiet));
         }
-        self.propagators.push(Propagator { unless, demand });
+        self.propagators.push(Propagator { guard, demand });
     }
 
     fn weights(&mut self, terms: &[Term]) -> Result<Vec<Weights>> {
@@ -170,7 +174,7 @@ impl<const W: usize> Network<W> {
         }
         self.groups.push(group);
         match values.len().cmp(&views.len()) {
-            std::cmp::Ordering::Less => self.attach(Vec::new(), Demand::Never),
+            std::cmp::Ordering::Less => self.attach(Vec::new(), Demand::False),
             std::cmp::Ordering::Equal => self.attach(Vec::new(), Demand::Cover(self.groups.len() - 1)),
             std::cmp::Ordering::Greater => {}
         }

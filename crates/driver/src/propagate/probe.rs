@@ -18,7 +18,7 @@ const DEAD_ENDS_IN_A_DIVE: usize = 80;
 fn steered<const W: usize>(network: &Network<W>, propagator: usize) -> Option<(&[Weights], f64, f64)> {
     let propagator = &network.propagators[propagator];
     match &propagator.demand {
-        Demand::Sum { terms, lo, hi } if terms.len() >= LONG_SUM && propagator.unless.is_empty() => {
+        Demand::Sum { terms, lo, hi } if terms.len() >= LONG_SUM && propagator.guard.is_empty() => {
             Some((terms, *lo as f64, *hi as f64))
         }
         _ => None,
@@ -128,8 +128,8 @@ mod tests {
     use crate::engine::blocking::block;
     use crate::propagate::Propagation;
     use crate::run::Run;
-    use crate::solver::{Race, Solver, Verdict};
-    use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Role, Rule, Var};
+    use crate::solver::{Portfolio, Solver, Verdict};
+    use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Relation, Role, Var};
     use cmodel_model::domain::Domain;
 
     /// Equations with random coefficients over variables in `-3..3`, which some random assignment meets.
@@ -141,8 +141,8 @@ mod tests {
             let sum = Linear::sum(vars.iter().map(|var| (random.i128(-30..=30), var))).unwrap();
             let total = sum.value(&planted);
             flat.constraints.push(Constraint {
-                unless: Vec::new(),
-                rule: Rule::Sum { terms: sum.terms, lo: total, hi: total },
+                guard: Vec::new(),
+                relation: Relation::Sum { terms: sum.terms, lo: total, hi: total },
                 origin: 0,
             });
         }
@@ -150,9 +150,9 @@ mod tests {
     }
 
     fn meets(flat: &Flat, values: &[i64]) -> bool {
-        flat.constraints.iter().all(|constraint| match &constraint.rule {
-            Rule::Sum { terms, lo, .. } => Linear { terms: terms.clone(), constant: 0 }.value(values) == *lo,
-            _ => constraint.unless.iter().any(|lit| lit.holds(values)),
+        flat.constraints.iter().all(|constraint| match &constraint.relation {
+            Relation::Sum { terms, lo, .. } => Linear { terms: terms.clone(), constant: 0 }.value(values) == *lo,
+            _ => constraint.guard.iter().any(|lit| lit.holds(values)),
         })
     }
 
@@ -189,7 +189,7 @@ mod tests {
         for seed in 0..3 {
             let (flat, run) = (equations(seed, 60, 3), Run::default());
             assert_eq!(Propagation::new(&run.interrupt).solve(&flat, &[], EFFORT), Ok(Verdict::GaveUp));
-            let verdict = Race::new(&run).solve(&flat, &[], EFFORT).unwrap();
+            let verdict = Portfolio::new(&run).solve(&flat, &[], EFFORT).unwrap();
             assert!(matches!(verdict, Verdict::Model(values) if meets(&flat, &values)), "seed {seed}");
         }
     }

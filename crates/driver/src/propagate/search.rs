@@ -9,7 +9,7 @@ use crate::stop::Result;
 use cmodel_encode::flat::{Constraint, Flat, Lit, Role};
 
 /// A search, whatever the number of words in its domains.
-pub trait Walk: Send {
+pub trait AnySearch: Send {
     fn add(&mut self, flat: &Flat, constraint: &Constraint) -> Result<()>;
     fn assume(&mut self, assumptions: &[Lit]);
     fn advance(&mut self, ticks: Ticks) -> Verdict;
@@ -49,7 +49,7 @@ pub struct Search<const W: usize> {
 }
 
 impl<const W: usize> Search<W> {
-    /// Only a search that tries the shown variables first can [skip](Walk::skip).
+    /// Only a search that tries the shown variables first can [skip](AnySearch::skip).
     pub fn new(flat: &Flat, shown_first: bool) -> Result<Self> {
         let network = Network::new(flat)?;
         let mut tiers: [Vec<u32>; 3] = Default::default();
@@ -126,7 +126,7 @@ impl<const W: usize> Search<W> {
     }
 }
 
-impl<const W: usize> Walk for Search<W> {
+impl<const W: usize> AnySearch for Search<W> {
     fn add(&mut self, flat: &Flat, constraint: &Constraint) -> Result<()> {
         self.network.add(flat, constraint)
     }

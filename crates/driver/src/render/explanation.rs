@@ -5,7 +5,7 @@ use super::values::Shown;
 use super::{Style, board, listed, plan, rules};
 use crate::insight::Explanation;
 use crate::insight::blocked::Blocked;
-use crate::insight::conflict::Conflict;
+use crate::insight::conflict::Mus;
 use crate::insight::slips::{Advice, Slip};
 use crate::run::Selection;
 use cmodel_model::balloon::{Board, Spot};
@@ -44,7 +44,7 @@ pub fn text(
     }
 }
 
-fn conflict_text(puzzle: &Puzzle, style: Style, conflict: &Conflict) -> String {
+fn conflict_text(puzzle: &Puzzle, style: Style, conflict: &Mus) -> String {
     let cited = rules::all_text(puzzle, style, conflict.constraints());
     match (conflict.constraints().count(), conflict.is_minimal) {
         (0, _) => "There is no solution, because some variable's domain has no value at all.\n".to_owned(),

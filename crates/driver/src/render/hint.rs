@@ -3,7 +3,7 @@
 use super::json::Shapes;
 use super::values::Shown;
 use super::{Style, board, plan};
-use crate::insight::hint::{Hint, Opening, Shared};
+use crate::insight::hint::{Backbone, Hint, Opening};
 use crate::run::{Pick, Selection};
 use crate::solving::Found;
 use cmodel_model::check::Trace;
@@ -12,7 +12,7 @@ use cmodel_model::typed::{Body, Model, Plan, Shorthand, labels};
 use cmodel_model::{Puzzle, put};
 use serde_json::{Value, json};
 
-impl Shared {
+impl Backbone {
     /// The forced values; with `one`, only those that the file gives and the one to give away.
     pub fn shown(&self, one: bool) -> impl Fn(usize) -> Shown {
         let picked = self.one().filter(|_| one);
@@ -85,7 +85,7 @@ pub fn text(puzzle: &Puzzle, style: Style, hint: &Hint, selection: &Selection, o
     }
 }
 
-fn one_value(puzzle: &Puzzle, model: &Model, shared: &Shared) -> String {
+fn one_value(puzzle: &Puzzle, model: &Model, shared: &Backbone) -> String {
     let Some(at) = shared.one() else {
         return "There is nothing left to find: the file gives every value.\n".to_owned();
     };

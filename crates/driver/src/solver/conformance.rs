@@ -3,7 +3,7 @@
 use super::{Solver, UNLIMITED, Verdict};
 use crate::run::{Backend, Run};
 use crate::stop::Stop;
-use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Role, Rule, Var};
+use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Relation, Role, Var};
 use cmodel_model::domain::Domain;
 
 fn backends() -> impl Iterator<Item = Backend> {
@@ -45,7 +45,7 @@ fn verdicts_models_and_cores_are_right_as_the_model_grows() {
             let assumptions = lits(round % 5);
             let meets = |values: &[i64], assumed: &[Lit]| {
                 assumed.iter().all(|lit| lit.holds(values))
-                    && flat.constraints.iter().all(|clause| clause.unless.iter().any(|lit| lit.holds(values)))
+                    && flat.constraints.iter().all(|clause| clause.guard.iter().any(|lit| lit.holds(values)))
             };
             let assignment = |code: i64| -> Vec<i64> {
                 (0..=vars.len() as u32).map(|place| 3 * code / 3i64.pow(place) % 3).collect()
@@ -94,8 +94,8 @@ fn a_variable_that_nothing_mentions_gets_a_value_from_its_domain() {
         let pair = [1, 2].map(|_| Linear::from(flat.add_var(Domain::range(-100, 100), Role::Shown)));
         let terms = Linear::sum([(3, &pair[0]), (-1, &pair[1])]).unwrap().terms;
         flat.constraints.push(Constraint {
-            unless: Vec::new(),
-            rule: Rule::Sum { terms, lo: 400, hi: 400 },
+            guard: Vec::new(),
+            relation: Relation::Sum { terms, lo: 400, hi: 400 },
             origin: 0,
         });
         let values = solver(backend).find(&flat, &[]).unwrap().unwrap();

@@ -2,13 +2,13 @@
 
 #[cfg(feature = "cadical")]
 mod cadical;
-mod race;
+mod portfolio;
 mod sat;
 mod varisat;
 #[cfg(feature = "z3")]
 mod z3;
 
-pub use race::Race;
+pub use portfolio::Portfolio;
 
 use crate::propagate::Propagation;
 use crate::run::{Backend, Run};
@@ -72,7 +72,7 @@ pub fn require_built(backend: Backend) -> Result<()> {
 pub fn new(backend: Backend, run: &Run) -> Result<Box<dyn Solver>> {
     require_built(backend)?;
     Ok(match backend {
-        Backend::Auto => Box::new(Race::new(run)),
+        Backend::Auto => Box::new(Portfolio::new(run)),
         Backend::Varisat => Box::new(sat::Sat::<varisat::Varisat>::new(run)),
         #[cfg(feature = "cadical")]
         Backend::Cadical => Box::new(sat::Sat::<cadical::Cadical>::new(run)),

@@ -19,7 +19,9 @@ impl Cnf {
             into.constant += term.slope * i128::from(domain.lo());
             let digits = if term.slope == 0 { Vec::new() } else { self.digits(var) };
             into.bits.extend(digits.into_iter().enumerate().map(|(place, digit)| (term.slope << place, digit)));
-            return into.bits.extend(term.bumps.iter().map(|&(value, bump)| (bump, self.bit(&Lit::equal(var, value)))));
+            return into
+                .bits
+                .extend(term.deltas.iter().map(|&(value, delta)| (delta, self.bit(&Lit::equal(var, value)))));
         }
         // One value is taken at a time, so each digit of the weight is a single Boolean.
         let (least, most) = term.bounds(&domain);
@@ -30,16 +32,16 @@ impl Cnf {
         }
     }
 
-    pub(super) fn adder(&mut self, terms: &[Term], lo: i128, hi: i128, unless: &[Bit]) {
+    pub(super) fn adder(&mut self, terms: &[Term], lo: i128, hi: i128, guard: &[Bit]) {
         let mut sum = Weighted::default();
         terms.iter().for_each(|term| self.weighted(term, &mut sum));
-        self.require_between(sum, lo, hi, unless);
+        self.require_between(sum, lo, hi, guard);
     }
 
     pub(super) fn product(&mut self, vars: [Var; 3]) {
         let [a, b, mut sum] = [(vars[0], 1), (vars[1], 1), (vars[2], -1)].map(|(var, slope)| {
             let mut number = Weighted::default();
-            self.weighted(&Term { var, slope, bumps: Vec::new() }, &mut number);
+            self.weighted(&Term { var, slope, deltas: Vec::new() }, &mut number);
             number
         });
         sum.constant += a.constant * b.constant;
@@ -51,7 +53,7 @@ impl Cnf {
         self.require_between(sum, 0, 0, &[]);
     }
 
-    fn require_between(&mut self, Weighted { mut constant, bits }: Weighted, lo: i128, hi: i128, unless: &[Bit]) {
+    fn require_between(&mut self, Weighted { mut constant, bits }: Weighted, lo: i128, hi: i128, guard: &[Bit]) {
         let mut columns: Vec<VecDeque<Bit>> = vec![VecDeque::new(); i128::BITS as usize];
         for (weight, bit) in bits.into_iter().filter(|&(_, bit)| bit != FALSE) {
             constant += weight.min(0);
@@ -69,12 +71,12 @@ impl Cnf {
             digits.push(columns[place].pop_front().unwrap_or(FALSE));
         }
         if hi < constant {
-            return self.clause(unless, &[]);
+            return self.clause(guard, &[]);
         }
-        self.require_at_most(&digits, hi - constant, unless);
+        self.require_at_most(&digits, hi - constant, guard);
         // At least `lo` is the same as: the complement is at most that of `lo`.
         let complement: Vec<Bit> = digits.iter().map(|digit| -digit).collect();
-        self.require_at_most(&complement, i128::MAX - (lo - constant).max(0), unless);
+        self.require_at_most(&complement, i128::MAX - (lo - constant).max(0), guard);
     }
 
     fn full_adder(&mut self, [a, b, c]: [Bit; 3]) -> (Bit, Bit) {
@@ -92,8 +94,8 @@ impl Cnf {
     }
 
     /// That the binary number is at most `bound`, which must not have more digits than it has.
-    pub(super) fn require_at_most(&mut self, digits: &[Bit], bound: i128, unless: &[Bit]) {
-        let mut higher_falls_short = unless.to_vec();
+    pub(super) fn require_at_most(&mut self, digits: &[Bit], bound: i128, guard: &[Bit]) {
+        let mut higher_falls_short = guard.to_vec();
         for (place, &digit) in digits.iter().enumerate().rev() {
             if bound >> place & 1 == 1 {
                 higher_falls_short.push(-digit)

@@ -7,19 +7,19 @@ const MOST_PAIRWISE: usize = 9;
 const GROUP: usize = 4;
 
 impl Cnf {
-    pub(super) fn at_most_one(&mut self, bits: &[Bit], unless: &[Bit]) {
+    pub(super) fn at_most_one(&mut self, bits: &[Bit], guard: &[Bit]) {
         let bits: Vec<Bit> = bits.iter().copied().filter(|&bit| bit != FALSE).collect();
         if bits.len() <= MOST_PAIRWISE {
             for (at, &a) in bits.iter().enumerate() {
-                bits[at + 1..].iter().for_each(|&b| self.clause(unless, &[-a, -b]));
+                bits[at + 1..].iter().for_each(|&b| self.clause(guard, &[-a, -b]));
             }
             return;
         }
         let command = |group: &[Bit]| {
-            self.at_most_one(group, unless);
+            self.at_most_one(group, guard);
             self.any(group)
         };
         let commanders: Vec<Bit> = bits.chunks(GROUP).map(command).collect();
-        self.at_most_one(&commanders, unless);
+        self.at_most_one(&commanders, guard);
     }
 }

@@ -1,7 +1,7 @@
 //! Each encoding allows just the assignments that its rule does, for every bound and every assignment.
 
 use super::{Bit, Cnf, FALSE, Forced, IntegerEncoding, SumEncoding, TRUE};
-use crate::flat::{Constraint, Flat, Linear, Lit, Role, Rule, Var};
+use crate::flat::{Constraint, Flat, Linear, Lit, Relation, Role, Var};
 use cmodel_model::domain::Domain;
 
 /// Plain backtracking, so that no solver is trusted here.
@@ -14,10 +14,10 @@ fn is_satisfiable(mut clauses: Vec<Vec<Bit>>) -> bool {
     })
 }
 
-fn check(domains: &[Domain], rule: impl Fn(&[Var]) -> Rule, holds: impl Fn(&[i64]) -> bool) {
+fn check(domains: &[Domain], relation: impl Fn(&[Var]) -> Relation, holds: impl Fn(&[i64]) -> bool) {
     let mut flat = Flat::default();
     let vars: Vec<Var> = domains.iter().map(|domain| flat.add_var(domain.clone(), Role::Shown)).collect();
-    flat.constraints.push(Constraint { unless: Vec::new(), rule: rule(&vars), origin: 0 });
+    flat.constraints.push(Constraint { guard: Vec::new(), relation: relation(&vars), origin: 0 });
     let extend = |all: Vec<Vec<i64>>, domain: &Domain| {
         all.iter().flat_map(|start| domain.values().map(move |value| [&start[..], &[value]].concat())).collect()
     };
@@ -43,7 +43,7 @@ fn check(domains: &[Domain], rule: impl Fn(&[Var]) -> Rule, holds: impl Fn(&[i64
                 is_allowed,
                 holds(&values),
                 "{:?} at {values:?} with {integers:?} and {sums:?}",
-                flat.constraints[0].rule
+                flat.constraints[0].relation
             );
         }
     }
@@ -60,11 +60,11 @@ fn weighted_sums() {
     let total =
         |values: &[i64]| values.iter().zip(weights).map(|(&value, weight)| i128::from(value) * weight).sum::<i128>();
     for lo in -4..=14 {
-        check(&domains, |vars| Rule::Differs { terms: terms(vars), value: lo }, |values| total(values) != lo);
+        check(&domains, |vars| Relation::NotEqual { terms: terms(vars), value: lo }, |values| total(values) != lo);
         for hi in [lo, lo + 1, lo + 5, 99] {
             check(
                 &domains,
-                |vars| Rule::Sum { terms: terms(vars), lo, hi },
+                |vars| Relation::Sum { terms: terms(vars), lo, hi },
                 |values| (lo..=hi).contains(&total(values)),
             );
         }
@@ -76,16 +76,16 @@ fn cardinalities() {
     for (size, lo, hi) in (0..=5).flat_map(|lo| (lo..=5).map(move |hi| (5, lo, hi))).chain([(8, 0, 1), (8, 1, 1)]) {
         let terms = |vars: &[Var]| vars.iter().flat_map(|&var| Linear::from(var).terms).collect();
         let holds = |values: &[i64]| (lo..=hi).contains(&values.iter().sum::<i64>().into());
-        check(&vec![Domain::range(0, 1); size], |vars| Rule::Sum { terms: terms(vars), lo, hi }, holds);
+        check(&vec![Domain::range(0, 1); size], |vars| Relation::Sum { terms: terms(vars), lo, hi }, holds);
     }
 }
 
 #[test]
 fn all_different_and_products() {
     for most in 2..=4 {
-        let rule = |vars: &[Var]| Rule::AllDifferent(vars.iter().map(|&var| var.into()).collect());
-        check(&vec![Domain::range(1, most); 3], rule, |v| v[0] != v[1] && v[0] != v[2] && v[1] != v[2]);
+        let relation = |vars: &[Var]| Relation::AllDifferent(vars.iter().map(|&var| var.into()).collect());
+        check(&vec![Domain::range(1, most); 3], relation, |v| v[0] != v[1] && v[0] != v[2] && v[1] != v[2]);
     }
     let domains = [Domain::range(-2, 1), Domain::range(-1, 2), Domain::range(-4, 3)];
-    check(&domains, |vars| Rule::Product([vars[0], vars[1], vars[2]]), |v| v[0] * v[1] == v[2]);
+    check(&domains, |vars| Relation::Product([vars[0], vars[1], vars[2]]), |v| v[0] * v[1] == v[2]);
 }

@@ -11,7 +11,7 @@ mod integers;
 mod sums;
 mod tree;
 
-use crate::flat::{Constraint, Flat, Lit, Rule, takers};
+use crate::flat::{Constraint, Flat, Lit, Relation, supports};
 use crate::{Refusal, Result, limits};
 use cmodel_model::limits::Interrupt;
 use cmodel_model::source::Span;
@@ -104,20 +104,20 @@ impl Cnf {
     }
 
     fn constraint(&mut self, flat: &Flat, constraint: &Constraint) {
-        let mut unless = Vec::new();
-        constraint.unless.iter().for_each(|lit| self.spell(lit, &mut unless));
-        match &constraint.rule {
-            Rule::Never => self.clause(&unless, &[]),
-            Rule::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, &unless),
-            Rule::Differs { terms, value } => self.differs(terms, *value, &unless),
-            Rule::Product(vars) => self.product(*vars),
-            Rule::AllDifferent(views) => {
-                let takers = takers(flat, views);
-                for (_, lits) in &takers {
+        let mut guard = Vec::new();
+        constraint.guard.iter().for_each(|lit| self.spell(lit, &mut guard));
+        match &constraint.relation {
+            Relation::False => self.clause(&guard, &[]),
+            Relation::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, &guard),
+            Relation::NotEqual { terms, value } => self.not_equal(terms, *value, &guard),
+            Relation::Product(vars) => self.product(*vars),
+            Relation::AllDifferent(views) => {
+                let supports = supports(flat, views);
+                for (_, lits) in &supports {
                     let bits: Vec<Bit> = lits.iter().map(|lit| self.bit(lit)).collect();
                     self.at_most_one(&bits, &[]);
-                    // With as many values as takers, every value is taken.
-                    match takers.len().cmp(&views.len()) {
+                    // With as many values as supports, every value is taken.
+                    match supports.len().cmp(&views.len()) {
                         std::cmp::Ordering::Less => self.clause(&[], &[]),
                         std::cmp::Ordering::Equal => self.clause(&bits, &[]),
                         std::cmp::Ordering::Greater => {}
@@ -133,9 +133,9 @@ impl Cnf {
     }
 
     /// Adds the clause that has the literals of both lists.
-    fn clause(&mut self, unless: &[Bit], bits: &[Bit]) {
-        if !unless.contains(&TRUE) && !bits.contains(&TRUE) && self.clauses.len() <= limits::CNF_LITERALS {
-            self.clauses.extend(unless.iter().chain(bits).filter(|&&bit| bit != FALSE));
+    fn clause(&mut self, guard: &[Bit], bits: &[Bit]) {
+        if !guard.contains(&TRUE) && !bits.contains(&TRUE) && self.clauses.len() <= limits::CNF_LITERALS {
+            self.clauses.extend(guard.iter().chain(bits).filter(|&&bit| bit != FALSE));
             self.clauses.push(0);
         }
     }

@@ -20,41 +20,41 @@ impl Cnf {
         classes.into_iter().map(|(weight, values)| (weight - least, Lit { var: term.var, values })).collect()
     }
 
-    pub(super) fn sum(&mut self, terms: &[Term], lo: i128, hi: i128, unless: &[Bit]) {
+    pub(super) fn sum(&mut self, terms: &[Term], lo: i128, hi: i128, guard: &[Bit]) {
         let bounds = terms.iter().map(|term| term.bounds(self.domain(term.var)));
         let (least, most) = bounds.fold((0, 0), |sum, (lo, hi)| (sum.0 + lo, sum.1 + hi));
         let (lo, hi) = (lo.max(least), hi.min(most));
         if lo > hi {
-            return self.clause(unless, &[]);
+            return self.clause(guard, &[]);
         }
         if (lo, hi) == (least, most) {
             return;
         }
         if self.forced.sums == Some(SumEncoding::Adder) || !terms.iter().all(|term| self.is_listable(term)) {
-            return self.adder(terms, lo, hi, unless);
+            return self.adder(terms, lo, hi, guard);
         }
         // Unary encodings count up from the least value, as far as the bound that binds; start from the nearer end.
         let reach = |lo: i128, hi: i128| if hi < most - least { hi + 1 } else { lo };
         if reach(most - hi, most - lo) < reach(lo - least, hi - least) {
             let negated: Vec<Term> = terms.iter().filter_map(|term| term.scaled(-1)).collect();
-            return self.sum(&negated, -hi, -lo, unless);
+            return self.sum(&negated, -hi, -lo, guard);
         }
         if let ([a, b], None, true) = (terms, self.forced.sums, lo == hi) {
-            return [(a, b), (b, a)].into_iter().for_each(|(a, b)| self.pair(a, b, lo, true, unless));
+            return [(a, b), (b, a)].into_iter().for_each(|(a, b)| self.pair(a, b, lo, true, guard));
         }
         let addends: Vec<Addend> = terms.iter().map(|term| self.addend(term)).collect();
         let (from, to, top) = (lo - least, hi - least, most - least);
-        if self.forced.sums.is_none() && self.single_choice(&addends, from, to, top, unless) {
+        if self.forced.sums.is_none() && self.single_choice(&addends, from, to, top, guard) {
             return;
         }
         match self.forced.sums.unwrap_or_else(|| choose(&addends, from, to)) {
-            SumEncoding::Tree => self.tree(&addends, from, to, unless),
-            SumEncoding::Adder => self.adder(terms, lo, hi, unless),
+            SumEncoding::Tree => self.tree(&addends, from, to, guard),
+            SumEncoding::Adder => self.adder(terms, lo, hi, guard),
         }
     }
 
     /// Encodes "at least one", "at most one" or "exactly one" of the terms is above its least weight, if it is that.
-    fn single_choice(&mut self, addends: &[Addend], lo: i128, hi: i128, top: i128, unless: &[Bit]) -> bool {
+    fn single_choice(&mut self, addends: &[Addend], lo: i128, hi: i128, top: i128, guard: &[Bit]) -> bool {
         let (lightest, heaviest) =
             cmodel_model::bounds::hull(addends.iter().flat_map(|addend| &addend[1..]).map(|class| class.0));
         let at_most_one = heaviest <= hi && hi < 2 * lightest;
@@ -63,16 +63,16 @@ impl Cnf {
         }
         let raised: Vec<Bit> = addends.iter().map(|addend| -self.bit(&addend[0].1)).collect();
         if lo > 0 {
-            self.clause(unless, &raised);
+            self.clause(guard, &raised);
         }
         if hi < top {
-            self.at_most_one(&raised, unless);
+            self.at_most_one(&raised, guard);
         }
         true
     }
 
     /// For each weight of `a`: that `b` makes up the total, or if not `equal`, that it does not.
-    fn pair(&mut self, a: &Term, b: &Term, total: i128, equal: bool, unless: &[Bit]) {
+    fn pair(&mut self, a: &Term, b: &Term, total: i128, equal: bool, guard: &[Bit]) {
         for (weight, values) in a.classes(self.domain(a.var)) {
             let partner = Lit { var: b.var, values: b.preimage(self.domain(b.var), total - weight, total - weight) };
             if equal || !partner.values.is_empty() {
@@ -82,20 +82,20 @@ impl Cnf {
                 } else {
                     clause.push(-self.bit(&partner))
                 }
-                self.clause(unless, &clause);
+                self.clause(guard, &clause);
             }
         }
     }
 
-    pub(super) fn differs(&mut self, terms: &[Term], value: i128, unless: &[Bit]) {
+    pub(super) fn not_equal(&mut self, terms: &[Term], value: i128, guard: &[Bit]) {
         match terms {
             [a, b] if self.forced.sums.is_none() && self.is_listable(a) && self.is_listable(b) => {
-                self.pair(a, b, value, false, unless)
+                self.pair(a, b, value, false, guard)
             }
             _ => {
                 let above = self.fresh();
-                self.sum(terms, -UNBOUNDED, value - 1, &[unless, &[above]].concat());
-                self.sum(terms, value + 1, UNBOUNDED, &[unless, &[-above]].concat());
+                self.sum(terms, -UNBOUNDED, value - 1, &[guard, &[above]].concat());
+                self.sum(terms, value + 1, UNBOUNDED, &[guard, &[-above]].concat());
             }
         }
     }

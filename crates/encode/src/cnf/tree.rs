@@ -57,7 +57,7 @@ pub fn size(addends: &[Addend], lo: i128, hi: i128) -> u128 {
 }
 
 impl Cnf {
-    pub(super) fn tree(&mut self, addends: &[Addend], lo: i128, hi: i128, unless: &[Bit]) {
+    pub(super) fn tree(&mut self, addends: &[Addend], lo: i128, hi: i128, guard: &[Bit]) {
         let (cap, lower, upper) = reach(addends, lo, hi);
         let mut nodes = reduce(addends, |addend| self.ladder(addend));
         while nodes.len() > 2 && !self.is_abandoned() {
@@ -70,10 +70,10 @@ impl Cnf {
         let [a, b] = last;
         for (value, below, above) in a.rungs() {
             if upper {
-                self.clause(unless, &[below, -b.at_least(hi - value + 1)]);
+                self.clause(guard, &[below, -b.at_least(hi - value + 1)]);
             }
             if lower {
-                self.clause(unless, &[above, b.at_least(lo - value)]);
+                self.clause(guard, &[above, b.at_least(lo - value)]);
             }
         }
     }

@@ -4,7 +4,7 @@
 //! becomes the textbook 0-1 model. Guards become big-M terms.
 
 use super::Export;
-use crate::flat::{Constraint, Flat, Linear, Lit, Rule, Term, UNBOUNDED, Var, takers};
+use crate::flat::{Constraint, Flat, Linear, Lit, Relation, Term, UNBOUNDED, Var, supports};
 use crate::{Refusal, Result, limits};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -138,8 +138,8 @@ impl<'a> Program<'a> {
         part.weights.iter().for_each(|(&column, &weight)| *total.weights.entry(column).or_default() += scaled(weight));
     }
 
-    /// Requires `lo <= sum <= hi` where `excuses` is 0. Elsewhere `excuses` is at least 1.
-    fn row(&mut self, sum: Affine, lo: i128, hi: i128, excuses: &Affine) {
+    /// Requires `lo <= sum <= hi` where `guard_count` is 0. Elsewhere `guard_count` is at least 1.
+    fn row(&mut self, sum: Affine, lo: i128, hi: i128, guard_count: &Affine) {
         let extreme = |pick: fn(i128, i128) -> i128| {
             sum.weights.iter().try_fold(sum.constant, |total, (&column, &weight)| {
                 total.checked_add(pick(0, weight.checked_mul(self.columns[column].most)?))
@@ -147,7 +147,7 @@ impl<'a> Program<'a> {
         };
         let (Some(least), Some(most)) = (extreme(i128::min), extreme(i128::max)) else { return self.overflowed = true };
         let (lo, hi) = ((lo > least).then_some(lo), (hi < most).then_some(hi));
-        let sides = if excuses.weights.is_empty() && excuses.constant == 0 {
+        let sides = if guard_count.weights.is_empty() && guard_count.constant == 0 {
             vec![(0, lo, hi)]
         } else {
             vec![(lo.map_or(0, |lo| lo - least), lo, None), (hi.map_or(0, |hi| hi - most), None, hi)]
@@ -155,7 +155,7 @@ impl<'a> Program<'a> {
         for (big_m, lo, hi) in sides.into_iter().filter(|side| side.1.or(side.2).is_some()) {
             self.big_m = self.big_m.max((big_m.abs(), self.origin));
             let mut total = sum.clone();
-            self.add(&mut total, big_m, excuses);
+            self.add(&mut total, big_m, guard_count);
             self.size += 1 + total.weights.len();
             let [lo, hi] = [lo, hi].map(|bound| bound.map(|bound| bound - total.constant));
             self.rows.push(Row {
@@ -230,38 +230,38 @@ impl<'a> Program<'a> {
         let mut total = Affine::of(constant, []);
         for term in terms {
             self.add(&mut total, term.slope, &self.value(term.var));
-            term.bumps
+            term.deltas
                 .iter()
-                .for_each(|&(value, bump)| self.add_literal(&mut total, bump, &Lit::equal(term.var, value)));
+                .for_each(|&(value, delta)| self.add_literal(&mut total, delta, &Lit::equal(term.var, value)));
         }
         total
     }
 
     fn constraint(&mut self, constraint: &Constraint) {
-        let (excuses, none) = (self.count(&constraint.unless), Affine::default());
-        match &constraint.rule {
-            Rule::Never => self.row(excuses, 1, UNBOUNDED, &none),
-            Rule::Sum { terms, lo, hi } => {
+        let (guard_count, none) = (self.count(&constraint.guard), Affine::default());
+        match &constraint.relation {
+            Relation::False => self.row(guard_count, 1, UNBOUNDED, &none),
+            Relation::Sum { terms, lo, hi } => {
                 let sum = self.sum(terms, 0);
-                self.row(sum, *lo, *hi, &excuses);
+                self.row(sum, *lo, *hi, &guard_count);
             }
-            Rule::Differs { terms, value } => {
+            Relation::NotEqual { terms, value } => {
                 let (sum, above) = (self.sum(terms, 0), self.column(None, 1));
                 for (mut side, lo, hi) in [
                     (Affine::of(0, [(above, 1)]), -UNBOUNDED, value - 1),
                     (Affine::of(1, [(above, -1)]), value + 1, UNBOUNDED),
                 ] {
-                    self.add(&mut side, 1, &excuses);
+                    self.add(&mut side, 1, &guard_count);
                     self.row(sum.clone(), lo, hi, &side);
                 }
             }
-            Rule::AllDifferent(views) => {
-                for (_, lits) in takers(self.flat, views) {
+            Relation::AllDifferent(views) => {
+                for (_, lits) in supports(self.flat, views) {
                     let taken = self.count(&lits);
                     self.row(taken, -UNBOUNDED, 1, &none);
                 }
             }
-            Rule::Product([a, b, c]) => self.product(*a, *b, *c),
+            Relation::Product([a, b, c]) => self.product(*a, *b, *c),
         }
     }
 
@@ -288,16 +288,16 @@ impl<'a> Program<'a> {
 /// For each variable, whether something singles out its values rather than only adding and bounding it.
 fn tested_for_values(flat: &Flat, cost: Option<&Linear>) -> Vec<bool> {
     let mut tested = vec![false; flat.vars.len()];
-    let bumped =
-        |terms: &[Term]| terms.iter().filter(|term| !term.bumps.is_empty()).map(|term| term.var).collect::<Vec<_>>();
+    let with_delta =
+        |terms: &[Term]| terms.iter().filter(|term| !term.deltas.is_empty()).map(|term| term.var).collect::<Vec<_>>();
     for constraint in &flat.constraints {
-        let in_rule = match &constraint.rule {
-            Rule::Sum { terms, .. } | Rule::Differs { terms, .. } => bumped(terms),
-            Rule::AllDifferent(_) => constraint.vars().collect(),
-            Rule::Never | Rule::Product(_) => Vec::new(),
+        let in_rule = match &constraint.relation {
+            Relation::Sum { terms, .. } | Relation::NotEqual { terms, .. } => with_delta(terms),
+            Relation::AllDifferent(_) => constraint.vars().collect(),
+            Relation::False | Relation::Product(_) => Vec::new(),
         };
-        constraint.unless.iter().map(|lit| lit.var).chain(in_rule).for_each(|var| tested[var.index()] = true);
+        constraint.guard.iter().map(|lit| lit.var).chain(in_rule).for_each(|var| tested[var.index()] = true);
     }
-    cost.iter().flat_map(|cost| bumped(&cost.terms)).for_each(|var| tested[var.index()] = true);
+    cost.iter().flat_map(|cost| with_delta(&cost.terms)).for_each(|var| tested[var.index()] = true);
     tested
 }

@@ -2,7 +2,7 @@
 
 use super::Export;
 use crate::Result;
-use crate::flat::{Rule, Var};
+use crate::flat::{Relation, Var};
 use crate::smt::{Number, Smt, Sort, Truth, Word, WordParts};
 use std::fmt::Write;
 
@@ -100,7 +100,7 @@ pub fn smtlib(export: &Export, one_hot: bool) -> Result<String> {
             flags(var).map(|value| (i128::from(value) - i128::from(domain.lo()), printer.flag(var, value))).collect(),
         ),
     });
-    let linear = !export.flat.constraints.iter().any(|constraint| matches!(constraint.rule, Rule::Product(_)));
+    let linear = !export.flat.constraints.iter().any(|constraint| matches!(constraint.relation, Relation::Product(_)));
     let logic = if one_hot {
         "ALL"
     } else if linear {

@@ -15,39 +15,40 @@ fn times(a: i128, b: i128) -> Option<i128> {
     }
 }
 
-/// The weight of the value `v` is `slope * v`, plus its bump if it has one.
+/// The weight of the value `v` is `slope * v`, plus its delta if it has one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Term {
     pub var: Var,
     pub slope: i128,
     /// Sorted by value; none is 0.
-    pub bumps: Vec<(i64, i128)>,
+    pub deltas: Vec<(i64, i128)>,
 }
 
 impl Term {
-    fn bump(&self, value: i64) -> Option<i128> {
-        self.bumps.binary_search_by_key(&value, |bump| bump.0).ok().map(|at| self.bumps[at].1)
+    fn delta(&self, value: i64) -> Option<i128> {
+        self.deltas.binary_search_by_key(&value, |delta| delta.0).ok().map(|at| self.deltas[at].1)
     }
 
     pub fn weight(&self, value: i64) -> i128 {
-        self.slope * i128::from(value) + self.bump(value).unwrap_or(0)
+        self.slope * i128::from(value) + self.delta(value).unwrap_or(0)
     }
 
     pub fn bounds(&self, domain: &Domain) -> (i128, i128) {
-        if self.bumps.is_empty() {
+        if self.deltas.is_empty() {
             let ends = (self.slope * i128::from(domain.lo()), self.slope * i128::from(domain.hi()));
             return (ends.0.min(ends.1), ends.0.max(ends.1));
         }
         if self.slope == 0 {
-            let bumps = self.bumps.iter().filter(|bump| domain.contains(bump.0));
-            let (lo, hi, bumped) = bumps
-                .fold((i128::MAX, i128::MIN, 0), |(lo, hi, seen), &(_, bump)| (lo.min(bump), hi.max(bump), seen + 1));
-            return if bumped < domain.size() { (lo.min(0), hi.max(0)) } else { (lo, hi) };
+            let deltas = self.deltas.iter().filter(|delta| domain.contains(delta.0));
+            let (lo, hi, with_delta) = deltas.fold((i128::MAX, i128::MIN, 0), |(lo, hi, seen), &(_, delta)| {
+                (lo.min(delta), hi.max(delta), seen + 1)
+            });
+            return if with_delta < domain.size() { (lo.min(0), hi.max(0)) } else { (lo, hi) };
         }
-        let plain = |value: &i64| self.bump(*value).is_none();
+        let plain = |value: &i64| self.delta(*value).is_none();
         let ends = [domain.values().find(plain), domain.values().rev().find(plain)];
-        let bumped = self.bumps.iter().map(|bump| bump.0).filter(|&value| domain.contains(value));
-        cmodel_model::bounds::hull(ends.into_iter().flatten().chain(bumped).map(|value| self.weight(value)))
+        let with_delta = self.deltas.iter().map(|delta| delta.0).filter(|&value| domain.contains(value));
+        cmodel_model::bounds::hull(ends.into_iter().flatten().chain(with_delta).map(|value| self.weight(value)))
     }
 
     /// The values of `domain` whose weight lies in `lo..=hi`.
@@ -61,23 +62,24 @@ impl Term {
                 Domain::clamped(-floor_div(-first, slope), floor_div(last, slope)).intersection(domain)
             }
         };
-        if self.bumps.is_empty() {
+        if self.deltas.is_empty() {
             return plain;
         }
-        let bumped = self.bumps.iter().map(|bump| bump.0);
-        let inside = bumped.clone().filter(|&value| domain.contains(value) && (lo..=hi).contains(&self.weight(value)));
-        plain.without(&bumped.collect()).union(&inside.collect())
+        let with_delta = self.deltas.iter().map(|delta| delta.0);
+        let inside =
+            with_delta.clone().filter(|&value| domain.contains(value) && (lo..=hi).contains(&self.weight(value)));
+        plain.without(&with_delta.collect()).union(&inside.collect())
     }
 
     /// At least the number of different weights.
     pub fn most_classes(&self, domain: &Domain) -> u128 {
-        if self.slope == 0 { domain.size().min(self.bumps.len() as u128 + 1) } else { domain.size() }
+        if self.slope == 0 { domain.size().min(self.deltas.len() as u128 + 1) } else { domain.size() }
     }
 
     /// The different weights in rising order, each with the values that have it.
     pub fn classes(&self, domain: &Domain) -> Vec<(i128, Domain)> {
         let listed = if self.slope == 0 {
-            domain.intersection(&self.bumps.iter().map(|bump| bump.0).collect())
+            domain.intersection(&self.deltas.iter().map(|delta| delta.0).collect())
         } else {
             domain.clone()
         };
@@ -98,8 +100,8 @@ impl Term {
         if factor == 1 {
             return Some(self.clone());
         }
-        let bumps = self.bumps.iter().map(|&(value, bump)| Some((value, times(bump, factor)?)));
-        Some(Term { var: self.var, slope: times(self.slope, factor)?, bumps: bumps.collect::<Option<_>>()? })
+        let deltas = self.deltas.iter().map(|&(value, delta)| Some((value, times(delta, factor)?)));
+        Some(Term { var: self.var, slope: times(self.slope, factor)?, deltas: deltas.collect::<Option<_>>()? })
     }
 }
 
@@ -112,7 +114,7 @@ pub struct Linear {
 
 impl From<Var> for Linear {
     fn from(var: Var) -> Linear {
-        Linear { terms: vec![Term { var, slope: 1, bumps: Vec::new() }], constant: 0 }
+        Linear { terms: vec![Term { var, slope: 1, deltas: Vec::new() }], constant: 0 }
     }
 }
 
@@ -135,18 +137,18 @@ impl Linear {
         let slope = if straight && slope.abs() < 1 << 32 { slope } else { 0 };
         let mut offsets: Vec<i128> =
             weights.iter().map(|&(value, weight)| weight - slope * i128::from(value)).collect();
-        let bumps: Vec<(i64, i128)> =
+        let deltas: Vec<(i64, i128)> =
             weights.iter().zip(&offsets).map(|(&(value, _), &offset)| (value, offset)).collect();
         offsets.sort_unstable();
         let commonest = offsets.chunk_by(|a, b| a == b).max_by_key(|same| (same.len(), -same[0].abs()));
         let constant = commonest.map_or(0, |same| same[0]);
-        let bumps: Vec<_> = bumps
+        let deltas: Vec<_> = deltas
             .into_iter()
-            .filter(|bump| bump.1 != constant)
+            .filter(|delta| delta.1 != constant)
             .map(|(value, offset)| (value, offset - constant))
             .collect();
         Linear {
-            terms: if slope == 0 && bumps.is_empty() { Vec::new() } else { vec![Term { var, slope, bumps }] },
+            terms: if slope == 0 && deltas.is_empty() { Vec::new() } else { vec![Term { var, slope, deltas }] },
             constant,
         }
     }
@@ -167,19 +169,19 @@ impl Linear {
         let mut merged = Vec::new();
         for same in total.terms.chunk_by(|a, b| a.var == b.var) {
             let slope = same.iter().try_fold(0i128, |sum, term| sum.checked_add(term.slope))?;
-            let mut all: Vec<(i64, i128)> = same.iter().flat_map(|term| &term.bumps).copied().collect();
+            let mut all: Vec<(i64, i128)> = same.iter().flat_map(|term| &term.deltas).copied().collect();
             all.sort_unstable();
-            let mut bumps = Vec::new();
+            let mut deltas = Vec::new();
             for at_value in all.chunk_by(|a, b| a.0 == b.0) {
-                let bump = at_value.iter().try_fold(0i128, |sum, bump| sum.checked_add(bump.1))?;
-                bumps.extend((bump != 0).then_some((at_value[0].0, bump)));
+                let delta = at_value.iter().try_fold(0i128, |sum, delta| sum.checked_add(delta.1))?;
+                deltas.extend((delta != 0).then_some((at_value[0].0, delta)));
             }
-            merged.extend((slope != 0 || !bumps.is_empty()).then_some(Term { var: same[0].var, slope, bumps }));
+            merged.extend((slope != 0 || !deltas.is_empty()).then_some(Term { var: same[0].var, slope, deltas }));
         }
         Some(Linear { terms: merged, constant: total.constant })
     }
 
-    /// Rewrites the sum for the domains as they are now: fixed variables join the constant, and bumps that are
+    /// Rewrites the sum for the domains as they are now: fixed variables join the constant, and deltas that are
     /// in fact a line or a constant become one.
     pub fn tidy(&mut self, flat: &Flat) {
         self.terms.retain_mut(|term| {
@@ -188,9 +190,9 @@ impl Linear {
                 self.constant += term.weight(value);
                 return false;
             }
-            term.bumps.retain(|bump| domain.contains(bump.0));
-            if term.bumps.is_empty() || domain.size() > term.bumps.len() as u128 + 1 {
-                return term.slope != 0 || !term.bumps.is_empty();
+            term.deltas.retain(|delta| domain.contains(delta.0));
+            if term.deltas.is_empty() || domain.size() > term.deltas.len() as u128 + 1 {
+                return term.slope != 0 || !term.deltas.is_empty();
             }
             let mut table =
                 Linear::table(term.var, &domain.values().map(|value| (value, term.weight(value))).collect::<Vec<_>>());
@@ -205,7 +207,7 @@ impl Linear {
 
     pub fn as_var(&self) -> Option<Var> {
         match &self.terms[..] {
-            [Term { var, slope: 1, bumps }] if bumps.is_empty() && self.constant == 0 => Some(*var),
+            [Term { var, slope: 1, deltas }] if deltas.is_empty() && self.constant == 0 => Some(*var),
             _ => None,
         }
     }
@@ -240,7 +242,7 @@ impl Linear {
 }
 
 /// For each value that some view can take, in rising order: the literals that say so, one for each such view.
-pub fn takers(flat: &Flat, views: &[Linear]) -> Vec<(i128, Vec<Lit>)> {
+pub fn supports(flat: &Flat, views: &[Linear]) -> Vec<(i128, Vec<Lit>)> {
     let mut cases: Vec<(i128, Lit)> = views.iter().flat_map(|view| view.cases(flat)).collect();
     cases.sort_by_key(|case| case.0);
     cases

@@ -5,7 +5,7 @@
 
 mod linear;
 
-pub use linear::{Linear, Term, takers};
+pub use linear::{Linear, Term, supports};
 
 use cmodel_model::domain::Domain;
 use cmodel_model::source::Span;
@@ -66,25 +66,25 @@ impl Lit {
 pub const UNBOUNDED: i128 = 1 << 120;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Rule {
+pub enum Relation {
     /// False: with its guard, a clause.
-    Never,
+    False,
     /// `lo <= sum <= hi`. The terms are sorted by variable, one for each.
     Sum { terms: Vec<Term>, lo: i128, hi: i128 },
     /// `sum != value`
-    Differs { terms: Vec<Term>, value: i128 },
+    NotEqual { terms: Vec<Term>, value: i128 },
     /// Over views: sums of at most one term, whose variable has few enough values to list. Never guarded.
     AllDifferent(Vec<Linear>),
     /// `a * b == c`. Never guarded.
     Product([Var; 3]),
 }
 
-/// A rule that holds unless one of some literals does.
+/// A clause with a relation as its last member: the relation must hold, unless a literal of the guard does.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Constraint {
     /// Sorted by variable, one for each.
-    pub unless: Vec<Lit>,
-    pub rule: Rule,
+    pub guard: Vec<Lit>,
+    pub relation: Relation,
     /// An index into [`Flat::origins`].
     pub origin: u32,
 }
@@ -92,14 +92,14 @@ pub struct Constraint {
 impl Constraint {
     /// Its variables. One may appear more than once.
     pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
-        let (terms, views, factors): (&[Term], &[Linear], &[Var]) = match &self.rule {
-            Rule::Never => (&[], &[], &[]),
-            Rule::Sum { terms, .. } | Rule::Differs { terms, .. } => (terms, &[], &[]),
-            Rule::AllDifferent(views) => (&[], views, &[]),
-            Rule::Product(vars) => (&[], &[], vars),
+        let (terms, views, factors): (&[Term], &[Linear], &[Var]) = match &self.relation {
+            Relation::False => (&[], &[], &[]),
+            Relation::Sum { terms, .. } | Relation::NotEqual { terms, .. } => (terms, &[], &[]),
+            Relation::AllDifferent(views) => (&[], views, &[]),
+            Relation::Product(vars) => (&[], &[], vars),
         };
         let terms = terms.iter().chain(views.iter().flat_map(|view| &view.terms));
-        self.unless.iter().map(|lit| lit.var).chain(terms.map(|term| term.var)).chain(factors.iter().copied())
+        self.guard.iter().map(|lit| lit.var).chain(terms.map(|term| term.var)).chain(factors.iter().copied())
     }
 }
 
@@ -178,16 +178,16 @@ impl Flat {
 
     /// Adds a clause that belongs to the search rather than to the user's file.
     pub fn add_clause(&mut self, lits: Vec<Lit>) {
-        self.constraints.extend(self.disjunction(lits).map(|unless| Constraint {
-            unless,
-            rule: Rule::Never,
+        self.constraints.extend(self.disjunction(lits).map(|guard| Constraint {
+            guard,
+            relation: Relation::False,
             origin: 0,
         }));
     }
 
     /// Whether presolve has found that there is no solution.
     pub fn is_contradictory(&self) -> bool {
-        matches!(&self.constraints[..], [Constraint { unless, rule: Rule::Never, .. }] if unless.is_empty())
+        matches!(&self.constraints[..], [Constraint { guard, relation: Relation::False, .. }] if guard.is_empty())
     }
 
     /// The least and greatest value of a sum of terms.
@@ -203,8 +203,8 @@ impl Flat {
         let (a, b) = if self.domain(a).size() <= self.domain(b).size() { (a, b) } else { (b, a) };
         let case = |value: i64| {
             let terms = Linear::sum([(value.into(), &b.into()), (-1, &c.into())])?.terms;
-            let unless = vec![Lit::equal(a, value).negated()];
-            Some(Constraint { unless, rule: Rule::Sum { terms, lo: 0, hi: 0 }, origin: 0 })
+            let guard = vec![Lit::equal(a, value).negated()];
+            Some(Constraint { guard, relation: Relation::Sum { terms, lo: 0, hi: 0 }, origin: 0 })
         };
         (self.domain(a).size() <= most).then(|| self.domain(a).values().map(case).collect())?
     }

@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Definition, Formula};
 use crate::Result;
-use crate::flat::{Linear, Lit, Rule, Term, UNBOUNDED, Var};
+use crate::flat::{Linear, Lit, Relation, Term, UNBOUNDED, Var};
 use cmodel_model::bounds::hull;
 use cmodel_model::domain::Domain;
 use cmodel_model::eval::floor_div;
@@ -55,7 +55,7 @@ impl Builder {
     pub fn indicator(&mut self, lit: &Lit) -> Result<Linear> {
         let domain = self.flat.domain(lit.var);
         let (inside, outside) = (domain.intersection(&lit.values), domain.without(&lit.values));
-        let (listed, bump) = if inside.size() <= outside.size() { (&inside, 1) } else { (&outside, -1) };
+        let (listed, delta) = if inside.size() <= outside.size() { (&inside, 1) } else { (&outside, -1) };
         if listed.size() > 256 {
             let flag = self.helper(Definition::Any(vec![lit.clone()]), Domain::range(0, 1), |this, flag| {
                 this.post(lit.clone().into(), &[Lit::equal(flag, 0)])?;
@@ -63,8 +63,8 @@ impl Builder {
             });
             return Ok(flag?.into());
         }
-        let term = Term { var: lit.var, slope: 0, bumps: listed.values().map(|value| (value, bump)).collect() };
-        let mut linear = Linear { terms: vec![term], constant: (bump < 0).into() };
+        let term = Term { var: lit.var, slope: 0, deltas: listed.values().map(|value| (value, delta)).collect() };
+        let mut linear = Linear { terms: vec![term], constant: (delta < 0).into() };
         linear.tidy(&self.flat);
         Ok(linear)
     }
@@ -192,7 +192,7 @@ impl Builder {
         let definition = Definition::Product(a.clone(), b.clone());
         Ok(self
             .helper(definition, domain, |this, result| {
-                this.push(Vec::new(), Rule::Product([factors[0], factors[1], result]))
+                this.push(Vec::new(), Relation::Product([factors[0], factors[1], result]))
             })?
             .into())
     }
@@ -252,7 +252,7 @@ impl Builder {
         let (domain, divisor) =
             (self.span((bounds.0.max(products.0), bounds.1.min(products.1)))?, self.var_of(divisor)?);
         let multiple = self.variable(domain, crate::flat::Role::Helper)?;
-        self.push(Vec::new(), Rule::Product([quotient, divisor, multiple]))?;
+        self.push(Vec::new(), Relation::Product([quotient, divisor, multiple]))?;
         Ok(multiple.into())
     }
 

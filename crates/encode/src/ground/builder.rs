@@ -1,6 +1,6 @@
 //! Adds formulas to a flat model, either as constraints or as literals that stand for them.
 
-use crate::flat::{Constraint, Flat, Linear, Lit, Origin, Role, Rule, Term, UNBOUNDED, Var};
+use crate::flat::{Constraint, Flat, Linear, Lit, Origin, Relation, Role, Term, UNBOUNDED, Var};
 use crate::{Refusal, Result, limits};
 use cmodel_model::domain::Domain;
 use cmodel_model::eval::floor_div;
@@ -18,7 +18,7 @@ pub enum Formula {
     All(Vec<Formula>),
     Any(Vec<Formula>),
     Range(Vec<Term>, i128, i128),
-    Differs(Vec<Term>, i128),
+    NotEqual(Vec<Term>, i128),
     /// With whether it holds or is negated.
     AllDifferent(Vec<Linear>, bool),
 }
@@ -28,7 +28,7 @@ impl Formula {
         match self {
             Formula::Is(_) => 1,
             Formula::All(parts) | Formula::Any(parts) => parts.iter().map(Formula::size).sum(),
-            Formula::Range(terms, ..) | Formula::Differs(terms, _) => terms.len(),
+            Formula::Range(terms, ..) | Formula::NotEqual(terms, _) => terms.len(),
             Formula::AllDifferent(views, _) => views.len(),
         }
     }
@@ -54,14 +54,14 @@ impl std::ops::Not for Formula {
             Formula::Is(lit) => Formula::Is(lit.negated()),
             Formula::All(parts) => Formula::Any(parts.into_iter().map(Self::not).collect()),
             Formula::Any(parts) => Formula::All(parts.into_iter().map(Self::not).collect()),
-            Formula::Range(terms, lo, hi) if lo == hi => Formula::Differs(terms, lo),
+            Formula::Range(terms, lo, hi) if lo == hi => Formula::NotEqual(terms, lo),
             Formula::Range(terms, lo, UNBOUNDED) => Formula::Range(terms, -UNBOUNDED, lo - 1),
             Formula::Range(terms, lo, hi) if lo == -UNBOUNDED => Formula::Range(terms, hi + 1, UNBOUNDED),
             Formula::Range(terms, lo, hi) => Formula::Any(vec![
                 Formula::Range(terms.clone(), -UNBOUNDED, lo - 1),
                 Formula::Range(terms, hi + 1, UNBOUNDED),
             ]),
-            Formula::Differs(terms, value) => Formula::Range(terms, value, value),
+            Formula::NotEqual(terms, value) => Formula::Range(terms, value, value),
             Formula::AllDifferent(views, holds) => Formula::AllDifferent(views, !holds),
         }
     }
@@ -141,7 +141,7 @@ impl Builder {
     pub fn variable(&mut self, domain: Domain, role: Role) -> Result<Var> {
         self.spend(1)?;
         if domain.is_empty() {
-            self.push(Vec::new(), Rule::Never)?;
+            self.push(Vec::new(), Relation::False)?;
         }
         Ok(self.flat.add_var(if domain.is_empty() { Domain::single(0) } else { domain }, role))
     }
@@ -162,20 +162,22 @@ impl Builder {
         Ok(var)
     }
 
-    pub(super) fn push(&mut self, unless: Vec<Lit>, rule: Rule) -> Result<()> {
-        let Some(unless) = self.flat.disjunction(unless) else { return Ok(()) };
-        if let ([only], Rule::Never) = (&unless[..], &rule)
+    pub(super) fn push(&mut self, guard: Vec<Lit>, relation: Relation) -> Result<()> {
+        let Some(guard) = self.flat.disjunction(guard) else { return Ok(()) };
+        if let ([only], Relation::False) = (&guard[..], &relation)
             && only.var.index() >= self.sealed
         {
             self.flat.vars[only.var.index()].domain = only.values.clone();
             return Ok(());
         }
-        let bumps = match &rule {
-            Rule::Sum { terms, .. } | Rule::Differs { terms, .. } => terms.iter().map(|term| term.bumps.len()).sum(),
+        let deltas = match &relation {
+            Relation::Sum { terms, .. } | Relation::NotEqual { terms, .. } => {
+                terms.iter().map(|term| term.deltas.len()).sum()
+            }
             _ => 0,
         };
-        let constraint = Constraint { unless, rule, origin: self.origin };
-        self.spend(2 + constraint.vars().count() + bumps / 2)?;
+        let constraint = Constraint { guard, relation, origin: self.origin };
+        self.spend(2 + constraint.vars().count() + deltas / 2)?;
         self.flat.constraints.push(constraint);
         Ok(())
     }
@@ -186,7 +188,7 @@ impl Builder {
             parts
                 .clone()
                 .flat_map(|(_, part)| &part.terms)
-                .map(|term| 1 + term.bumps.len() / 2)
+                .map(|term| 1 + term.deltas.len() / 2)
                 .take(limits::FLAT_SIZE + 1)
                 .sum(),
         )?;
@@ -194,7 +196,7 @@ impl Builder {
             let domain = self.flat.domain(term.var);
             let farthest = domain.lo().unsigned_abs().max(domain.hi().unsigned_abs()).max(1);
             term.slope.unsigned_abs().saturating_mul(farthest.into()) < HEAVIEST
-                && term.bumps.iter().all(|bump| bump.1.unsigned_abs() < HEAVIEST)
+                && term.deltas.iter().all(|delta| delta.1.unsigned_abs() < HEAVIEST)
         };
         let total = Linear::sum(parts)
             .filter(|total| total.constant.unsigned_abs() < HEAVIEST && total.terms.iter().all(modest));
@@ -214,14 +216,15 @@ impl Builder {
         if lo > hi || (lo, hi) == (least, most) {
             return (lo <= hi).into();
         }
-        let mut weights = linear.terms.iter().flat_map(|term| term.bumps.iter().map(|bump| bump.1).chain([term.slope]));
+        let mut weights =
+            linear.terms.iter().flat_map(|term| term.deltas.iter().map(|delta| delta.1).chain([term.slope]));
         let sign = weights.clone().find(|&weight| weight != 0).map_or(1, i128::signum);
         let unit = sign
             * weights.try_fold(0, |unit, weight| Some(gcd(unit, weight.abs())).filter(|&unit| unit != 1)).unwrap_or(1);
         if unit != 1 {
             for term in &mut linear.terms {
                 term.slope /= unit;
-                term.bumps.iter_mut().for_each(|bump| bump.1 /= unit);
+                term.deltas.iter_mut().for_each(|delta| delta.1 /= unit);
             }
         }
         let [(first, least), (last, most)] =
@@ -251,30 +254,30 @@ impl Builder {
     }
 
     /// Requires the formula, unless one of the literals holds.
-    pub fn post(&mut self, formula: Formula, unless: &[Lit]) -> Result<()> {
+    pub fn post(&mut self, formula: Formula, guard: &[Lit]) -> Result<()> {
         match formula {
-            Formula::Is(lit) => self.push([unless, &[lit]].concat(), Rule::Never),
-            Formula::All(parts) => parts.into_iter().try_for_each(|part| self.post(part, unless)),
+            Formula::Is(lit) => self.push([guard, &[lit]].concat(), Relation::False),
+            Formula::All(parts) => parts.into_iter().try_for_each(|part| self.post(part, guard)),
             Formula::Any(parts) => {
-                let (mut unless, mut compound) = (unless.to_vec(), Vec::new());
-                spread(parts, &mut unless, &mut compound);
-                let Some(mut unless) = self.flat.disjunction(unless) else { return Ok(()) };
+                let (mut guard, mut compound) = (guard.to_vec(), Vec::new());
+                spread(parts, &mut guard, &mut compound);
+                let Some(mut guard) = self.flat.disjunction(guard) else { return Ok(()) };
                 // One part needs no helper: it is required unless another holds. A long guard is not worth repeating.
-                let long = unless.len() + compound.len() > 4;
+                let long = guard.len() + compound.len() > 4;
                 let last = compound.pop_if(|last| !long || !matches!(last, Formula::All(_)));
                 for part in compound {
-                    unless.push(self.reify(part)?);
+                    guard.push(self.reify(part)?);
                 }
-                self.post(last.unwrap_or(false.into()), &unless)
+                self.post(last.unwrap_or(false.into()), &guard)
             }
-            Formula::Range(terms, lo, hi) => self.push(unless.to_vec(), Rule::Sum { terms, lo, hi }),
-            Formula::Differs(terms, value) => self.push(unless.to_vec(), Rule::Differs { terms, value }),
-            Formula::AllDifferent(views, true) if unless.iter().all(|lit| self.flat.truth(lit) == Some(false)) => {
-                self.push(Vec::new(), Rule::AllDifferent(views))
+            Formula::Range(terms, lo, hi) => self.push(guard.to_vec(), Relation::Sum { terms, lo, hi }),
+            Formula::NotEqual(terms, value) => self.push(guard.to_vec(), Relation::NotEqual { terms, value }),
+            Formula::AllDifferent(views, true) if guard.iter().all(|lit| self.flat.truth(lit) == Some(false)) => {
+                self.push(Vec::new(), Relation::AllDifferent(views))
             }
             Formula::AllDifferent(views, holds) => {
                 let apart = self.no_repeats(&views, None)?;
-                self.post(if holds { apart } else { !apart }, unless)
+                self.post(if holds { apart } else { !apart }, guard)
             }
         }
     }
@@ -283,7 +286,7 @@ impl Builder {
     pub fn reify(&mut self, formula: Formula) -> Result<Lit> {
         let (definition, formula) = match formula {
             Formula::Is(lit) => return Ok(lit),
-            Formula::Range(_, _, UNBOUNDED) | Formula::Differs(..) | Formula::All(_) => {
+            Formula::Range(_, _, UNBOUNDED) | Formula::NotEqual(..) | Formula::All(_) => {
                 return Ok(self.reify(!formula)?.negated());
             }
             Formula::AllDifferent(views, holds) => {

@@ -42,14 +42,14 @@ impl<'a> Lowering<'a> {
         Lowering { builder, exprs, sharing, cells, integers, truths, definedness }
     }
 
-    pub fn require(&mut self, expr: Expr, unless: &[Lit]) -> Result<()> {
+    pub fn require(&mut self, expr: Expr, guard: &[Lit]) -> Result<()> {
         let node = &self.exprs[expr];
         if node.op == Op::All && !self.sharing.is_shared(expr) {
             // One part at a time, so that what one part fixes simplifies the next.
-            return node.args.iter().try_for_each(|&part| self.require(part, unless));
+            return node.args.iter().try_for_each(|&part| self.require(part, guard));
         }
         let formula = self.formula(expr)?;
-        self.builder.post(formula, unless)
+        self.builder.post(formula, guard)
     }
 
     /// The variable that a cell is bound to, if it is bound to no more than that.

@@ -3,7 +3,7 @@
 use super::arithmetic::LISTABLE;
 use super::builder::{Builder, Formula};
 use crate::Result;
-use crate::flat::{Linear, Lit, UNBOUNDED, takers};
+use crate::flat::{Linear, Lit, UNBOUNDED, supports};
 use cmodel_model::eval::adjacent;
 
 /// Up to this many points in time, `cumulative` is stated for each of them rather than for each task.
@@ -34,14 +34,14 @@ impl Builder {
         }
     }
 
-    /// `all_different` in simpler rules: at most one taker for each value, or else a difference for each pair.
+    /// `all_different` in simpler rules: at most one support for each value, or else a difference for each pair.
     pub(super) fn no_repeats(&mut self, args: &[Linear], exempt: Option<&Linear>) -> Result<Formula> {
         let (pairs, mut parts) = (args.len().saturating_mul(args.len()), Vec::new());
         if self.listed_size(args).is_some_and(|size| size <= 2 * pairs)
             && exempt.is_none_or(|value| value.terms.is_empty())
         {
             self.afford(self.listed_size(args).unwrap_or(0))?;
-            for (value, lits) in takers(&self.flat, args) {
+            for (value, lits) in supports(&self.flat, args) {
                 if exempt.is_none_or(|exempt| exempt.constant != value) {
                     let taken = self.count(lits.into_iter().map(Formula::Is))?;
                     parts.push(self.range(taken, 0, 1));
@@ -51,10 +51,10 @@ impl Builder {
         }
         self.afford(2 * pairs)?;
         for (at, a) in args.iter().enumerate() {
-            let excused = exempt.map_or(Ok(false.into()), |exempt| self.equal(a, exempt))?;
-            let excused = self.reify(excused)?;
+            let is_exempt = exempt.map_or(Ok(false.into()), |exempt| self.equal(a, exempt))?;
+            let is_exempt = self.reify(is_exempt)?;
             for b in &args[at + 1..] {
-                parts.push(Formula::Any(vec![excused.clone().into(), !self.equal(a, b)?]));
+                parts.push(Formula::Any(vec![is_exempt.clone().into(), !self.equal(a, b)?]));
             }
         }
         Ok(Formula::All(parts))

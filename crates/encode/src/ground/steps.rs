@@ -137,9 +137,9 @@ impl<'a> Unrolling<'a> {
     }
 }
 
-fn require_all(lowering: &mut Lowering, constraints: &[Constraint], place: &str, unless: &[Lit]) -> Result<()> {
+fn require_all(lowering: &mut Lowering, constraints: &[Constraint], place: &str, guard: &[Lit]) -> Result<()> {
     constraints.iter().try_for_each(|constraint| {
         lowering.builder.begin(&format!("{place}: {}", constraint.title()), Some(constraint.rule.span));
-        lowering.require(constraint.expr, unless)
+        lowering.require(constraint.expr, guard)
     })
 }

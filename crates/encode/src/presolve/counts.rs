@@ -1,9 +1,9 @@
 //! What follows from several counts over the same variables, such as "two of them are 1, and three are 2".
 
-use crate::flat::{Constraint, Flat, Linear, Rule, Term, UNBOUNDED, Var};
+use crate::flat::{Constraint, Flat, Linear, Relation, Term, UNBOUNDED, Var};
 use rustc_hash::FxHashMap;
 
-/// How many of some variables take one of their listed values: each term has a bump of 1 for those.
+/// How many of some variables take one of their listed values: each term has a delta of 1 for those.
 struct Count {
     terms: Vec<Term>,
     lo: i128,
@@ -12,11 +12,12 @@ struct Count {
 }
 
 fn count_of(flat: &Flat, constraint: &Constraint) -> Option<Count> {
-    let Rule::Sum { terms, lo, hi } = &constraint.rule else { return None };
-    let counts =
-        |term: &Term| flat.domain(term.var).size() > 2 && term.slope == 0 && term.bumps.iter().all(|bump| bump.1 == 1);
+    let Relation::Sum { terms, lo, hi } = &constraint.relation else { return None };
+    let counts = |term: &Term| {
+        flat.domain(term.var).size() > 2 && term.slope == 0 && term.deltas.iter().all(|delta| delta.1 == 1)
+    };
     let (lo, hi) = ((*lo).max(0), (*hi).min(terms.len() as i128));
-    (constraint.unless.is_empty() && terms.iter().all(counts)).then(|| Count {
+    (constraint.guard.is_empty() && terms.iter().all(counts)).then(|| Count {
         terms: terms.clone(),
         lo,
         hi,
@@ -39,7 +40,9 @@ fn groups(flat: &Flat) -> Vec<(Count, Vec<Count>)> {
                 .iter()
                 .map(|part| (1, part)),
         );
-        if let Some(both) = both.filter(|both| both.terms.iter().flat_map(|term| &term.bumps).all(|bump| bump.1 == 1)) {
+        if let Some(both) =
+            both.filter(|both| both.terms.iter().flat_map(|term| &term.deltas).all(|delta| delta.1 == 1))
+        {
             (total.terms, total.lo, total.hi) = (both.terms, total.lo + count.lo, total.hi + count.hi);
             members.push(count);
         }
@@ -50,16 +53,17 @@ fn groups(flat: &Flat) -> Vec<(Count, Vec<Count>)> {
 /// Adds each group's total. Clause learning needs exponentially many steps to find it, as it does for pigeonholes.
 pub fn add_totals(flat: &mut Flat) {
     for (Count { terms, lo, hi, origin }, _) in groups(flat).into_iter().filter(|group| group.1.len() > 1) {
-        flat.constraints.push(Constraint { unless: Vec::new(), rule: Rule::Sum { terms, lo, hi }, origin });
+        flat.constraints.push(Constraint { guard: Vec::new(), relation: Relation::Sum { terms, lo, hi }, origin });
     }
 }
 
-/// Restates each bound of a weighted sum with the help of the exact counts, so that it propagates better.
+/// Subtracts multiples of the exact counts from each bound of a weighted sum, so that it propagates better. This is
+/// the reduction of a cost matrix by its row minima, as in the Hungarian method.
 ///
 /// Whichever variables take the counted values, each adds at least the least weight that any variable gives to them.
 /// Once that is taken out of the sum, no weight is negative, and the bound is on what is really still open. The
 /// solutions stay the same. A diagram does better with the sums as they were.
-pub fn lean_on_counts(flat: &mut Flat) {
+pub fn reduce_weights(flat: &mut Flat) {
     let Some((_, mut counts)) = groups(flat).into_iter().max_by_key(|group| group.1.len() * group.0.terms.len()) else {
         return;
     };
@@ -67,15 +71,16 @@ pub fn lean_on_counts(flat: &mut Flat) {
     let Some(scope) = counts.first().map(|count| count.terms.len()) else { return };
     let mut restated = Vec::new();
     for constraint in std::mem::take(&mut flat.constraints) {
-        let halves: Option<Vec<Rule>> = match &constraint.rule {
-            Rule::Sum { terms, lo, hi } if 2 * terms.len() > scope && terms.iter().any(|term| term.slope != 0) => {
+        let halves: Option<Vec<Relation>> = match &constraint.relation {
+            Relation::Sum { terms, lo, hi } if 2 * terms.len() > scope && terms.iter().any(|term| term.slope != 0) => {
                 let sum = Linear { terms: terms.clone(), constant: 0 };
                 let bounds = [(1, *hi), (-1, -*lo)].into_iter().filter(|bound| bound.1 != UNBOUNDED);
                 bounds.map(|(sign, most)| upper_bound(flat, &Linear::sum([(sign, &sum)])?, most, &counts)).collect()
             }
             _ => None,
         };
-        let with = |rule: Rule| Constraint { unless: constraint.unless.clone(), rule, origin: constraint.origin };
+        let with =
+            |relation: Relation| Constraint { guard: constraint.guard.clone(), relation, origin: constraint.origin };
         match halves {
             Some(halves) => restated.extend(halves.into_iter().map(with)),
             None => restated.push(constraint),
@@ -85,11 +90,11 @@ pub fn lean_on_counts(flat: &mut Flat) {
 }
 
 /// `sum <= most`, with a multiple of each count taken from both sides.
-fn upper_bound(flat: &Flat, sum: &Linear, most: i128, counts: &[Count]) -> Option<Rule> {
+fn upper_bound(flat: &Flat, sum: &Linear, most: i128, counts: &[Count]) -> Option<Relation> {
     let gain = |counted: &Term| {
         let Ok(at) = sum.terms.binary_search_by_key(&counted.var, |term| term.var) else { return Some(0) };
         let (term, usual) = (&sum.terms[at], flat.domain(counted.var).lo());
-        counted.bumps.iter().map(|bump| term.weight(bump.0) - term.weight(usual)).min()
+        counted.deltas.iter().map(|delta| term.weight(delta.0) - term.weight(usual)).min()
     };
     let mut reduced = sum.clone();
     for count in counts {
@@ -97,5 +102,5 @@ fn upper_bound(flat: &Flat, sum: &Linear, most: i128, counts: &[Count]) -> Optio
         reduced = Linear::sum([(1, &reduced), (-least, &Linear { terms: count.terms.clone(), constant: -count.lo })])?;
     }
     reduced.tidy(flat);
-    Some(Rule::Sum { terms: reduced.terms, lo: -UNBOUNDED, hi: most - reduced.constant })
+    Some(Relation::Sum { terms: reduced.terms, lo: -UNBOUNDED, hi: most - reduced.constant })
 }

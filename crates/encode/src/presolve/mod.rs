@@ -5,7 +5,7 @@ mod one_hot;
 mod substitute;
 mod tighten;
 
-pub use counts::lean_on_counts;
+pub use counts::reduce_weights;
 pub use tighten::tighten;
 
 use crate::Result;

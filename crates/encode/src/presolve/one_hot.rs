@@ -1,7 +1,7 @@
 //! Turns a group of Booleans of which at most one is true back into the integer that it spells.
 
 use super::substitute::{MOST_TABULATED, Views, factors};
-use crate::flat::{Constraint, Flat, Linear, Rule, Term, Var};
+use crate::flat::{Constraint, Flat, Linear, Relation, Term, Var};
 use cmodel_model::domain::Domain;
 use rustc_hash::FxHashMap;
 
@@ -10,10 +10,10 @@ type Group = Vec<(Var, i64, i64)>;
 
 /// The group that a constraint describes, and whether one of its members must be set.
 fn group_of(flat: &Flat, constraint: &Constraint) -> Option<(Group, bool)> {
-    let Rule::Sum { terms, lo, hi } = &constraint.rule else { return None };
+    let Relation::Sum { terms, lo, hi } = &constraint.relation else { return None };
     let role = |term: &Term| flat.vars[term.var.index()].role;
     let is_member = |term: &Term| flat.domain(term.var).size() == 2 && role(term) == role(&terms[0]);
-    if !constraint.unless.is_empty()
+    if !constraint.guard.is_empty()
         || !(2..MOST_TABULATED as usize).contains(&terms.len())
         || !terms.iter().all(is_member)
     {
@@ -54,7 +54,7 @@ pub fn join_groups(flat: &mut Flat) -> Views {
     for (group, exact) in chosen {
         let var = flat.add_var(Domain::range(exact.into(), group.len() as i64), flat.vars[group[0].0.index()].role);
         for (number, (member, usual, set)) in (1..).zip(group) {
-            let term = Term { var, slope: 0, bumps: vec![(number, i128::from(set) - i128::from(usual))] };
+            let term = Term { var, slope: 0, deltas: vec![(number, i128::from(set) - i128::from(usual))] };
             views.insert(member, Linear { terms: vec![term], constant: usual.into() });
         }
     }

@@ -1,6 +1,6 @@
 //! Replaces variables by views of others.
 
-use crate::flat::{Flat, Linear, Role, Rule, Term, Var};
+use crate::flat::{Flat, Linear, Relation, Role, Term, Var};
 use crate::ground::Problem;
 use crate::{Refusal, Result};
 use cmodel_model::domain::Domain;
@@ -14,7 +14,7 @@ pub const MOST_TABULATED: u128 = 1024;
 
 /// Products need real variables.
 pub fn factors(flat: &Flat) -> FxHashSet<Var> {
-    flat.constraints.iter().filter(|c| matches!(c.rule, Rule::Product(_))).flat_map(|c| c.vars()).collect()
+    flat.constraints.iter().filter(|c| matches!(c.relation, Relation::Product(_))).flat_map(|c| c.vars()).collect()
 }
 
 /// The variables that an equation of two terms gives as a function of the other one.
@@ -22,8 +22,8 @@ pub fn determined(flat: &mut Flat) -> Views {
     let (mut views, mut kept) = (Views::default(), factors(flat));
     for at in 0..flat.constraints.len() {
         let constraint = &flat.constraints[at];
-        let Rule::Sum { terms, lo, hi } = &constraint.rule else { continue };
-        let ([first, second], true) = (&terms[..], lo == hi && constraint.unless.is_empty()) else { continue };
+        let Relation::Sum { terms, lo, hi } = &constraint.relation else { continue };
+        let ([first, second], true) = (&terms[..], lo == hi && constraint.guard.is_empty()) else { continue };
         if views.contains_key(&first.var) || views.contains_key(&second.var) {
             continue;
         }
@@ -33,7 +33,7 @@ pub fn determined(flat: &mut Flat) -> Views {
             .find_map(|(gone, source)| Some((gone.var, solve_for(flat, gone, source, *lo)?, source.var)));
         let Some((gone, view, source)) = solved else { continue };
         let fitting = view.among(flat, flat.domain(gone).intervals().iter().map(|&(lo, hi)| (lo.into(), hi.into())));
-        (flat.constraints[at].unless, flat.constraints[at].rule) = (vec![fitting], Rule::Never);
+        (flat.constraints[at].guard, flat.constraints[at].relation) = (vec![fitting], Relation::False);
         flat.vars[source.index()].role = flat.vars[source.index()].role.max(flat.vars[gone.index()].role);
         kept.insert(source);
         views.insert(gone, view);
@@ -43,7 +43,7 @@ pub fn determined(flat: &mut Flat) -> Views {
 
 /// `gone` as a view, from `gone + source == total`.
 fn solve_for(flat: &Flat, gone: &Term, source: &Term, total: i128) -> Option<Linear> {
-    let is_shift = |term: &Term| term.bumps.is_empty() && term.slope.abs() == 1;
+    let is_shift = |term: &Term| term.deltas.is_empty() && term.slope.abs() == 1;
     let role = |term: &Term| flat.vars[term.var.index()].role;
     let modest = |term: &Term| flat.domain(term.var).lo() > -1 << 31 && flat.domain(term.var).hi() < 1 << 31;
     // A function that may merge values can't pass its role on: its source would tell more solutions apart.
@@ -61,7 +61,7 @@ pub fn apply(problem: &mut Problem, views: &Views) -> Result<()> {
     let flat = &problem.flat;
     for constraint in constraints.iter_mut().filter(|constraint| constraint.vars().any(|var| views.contains_key(&var)))
     {
-        for lit in &mut constraint.unless {
+        for lit in &mut constraint.guard {
             if let Some(view) = views.get(&lit.var) {
                 *lit = view.among(flat, lit.values.intervals().iter().map(|&(lo, hi)| (lo.into(), hi.into())));
             }
@@ -71,19 +71,19 @@ pub fn apply(problem: &mut Problem, views: &Views) -> Result<()> {
             *terms = linear.terms;
             Ok(linear.constant)
         };
-        match &mut constraint.rule {
-            Rule::Sum { terms, lo, hi } => {
+        match &mut constraint.relation {
+            Relation::Sum { terms, lo, hi } => {
                 let shed = rewrite_terms(terms)?;
                 [lo, hi]
                     .into_iter()
                     .filter(|bound| bound.abs() != crate::flat::UNBOUNDED)
                     .for_each(|bound| *bound -= shed);
             }
-            Rule::Differs { terms, value } => *value -= rewrite_terms(terms)?,
-            Rule::AllDifferent(items) => {
+            Relation::NotEqual { terms, value } => *value -= rewrite_terms(terms)?,
+            Relation::AllDifferent(items) => {
                 *items = items.iter().map(|item| rewrite(flat, views, item)).collect::<Result<_>>()?
             }
-            Rule::Never | Rule::Product(_) => {}
+            Relation::False | Relation::Product(_) => {}
         }
     }
     for linear in problem.cells.iter_mut().chain(&mut problem.shown).chain(&mut problem.cost) {
@@ -104,10 +104,10 @@ fn rewrite(flat: &Flat, views: &Views, linear: &Linear) -> Result<Linear> {
             continue;
         };
         parts.push(Linear::sum([(term.slope, view)]).ok_or(Refusal::Overflow(None))?);
-        for &(value, bump) in &term.bumps {
+        for &(value, delta) in &term.deltas {
             let hit = view.among(flat, [(value.into(), value.into())]);
-            let bumps = hit.values.values().map(|value| (value, bump)).collect();
-            parts.push(Linear { terms: vec![Term { var: hit.var, slope: 0, bumps }], constant: 0 });
+            let deltas = hit.values.values().map(|value| (value, delta)).collect();
+            parts.push(Linear { terms: vec![Term { var: hit.var, slope: 0, deltas }], constant: 0 });
         }
     }
     let mut total = Linear::sum(parts.iter().map(|part| (1, part))).ok_or(Refusal::Overflow(None))?;

@@ -1,6 +1,6 @@
 //! Removes values that no solution has, and the constraints that can no longer fail.
 
-use crate::flat::{Constraint, Flat, Linear, Lit, Rule, Term, UNBOUNDED, Var};
+use crate::flat::{Constraint, Flat, Linear, Lit, Relation, Term, UNBOUNDED, Var};
 use crate::{Refusal, Result};
 use cmodel_model::domain::Domain;
 use cmodel_model::limits::Interrupt;
@@ -9,7 +9,7 @@ use std::mem::take;
 /// `x < y < x` over wide domains would creep on for ever; a solver refutes that at once.
 const PASSES: u32 = 40;
 
-enum Verdict {
+enum Simplified {
     Keep,
     Drop,
     Fail,
@@ -39,8 +39,8 @@ pub fn tighten(flat: &mut Flat, interrupt: &Interrupt) -> Result<()> {
             }
             *visited = tightener.clock;
             let verdict = tightener.simplify(constraint);
-            failed = matches!(verdict, Verdict::Fail).then_some(constraint.origin);
-            matches!(verdict, Verdict::Keep)
+            failed = matches!(verdict, Simplified::Fail).then_some(constraint.origin);
+            matches!(verdict, Simplified::Keep)
         });
         if interrupt.is_raised() {
             return Err(Refusal::Interrupted);
@@ -56,7 +56,7 @@ pub fn tighten(flat: &mut Flat, interrupt: &Interrupt) -> Result<()> {
         pending.reverse();
     }
     flat.constraints = match failed {
-        Some(origin) => vec![Constraint { unless: Vec::new(), rule: Rule::Never, origin }],
+        Some(origin) => vec![Constraint { guard: Vec::new(), relation: Relation::False, origin }],
         None => pending.into_iter().map(|(constraint, _)| constraint).collect(),
     };
     Ok(())
@@ -75,23 +75,23 @@ impl Tightener<'_> {
         !left.is_empty()
     }
 
-    fn simplify(&mut self, constraint: &mut Constraint) -> Verdict {
-        let Some(unless) = self.flat.disjunction(take(&mut constraint.unless)) else { return Verdict::Drop };
-        constraint.unless = unless;
-        let unguarded = constraint.unless.is_empty();
+    fn simplify(&mut self, constraint: &mut Constraint) -> Simplified {
+        let Some(guard) = self.flat.disjunction(take(&mut constraint.guard)) else { return Simplified::Drop };
+        constraint.guard = guard;
+        let unguarded = constraint.guard.is_empty();
         // What the rule comes down to, if that is a single literal.
-        let residue = match &mut constraint.rule {
-            Rule::Never => Some(Lit::constant(false)),
-            Rule::Sum { terms, lo, hi } => self.sum(terms, lo, hi, unguarded),
-            Rule::Differs { terms, value } => {
+        let residue = match &mut constraint.relation {
+            Relation::False => Some(Lit::constant(false)),
+            Relation::Sum { terms, lo, hi } => self.sum(terms, lo, hi, unguarded),
+            Relation::NotEqual { terms, value } => {
                 *value -= self.tidy(terms);
                 let (least, most) = self.flat.bounds(terms);
                 let equal = (terms.len() <= 1)
                     .then(|| Linear { terms: terms.clone(), constant: 0 }.among(self.flat, [(*value, *value)]));
                 equal.map(|lit| lit.negated()).or((*value < least || most < *value).then(|| Lit::constant(true)))
             }
-            Rule::AllDifferent(views) => self.all_different(views),
-            Rule::Product([a, b, c]) => {
+            Relation::AllDifferent(views) => self.all_different(views),
+            Relation::Product([a, b, c]) => {
                 let range = |var: Var| (self.flat.domain(var).lo(), self.flat.domain(var).hi());
                 let (lo, hi) = cmodel_model::bounds::product(range(*a), range(*b));
                 let settled = lo == hi;
@@ -100,18 +100,18 @@ impl Tightener<'_> {
                     .or(settled.then(|| Lit::constant(true)))
             }
         };
-        let Some(residue) = residue else { return Verdict::Keep };
-        constraint.unless.push(residue);
-        let Some(clause) = self.flat.disjunction(take(&mut constraint.unless)) else { return Verdict::Drop };
+        let Some(residue) = residue else { return Simplified::Keep };
+        constraint.guard.push(residue);
+        let Some(clause) = self.flat.disjunction(take(&mut constraint.guard)) else { return Simplified::Drop };
         match &clause[..] {
-            [] => Verdict::Fail,
+            [] => Simplified::Fail,
             [only] => {
                 self.restrict(only.var, &only.values);
-                Verdict::Drop
+                Simplified::Drop
             }
             _ => {
-                (constraint.unless, constraint.rule) = (clause, Rule::Never);
-                Verdict::Keep
+                (constraint.guard, constraint.relation) = (clause, Relation::False);
+                Simplified::Keep
             }
         }
     }

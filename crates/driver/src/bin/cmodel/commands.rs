@@ -2,7 +2,7 @@
 
 use crate::args::{Common, Format};
 use crate::errors::BadInput;
-use crate::output::{Exit, Output, Stage, document, tell};
+use crate::output::{Exit, Output, Written, document, tell};
 use crate::{files, listing};
 use cmodel::answer::{self, Judgement};
 use cmodel::export::{self, Target};
@@ -94,9 +94,9 @@ impl Job {
 
     fn refuse(&self, fault: &BadInput) -> Exit {
         self.output.append(|pending| {
-            if pending.stage == Stage::Nothing && self.prints_object() {
+            if pending.written == Written::Nothing && self.prints_object() {
                 pending.text += &fault.document(self.common.format);
-                pending.stage = Stage::Whole;
+                pending.written = Written::Whole;
             }
         });
         self.output.flush();
@@ -105,9 +105,9 @@ impl Job {
     }
 
     /// What makes the output whole, where the work was stopped before it had written it all.
-    pub fn ending(&self, stage: Stage) -> String {
+    pub fn ending(&self, written: Written) -> String {
         let unknown = match self.task {
-            Task::Solve(amount) => return listing::cut_off(self, amount, stage),
+            Task::Solve(amount) => return listing::cut_off(self, amount, written),
             _ if !self.prints_object() => return String::new(),
             Task::Count => {
                 json!({"count": null, "at_least": self.run.journal.at_least().to_string(), "complete": false})

@@ -2,7 +2,7 @@
 
 use crate::args::{Format, HowMany};
 use crate::commands::Job;
-use crate::output::{Exit, Pending, Stage, document};
+use crate::output::{Exit, Pending, Written, document};
 use cmodel::plans::tree::{self, Taken};
 use cmodel::render::json::{self, Shapes};
 use cmodel::render::{self, BOLD, svg};
@@ -44,9 +44,9 @@ fn unknown() -> Value {
 }
 
 /// What ends the output of a search that was cut off, and so could not say itself how far it had got.
-pub fn cut_off(job: &Job, amount: Amount, stage: Stage) -> String {
+pub fn cut_off(job: &Job, amount: Amount, written: Written) -> String {
     let format = job.common.format;
-    if stage == Stage::Listing {
+    if written == Written::Listing {
         return ending(format, unknown(), None);
     }
     let incumbent = job.run.journal.pages().incumbent.take();
@@ -104,9 +104,9 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    fn stream(&self, found: Found, Pending { text, stage }: &mut Pending) {
+    fn stream(&self, found: Found, Pending { text, written }: &mut Pending) {
         let (format, style, is_first) = (self.job.common.format, self.job.output.style, self.printed == 1);
-        *stage = Stage::Listing;
+        *written = Written::Listing;
         match format {
             Format::Json => {
                 *text += if is_first { "{\"solutions\": [\n  " } else { ",\n  " };
@@ -202,7 +202,7 @@ pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount) -> Result<Exit> {
 mod tests {
     use crate::args::{Cli, Command};
     use crate::commands::{Job, Task};
-    use crate::output::Stage;
+    use crate::output::Written;
     use clap::Parser;
     use cmodel::solving::{Amount, solve};
 
@@ -216,6 +216,6 @@ mod tests {
         let puzzle = job.puzzle.get_or_init(|| cmodel_model::read(input, &job.run.interrupt).unwrap());
         solve(puzzle, &job.run, Amount::One, &mut |_| Ok(()));
         let expected = r#"{"status": "unknown", "objective": 3, "complete": false, "solutions": [{"x": 3}]}"#;
-        assert_eq!(job.ending(Stage::Nothing).trim(), expected);
+        assert_eq!(job.ending(Written::Nothing).trim(), expected);
     }
 }

@@ -45,12 +45,12 @@ pub fn tell(text: &str) {
 #[derive(Default)]
 pub struct Pending {
     pub text: String,
-    pub stage: Stage,
+    pub written: Written,
 }
 
 /// How much of its document a command has written.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Stage {
+pub enum Written {
     #[default]
     Nothing,
     /// Some solutions of a listing, but not its end.
@@ -108,7 +108,7 @@ impl Output {
     pub fn finish(&self, text: &str) {
         self.append(|pending| {
             pending.text += text;
-            pending.stage = Stage::Whole;
+            pending.written = Written::Whole;
         });
     }
 
@@ -116,11 +116,11 @@ impl Output {
         self.lock().flush();
     }
 
-    /// Makes the output whole with the `ending` for its stage, and keeps anything more from being added.
-    pub fn close(&self, ending: impl FnOnce(Stage) -> String) {
+    /// Makes the output whole with the `ending` for its written, and keeps anything more from being added.
+    pub fn close(&self, ending: impl FnOnce(Written) -> String) {
         let mut pending = self.lock();
-        if pending.stage != Stage::Whole {
-            let ending = ending(pending.stage);
+        if pending.written != Written::Whole {
+            let ending = ending(pending.written);
             pending.text += &ending;
         }
         pending.flush();

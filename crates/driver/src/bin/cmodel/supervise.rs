@@ -93,7 +93,7 @@ fn close_output(job: &Job) {
     for signal in [SIGINT, SIGTERM] {
         let _ = signal_hook::flag::register_conditional_shutdown(signal, Exit::Unknown as i32, Arc::new(true.into()));
     }
-    job.output.close(|stage| job.ending(stage));
+    job.output.close(|written| job.ending(written));
 }
 
 fn flush_often(job: &Job) {

@@ -9,7 +9,7 @@ use super::{LEARNING, Solver, Ticks, UNLIMITED, Verdict};
 use crate::propagate::{Propagation, is_promising};
 use crate::run::{Backend, Run};
 use crate::stop::{Result, Stop, attempt};
-use cmodel_encode::flat::{Constraint, Flat, Lit, Rule};
+use cmodel_encode::flat::{Constraint, Flat, Lit, Relation};
 use cmodel_model::limits::Interrupt;
 
 const FIRST_ROUND: Ticks = 300_000;
@@ -20,7 +20,7 @@ const PROBING: Ticks = 2_000_000;
 /// Probes can't finish a listing, so they must leave most solutions to show which of the other two is better at it.
 const MOST_PROBED: usize = 20;
 
-pub struct Race {
+pub struct Portfolio {
     /// `None` once it has declined the model.
     propagation: Option<Propagation>,
     /// With the flag that calls it off.
@@ -41,18 +41,18 @@ pub struct Race {
 fn encoding_cost(flat: &Flat) -> Ticks {
     let clauses = |constraint: &Constraint| {
         let sizes = constraint.vars().map(|var| flat.domain(var).size().min(512) as Ticks);
-        match &constraint.rule {
-            Rule::Never => 1,
-            Rule::Sum { terms, .. } if terms.len() > 2 => sizes.map(|size| size * size).sum(),
+        match &constraint.relation {
+            Relation::False => 1,
+            Relation::Sum { terms, .. } if terms.len() > 2 => sizes.map(|size| size * size).sum(),
             _ => sizes.sum::<Ticks>(),
         }
     };
     100 * flat.constraints.iter().map(clauses).sum::<Ticks>()
 }
 
-impl Race {
-    pub fn new(run: &Run) -> Race {
-        Race {
+impl Portfolio {
+    pub fn new(run: &Run) -> Portfolio {
+        Portfolio {
             propagation: Some(Propagation::new(&run.interrupt)),
             learning: None,
             round: 0,
@@ -158,7 +158,7 @@ impl Race {
     }
 }
 
-impl Solver for Race {
+impl Solver for Portfolio {
     /// The one that has given more of the answers.
     fn best_for_listing(&self) -> Option<(Backend, Ticks)> {
         let propagation_leads = self.propagation.is_some() && self.lead >= 0;

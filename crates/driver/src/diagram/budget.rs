@@ -4,7 +4,7 @@ use crate::run::Run;
 use crate::solver::Ticks;
 use crate::stop::{Result, Stop};
 
-pub struct Allowance<'a> {
+pub struct Budget<'a> {
     pub run: &'a Run,
     ticks_left: Ticks,
     /// Bytes that stay in use.
@@ -14,9 +14,9 @@ pub struct Allowance<'a> {
     pub largest_table: usize,
 }
 
-impl<'a> Allowance<'a> {
+impl<'a> Budget<'a> {
     pub fn new(run: &'a Run, effort: Ticks) -> Self {
-        Allowance { run, ticks_left: effort, held: 0, peak_bytes: 0, widest: 0, largest_table: 0 }
+        Budget { run, ticks_left: effort, held: 0, peak_bytes: 0, widest: 0, largest_table: 0 }
     }
 
     pub fn spend(&mut self, ticks: usize) -> Result<()> {
