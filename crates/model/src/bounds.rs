@@ -1,7 +1,7 @@
 //! Interval arithmetic: what an operation can give where it is defined, from bounds on its arguments.
 
-use crate::eval::floor_div;
 use crate::expr::{Comparison, Op};
+use num_integer::div_floor;
 
 pub type Range = (i64, i64);
 
@@ -26,7 +26,7 @@ pub fn of(op: &Op, args: &[Range]) -> Option<Range> {
         Op::Quotient => {
             let ((a_lo, a_hi), (lo, hi)) = (wide(0), wide(1));
             let divisors = [lo, hi, -1, 1].into_iter().filter(|&d| d != 0 && (lo..=hi).contains(&d));
-            hull(divisors.flat_map(|d| [floor_div(a_lo, d), floor_div(a_hi, d)]))
+            hull(divisors.flat_map(|d| [div_floor(a_lo, d), div_floor(a_hi, d)]))
         }
         Op::Remainder => ((wide(1).0 + 1).min(0), (wide(1).1 - 1).max(0)),
         Op::Power(exponent) => {

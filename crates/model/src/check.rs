@@ -1,4 +1,4 @@
-//! The checker: interprets the typed model. It shares only `floor_div` and `adjacent` with the encodings; the
+//! The checker: interprets the typed model. It shares only `adjacent` with the encodings; the
 //! random tests have an evaluator that shares nothing.
 
 use crate::eval::Evaluator;

@@ -1,17 +1,7 @@
 //! What each operation means: the definition that every encoding is checked against.
 
 use crate::expr::{Automaton, Comparison, Expr, Exprs, Node, Op};
-
-/// Division that rounds down, as in Python.
-pub fn floor_div(a: i128, b: i128) -> i128 {
-    let quotient = a / b;
-    if a % b != 0 && (a < 0) != (b < 0) { quotient - 1 } else { quotient }
-}
-
-/// The remainder that has the divisor's sign, as in Python.
-pub fn floor_mod(a: i128, b: i128) -> i128 {
-    a - floor_div(a, b) * b
-}
+use num_integer::{div_floor, mod_floor};
 
 /// Holds the values of a model's expressions under one assignment.
 #[derive(Clone)]
@@ -100,8 +90,8 @@ pub fn apply(op: &Op, args: &mut [i64]) -> Option<i64> {
         Op::Cell(_) => return None,
         Op::Sum(coefficients) => return Some(weighted_sum(coefficients, args.iter().copied())),
         Op::Times => return Some(args[0] * args[1]),
-        Op::Quotient => return (args[1] != 0).then(|| floor_div(args[0].into(), args[1].into()) as i64),
-        Op::Remainder => return (args[1] != 0).then(|| floor_mod(args[0].into(), args[1].into()) as i64),
+        Op::Quotient => return (args[1] != 0).then(|| div_floor(i128::from(args[0]), args[1].into()) as i64),
+        Op::Remainder => return (args[1] != 0).then(|| mod_floor(i128::from(args[0]), args[1].into()) as i64),
         Op::Power(exponent) => return Some(args[0].pow(*exponent)),
         Op::Abs => return Some(args[0].abs()),
         Op::Min => return args.iter().copied().min(),

@@ -5,6 +5,7 @@ use super::sums::Addend;
 use super::{Bit, Cnf, FALSE, TRUE};
 use crate::flat::Lit;
 use cmodel_model::domain::Domain;
+use num_integer::gcd;
 use std::collections::VecDeque;
 
 /// The values of a partial sum in rising order, each with the Boolean that the sum is at least that.
@@ -44,12 +45,12 @@ fn reduce<T>(addends: &[Addend], leaf: impl FnMut(&Addend) -> T) -> VecDeque<T> 
 /// At least the number of clauses.
 pub fn size(addends: &[Addend], lo: i128, hi: i128) -> u128 {
     let (cap, lower, upper) = reach(addends, lo, hi);
-    let unit = |addend: &Addend| addend.iter().fold(0, |unit, class| crate::ground::gcd(unit, class.0));
+    let unit = |addend: &Addend| addend.iter().fold(0, |unit, class| gcd(unit, class.0));
     let mut nodes = reduce(addends, |addend| (addend.len() as u128, heaviest(addend), unit(addend)));
     let mut clauses = 0u128;
     while nodes.len() > 2 {
         let (Some(a), Some(b)) = (nodes.pop_front(), nodes.pop_front()) else { break };
-        let (pairs, top, unit) = (a.0.saturating_mul(b.0), a.1 + b.1, crate::ground::gcd(a.2, b.2));
+        let (pairs, top, unit) = (a.0.saturating_mul(b.0), a.1 + b.1, gcd(a.2, b.2));
         clauses = clauses.saturating_add(pairs);
         nodes.push_back((pairs.min((top.min(cap) / unit.max(1)) as u128 + 2), top, unit));
     }

@@ -5,7 +5,7 @@
 
 use super::{Flat, Lit, Var};
 use cmodel_model::domain::Domain;
-use cmodel_model::eval::floor_div;
+use num_integer::{div_ceil, div_floor};
 
 /// `None` on overflow. Checking a product of 128 bits is slow, and most factors are far too small to need it.
 fn times(a: i128, b: i128) -> Option<i128> {
@@ -59,7 +59,7 @@ impl Term {
             1 => Domain::clamped(lo, hi).intersection(domain),
             slope => {
                 let (first, last) = if slope > 0 { (lo, hi) } else { (hi, lo) };
-                Domain::clamped(-floor_div(-first, slope), floor_div(last, slope)).intersection(domain)
+                Domain::clamped(div_ceil(first, slope), div_floor(last, slope)).intersection(domain)
             }
         };
         if self.deltas.is_empty() {

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::flat::{Linear, Lit, Relation, Term, UNBOUNDED, Var};
 use cmodel_model::bounds::hull;
 use cmodel_model::domain::Domain;
-use cmodel_model::eval::floor_div;
+use num_integer::div_floor;
 
 /// The most values that are listed one by one.
 pub(super) const LISTABLE: u128 = 4096;
@@ -212,13 +212,13 @@ impl Builder {
         let divisor = self.view(divisor)?;
         let zero = divisor.among(&self.flat, [(0, 0)]);
         let divisor = self.cases(vec![(zero.negated(), divisor), (zero, 1.into())])?;
-        if let Some(quotient) = self.tabulate(&[dividend, &divisor], |values| Some(floor_div(values[0], values[1])))? {
+        if let Some(quotient) = self.tabulate(&[dividend, &divisor], |values| Some(div_floor(values[0], values[1])))? {
             let multiple = self.times(&quotient, &divisor)?;
             return Ok((quotient, self.sum([(1, dividend), (-1, &multiple)])?));
         }
         let ((lo, hi), (d_lo, d_hi)) = (dividend.bounds(&self.flat), divisor.bounds(&self.flat));
         let extremes = [d_lo, d_hi, -1, 1].into_iter().filter(|&d| d != 0 && (d_lo..=d_hi).contains(&d));
-        let quotients = self.span(hull(extremes.flat_map(|d| [floor_div(lo, d), floor_div(hi, d)])))?;
+        let quotients = self.span(hull(extremes.flat_map(|d| [div_floor(lo, d), div_floor(hi, d)])))?;
         let remainders = self.span(((d_lo + 1).min(0), (d_hi - 1).max(0)))?;
         // The two are defined together, and the remainder is the variable right after the quotient.
         let quotient =

@@ -3,9 +3,9 @@
 use crate::flat::{Constraint, Flat, Linear, Lit, Origin, Relation, Role, Term, UNBOUNDED, Var};
 use crate::{Refusal, Result, limits};
 use cmodel_model::domain::Domain;
-use cmodel_model::eval::floor_div;
 use cmodel_model::limits::Interrupt;
 use cmodel_model::source::Span;
+use num_integer::{div_ceil, div_floor, gcd};
 use rustc_hash::FxHashMap;
 
 /// Weights stay below this, so that sums of millions of them still fit 128 bits.
@@ -229,7 +229,7 @@ impl Builder {
         }
         let [(first, least), (last, most)] =
             if unit > 0 { [(lo, least), (hi, most)] } else { [(hi, most), (lo, least)] };
-        let (lo, hi) = (-floor_div(-first, unit), floor_div(last, unit));
+        let (lo, hi) = (div_ceil(first, unit), div_floor(last, unit));
         if lo >= hi {
             return if lo == hi { Formula::Range(linear.terms, lo, hi) } else { false.into() };
         }
@@ -325,8 +325,4 @@ fn spread(parts: Vec<Formula>, lits: &mut Vec<Lit>, compound: &mut Vec<Formula>)
             part => compound.push(part),
         }
     }
-}
-
-pub(crate) fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

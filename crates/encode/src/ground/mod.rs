@@ -7,7 +7,6 @@ mod expression;
 mod globals;
 mod steps;
 
-pub(crate) use builder::gcd;
 pub use builder::{Builder, Formula};
 pub use steps::{Unrolling, UnrollingOptions};
 
