@@ -5,7 +5,10 @@ use crate::solving::{Found, Outcome, Status};
 use cmodel_model::check::Trace;
 use cmodel_model::typed::{Body, Item, Layout, Shorthand, Step, Type};
 use cmodel_model::{Puzzle, put};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::ser::Formatter;
+use serde_json::{Serializer, Value, json};
+use std::io::{self, Write};
 
 fn quoted(text: &str) -> String {
     Value::from(text).to_string()
@@ -162,20 +165,27 @@ pub fn summary(outcome: &Outcome, status: Status) -> Value {
     }
 }
 
+struct Spaced;
+
+impl Formatter for Spaced {
+    fn begin_array_value<W: ?Sized + Write>(&mut self, writer: &mut W, is_first: bool) -> io::Result<()> {
+        writer.write_all(if is_first { b"" } else { b", " })
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(&mut self, writer: &mut W, is_first: bool) -> io::Result<()> {
+        self.begin_array_value(writer, is_first)
+    }
+
+    fn begin_object_value<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(b": ")
+    }
+}
+
 /// On one line, with a space after each comma and colon.
 pub fn line(value: &Value) -> String {
-    match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(line).collect::<Vec<_>>().join(", ")),
-        Value::Object(entries) => format!(
-            "{{{}}}",
-            entries
-                .iter()
-                .map(|(key, value)| format!("{}: {}", quoted(key), line(value)))
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
-        scalar => scalar.to_string(),
-    }
+    let mut bytes = Vec::new();
+    value.serialize(&mut Serializer::with_formatter(&mut bytes, Spaced)).expect("a value can be written to memory");
+    String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
 pub fn scalar(ty: Type, value: i64, enums: &[cmodel_model::typed::Enum]) -> Value {
