@@ -1,8 +1,7 @@
 //! Error messages: the place, the line itself, and what to write instead.
 
 use crate::source::{Sources, Span};
-use std::fmt::Write;
-use unicode_width::UnicodeWidthStr;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
@@ -62,28 +61,24 @@ impl Diagnostic {
         }
     }
 
+    /// The first line is `FILE:LINE:COLUMN: ...`, which editors and scripts read.
     pub fn render(&self, sources: &Sources) -> String {
         let place = sources.place(self.span);
         let label = if self.severity == Severity::Warning { "warning" } else { "error" };
-        let mut text = format!("{}:{}:{}: {label}: {}\n", place.file, place.line, place.column, self.message);
-        let gutter = " ".repeat(place.line.to_string().len());
-        if !place.line_text.trim().is_empty() {
-            // A long line is shown around the place only.
-            let skipped = place.column.saturating_sub(80);
-            let shown = |from: usize, count: usize| -> String {
-                printable(&place.line_text.chars().skip(from).take(count).collect::<String>())
-            };
-            let marked = sources.text(self.span).chars().take_while(|&c| c != '\n').take(60).count();
-            let indent = " ".repeat(shown(skipped, place.column - 1 - skipped).width());
-            let carets = "^".repeat(shown(place.column - 1, marked).width().max(1));
-            let _ = write!(text, " {} | {}\n {gutter} | {indent}{carets}\n", place.line, shown(skipped, 160));
-        }
-        for (label, remark) in [("note", &self.note), ("help", &self.help)] {
-            if let Some(remark) = remark {
-                let _ = writeln!(text, " {gutter} = {label}: {remark}");
-            }
-        }
-        text.lines().map(|line| printable(line) + "\n").collect()
+        let heading = printable(&format!("{}:{}:{}: {label}: {}", place.file, place.line, place.column, self.message));
+        let line = printable(place.line_text);
+        let byte_at = |column: usize| line.char_indices().nth(column).map_or(line.len(), |(at, _)| at);
+        let marked = byte_at(place.column - 1)..byte_at(place.column - 1 + sources.text(self.span).chars().count());
+        let snippet = Snippet::source(&line).line_start(place.line).annotation(AnnotationKind::Primary.span(marked));
+        let remark = |level: Level<'static>, text: &Option<String>| Some(level.message(printable(text.as_ref()?)));
+        let details = Group::with_level(Level::ERROR)
+            .elements((!line.trim().is_empty()).then_some(snippet))
+            .elements(remark(Level::NOTE, &self.note))
+            .elements(remark(Level::HELP, &self.help));
+        let details = Renderer::plain().render(&[details]);
+        // The renderer sets its parts off with empty rows, which would double the height of a list of errors.
+        let rows = details.lines().filter(|row| !matches!(row.trim(), "" | "|"));
+        rows.fold(heading + "\n", |text, row| text + " " + row + "\n")
     }
 }
 
