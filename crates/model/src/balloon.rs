@@ -1,6 +1,11 @@
-//! A balloon puzzle in its own terms, for drawing it, describing its tilt and varying it.
+//! A balloon puzzle in its own terms, and the model with one integer for each cell that it is shorthand for.
 
-use std::fmt::Write;
+use crate::build::{Builder, Scalar};
+use crate::diagnostic::{Result, plural};
+use crate::domain::Domain;
+use crate::expr::Op;
+use crate::source::Span;
+use crate::typed::{Axis, Rule, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spot {
@@ -31,6 +36,22 @@ pub struct Board {
     pub has_extras: bool,
 }
 
+/// Where the parts of a board are written.
+pub struct Places {
+    pub spots: Vec<Span>,
+    pub stock: Vec<Span>,
+    pub balance: Span,
+    pub lift: Span,
+}
+
+impl Places {
+    /// For a board that is in no file.
+    pub fn nowhere(board: &Board) -> Places {
+        let (spots, stock) = (vec![Span::START; board.spots.len()], vec![Span::START; board.stock.len()]);
+        Places { spots, stock, balance: Span::START, lift: Span::START }
+    }
+}
+
 /// The names of the two rules that a tilted board breaks.
 pub const BALANCE_RULES: [&str; 2] = ["row balance", "column balance"];
 
@@ -49,14 +70,26 @@ impl Board {
         self.column_levers.len()
     }
 
+    pub fn shape(&self) -> [(Axis, usize); 2] {
+        [self.height(), self.width()].map(|size| (Axis::FROM_ONE, size))
+    }
+
+    /// `row 2, column 3`
+    pub fn place(&self, cell: usize) -> String {
+        format!("row {}, column {}", cell / self.width() + 1, cell % self.width() + 1)
+    }
+
+    /// Axis 0 is the rows, and 1 the columns.
+    fn lever(&self, axis: usize, cell: usize) -> i64 {
+        if axis == 0 { self.row_levers[cell / self.width()] } else { self.column_levers[cell % self.width()] }
+    }
+
     /// The row torque and the column torque. Negative is up, or left.
     pub fn torques(&self, lifts: &[i64]) -> [i128; 2] {
-        lifts.iter().enumerate().fold([0, 0], |[rows, columns]: [i128; 2], (cell, &lift)| {
-            let torque = |lever: i64| i128::from(lift) * i128::from(lever);
-            [
-                rows.saturating_add(torque(self.row_levers[cell / self.width()])),
-                columns.saturating_add(torque(self.column_levers[cell % self.width()])),
-            ]
+        [0, 1].map(|axis| {
+            let each =
+                lifts.iter().enumerate().map(|(cell, &lift)| i128::from(lift) * i128::from(self.lever(axis, cell)));
+            each.fold(0, i128::saturating_add)
         })
     }
 
@@ -91,21 +124,47 @@ impl Board {
         found
     }
 
-    /// A file that reads as this board.
-    pub fn to_yaml(&self) -> String {
-        let mut text = "kind: balloon\nboard:\n".to_owned();
-        for row in self.spots.chunks(self.width()) {
-            let cell = |spot: &Spot| match spot {
-                Spot::Free => ".".to_owned(),
-                Spot::Blocked => "x".to_owned(),
-                Spot::Placed(lift) => lift.to_string(),
+    /// One axis' torque, as an expression over the cells.
+    pub fn torque(&self, axis: usize, builder: &mut Builder, cells: &[Scalar], span: Span) -> Result<Scalar> {
+        let terms: Vec<_> = cells.iter().enumerate().map(|(cell, &lift)| (self.lever(axis, cell), lift)).collect();
+        builder.weighted_sum(&terms, span)
+    }
+
+    /// Adds the matrix `cell` and the puzzle's rules to a model, and returns the cells.
+    pub fn lower(&self, builder: &mut Builder, places: &Places) -> Result<Vec<Scalar>> {
+        let lifts: Domain = self.stock.iter().map(|stock| stock.lift).chain([0]).collect();
+        let cells = builder.array("cell", &lifts, Type::Int, &self.shape(), places.balance)?;
+        for (cell, (&spot, &span)) in self.spots.iter().zip(&places.spots).enumerate() {
+            let (lift, rule) = match spot {
+                Spot::Free => continue,
+                Spot::Blocked => (0, Rule::implied("blocked cell", "no balloon may go here", span)),
+                Spot::Placed(lift) => {
+                    (lift, Rule::implied("placed balloon", format!("a balloon of lift {lift} stays here"), span))
+                }
             };
-            let _ = writeln!(text, "  - [{}]", row.iter().map(cell).collect::<Vec<_>>().join(", "));
+            let is_fixed = builder.within(cells[cell], Domain::single(lift), span)?;
+            builder.require(is_fixed, &rule, self.place(cell));
         }
-        let stock: Vec<_> = self.stock.iter().map(|s| format!("{}: {}..{}", s.lift, s.least, s.most)).collect();
-        let _ = writeln!(text, "balloons: {{{}}}", stock.join(", "));
-        let _ = writeln!(text, "levers: {{rows: {:?}, columns: {:?}}}", self.row_levers, self.column_levers);
-        let _ = writeln!(text, "tolerance: {}", self.tolerance);
-        text + &self.lift.map_or(String::new(), |lift| format!("lift: {lift}\n"))
+        for (&Stock { lift, least, most }, &span) in self.stock.iter().zip(&places.stock) {
+            let used = builder.apply(Op::Count, &[&[Scalar::int(lift)], &cells[..]].concat(), Type::Int, span)?;
+            let is_enough = builder.within(used, Domain::range(least, most), span)?;
+            let from = if least == most { "exactly".to_owned() } else { format!("from {least} to") };
+            let text = format!("place {from} {} of lift {lift}", plural(most, "balloon"));
+            builder.require(is_enough, &Rule::implied(format!("stock of lift {lift}"), text, span), "");
+        }
+        let beyond = if self.tolerance > 0 { format!(" by more than {}", self.tolerance) } else { String::new() };
+        for (axis, ways) in ["up or down", "left or right"].into_iter().enumerate() {
+            let torque = self.torque(axis, builder, &cells, places.balance)?;
+            let is_level = builder.within(torque, Domain::range(-self.tolerance, self.tolerance), places.balance)?;
+            let text = format!("the board must not tilt {ways}{beyond}");
+            builder.require(is_level, &Rule::implied(BALANCE_RULES[axis], text, places.balance), "");
+        }
+        if let Some(lift) = self.lift {
+            let total = builder.weighted_sum(&cells.iter().map(|&cell| (1, cell)).collect::<Vec<_>>(), places.lift)?;
+            let is_enough = builder.within(total, Domain::range(lift, i64::MAX), places.lift)?;
+            let text = format!("the balloons must lift at least {lift}");
+            builder.require(is_enough, &Rule::implied("total lift", text, places.lift), "");
+        }
+        Ok(cells)
     }
 }

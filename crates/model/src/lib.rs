@@ -2,10 +2,11 @@
 //!
 //! Internal to `cmodel`: nothing here is a stable interface. The stages, in order:
 //! `yaml` (text to a tree with positions), `syntax` (expressions), `read` (the four kinds of file) with
-//! `unroll` (loops, defines and types), giving a [`Puzzle`]. [`check`] interprets the result.
+//! `unroll` (loops, defines and types), which give a [`Puzzle`] through [`build`]. [`check`] interprets the result.
 
 pub mod balloon;
 pub mod bounds;
+pub mod build;
 pub mod check;
 pub mod diagnostic;
 pub mod domain;
@@ -13,6 +14,7 @@ pub mod eval;
 pub mod expr;
 pub mod limits;
 mod read;
+pub mod river;
 pub mod source;
 mod syntax;
 pub mod typed;

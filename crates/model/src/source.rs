@@ -8,6 +8,9 @@ pub struct Span {
 }
 
 impl Span {
+    /// The start of the first file, for what has no place of its own.
+    pub const START: Span = Span { start: 0, end: 0 };
+
     pub fn new(start: usize, end: usize) -> Span {
         Span { start: start as u32, end: end as u32 }
     }

@@ -4,6 +4,7 @@ use crate::balloon::Board;
 use crate::diagnostic::Diagnostic;
 use crate::domain::Domain;
 use crate::expr::{Expr, Exprs};
+use crate::river::River;
 use crate::source::{Sources, Span};
 use std::sync::Arc;
 
@@ -32,14 +33,6 @@ pub enum Shorthand {
     None,
     Balloon(Board),
     River(River),
-}
-
-/// A river's plan has one state cell per group (its head count on the left bank), then one that is true while the
-/// boat is on the left. Its one action chooses a head count per group.
-#[derive(Clone, Debug)]
-pub struct River {
-    pub groups: Vec<(String, i64)>,
-    pub seats: i64,
 }
 
 #[derive(Clone, Debug)]
@@ -89,6 +82,13 @@ pub enum Layout {
 }
 
 impl Layout {
+    pub fn array(ty: Type, dimensions: &[(Axis, usize)]) -> Layout {
+        match dimensions.split_first() {
+            None => Layout::Scalar(ty),
+            Some((&(axis, size), rest)) => Layout::List(axis, vec![Layout::array(ty, rest); size]),
+        }
+    }
+
     pub fn size(&self) -> usize {
         match self {
             Layout::Scalar(_) => 1,
@@ -138,6 +138,13 @@ pub struct Rule {
     pub span: Span,
     /// The expression as written, or a sentence for a rule that the kind of file implies.
     pub text: String,
+}
+
+impl Rule {
+    /// A rule that the kind of file implies, with a name and a sentence for messages.
+    pub fn implied(name: impl Into<String>, text: impl Into<String>, span: Span) -> Arc<Rule> {
+        Arc::new(Rule { name: Some(name.into()), span, text: text.into() })
+    }
 }
 
 #[derive(Clone, Debug)]

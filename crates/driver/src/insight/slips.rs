@@ -1,10 +1,14 @@
 //! Advice on a balloon puzzle with no solution, found by solving puzzles that differ a little from it.
 
+use crate::models;
 use crate::run::Run;
-use crate::solving::{Amount, Found, solve};
-use crate::stop::{Result, Stop};
-use cmodel_model::balloon::{Board, Spot, Stock, default_levers};
-use cmodel_model::{Input, ReadError};
+use crate::stop::Result;
+use cmodel_model::balloon::{Board, Places, Spot, Stock, default_levers};
+use cmodel_model::build::{Builder, Scalar};
+use cmodel_model::diagnostic;
+use cmodel_model::domain::Domain;
+use cmodel_model::source::Span;
+use cmodel_model::typed::Rule;
 
 /// The lifts that a mistyped one is likely to be, beside those in the stock.
 const COMMON_LIFTS: std::ops::RangeInclusive<i64> = 1..=6;
@@ -46,22 +50,22 @@ pub struct Advice {
     pub slips: Vec<Slip>,
 }
 
-fn solution(board: &Board, more: &str, run: &Run) -> Result<Option<Vec<i64>>> {
-    let text = board.to_yaml() + more;
-    let puzzle = match cmodel_model::read(Input { bytes: text.as_bytes(), ..Input::default() }, &run.interrupt) {
-        Ok(puzzle) => puzzle,
-        // Such as a stock that no longer holds the placed balloons.
-        Err(ReadError::Invalid(..)) => return Ok(None),
-        Err(ReadError::Interrupted) => return Err(Stop::Interrupted),
-    };
-    let mut lifts = None;
-    let outcome = solve(&puzzle, run, Amount::One, &mut |found| {
-        if let Found::Values(values, _) = found {
-            lifts = Some(values.to_vec());
-        }
-        Ok(())
-    });
-    outcome.stop.map_or(Ok(lifts), Err)
+/// A solution of the board, with whatever `more` adds to its model.
+fn solution_with(
+    board: &Board,
+    run: &Run,
+    more: impl FnOnce(&mut Builder, &[Scalar]) -> diagnostic::Result<()>,
+) -> Result<Option<Vec<i64>>> {
+    let mut builder = Builder::default();
+    // A board whose torques could leave 64 bits is no likely puzzle.
+    if board.lower(&mut builder, &Places::nowhere(board)).and_then(|cells| more(&mut builder, &cells)).is_err() {
+        return Ok(None);
+    }
+    models::one_solution(&builder.finish(), run)
+}
+
+fn solution(board: &Board, run: &Run) -> Result<Option<Vec<i64>>> {
+    solution_with(board, run, |_, _| Ok(()))
 }
 
 impl Advice {
@@ -70,7 +74,7 @@ impl Advice {
         self.nearest = nearest(board, run)?;
         if self.repair.is_none() {
             for slip in candidates(board) {
-                self.slips.extend(solution(&slip.apply(board), "", run)?.map(|_| slip));
+                self.slips.extend(solution(&slip.apply(board), run)?.map(|_| slip));
             }
         }
         Ok(())
@@ -85,11 +89,15 @@ fn repair(board: &Board, run: &Run) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
         return Ok(None);
     }
     placed.iter().for_each(|&(cell, _)| cleared.spots[cell] = Spot::Free);
-    let stays = |&(cell, lift): &(usize, i64)| {
-        format!("cell[{}, {}] == {lift}", cell / board.width() + 1, cell % board.width() + 1)
+    let keep_most = |builder: &mut Builder, cells: &[Scalar]| {
+        let mut stays = Vec::new();
+        for &(cell, lift) in &placed {
+            stays.push((1, builder.within(cells[cell], Domain::single(lift), Span::START)?));
+        }
+        let kept = builder.weighted_sum(&stays, Span::START)?;
+        builder.optimise(kept, true, Span::START)
     };
-    let objective = format!("maximize: count([{}])\n", placed.iter().map(stays).collect::<Vec<_>>().join(", "));
-    Ok(solution(&cleared, &objective, run)?.map(|lifts| {
+    Ok(solution_with(&cleared, run, keep_most)?.map(|lifts| {
         let moved = placed.iter().filter(|&&(cell, lift)| lifts[cell] != lift).map(|placed| placed.0).collect();
         (lifts, moved)
     }))
@@ -116,18 +124,22 @@ fn flatten(
 }
 
 fn nearest(board: &Board, run: &Run) -> Result<Option<Vec<i64>>> {
-    let within = |tolerance: i64, more: &str| solution(&Board { tolerance, ..board.clone() }, more, run);
+    let within = |tolerance: i64| solution(&Board { tolerance, ..board.clone() }, run);
     let tilts =
         |lifts: &[i64]| board.torques(lifts).map(|torque| i64::try_from(torque.unsigned_abs()).unwrap_or(i64::MAX));
-    let Some(any) = within(i64::MAX, "")? else { return Ok(None) };
-    let best =
-        flatten(any, board.tolerance, |lifts| tilts(lifts)[0].max(tilts(lifts)[1]), |tolerance| within(tolerance, ""))?;
-    let ([rows, columns], (height, width)) = (tilts(&best), (board.height(), board.width()));
-    let lever =
-        if columns < rows { format!("{:?}[c]", board.column_levers) } else { format!("{:?}[r]", board.row_levers) };
-    let torque = format!("sum({lever} * cell[r, c] for r in 1..{height} for c in 1..{width})");
-    let lesser = |tolerance: i64| within(rows.max(columns), &format!("constraints: abs({torque}) <= {tolerance}\n"));
-    flatten(best, -1, |lifts| tilts(lifts)[usize::from(columns < rows)], lesser).map(Some)
+    let Some(any) = within(i64::MAX)? else { return Ok(None) };
+    let best = flatten(any, board.tolerance, |lifts| tilts(lifts)[0].max(tilts(lifts)[1]), within)?;
+    let [rows, columns] = tilts(&best);
+    let (axis, loosened) = (usize::from(columns < rows), Board { tolerance: rows.max(columns), ..board.clone() });
+    let lesser_within = |tolerance: i64| {
+        solution_with(&loosened, run, |builder, cells| {
+            let torque = board.torque(axis, builder, cells, Span::START)?;
+            let is_within = builder.within(torque, Domain::range(-tolerance, tolerance), Span::START)?;
+            builder.require(is_within, &Rule::implied("lesser tilt", "", Span::START), "");
+            Ok(())
+        })
+    };
+    flatten(best, -1, |lifts| tilts(lifts)[axis], lesser_within).map(Some)
 }
 
 /// The likeliest first.

@@ -93,6 +93,17 @@ pub fn optimal(model: &Model, run: &Run, best: &mut Best) -> Result<Problem> {
         .with(&run.interrupt, |builder| Ok(optimum.map_or(false.into(), |at| builder.range(cost.clone(), at, at))))?)
 }
 
+/// The shown values of a solution: an optimal one, if there is an objective.
+pub fn one_solution(model: &Model, run: &Run) -> Result<Option<Vec<i64>>> {
+    let mut best = None;
+    let grounded = optimal(model, run, &mut best)?;
+    if model.objective.is_some() {
+        return Ok(best.map(|(shown, _)| shown));
+    }
+    let problem = presolved(grounded, run)?;
+    engine::first(&problem.flat, run)?.map(|values| Verifier::new(model, &problem).shown(&values)).transpose()
+}
+
 /// The set of solutions that a command ranges over.
 pub struct SolutionSet<'a> {
     model: &'a Model,

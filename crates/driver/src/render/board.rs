@@ -19,10 +19,6 @@ pub fn text(board: &Board, style: Style, shown: &dyn Fn(usize) -> Shown) -> Stri
     style.table(&(0..board.height()).map(row).collect::<Vec<Vec<Cell>>>(), "", " ", |_| false)
 }
 
-pub fn place(board: &Board, cell: usize) -> String {
-    format!("row {}, column {}", cell / board.width() + 1, cell % board.width() + 1)
-}
-
 /// `12 up and 18 right`, rows first. Nothing for an axis within the tolerance.
 pub fn tilt(board: &Board, lifts: &[i64]) -> String {
     let axes = board.torques(lifts).into_iter().zip([["up", "down"], ["left", "right"]]);

@@ -64,8 +64,7 @@ fn advice_text(board: &Board, style: Style, advice: &Advice, is_finished: bool) 
         board::text(board, style, shown).lines().map(|line| format!("  {line}\n")).collect::<String>()
     };
     if let Some((lifts, moved)) = &advice.repair {
-        let places: Vec<String> =
-            moved.iter().map(|&cell| format!("the one in {}", board::place(board, cell))).collect();
+        let places: Vec<String> = moved.iter().map(|&cell| format!("the one in {}", board.place(cell))).collect();
         let shown = |at: usize| if moved.contains(&at) { Shown::Marked(lifts[at]) } else { Shown::Value(lifts[at]) };
         put!(
             text,

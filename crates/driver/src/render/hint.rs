@@ -2,7 +2,7 @@
 
 use super::json::Shapes;
 use super::values::Shown;
-use super::{Style, board, plan};
+use super::{Style, plan};
 use crate::insight::hint::{Backbone, Hint, Opening};
 use crate::run::{Pick, Selection};
 use crate::solving::Found;
@@ -90,8 +90,8 @@ fn one_value(puzzle: &Puzzle, model: &Model, shared: &Backbone) -> String {
         return "There is nothing left to find: the file gives every value.\n".to_owned();
     };
     let statement = match (&puzzle.shorthand, shared.first[at]) {
-        (Shorthand::Balloon(board), 0) => format!("{} stays empty", board::place(board, at)),
-        (Shorthand::Balloon(board), lift) => format!("a balloon of lift {lift} goes in {}", board::place(board, at)),
+        (Shorthand::Balloon(board), 0) => format!("{} stays empty", board.place(at)),
+        (Shorthand::Balloon(board), lift) => format!("a balloon of lift {lift} goes in {}", board.place(at)),
         (_, value) => labels(&model.shown, &puzzle.enums)
             .get(at)
             .map_or(String::new(), |(name, ty)| format!("{name} = {}", ty.show(value, &puzzle.enums))),

@@ -86,7 +86,7 @@ pub fn listed(items: &[String], conjunction: &str) -> String {
 
 /// Why a file was refused, if that has a place in it.
 pub fn located(stop: &Stop) -> Option<Diagnostic> {
-    let place = |span: &Option<Span>| span.unwrap_or(Span::new(0, 0));
+    let place = |span: &Option<Span>| span.unwrap_or(Span::START);
     Some(*match stop {
         Stop::Refused(Refusal::PastLimit(limit, what, span)) => past_limit(place(span), *limit, what),
         Stop::Refused(Refusal::Overflow(span)) => error(place(span), "the numbers here are too large to work with")

@@ -4,7 +4,8 @@ use super::values::inline;
 use super::{BOLD, Cell, Style, plain};
 use cmodel_model::Puzzle;
 use cmodel_model::check::{PlanChecker, Trace};
-use cmodel_model::typed::{Item, Plan, River, Shorthand, Step};
+use cmodel_model::river::River;
+use cmodel_model::typed::{Item, Plan, Shorthand, Step};
 
 /// `missionaries ×2, monsters ×1`, since a group's name has no singular that we could know. One who is a group of
 /// their own goes by name.

@@ -122,7 +122,7 @@ pub fn lp(export: &Export) -> Result<(String, Option<Diagnostic>)> {
 
 fn big_m_warning(export: &Export, program: &Program) -> Option<Diagnostic> {
     let (big_m, origin) = program.big_m;
-    let place = origin.and_then(|origin| export.flat.span_of(origin)).unwrap_or(Span::new(0, 0));
+    let place = origin.and_then(|origin| export.flat.span_of(origin)).unwrap_or(Span::START);
     let message =
         format!("this needs a big-M coefficient of {}, with which LP solvers can give wrong answers", grouped(big_m));
     let help = "narrow the domains, or write `--to opb` or `--to smtlib`; `cmodel check` verifies a solver's solution";

@@ -1,43 +1,28 @@
-//! The `balloon` kind: shorthand for a model with one integer for each cell.
+//! The keys of the `balloon` kind.
 
-use super::conditions::implied;
 use super::keys::{BalloonKeys, Levers, Section};
 use super::model::Demands;
 use super::{Reader, drawing, required};
-use crate::balloon::{BALANCE_RULES, Board, Spot, Stock, default_levers};
+use crate::balloon::{Board, Places, Spot, Stock, default_levers};
 use crate::diagnostic::{Result, error, plural};
-use crate::domain::Domain;
-use crate::expr::Op;
 use crate::source::Span;
-use crate::typed::{Axis, Body, Constraint, Shorthand, Type, Variables};
-use crate::unroll::{Binding, List, Scalar, Value};
+use crate::typed::{Body, Shorthand, Type};
+use crate::unroll::{Binding, List, Value};
 use crate::yaml::{Content, Node};
-
-/// Where the parts of a board are written.
-struct Places {
-    spots: Vec<Span>,
-    stock: Vec<Span>,
-    balance: Span,
-    lift: Span,
-}
 
 impl Reader<'_> {
     pub(super) fn balloon(&mut self, keys: &BalloonKeys, top: Span) -> Result<(Body, Shorthand)> {
         let (board, places) = self.board(keys, top)?;
-        let lifts: Domain = board.stock.iter().map(|stock| stock.lift).chain([0]).collect();
-        let shape = [board.height(), board.width()].map(|size| (Axis::FROM_ONE, size));
-        let mut variables = Variables::default();
         if self.unroller.binding("cell").is_some() {
             return Err(error(top, "`cell` is declared twice: it is the board of a balloon file")
                 .help("rename your own `cell`"));
         }
-        let matrix = self.add_array("cell", (&lifts, Type::Int), &shape, places.balance, 0, &mut variables)?;
-        let cells = self.unroller.flatten(&matrix, top)?;
-        self.unroller.bind("cell", Binding::Value(matrix));
-        let rules = self.board_rules(&board, &places, &cells)?;
+        self.unroller.spend(4 * board.spots.len() * (1 + board.stock.len()), places.balance)?;
+        let cells = board.lower(&mut self.unroller.builder, &places)?;
+        self.unroller.bind("cell", Binding::Value(Value::nested(&board.shape(), &cells)));
         let (minimize, maximize) = (keys.minimize.as_deref(), keys.maximize.as_deref());
         let demands = Demands { constraints: keys.constraints.as_deref(), minimize, maximize, show: None };
-        Ok((self.finish_model(variables, rules, demands)?, Shorthand::Balloon(board)))
+        Ok((self.finish_model(demands)?, Shorthand::Balloon(board)))
     }
 
     fn board(&mut self, keys: &BalloonKeys, top: Span) -> Result<(Board, Places)> {
@@ -144,64 +129,6 @@ impl Reader<'_> {
             .help("check the stock: it goes by lift, not by grade, and the game's grade 4 balloon lifts 6"));
         }
         Ok(lift)
-    }
-
-    fn board_rules(&mut self, board: &Board, places: &Places, cells: &[Scalar]) -> Result<Vec<Constraint>> {
-        let (mut rules, width) = (Vec::new(), board.width());
-        for (cell, (&spot, &span)) in board.spots.iter().zip(&places.spots).enumerate() {
-            let (lift, rule) = match spot {
-                Spot::Free => continue,
-                Spot::Blocked => (0, implied("blocked cell", "no balloon may go here", span)),
-                Spot::Placed(lift) => {
-                    (lift, implied("placed balloon", format!("a balloon of lift {lift} stays here"), span))
-                }
-            };
-            let fixed = self.unroller.within(cells[cell], Domain::single(lift), span)?;
-            self.require(fixed, &rule, format!("row {}, column {}", cell / width + 1, cell % width + 1), &mut rules);
-        }
-        for (&Stock { lift, least, most }, &span) in board.stock.iter().zip(&places.stock) {
-            self.unroller.spend(4 * cells.len(), span)?;
-            let used = self.unroller.make(Op::Count, &[&[Scalar::int(lift)], cells].concat(), Type::Int, span)?;
-            let enough = self.unroller.within(used, Domain::range(least, most), span)?;
-            let from = if least == most { "exactly".to_owned() } else { format!("from {least} to") };
-            let text = format!("place {from} {} of lift {lift}", plural(most, "balloon"));
-            self.require(enough, &implied(format!("stock of lift {lift}"), text, span), "", &mut rules);
-        }
-        let mut weigh =
-            |weight: &dyn Fn(usize) -> i64, allowed: Domain, name: &str, text: String, span: Span| -> Result<()> {
-                let terms: Vec<_> = cells.iter().enumerate().map(|(cell, &lift)| (weight(cell), lift)).collect();
-                let total = self.unroller.weighted_sum(&terms, span)?;
-                let holds = self.unroller.within(total, allowed, span)?;
-                self.require(holds, &implied(name, text, span), "", &mut rules);
-                Ok(())
-            };
-        let level = Domain::range(-board.tolerance, board.tolerance);
-        let beyond = if board.tolerance > 0 { format!(" by more than {}", board.tolerance) } else { String::new() };
-        let no_tilt = |ways: &str| format!("the board must not tilt {ways}{beyond}");
-        weigh(
-            &|cell| board.row_levers[cell / width],
-            level.clone(),
-            BALANCE_RULES[0],
-            no_tilt("up or down"),
-            places.balance,
-        )?;
-        weigh(
-            &|cell| board.column_levers[cell % width],
-            level,
-            BALANCE_RULES[1],
-            no_tilt("left or right"),
-            places.balance,
-        )?;
-        if let Some(lift) = board.lift {
-            weigh(
-                &|_| 1,
-                Domain::range(lift, i64::MAX),
-                "total lift",
-                format!("the balloons must lift at least {lift}"),
-                places.lift,
-            )?;
-        }
-        Ok(rules)
     }
 }
 

@@ -1,19 +1,11 @@
-//! Lists of constraints: the user's, and those that a kind of file implies.
+//! Lists of constraints.
 
 use super::Reader;
 use crate::diagnostic::{Result, error};
-use crate::expr::Comparison;
-use crate::source::Span;
 use crate::syntax::{Ast, Form};
-use crate::typed::{Constraint, Rule};
-use crate::unroll::{Operand, Scalar};
+use crate::typed::Rule;
 use crate::yaml::{self, Content, Node};
 use std::sync::Arc;
-
-/// A rule that the file implies, with a name and a sentence for messages.
-pub fn implied(name: impl Into<String>, text: impl Into<String>, span: Span) -> Arc<Rule> {
-    Arc::new(Rule { name: Some(name.into()), span, text: text.into() })
-}
 
 fn starts_with_comparison(ast: &Ast) -> bool {
     match &ast.form {
@@ -27,20 +19,20 @@ fn starts_with_comparison(ast: &Ast) -> bool {
 
 impl Reader<'_> {
     /// One expression, a list of entries or a mapping of names to expressions. `place` prefixes each instance.
-    pub(super) fn conditions(&mut self, node: Option<&Node>, place: &str, into: &mut Vec<Constraint>) -> Result<()> {
-        node.filter(|node| !node.is_null()).map_or(Ok(()), |node| self.entry(None, node, place, into))
+    pub(super) fn conditions(&mut self, node: Option<&Node>, place: &str) -> Result<()> {
+        node.filter(|node| !node.is_null()).map_or(Ok(()), |node| self.entry(None, node, place))
     }
 
-    fn entry(&mut self, name: Option<&Node>, node: &Node, place: &str, into: &mut Vec<Constraint>) -> Result<()> {
+    fn entry(&mut self, name: Option<&Node>, node: &Node, place: &str) -> Result<()> {
         match &node.content {
             Content::List(items) if items.len() == 1 && self.attempt(|this| this.check_minus(&items[0]))?.is_none() => {
                 Ok(())
             }
-            Content::List(items) => items.iter().try_for_each(|item| self.entry(name, item, place, into)),
+            Content::List(items) => items.iter().try_for_each(|item| self.entry(name, item, place)),
             Content::Map(entries) if name.is_none() => {
-                entries.iter().try_for_each(|(key, value)| self.entry(Some(key), value, place, into))
+                entries.iter().try_for_each(|(key, value)| self.entry(Some(key), value, place))
             }
-            _ => self.attempt(|this| this.rule(name, node, place, into)).map(drop),
+            _ => self.attempt(|this| this.rule(name, node, place)).map(drop),
         }
     }
 
@@ -54,7 +46,7 @@ impl Reader<'_> {
             .help("write a minus without a space, `- -x + y == 3`; if you meant none, remove this `-`"))
     }
 
-    fn rule(&mut self, name: Option<&Node>, node: &Node, place: &str, into: &mut Vec<Constraint>) -> Result<()> {
+    fn rule(&mut self, name: Option<&Node>, node: &Node, place: &str) -> Result<()> {
         if node.is_null() {
             return Err(error(name.unwrap_or(node).span, "this constraint is empty")
                 .help("write an expression, or remove the entry"));
@@ -65,39 +57,9 @@ impl Reader<'_> {
         self.unroller.instances(&ast, &mut instances)?;
         let text = node.as_str().split_whitespace().collect::<Vec<_>>().join(" ");
         let rule = Arc::new(Rule { name: name.map(|name| name.as_str().to_owned()), span: ast.span, text });
-        into.extend(instances.into_iter().map(|(expr, indices)| {
-            let instance =
-                if place.is_empty() || indices.is_empty() { indices + place } else { format!("{indices}, {place}") };
-            Constraint { expr, rule: rule.clone(), instance }
-        }));
-        Ok(())
-    }
-
-    pub(super) fn require(
-        &mut self,
-        condition: Scalar,
-        rule: &Arc<Rule>,
-        instance: impl Into<String>,
-        into: &mut Vec<Constraint>,
-    ) {
-        if condition.constant() != Some(1) {
-            into.push(Constraint {
-                expr: self.unroller.expr(condition),
-                rule: rule.clone(),
-                instance: instance.into(),
-            });
-        }
-    }
-
-    pub(super) fn require_defined(
-        &mut self,
-        value: Scalar,
-        rule: &Arc<Rule>,
-        into: &mut Vec<Constraint>,
-    ) -> Result<()> {
-        if matches!(value.operand, Operand::Expr(expr) if self.unroller.exprs[expr].partial) {
-            let defined = self.unroller.compare(Comparison::Equal, value, value, rule.span)?;
-            self.require(defined, rule, "", into);
+        for (condition, indices) in instances {
+            let separator = if place.is_empty() || indices.is_empty() { "" } else { ", " };
+            self.unroller.builder.require(condition, &rule, indices + separator + place);
         }
         Ok(())
     }

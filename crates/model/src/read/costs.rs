@@ -1,13 +1,12 @@
 //! An action's cost. One of 0 or less rules the action out, which people who mean "free" don't expect.
 
 use super::Reader;
-use super::conditions::implied;
+use crate::build::Scalar;
 use crate::diagnostic::{Result, warning};
 use crate::domain::Domain;
 use crate::eval::Evaluator;
 use crate::expr::{Expr, Exprs, Op};
-use crate::typed::{Constraint, Type, Variables, labels};
-use crate::unroll::Scalar;
+use crate::typed::{Constraint, Rule, Type, Variables, labels};
 use crate::yaml::Node;
 use std::collections::BTreeSet;
 
@@ -15,21 +14,17 @@ use std::collections::BTreeSet;
 const EFFORT: usize = 2_000_000;
 
 impl Reader<'_> {
-    /// Adds to `when` that the cost is positive. `scope` is the state and the action's choices.
-    pub(super) fn cost(
-        &mut self,
-        action: &str,
-        node: &Node,
-        scope: [&Variables; 2],
-        when: &mut Vec<Constraint>,
-    ) -> Result<Scalar> {
+    /// Requires that the cost is positive. `scope` is the state and the action's choices.
+    pub(super) fn cost(&mut self, action: &str, node: &Node, scope: [&Variables; 2]) -> Result<Scalar> {
         let cost = self.number(node)?;
         if cost.constant().is_some() {
             self.as_integer(&Scalar { ty: Type::Int, ..cost }.into(), node.span, 1, "the cost")?;
         }
-        let expr = self.unroller.expr(cost);
+        let expr = self.unroller.builder.expr(cost);
         let domains: Vec<&Domain> = scope.iter().flat_map(|variables| &variables.domains).collect();
-        if let Some((value, cells)) = free_case(&self.unroller.exprs, expr, when, &domains) {
+        if let Some((value, cells)) =
+            free_case(&self.unroller.builder.exprs, expr, &self.unroller.builder.constraints, &domains)
+        {
             let enums = &self.unroller.enums;
             let names: Vec<_> = scope.iter().flat_map(|variables| labels(&variables.items, enums)).collect();
             let show =
@@ -41,9 +36,9 @@ impl Reader<'_> {
             remark.note = Some(format!("such as where {}", cells.iter().map(show).collect::<Vec<_>>().join(", ")));
             self.unroller.warn(*remark);
         }
-        let positive = self.unroller.within(cost, Domain::range(1, i64::MAX), node.span)?;
-        let rule = implied("cost", format!("a cost of 0 or less rules out the action `{action}`"), node.span);
-        self.require(positive, &rule, "", when);
+        let positive = self.unroller.builder.within(cost, Domain::range(1, i64::MAX), node.span)?;
+        let rule = Rule::implied("cost", format!("a cost of 0 or less rules out the action `{action}`"), node.span);
+        self.unroller.builder.require(positive, &rule, "");
         Ok(cost)
     }
 }

@@ -2,13 +2,14 @@
 
 use super::keys::{Section, Variable};
 use super::{Reader, echo, one_or_many, required};
-use crate::diagnostic::{Result, error, past_limit};
+use crate::build::{Operand, Scalar};
+use crate::diagnostic::{Result, error};
 use crate::domain::Domain;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::{self, Ast, Form, Name};
-use crate::typed::{Axis, Enum, Item, Type, Variables};
-use crate::unroll::{Binding, Define, List, Operand, Scalar, Unroller, Value};
+use crate::typed::{Axis, Enum, Type};
+use crate::unroll::{Binding, Define, List, Value};
 use crate::yaml::{self, Content, Node};
 use std::rc::Rc;
 
@@ -114,61 +115,28 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Declares `x: DOMAIN` or `x: {domain, shape}`. The cells are numbered from `first_cell`.
-    pub(super) fn declare_variables(&mut self, entries: &[(Node, Node)], first_cell: usize) -> Result<Variables> {
-        let mut variables = Variables::default();
+    /// Declares each `x: DOMAIN` or `x: {domain, shape}`.
+    pub(super) fn declare_variables(&mut self, entries: &[(Node, Node)]) -> Result<()> {
         for (key, node) in entries {
             self.declare(key, |this| {
-                let Content::Map(_) = node.content else {
-                    return this.variable(key, node, None, first_cell, &mut variables);
-                };
+                let Content::Map(_) = node.content else { return this.variable(key, node, None) };
                 let keys = Variable::read(node)?;
-                let domain = required(&keys.domain, key.span, "domain: 1..9")?;
-                this.variable(key, domain, keys.shape.as_deref(), first_cell, &mut variables)
+                this.variable(key, required(&keys.domain, key.span, "domain: 1..9")?, keys.shape.as_deref())
             })?;
         }
-        Ok(variables)
+        Ok(())
     }
 
-    pub(super) fn variable(
-        &mut self,
-        key: &Node,
-        domain: &Node,
-        shape: Option<&Node>,
-        first_cell: usize,
-        into: &mut Variables,
-    ) -> Result<Value> {
-        let (domain, ty) = self.domain(domain)?;
-        let dimensions: Result<Vec<_>> =
-            shape.map_or(&[][..], one_or_many).iter().map(|node| self.dimension(node)).collect();
-        self.add_array(key.as_str(), (&domain, ty), &dimensions?, shape.unwrap_or(key).span, first_cell, into)
-    }
-
-    pub(super) fn add_array(
-        &mut self,
-        name: &str,
-        (domain, ty): (&Domain, Type),
-        dimensions: &[(Axis, usize)],
-        span: Span,
-        first_cell: usize,
-        into: &mut Variables,
-    ) -> Result<Value> {
-        // An empty dimension must not hide a huge one.
+    pub(super) fn variable(&mut self, key: &Node, domain: &Node, shape: Option<&Node>) -> Result<Value> {
+        let ((domain, ty), span) = (self.domain(domain)?, shape.unwrap_or(key).span);
+        let dimensions: Vec<_> =
+            shape.map_or(&[][..], one_or_many).iter().map(|node| self.dimension(node)).collect::<Result<_>>()?;
         let room = dimensions.iter().fold(1usize, |room, &(_, size)| room.saturating_mul(size.max(1)));
-        if room.saturating_add(first_cell + into.domains.len()) > limits::CELLS {
-            return Err(past_limit(span, limits::CELLS, "variables"));
+        if room <= limits::CELLS {
+            self.unroller.spend(room * (dimensions.len() + domain.intervals().len()), span)?;
         }
-        if dimensions.len() > limits::YAML_DEPTH {
-            return Err(past_limit(span, limits::YAML_DEPTH, "levels of nesting"));
-        }
-        self.unroller.spend(room * (dimensions.len() + domain.intervals().len()), span)?;
-        let value = build(dimensions, &mut || {
-            let expr = self.unroller.exprs.cell(first_cell + into.domains.len(), domain);
-            into.domains.push(domain.clone());
-            Scalar { ty, operand: Operand::Expr(expr) }
-        });
-        into.items.push(Item { name: name.to_owned(), layout: Unroller::layout(&value) });
-        Ok(value)
+        let cells = self.unroller.builder.array(key.as_str(), &domain, ty, &dimensions, span)?;
+        Ok(Value::nested(&dimensions, &cells))
     }
 
     fn domain(&mut self, node: &Node) -> Result<(Domain, Type)> {
@@ -205,12 +173,5 @@ impl Reader<'_> {
     /// Stops where later parts would only repeat the errors so far.
     pub(super) fn stop_if_faulty(&self) -> Result<()> {
         self.faults.first().map_or(Ok(()), |fault| Err(echo(fault.span)))
-    }
-}
-
-fn build(dimensions: &[(Axis, usize)], cell: &mut dyn FnMut() -> Scalar) -> Value {
-    match dimensions.split_first() {
-        None => cell().into(),
-        Some((&(axis, size), rest)) => Value::array(axis, (0..size).map(|_| build(rest, cell)).collect()),
     }
 }

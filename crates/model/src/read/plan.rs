@@ -1,16 +1,17 @@
 //! The `plan` kind. Assignments become one next value for each cell, and the conditions that make it meaningful.
 
-use super::conditions::implied;
 use super::keys::{ActionKeys, PlanKeys, Section, StateVariable};
 use super::{Reader, named, required};
+use crate::build::{Operand, Scalar};
 use crate::diagnostic::{Result, error};
 use crate::expr::{Comparison, Expr, Op};
 use crate::source::Span;
 use crate::syntax::{Ast, Form, Name};
-use crate::typed::{Action, Body, Constraint, Plan, Shorthand, Type, Variables};
-use crate::unroll::{Operand, Scalar, Value};
+use crate::typed::{Action, Body, Plan, Rule, Shorthand, Type, Variables};
+use crate::unroll::Value;
 use crate::yaml::Node;
 use std::collections::BTreeMap;
+use std::mem::take;
 
 /// For each cell that an action may write: the cell as an expression, then each write's condition, value and place.
 type Writes = BTreeMap<usize, (Expr, Vec<(Scalar, Scalar, Span)>)>;
@@ -23,19 +24,23 @@ impl Reader<'_> {
         if written_goal.is_null() {
             return Err(written_goal.mismatch("what must hold at the end, such as `x == 9`"));
         }
-        let (mut state, mut start) = (Variables::default(), Vec::new());
+        let mut start = Vec::new();
         for (key, node) in named(&keys.state, "`name: {domain: 0..9, start: 0}`")? {
-            self.declare(key, |this| this.state_variable(key, node, &mut state, &mut start))?;
+            self.declare(key, |this| this.state_variable(key, node, &mut start))?;
         }
+        let state = take(&mut self.unroller.builder.variables);
+        self.unroller.builder.first_cell = state.domains.len();
         let mut sections = Vec::new();
         for (name, node) in written_actions.entries("`name: {set: ...}` for each action")? {
             sections.extend(self.attempt(|_| ActionKeys::read(node))?.map(|keys| (name, keys)));
         }
         let choices = sections.iter().flat_map(|(_, keys)| named(&keys.choose, "").unwrap_or_default());
         self.check_defines(&choices.map(|(key, _)| key.as_str().into()).collect::<Vec<Name>>())?;
-        let (mut always, mut goal, mut actions) = (Vec::new(), Vec::new(), Vec::new());
-        self.conditions(keys.always.as_deref(), "", &mut always)?;
-        self.conditions(Some(written_goal), "", &mut goal)?;
+        self.conditions(keys.always.as_deref(), "")?;
+        let always = take(&mut self.unroller.builder.constraints);
+        self.conditions(Some(written_goal), "")?;
+        let goal = take(&mut self.unroller.builder.constraints);
+        let mut actions = Vec::new();
         for (name, keys) in &sections {
             let choose = named(&keys.choose, "`name: domain` for each choice")?;
             let own: Vec<&str> = choose
@@ -43,30 +48,23 @@ impl Reader<'_> {
                 .map(|(key, _)| key.as_str())
                 .filter(|name| self.unroller.binding(name).is_none())
                 .collect();
-            let choices = self.declare_variables(choose, state.domains.len())?;
+            self.declare_variables(choose)?;
+            let choices = take(&mut self.unroller.builder.variables);
             actions.push(self.action(name, keys, choices, &state)?);
             own.into_iter().for_each(|name| self.unroller.unbind(name));
         }
         let has_costs = sections.iter().any(|(_, keys)| keys.cost.is_some());
-        let exprs = std::mem::take(&mut self.unroller.exprs);
+        let exprs = take(&mut self.unroller.builder.exprs);
         Ok((Body::Plan(Plan { exprs, state, start, actions, always, goal, has_costs }), Shorthand::None))
     }
 
-    fn state_variable(
-        &mut self,
-        key: &Node,
-        node: &Node,
-        state: &mut Variables,
-        start: &mut Vec<i64>,
-    ) -> Result<Value> {
+    fn state_variable(&mut self, key: &Node, node: &Node, start: &mut Vec<i64>) -> Result<Value> {
         let keys = StateVariable::read(node)?;
-        let variable =
-            self.variable(key, required(&keys.domain, key.span, "domain: 0..9")?, keys.shape.as_deref(), 0, state)?;
+        let variable = self.variable(key, required(&keys.domain, key.span, "domain: 0..9")?, keys.shape.as_deref())?;
         let written = required(&keys.start, key.span, "start: 0")?;
         for (cell, value) in self.assigned(&variable, written)? {
-            let (number, domain) =
-                (self.unroller.as_constant(value, written.span)?, &state.domains[state.domains.len() - 1]);
-            if !domain.contains(number) {
+            let number = self.unroller.as_constant(value, written.span)?;
+            if !self.unroller.builder.variables.domains.last().is_some_and(|domain| domain.contains(number)) {
                 let shown = value.ty.show(number, &self.unroller.enums);
                 let help = if cell.ty == Type::Bool {
                     "write true or false"
@@ -97,34 +95,26 @@ impl Reader<'_> {
     }
 
     fn action(&mut self, name: &Node, keys: &ActionKeys, choices: Variables, state: &Variables) -> Result<Action> {
-        let mut when = Vec::new();
-        self.conditions(keys.when.as_deref(), "", &mut when)?;
+        self.conditions(keys.when.as_deref(), "")?;
         let mut cost = Scalar::int(1);
         if let Some(node) = keys.cost.as_deref() {
-            cost = self.attempt(|this| this.cost(name.as_str(), node, [state, &choices], &mut when))?.unwrap_or(cost);
+            cost = self.attempt(|this| this.cost(name.as_str(), node, [state, &choices]))?.unwrap_or(cost);
         }
-        let written_conditions = when.len();
+        let written_conditions = self.unroller.builder.constraints.len();
         let span = keys.cost.as_ref().map_or(name.span, |node| node.span);
-        self.require_defined(cost, &implied("cost", "the cost must be defined", span), &mut when)?;
-        let cost = self.unroller.expr(cost);
+        self.unroller.builder.require_defined(cost, &Rule::implied("cost", "the cost must be defined", span))?;
+        let cost = self.unroller.builder.expr(cost);
         let mut writes = Writes::new();
         for (target, value) in named(&keys.set, "`variable: new value`")? {
-            self.attempt(|this| this.assignment(target, value, state, &mut writes, &mut when))?;
+            self.attempt(|this| this.assignment(target, value, state, &mut writes))?;
         }
-        let effect =
-            |(cell, (old, writes)): (usize, (Expr, Vec<_>))| Ok((cell, self.next_value(old, &writes, &mut when)?));
+        let effect = |(cell, (old, writes)): (usize, (Expr, Vec<_>))| Ok((cell, self.next_value(old, &writes)?));
         let effects = writes.into_iter().map(effect).collect::<Result<_>>()?;
+        let when = take(&mut self.unroller.builder.constraints);
         Ok(Action { name: name.as_str().to_owned(), choices, when, written_conditions, cost, effects })
     }
 
-    fn assignment(
-        &mut self,
-        key: &Node,
-        node: &Node,
-        state: &Variables,
-        writes: &mut Writes,
-        when: &mut Vec<Constraint>,
-    ) -> Result<()> {
+    fn assignment(&mut self, key: &Node, node: &Node, state: &Variables, writes: &mut Writes) -> Result<()> {
         let ast = self.expression(key)?;
         let (span, target) = (key.span, self.unroller.value(&ast)?);
         let mut base: &Ast = &ast;
@@ -135,21 +125,21 @@ impl Reader<'_> {
             return Err(error(span, "only the state can be set")
                 .help("write a state variable, or a cell of one: `peg[disc]: to`"));
         }
-        let rule = implied(
+        let rule = Rule::implied(
             format!("set {}", key.as_str()),
             "the cell must exist, and its new value must be defined and in its domain",
             span,
         );
         for (place, value) in self.assigned(&target, node)? {
             let mut cells = Vec::new();
-            let place = self.unroller.expr(place);
+            let place = self.unroller.builder.expr(place);
             self.cells_of(place, Scalar::bool(true), span, &mut cells)?;
             let hits: Vec<Scalar> = cells.iter().map(|&(_, _, hit)| hit).collect();
-            let exists = self.unroller.make(Op::Any, &hits, Type::Bool, span)?;
-            self.require(exists, &rule, "", when);
+            let exists = self.unroller.builder.apply(Op::Any, &hits, Type::Bool, span)?;
+            self.unroller.builder.require(exists, &rule, "");
             if let Some(&(cell, ..)) = cells.first() {
-                let fits = self.unroller.within(value, state.domains[cell].clone(), span)?;
-                self.require(fits, &rule, "", when);
+                let fits = self.unroller.builder.within(value, state.domains[cell].clone(), span)?;
+                self.unroller.builder.require(fits, &rule, "");
             }
             for (cell, old, hit) in cells {
                 writes.entry(cell).or_insert((old, Vec::new())).1.push((hit, value, span));
@@ -166,16 +156,20 @@ impl Reader<'_> {
         span: Span,
         found: &mut Vec<(usize, Expr, Scalar)>,
     ) -> Result<()> {
-        let node = self.unroller.exprs[place].clone();
+        let node = self.unroller.builder.exprs[place].clone();
         match node.op {
             Op::Cell(cell) => self.unroller.push(found, (cell as usize, place, reached), span)?,
             Op::Pick { first, .. } => {
                 let index = Scalar { ty: Type::Int, operand: Operand::Expr(node.args[0]) };
                 for (position, &item) in node.args[1..].iter().enumerate() {
-                    let mut hit =
-                        self.unroller.compare(Comparison::Equal, index, Scalar::int(first + position as i64), span)?;
+                    let mut hit = self.unroller.builder.compare(
+                        Comparison::Equal,
+                        index,
+                        Scalar::int(first + position as i64),
+                        span,
+                    )?;
                     if reached.constant().is_none() {
-                        hit = self.unroller.make(Op::All, &[reached, hit], Type::Bool, span)?;
+                        hit = self.unroller.builder.apply(Op::All, &[reached, hit], Type::Bool, span)?;
                     }
                     self.cells_of(item, hit, span, found)?;
                 }
@@ -185,22 +179,24 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn next_value(&mut self, old: Expr, writes: &[(Scalar, Scalar, Span)], when: &mut Vec<Constraint>) -> Result<Expr> {
+    fn next_value(&mut self, old: Expr, writes: &[(Scalar, Scalar, Span)]) -> Result<Expr> {
         let mut next = Scalar { ty: Type::Int, operand: Operand::Expr(old) };
         for &(hit, value, span) in writes.iter().rev() {
             let pick = Op::Pick { first: 0, lazy: true };
             next = if hit.constant().is_some() {
                 value
             } else {
-                self.unroller.make(pick, &[hit, next, value], Type::Int, span)?
+                self.unroller.builder.apply(pick, &[hit, next, value], Type::Int, span)?
             };
         }
         for &(hit, value, span) in &writes[1..] {
-            let agrees =
-                [self.unroller.negate(hit, span)?, self.unroller.compare(Comparison::Equal, value, next, span)?];
-            let agrees = self.unroller.make(Op::Any, &agrees, Type::Bool, span)?;
-            self.require(agrees, &implied("set", "two writes to one cell must agree", span), "", when);
+            let agrees = [
+                self.unroller.builder.negate(hit, span)?,
+                self.unroller.builder.compare(Comparison::Equal, value, next, span)?,
+            ];
+            let agrees = self.unroller.builder.apply(Op::Any, &agrees, Type::Bool, span)?;
+            self.unroller.builder.require(agrees, &Rule::implied("set", "two writes to one cell must agree", span), "");
         }
-        Ok(self.unroller.expr(next))
+        Ok(self.unroller.builder.expr(next))
     }
 }

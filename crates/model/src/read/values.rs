@@ -2,11 +2,12 @@
 
 use super::keys::{self, GridKeys, Section};
 use super::{Reader, drawing};
+use crate::build::{Operand, Scalar};
 use crate::diagnostic::{Result, error};
 use crate::source::Span;
 use crate::syntax::{self, Ast, Form};
 use crate::typed::{Axis, Type};
-use crate::unroll::{Binding, Operand, Scalar, Value};
+use crate::unroll::{Binding, Value};
 use crate::yaml::{self, Content, Node, text::narrow};
 
 impl Reader<'_> {

@@ -63,7 +63,7 @@ impl Unroller<'_> {
             "neighbours" | "neighbors" => self.neighbours(arguments(args, "neighbours(matrix, r, c)", span)?),
             _ => {
                 let (op, args, ty) = self.operation(name, args, span)?;
-                Ok(self.make(op, &args, ty, span)?.into())
+                Ok(self.builder.apply(op, &args, ty, span)?.into())
             }
         }
     }

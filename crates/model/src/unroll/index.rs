@@ -105,7 +105,7 @@ impl Unroller<'_> {
                 args.push(*scalar);
             }
             let ty = if options.is_empty() { Type::Int } else { self.type_of_all(&args[1..], span)? };
-            return Ok(self.make(op.clone(), &args, ty, span)?.into());
+            return Ok(self.builder.apply(op.clone(), &args, ty, span)?.into());
         };
         let mut lists = Vec::new();
         for option in options {

@@ -8,17 +8,15 @@ mod types;
 mod value;
 mod warnings;
 
-pub use value::{List, Operand, Scalar, Value};
+pub use value::{List, Value};
 
+use crate::build::{Builder, Operand, Scalar, too_deep};
 use crate::diagnostic::{Diagnostic, Result, Severity, error, past_limit, plural};
-use crate::expr::{Expr, Exprs, Op};
 use crate::limits::{self, Interrupt};
 use crate::source::{Sources, Span};
 use crate::syntax::{Ast, Clause, Form, Name};
-use crate::typed::{Enum, Type};
-use crate::{bounds, eval};
+use crate::typed::Enum;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -36,7 +34,7 @@ pub struct Define {
 
 pub struct Unroller<'a> {
     pub sources: &'a Sources,
-    pub exprs: Exprs,
+    pub builder: Builder,
     pub enums: Vec<Enum>,
     /// One for each place, however often a loop comes by it.
     pub warnings: RefCell<Vec<Diagnostic>>,
@@ -57,7 +55,7 @@ impl<'a> Unroller<'a> {
     pub fn new(sources: &'a Sources, interrupt: Interrupt) -> Self {
         Unroller {
             sources,
-            exprs: Exprs::default(),
+            builder: Builder::default(),
             enums: Vec::new(),
             warnings: RefCell::default(),
             globals: FxHashMap::default(),
@@ -103,35 +101,6 @@ impl<'a> Unroller<'a> {
         }
         list.push(item);
         self.spend(2, span)
-    }
-
-    pub fn expr(&mut self, scalar: Scalar) -> Expr {
-        match scalar.operand {
-            Operand::Const(value) | Operand::Drawn(value) => self.exprs.constant(value),
-            Operand::Expr(expr) => expr,
-        }
-    }
-
-    /// Applies an operation, folding it if every argument is constant.
-    pub fn make(&mut self, op: Op, args: &[Scalar], ty: Type, span: Span) -> Result<Scalar> {
-        let overflow =
-            || error(span, "this could overflow the limit of 64 bits").help("use smaller domains or a larger unit");
-        if let Some(mut values) = args.iter().map(|arg| arg.constant()).collect::<Option<SmallVec<[i64; 4]>>>() {
-            let ranges: SmallVec<[_; 4]> = values.iter().map(|&value| (value, value)).collect();
-            bounds::of(&op, &ranges).ok_or_else(overflow)?;
-            if let Some(value) = eval::apply(&op, &mut values) {
-                return Ok(Scalar { ty, operand: Operand::Const(value) });
-            }
-        }
-        if self.exprs.size() >= limits::OPERATIONS {
-            return Err(past_limit(span, limits::OPERATIONS, "operations in a model"));
-        }
-        let args = args.iter().map(|&arg| self.expr(arg)).collect();
-        let expr = self.exprs.apply(op, args, ty == Type::Bool).map_err(|_| overflow())?;
-        if usize::from(self.exprs[expr].depth) > 2 * limits::EXPRESSION_DEPTH {
-            return Err(too_deep(span));
-        }
-        Ok(Scalar { ty, operand: Operand::Expr(expr) })
     }
 
     pub fn value(&mut self, ast: &Ast) -> Result<Value> {
@@ -281,7 +250,7 @@ impl<'a> Unroller<'a> {
     }
 
     /// A constraint, split into the instances of its outermost `all(... for ...)`, each with its loop indices.
-    pub fn instances(&mut self, ast: &Ast, found: &mut Vec<(Expr, String)>) -> Result<()> {
+    pub fn instances(&mut self, ast: &Ast, found: &mut Vec<(Scalar, String)>) -> Result<()> {
         if let Form::Call(name, args) = &ast.form
             && let ("all", [Ast { form: Form::Comprehension(body, clauses), .. }], None) =
                 (&**name, &args[..], self.user_function(name))
@@ -299,16 +268,12 @@ impl<'a> Unroller<'a> {
         self.add_instance(condition, ast.span, found)
     }
 
-    fn add_instance(&mut self, condition: Scalar, span: Span, found: &mut Vec<(Expr, String)>) -> Result<()> {
+    fn add_instance(&mut self, condition: Scalar, span: Span, found: &mut Vec<(Scalar, String)>) -> Result<()> {
         if condition.constant() == Some(1) {
             return Ok(());
         }
-        let instance = (self.expr(condition), self.bindings());
+        let instance = (condition, self.bindings());
         self.spend(8, span)?;
         self.push(found, instance, span)
     }
-}
-
-fn too_deep(span: Span) -> Box<Diagnostic> {
-    past_limit(span, limits::EXPRESSION_DEPTH, "levels of nesting in an expression")
 }

@@ -9,30 +9,17 @@ use crate::typed::Type;
 use smallvec::SmallVec;
 
 impl Unroller<'_> {
-    pub fn weighted_sum(&mut self, terms: &[(i64, Scalar)], span: Span) -> Result<Scalar> {
-        let scalars: SmallVec<[Scalar; 4]> = terms.iter().map(|term| term.1).collect();
-        self.make(Op::Sum(terms.iter().map(|term| term.0).collect()), &scalars, Type::Int, span)
-    }
-
-    pub fn compare(&mut self, comparison: Comparison, a: Scalar, b: Scalar, span: Span) -> Result<Scalar> {
-        self.make(Op::Compare(comparison), &[a, b], Type::Bool, span)
-    }
-
-    pub fn negate(&mut self, condition: Scalar, span: Span) -> Result<Scalar> {
-        self.make(Op::Not, &[condition], Type::Bool, span)
-    }
-
     pub(super) fn signed_sum(&mut self, terms: &[(i64, Ast)], span: Span) -> Result<Scalar> {
         let terms: Result<SmallVec<[_; 4]>> =
             terms.iter().map(|(sign, term)| Ok((*sign, self.number(term)?))).collect();
-        self.weighted_sum(&terms?, span)
+        self.builder.weighted_sum(&terms?, span)
     }
 
     pub(super) fn arithmetic(&mut self, operator: Arithmetic, [left, right]: &[Ast; 2], span: Span) -> Result<Scalar> {
         let (a, b) = (self.number(left)?, self.number(right)?);
         let op = match (operator, a.constant(), b.constant()) {
-            (Arithmetic::Times, Some(factor), _) => return self.weighted_sum(&[(factor, b)], span),
-            (Arithmetic::Times, _, Some(factor)) => return self.weighted_sum(&[(factor, a)], span),
+            (Arithmetic::Times, Some(factor), _) => return self.builder.weighted_sum(&[(factor, b)], span),
+            (Arithmetic::Times, _, Some(factor)) => return self.builder.weighted_sum(&[(factor, a)], span),
             (Arithmetic::Times, ..) => Op::Times,
             (Arithmetic::Power, ..) => {
                 let exponent = self.as_constant(b, right.span)?;
@@ -43,7 +30,7 @@ impl Unroller<'_> {
                 }
                 // Past 64 only -1, 0 and 1 have powers that fit, and only the parity matters.
                 let exponent = exponent.min(64 + exponent % 2) as u32;
-                return self.make(Op::Power(exponent), &[a], Type::Int, span);
+                return self.builder.apply(Op::Power(exponent), &[a], Type::Int, span);
             }
             (_, _, Some(0)) => {
                 return Err(error(right.span, "division by zero")
@@ -52,7 +39,7 @@ impl Unroller<'_> {
             (Arithmetic::Quotient, ..) => Op::Quotient,
             (Arithmetic::Remainder, ..) => Op::Remainder,
         };
-        self.make(op, &[a, b], Type::Int, span)
+        self.builder.apply(op, &[a, b], Type::Int, span)
     }
 
     pub(super) fn range(&mut self, [lo, hi]: &[Ast; 2]) -> Result<Value> {
@@ -78,15 +65,15 @@ impl Unroller<'_> {
         match &ast.form {
             Form::Not(operand) => {
                 let operand = self.boolean(operand)?;
-                self.negate(operand, ast.span)
+                self.builder.negate(operand, ast.span)
             }
             Form::Equivalent(pair) => {
                 let (a, b) = (self.boolean(&pair[0])?, self.boolean(&pair[1])?);
-                self.compare(Comparison::Equal, a, b, ast.span)
+                self.builder.compare(Comparison::Equal, a, b, ast.span)
             }
             Form::Implies(pair) => self.connect(true, 2, ast.span, |this, position| {
                 let operand = this.boolean(&pair[position])?;
-                if position == 0 { this.negate(operand, ast.span) } else { Ok(operand) }
+                if position == 0 { this.builder.negate(operand, ast.span) } else { Ok(operand) }
             }),
             _ => {
                 let operands = ast.children();
@@ -118,7 +105,7 @@ impl Unroller<'_> {
         if let [only] = operands[..] {
             Ok(only)
         } else {
-            self.make(if decisive { Op::Any } else { Op::All }, &operands, Type::Bool, span)
+            self.builder.apply(if decisive { Op::Any } else { Op::All }, &operands, Type::Bool, span)
         }
     }
 
@@ -131,7 +118,7 @@ impl Unroller<'_> {
                 (relation, &right_ast.form, position + 1 == links.len())
             {
                 let inside = this.between(this.as_scalar(&left, left_span)?, ends, span)?;
-                return if *relation == Relation::In { Ok(inside) } else { this.negate(inside, span) };
+                return if *relation == Relation::In { Ok(inside) } else { this.builder.negate(inside, span) };
             }
             let right = this.value(right_ast)?;
             let result = this.relate(*relation, (&left, left_span), (&right, right_ast.span))?;
@@ -145,13 +132,9 @@ impl Unroller<'_> {
         let (lo, hi) = (self.scalar(&ends[0])?, self.scalar(&ends[1])?);
         self.type_of_all(&[lo, x, hi], span)?;
         match (lo.constant(), hi.constant()) {
-            (Some(lo), Some(hi)) => self.within(x, crate::domain::Domain::range(lo, hi), span),
-            _ => self.make(Op::Increasing, &[lo, x, hi], Type::Bool, span),
+            (Some(lo), Some(hi)) => self.builder.within(x, crate::domain::Domain::range(lo, hi), span),
+            _ => self.builder.apply(Op::Increasing, &[lo, x, hi], Type::Bool, span),
         }
-    }
-
-    pub fn within(&mut self, x: Scalar, domain: crate::domain::Domain, span: Span) -> Result<Scalar> {
-        self.make(Op::Within(Box::new(domain)), &[x], Type::Bool, span)
     }
 
     fn relate(&mut self, relation: Relation, left: (&Value, Span), right: (&Value, Span)) -> Result<Scalar> {
@@ -160,7 +143,7 @@ impl Unroller<'_> {
             Relation::In | Relation::NotIn => {
                 let list = self.as_list(right.0.clone(), right.1)?;
                 let inside = self.member(left.0, &list, span)?;
-                return if relation == Relation::In { Ok(inside) } else { self.negate(inside, span) };
+                return if relation == Relation::In { Ok(inside) } else { self.builder.negate(inside, span) };
             }
             Relation::Equal | Relation::Unequal if matches!((left.0, right.0), (Value::List(_), Value::List(_))) => {
                 return self.lists_equal(left.0, right.0, relation == Relation::Equal, span);
@@ -184,14 +167,14 @@ impl Unroller<'_> {
                 Err(clash)
             };
         }
-        if swap { self.compare(comparison, b, a, span) } else { self.compare(comparison, a, b, span) }
+        if swap { self.builder.compare(comparison, b, a, span) } else { self.builder.compare(comparison, a, b, span) }
     }
 
     fn lists_equal(&mut self, a: &Value, b: &Value, wanted: bool, span: Span) -> Result<Scalar> {
         let pairs = self.paired(a, b, span)?;
         pairs.iter().try_for_each(|(a, b)| self.common_type(a.ty, b.ty, span).map(drop))?;
         let args: Vec<Scalar> = pairs.iter().map(|pair| pair.0).chain(pairs.iter().map(|pair| pair.1)).collect();
-        self.make(Op::ListsEqual(wanted), &args, Type::Bool, span)
+        self.builder.apply(Op::ListsEqual(wanted), &args, Type::Bool, span)
     }
 
     fn member(&mut self, item: &Value, list: &List, span: Span) -> Result<Scalar> {
@@ -204,16 +187,16 @@ impl Unroller<'_> {
             // One undefined value anywhere makes the whole test false.
             let all = Value::List(list.clone());
             let (some, defined) =
-                (self.make(Op::Any, &matches, Type::Bool, span)?, self.lists_equal(&all, &all, true, span)?);
-            return self.make(Op::All, &[some, defined], Type::Bool, span);
+                (self.builder.apply(Op::Any, &matches, Type::Bool, span)?, self.lists_equal(&all, &all, true, span)?);
+            return self.builder.apply(Op::All, &[some, defined], Type::Bool, span);
         };
         if let Some((domain, ty)) = self.as_domain(list, span)? {
             self.common_type(x.ty, ty.unwrap_or(x.ty), span)?;
-            return self.within(x, domain, span);
+            return self.builder.within(x, domain, span);
         }
         let mut args = vec![x];
         self.flatten_into(&Value::List(list.clone()), span, &mut args)?;
         self.type_of_all(&args, span)?;
-        self.make(Op::OneOf, &args, Type::Bool, span)
+        self.builder.apply(Op::OneOf, &args, Type::Bool, span)
     }
 }

@@ -156,7 +156,7 @@ impl Unroller<'_> {
     pub(super) fn all_of(&mut self, value: &Value, span: Span) -> Result<Scalar> {
         let conditions = self.flatten(value, span)?;
         conditions.iter().try_for_each(|&condition| self.as_boolean(condition, span).map(drop))?;
-        if let [only] = conditions[..] { Ok(only) } else { self.make(Op::All, &conditions, Type::Bool, span) }
+        if let [only] = conditions[..] { Ok(only) } else { self.builder.apply(Op::All, &conditions, Type::Bool, span) }
     }
 
     /// A constant range, or a list of constants and ranges, as a set. The type is `None` for an empty list.

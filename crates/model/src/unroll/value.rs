@@ -1,37 +1,8 @@
 //! What an expression stands for while loops are unrolled.
 
-use crate::expr::Expr;
+use crate::build::{Operand, Scalar};
 use crate::typed::{Axis, Type};
 use std::rc::Rc;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Scalar {
-    pub ty: Type,
-    pub operand: Operand,
-}
-
-/// A value is constant only where no variable is written in it: `0 * x` is not.
-#[derive(Clone, Copy, Debug)]
-pub enum Operand {
-    Const(i64),
-    /// A constant that is a cell of a drawn grid.
-    Drawn(i64),
-    Expr(Expr),
-}
-
-impl Scalar {
-    pub fn int(value: i64) -> Scalar {
-        Scalar { ty: Type::Int, operand: Operand::Const(value) }
-    }
-
-    pub fn bool(value: bool) -> Scalar {
-        Scalar { ty: Type::Bool, operand: Operand::Const(value.into()) }
-    }
-
-    pub fn constant(self) -> Option<i64> {
-        if let Operand::Const(value) | Operand::Drawn(value) = self.operand { Some(value) } else { None }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -59,6 +30,13 @@ impl Value {
 
     pub fn array(axis: Axis, items: Vec<Value>) -> Value {
         Value::List(List::Items(Rc::new((axis, items))))
+    }
+
+    /// An array with these dimensions, from its cells row by row.
+    pub fn nested(dimensions: &[(Axis, usize)], cells: &[Scalar]) -> Value {
+        let Some((&(axis, size), rest)) = dimensions.split_first() else { return cells[0].into() };
+        let stride = cells.len().checked_div(size).unwrap_or(0);
+        Value::array(axis, (0..size).map(|at| Value::nested(rest, &cells[at * stride..][..stride])).collect())
     }
 
     /// How deeply lists nest, judged by first items.

@@ -4,7 +4,8 @@ use super::{ACCENT, FAINT, Figure, INK, PALETTE, text_width};
 use crate::plans::tree::{Node, Tree};
 use crate::render::plan::{assignments, banks, is_boat_left, step_in_words};
 use cmodel_model::check::Trace;
-use cmodel_model::typed::{Plan, River, Shorthand};
+use cmodel_model::river::River;
+use cmodel_model::typed::{Plan, Shorthand};
 use cmodel_model::{Puzzle, put};
 
 const TOKEN: f64 = 20.0;

@@ -1,0 +1,115 @@
+//! A river crossing in its own terms, and the plan with one action that it is shorthand for.
+
+use crate::build::{Builder, Scalar};
+use crate::diagnostic::{Result, plural};
+use crate::domain::Domain;
+use crate::expr::{Comparison, Op};
+use crate::source::Span;
+use crate::typed::{Action, Constraint, Plan, Rule, Type, Variables};
+use std::mem::take;
+
+/// A river's plan has one state cell per group (its head count on the left bank), then one that is true while the
+/// boat is on the left. Its one action chooses a head count per group.
+#[derive(Clone, Debug)]
+pub struct River {
+    pub groups: Vec<(String, i64)>,
+    pub seats: i64,
+}
+
+/// Each group's head count in each place.
+pub(crate) struct Places {
+    pub left: Vec<Scalar>,
+    pub right: Vec<Scalar>,
+    pub aboard: Vec<Scalar>,
+    boat_left: Scalar,
+    state: Variables,
+}
+
+/// Where the file says who can cross.
+pub(crate) struct Crew {
+    pub seats: Span,
+    pub rowers: Option<(Vec<usize>, Span)>,
+}
+
+fn head_count(builder: &mut Builder, name: &str, most: i64, span: Span) -> Result<Scalar> {
+    Ok(builder.array(name, &Domain::range(0, most), Type::Int, &[], span)?[0])
+}
+
+fn require_aboard(builder: &mut Builder, counts: &[Scalar], allowed: Domain, rule: (&str, String, Span)) -> Result<()> {
+    let (name, text, span) = rule;
+    let total = builder.weighted_sum(&counts.iter().map(|&count| (1, count)).collect::<Vec<_>>(), span)?;
+    let holds = builder.within(total, allowed, span)?;
+    builder.require(holds, &Rule::implied(name, text, span), "in the boat");
+    Ok(())
+}
+
+impl Places {
+    pub fn declare(river: &River, builder: &mut Builder, span: Span) -> Result<Places> {
+        let (mut left, mut right, mut aboard) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, heads) in &river.groups {
+            let on_left = head_count(builder, name, *heads, span)?;
+            left.push(on_left);
+            right.push(builder.weighted_sum(&[(1, Scalar::int(*heads)), (-1, on_left)], span)?);
+        }
+        let boat_left = Scalar { ty: Type::Bool, ..head_count(builder, "boat is left", 1, span)? };
+        let state = take(&mut builder.variables);
+        builder.first_cell = state.domains.len();
+        for (name, heads) in &river.groups {
+            aboard.push(head_count(builder, name, river.seats.min(*heads), span)?);
+        }
+        Ok(Places { left, right, aboard, boat_left, state })
+    }
+
+    /// The builder holds the user's conditions on the boat.
+    pub fn into_plan(
+        self,
+        river: &River,
+        mut builder: Builder,
+        always: Vec<Constraint>,
+        crew: Crew,
+        span: Span,
+    ) -> Result<Plan> {
+        let someone = || Domain::range(1, i64::MAX);
+        let text = format!("the boat carries at most {}", plural(river.seats, "traveller"));
+        require_aboard(&mut builder, &self.aboard, Domain::range(0, river.seats), ("seats", text, crew.seats))?;
+        if let Some((groups, span)) = crew.rowers {
+            let names: Vec<&str> = groups.iter().map(|&group| river.groups[group].0.as_str()).collect();
+            let rowers: Vec<Scalar> = groups.iter().map(|&group| self.aboard[group]).collect();
+            let text = format!("someone must row: {}", names.join(" or "));
+            require_aboard(&mut builder, &rowers, someone(), ("rowers", text, span))?;
+        }
+        let written_conditions = builder.constraints.len();
+        require_aboard(
+            &mut builder,
+            &self.aboard,
+            someone(),
+            ("crew", "the boat can't cross empty".into(), crew.seats),
+        )?;
+
+        let boarding = Rule::implied("boarding", "only those on the boat's bank can board", span);
+        let mut effects = Vec::new();
+        for (group, (name, heads)) in river.groups.iter().enumerate() {
+            let mut after = |sign| builder.weighted_sum(&[(1, self.left[group]), (sign, self.aboard[group])], span);
+            let args = [self.boat_left, after(1)?, after(-1)?];
+            let next = builder.apply(Op::Pick { first: 0, lazy: true }, &args, Type::Int, span)?;
+            effects.push((group, builder.expr(next)));
+            let is_present = builder.within(next, Domain::range(0, *heads), span)?;
+            builder.require(is_present, &boarding, name);
+        }
+        let boat_right = builder.negate(self.boat_left, span)?;
+        effects.push((river.groups.len(), builder.expr(boat_right)));
+        let (choices, when, cost) =
+            (take(&mut builder.variables), take(&mut builder.constraints), builder.exprs.constant(1));
+        let cross = Action { name: "cross".to_owned(), choices, when, written_conditions, cost, effects };
+
+        let arrived = Rule::implied("goal", "everyone, and the boat, must end on the right bank", span);
+        for ((name, _), &left) in river.groups.iter().zip(&self.left) {
+            let is_across = builder.compare(Comparison::Equal, left, Scalar::int(0), span)?;
+            builder.require(is_across, &arrived, name);
+        }
+        builder.require(boat_right, &arrived, "the boat");
+        let start = river.groups.iter().map(|group| group.1).chain([1]).collect();
+        let (exprs, goal) = (builder.exprs, builder.constraints);
+        Ok(Plan { exprs, state: self.state, start, actions: vec![cross], always, goal, has_costs: false })
+    }
+}
