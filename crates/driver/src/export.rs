@@ -3,6 +3,7 @@
 use crate::run::{Pick, Run};
 use crate::stop::{Result, declined};
 use cmodel_encode::export::{self, Export};
+use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
 use cmodel_encode::flat::{Flat, Linear, Var};
 use cmodel_encode::ground::{Unrolling, UnrollingOptions, ground};
 use cmodel_encode::presolve::tighten;
@@ -94,6 +95,7 @@ pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<(String, Opt
         Body::Model(model) => of_model(puzzle, model, run),
         Body::Plan(plan) => of_plan(puzzle, plan, run),
     }?;
+    decompose(&mut flat, TAKES_BASIC, &run.interrupt)?;
     tighten(&mut flat, &run.interrupt)?;
     cost.iter_mut().for_each(|cost| cost.0.tidy(&flat));
     remarks.splice(0..0, puzzle.name.as_ref().map(|name| format!("name: {name}")));

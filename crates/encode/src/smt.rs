@@ -179,22 +179,24 @@ impl Smt {
             Relation::NotEqual { terms, value } => {
                 Some(self.pair_not_equal(terms, *value).unwrap_or_else(|| not(range(terms, *value, *value))))
             }
-            Relation::AllDifferent(views) if views.iter().all(|view| self.has_flags(&view.terms)) => {
-                let supports = supports(flat, views);
-                let once = |(_, lits): &(i128, Vec<Lit>)| {
-                    one_of(lits.iter().map(|lit| self.literal(lit)).collect(), supports.len() <= views.len())
-                };
-                Some(Truth::And(supports.iter().map(once).collect()))
-            }
-            Relation::AllDifferent(views) => {
-                Some(Truth::Distinct(views.iter().map(|view| self.number(&view.terms, view.constant)).collect()))
-            }
+            Relation::Global(_) => Some(self.all_different(flat, constraint.basic_global())),
             Relation::Product(vars) => {
                 let [a, b, c] = vars.map(|var| self.number(&Linear::from(var).terms, 0));
                 Some(Truth::Equal(Number::Times(Box::new([a, b])), c))
             }
         };
         only_or(constraint.guard.iter().map(|lit| self.literal(lit)).chain(relation).collect(), Truth::Or)
+    }
+
+    fn all_different(&self, flat: &Flat, views: &[Linear]) -> Truth {
+        if !views.iter().all(|view| self.has_flags(&view.terms)) {
+            return Truth::Distinct(views.iter().map(|view| self.number(&view.terms, view.constant)).collect());
+        }
+        let supports = supports(flat, views);
+        let once = |(_, lits): &(i128, Vec<Lit>)| {
+            one_of(lits.iter().map(|lit| self.literal(lit)).collect(), supports.len() <= views.len())
+        };
+        Truth::And(supports.iter().map(once).collect())
     }
 
     fn has_flags(&self, terms: &[Term]) -> bool {

@@ -7,6 +7,7 @@ use crate::bounds;
 use crate::domain::Domain;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Expr(pub u32);
@@ -67,12 +68,12 @@ pub enum Op {
     /// The first so many arguments come no later than the rest, in dictionary order.
     LexLe(usize),
     Runs(Box<[i64]>),
-    Table(Box<[Vec<i64>]>),
+    Table(Arc<[Vec<i64>]>),
     /// The arguments are the successors of the places `1..n`.
     Circuit,
     /// The arguments are a matrix of this width.
     Connected(usize),
-    Regular(Box<Automaton>),
+    Regular(Arc<Automaton>),
     /// Starts, then lengths.
     NoOverlap,
     /// Starts, lengths, demands, then the capacity.

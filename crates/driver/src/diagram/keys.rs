@@ -233,7 +233,8 @@ fn trackers<'a>(flat: &Flat, order: &[Var], constraints: &[&'a Constraint]) -> V
     for constraint in constraints {
         match &constraint.relation {
             Relation::False => trackers.push(flag(constraint.guard.clone(), false, true)),
-            Relation::AllDifferent(views) => {
+            Relation::Global(_) => {
+                let views = constraint.basic_global();
                 let mut supports = supports(flat, views);
                 let is_tight = supports.len() <= views.len();
                 // A member that is a constant takes its value at the first level, whatever happens there.

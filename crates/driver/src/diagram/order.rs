@@ -146,7 +146,8 @@ impl Part<'_> {
             let stages = stages(flat, constraint, &places);
             for (seen, pair) in (1..).zip(stages.windows(2)) {
                 let width = match &constraint.relation {
-                    Relation::AllDifferent(views) => {
+                    Relation::Global(_) => {
+                        let views = constraint.basic_global();
                         let each = bits(order[pair[0].level]);
                         each.exp2().min(seen.min(views.len().saturating_sub(seen)) as f64 * each)
                     }

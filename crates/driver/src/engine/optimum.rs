@@ -9,8 +9,8 @@ use crate::diagram;
 use crate::run::{Backend, Run};
 use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
 use crate::stop::Result;
+use cmodel_encode::flat::Builder;
 use cmodel_encode::flat::{Flat, Linear, Lit, Role, UNBOUNDED, Var};
-use cmodel_encode::ground::Builder;
 use cmodel_encode::presolve::tighten;
 use cmodel_model::domain::Domain;
 

@@ -7,6 +7,7 @@ use super::{any_solution, pinned};
 use crate::run::{Backend, Run};
 use crate::solver::{self, LEARNING, Solver, Ticks, UNLIMITED, Verdict};
 use crate::stop::Result;
+use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
 use cmodel_encode::flat::{Flat, Lit};
 use cmodel_encode::ground::ground_with_switches;
 use cmodel_model::diagnostic::plural;
@@ -47,7 +48,9 @@ impl<'a> Mus<'a> {
         if run.backend != Backend::Diagram {
             let (problem, switches) = ground_with_switches(self.model, &run.interrupt)?;
             let solver = solver::new(if run.backend == Backend::Auto { LEARNING } else { run.backend }, run)?;
-            switched = Some(Switched { flat: pinned(problem, self.given.as_deref(), run)?.flat, switches, solver });
+            let mut flat = pinned(problem, self.given.as_deref(), run)?.flat;
+            decompose(&mut flat, TAKES_BASIC, &run.interrupt)?;
+            switched = Some(Switched { flat, switches, solver });
         }
         if let Some(core) = self.refute(self.members.clone(), &mut switched, run)? {
             self.members = core;

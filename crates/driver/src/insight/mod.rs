@@ -8,7 +8,8 @@ pub mod slips;
 use crate::models::{Verifier, presolved};
 use crate::run::Run;
 use crate::stop::{Result, Stop};
-use cmodel_encode::ground::{Formula, Problem, ground};
+use cmodel_encode::flat::Formula;
+use cmodel_encode::ground::{Problem, ground};
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Body, Model, Shorthand};
 

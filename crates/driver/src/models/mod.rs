@@ -10,6 +10,7 @@ use crate::run::{Incumbent, Run};
 use crate::solver::UNLIMITED;
 use crate::solving::Amount;
 use crate::stop::{Result, Stop};
+use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_encode::presolve::presolve;
 use cmodel_model::Puzzle;
@@ -61,6 +62,7 @@ impl<'a> Verifier<'a> {
 }
 
 pub fn presolved(mut problem: Problem, run: &Run) -> Result<Problem> {
+    decompose(&mut problem.flat, TAKES_BASIC, &run.interrupt)?;
     presolve(&mut problem, &run.interrupt)?;
     let open = problem.flat.vars.iter().filter(|var| var.domain.fixed().is_none()).count();
     run.journal.note("flat model", format!("{open} variables, {} constraints", problem.flat.constraints.len()));

@@ -2,8 +2,9 @@
 
 use crate::run::{Run, Shard};
 use crate::stop::Result;
+use cmodel_encode::flat::Formula;
 use cmodel_encode::flat::Linear;
-use cmodel_encode::ground::{Formula, Problem};
+use cmodel_encode::ground::Problem;
 
 /// With this many combinations of values for each shard, the shards come out about even.
 const COMBINATIONS: u128 = 32;

@@ -2,7 +2,8 @@
 
 use crate::run::Run;
 use crate::stop::{Result, Stop, declined};
-use cmodel_encode::ground::{Formula, Problem};
+use cmodel_encode::flat::Formula;
+use cmodel_encode::ground::Problem;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::Shorthand;
 use num_bigint::BigUint;

@@ -35,7 +35,7 @@ fn start(flat: &Flat, shown_first: bool) -> Result<Box<dyn AnySearch>> {
 /// Whether propagation can compete on this model. Past 512 values its sums are slow, but an `all_different` is not.
 pub fn is_promising(flat: &Flat) -> bool {
     let is_wide = |var: Var| flat.domain(var).size() > 512;
-    let has_wide_group = |c: &Constraint| matches!(c.relation, Relation::AllDifferent(_)) && c.vars().any(is_wide);
+    let has_wide_group = |c: &Constraint| matches!(c.relation, Relation::Global(_)) && c.vars().any(is_wide);
     !flat.all_vars().any(is_wide) || flat.constraints.iter().any(has_wide_group)
 }
 
@@ -71,8 +71,7 @@ impl Solver for Propagation {
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
         let (vars, constraints) = std::mem::replace(&mut self.known, (flat.vars.len(), flat.constraints.len()));
         let new = &flat.constraints[constraints..];
-        let goes_on =
-            vars == flat.vars.len() && !new.iter().any(|new| matches!(new.relation, Relation::AllDifferent(_)));
+        let goes_on = vars == flat.vars.len() && !new.iter().any(|new| matches!(new.relation, Relation::Global(_)));
         let search = match self.search.take().filter(|_| goes_on) {
             Some(mut search) => new.iter().try_for_each(|new| search.add(flat, new)).map(|()| search)?,
             None => start(flat, false)?,

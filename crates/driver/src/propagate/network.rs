@@ -109,7 +109,7 @@ impl<const W: usize> Network<W> {
             Relation::NotEqual { terms, value } => {
                 Demand::NotEqual { terms: self.weights(terms)?, value: clamp(*value) }
             }
-            Relation::AllDifferent(views) => return self.add_group(views),
+            Relation::Global(_) => return self.add_group(constraint.basic_global()),
             Relation::Product(vars) => {
                 let cases = flat.product_cases(*vars, u128::MAX).unwrap_or_default();
                 return cases.iter().try_for_each(|case| self.add(flat, case));

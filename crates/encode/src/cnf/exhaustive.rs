@@ -1,6 +1,7 @@
 //! Each encoding allows just the assignments that its rule does, for every bound and every assignment.
 
 use super::{Bit, Cnf, FALSE, Forced, IntegerEncoding, SumEncoding, TRUE};
+use crate::flat::globals::{AllDifferent, Global, Reified};
 use crate::flat::{Constraint, Flat, Linear, Lit, Relation, Role, Var};
 use cmodel_model::domain::Domain;
 
@@ -83,7 +84,10 @@ fn cardinalities() {
 #[test]
 fn all_different_and_products() {
     for most in 2..=4 {
-        let relation = |vars: &[Var]| Relation::AllDifferent(vars.iter().map(|&var| var.into()).collect());
+        let relation = |vars: &[Var]| {
+            let global = Global::AllDifferent(AllDifferent { items: vars.iter().map(|&var| var.into()).collect() });
+            Relation::Global(Box::new(Reified { global, truth: Lit::constant(true) }))
+        };
         check(&vec![Domain::range(1, most); 3], relation, |v| v[0] != v[1] && v[0] != v[2] && v[1] != v[2]);
     }
     let domains = [Domain::range(-2, 1), Domain::range(-1, 2), Domain::range(-4, 3)];

@@ -111,7 +111,8 @@ impl Cnf {
             Relation::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, &guard),
             Relation::NotEqual { terms, value } => self.not_equal(terms, *value, &guard),
             Relation::Product(vars) => self.product(*vars),
-            Relation::AllDifferent(views) => {
+            Relation::Global(_) => {
+                let views = constraint.basic_global();
                 let supports = supports(flat, views);
                 for (_, lits) in &supports {
                     let bits: Vec<Bit> = lits.iter().map(|lit| self.bit(lit)).collect();

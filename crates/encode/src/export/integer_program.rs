@@ -255,8 +255,8 @@ impl<'a> Program<'a> {
                     self.row(sum.clone(), lo, hi, &side);
                 }
             }
-            Relation::AllDifferent(views) => {
-                for (_, lits) in supports(self.flat, views) {
+            Relation::Global(_) => {
+                for (_, lits) in supports(self.flat, constraint.basic_global()) {
                     let taken = self.count(&lits);
                     self.row(taken, -UNBOUNDED, 1, &none);
                 }
@@ -293,7 +293,7 @@ fn tested_for_values(flat: &Flat, cost: Option<&Linear>) -> Vec<bool> {
     for constraint in &flat.constraints {
         let in_rule = match &constraint.relation {
             Relation::Sum { terms, .. } | Relation::NotEqual { terms, .. } => with_delta(terms),
-            Relation::AllDifferent(_) => constraint.vars().collect(),
+            Relation::Global(_) => constraint.vars().collect(),
             Relation::False | Relation::Product(_) => Vec::new(),
         };
         constraint.guard.iter().map(|lit| lit.var).chain(in_rule).for_each(|var| tested[var.index()] = true);

@@ -1,14 +1,22 @@
-//! The flat model: integer variables and five kinds of rule.
+//! The flat model: integer variables, with clauses, sums, products and global constraints over them.
 //!
 //! Invariant: every [`Role::Helper`] is a total function of the other variables, and is defined without a guard.
 //! So a constraint can be negated, and the flat model has as many solutions as the user's variables have.
 
+mod arithmetic;
+mod builder;
+pub mod globals;
 mod linear;
 
+pub use builder::{Builder, Formula};
 pub use linear::{Linear, Term, supports};
 
 use cmodel_model::domain::Domain;
 use cmodel_model::source::Span;
+use globals::Reified;
+
+/// The most values that are listed one by one.
+pub const LISTABLE: u128 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Var(pub u32);
@@ -70,13 +78,19 @@ pub enum Relation {
     /// False: with its guard, a clause.
     False,
     /// `lo <= sum <= hi`. The terms are sorted by variable, one for each.
-    Sum { terms: Vec<Term>, lo: i128, hi: i128 },
+    Sum {
+        terms: Vec<Term>,
+        lo: i128,
+        hi: i128,
+    },
     /// `sum != value`
-    NotEqual { terms: Vec<Term>, value: i128 },
-    /// Over views: sums of at most one term, whose variable has few enough values to list. Never guarded.
-    AllDifferent(Vec<Linear>),
+    NotEqual {
+        terms: Vec<Term>,
+        value: i128,
+    },
     /// `a * b == c`. Never guarded.
     Product([Var; 3]),
+    Global(Box<Reified>),
 }
 
 /// A clause with a relation as its last member: the relation must hold, unless a literal of the guard does.
@@ -92,14 +106,33 @@ pub struct Constraint {
 impl Constraint {
     /// Its variables. One may appear more than once.
     pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
-        let (terms, views, factors): (&[Term], &[Linear], &[Var]) = match &self.relation {
-            Relation::False => (&[], &[], &[]),
-            Relation::Sum { terms, .. } | Relation::NotEqual { terms, .. } => (terms, &[], &[]),
-            Relation::AllDifferent(views) => (&[], views, &[]),
-            Relation::Product(vars) => (&[], &[], vars),
-        };
-        let terms = terms.iter().chain(views.iter().flat_map(|view| &view.terms));
-        self.guard.iter().map(|lit| lit.var).chain(terms.map(|term| term.var)).chain(factors.iter().copied())
+        let (mut terms, mut factors, mut of_global): (&[Term], &[Var], _) = (&[], &[], Vec::new());
+        match &self.relation {
+            Relation::False => {}
+            Relation::Sum { terms: own, .. } | Relation::NotEqual { terms: own, .. } => terms = own,
+            Relation::Product(vars) => factors = vars,
+            Relation::Global(reified) => {
+                let arguments = reified.global.get().arguments();
+                of_global.extend(arguments.iter().flat_map(|argument| &argument.terms).map(|term| term.var));
+                of_global.extend(Some(reified.truth.var).filter(|&var| var != Var::ZERO));
+            }
+        }
+        let guards = self.guard.iter().map(|lit| lit.var);
+        guards.chain(terms.iter().map(|term| term.var)).chain(factors.iter().copied()).chain(of_global)
+    }
+
+    /// Its meaning, given a value for every variable.
+    pub fn holds(&self, values: &[i64]) -> bool {
+        let sum = |terms: &[Term]| terms.iter().map(|term| term.weight(values[term.var.index()])).sum::<i128>();
+        let value = |var: &Var| i128::from(values[var.index()]);
+        self.guard.iter().any(|lit| lit.holds(values))
+            || match &self.relation {
+                Relation::False => false,
+                Relation::Sum { terms, lo, hi } => (*lo..=*hi).contains(&sum(terms)),
+                Relation::NotEqual { terms, value } => sum(terms) != *value,
+                Relation::Product([a, b, c]) => value(a) * value(b) == value(c),
+                Relation::Global(reified) => reified.global.get().holds(values) == reified.truth.holds(values),
+            }
     }
 }
 

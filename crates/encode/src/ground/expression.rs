@@ -1,9 +1,9 @@
 //! Lowers typed expressions. An integer becomes a sum that has some value everywhere, and a literal that says
 //! where that value counts as defined.
 
-use super::builder::{Builder, Formula};
 use crate::Result;
-use crate::flat::{Linear, Lit, UNBOUNDED, Var};
+use crate::flat::globals::{Circuit, Connected, Cumulative, NoOverlap, Regular, Table};
+use crate::flat::{Builder, Formula, Linear, Lit, UNBOUNDED, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::{Comparison, Expr, Exprs, Node, Op};
 use rustc_hash::FxHashMap;
@@ -229,9 +229,8 @@ impl<'a> Lowering<'a> {
             Op::Within(values) => self.within(node.args[0], values),
             Op::Compare(comparison) => self.comparison(*comparison, node.args[0], node.args[1]),
             Op::Connected(width) => {
-                let cells: Result<Vec<Lit>> =
-                    self.formulas(&node.args)?.into_iter().map(|cell| self.builder.reify(cell)).collect();
-                self.builder.connected(&cells?, *width)
+                let cells = self.formulas(&node.args)?.into_iter().map(|cell| self.builder.count([cell]));
+                Ok(Connected { on: cells.collect::<Result<_>>()?, width: *width }.into())
             }
             op => {
                 let args = self.integers(&node.args)?;
@@ -295,13 +294,14 @@ fn global(builder: &mut Builder, op: &Op, args: &[Linear]) -> Result<Formula> {
         Op::AllDifferentExcept => builder.all_different(later, Some(&args[0])),
         Op::LexLe(length) => builder.lex_le(&args[..*length], &args[*length..]),
         Op::Runs(lengths) => builder.runs(args, lengths),
-        Op::Table(rows) => builder.table(args, rows),
-        Op::Regular(automaton) => builder.regular(args, automaton),
-        Op::Circuit => builder.circuit(args),
-        Op::NoOverlap => builder.no_overlap(front, back),
+        Op::Table(rows) => Ok(Table { items: args.to_vec(), rows: rows.clone() }.into()),
+        Op::Regular(automaton) => Ok(Regular { word: args.to_vec(), automaton: automaton.clone() }.into()),
+        Op::Circuit => Ok(Circuit { next: args.to_vec() }.into()),
+        Op::NoOverlap => Ok(NoOverlap { starts: front.to_vec(), lengths: back.to_vec() }.into()),
         Op::Cumulative => {
             let tasks = args.len() / 3;
-            builder.cumulative([0, 1, 2].map(|list| &args[list * tasks..][..tasks]), &args[3 * tasks])
+            let [starts, lengths, demands] = [0, 1, 2].map(|list| args[list * tasks..][..tasks].to_vec());
+            Ok(Cumulative { starts, lengths, demands, capacity: args[3 * tasks].clone() }.into())
         }
         op => unreachable!("{op:?} is not a relation"),
     }

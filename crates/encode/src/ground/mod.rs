@@ -1,17 +1,13 @@
 //! Grounding: from a typed model, or so many steps of a plan, to the flat model.
 
-mod arithmetic;
-mod automaton;
-mod builder;
 mod expression;
-mod globals;
 mod steps;
 
-pub use builder::{Builder, Formula};
 pub use steps::{Unrolling, UnrollingOptions};
 
 use crate::Result;
-use crate::flat::{Flat, Linear, Lit, Role, Var};
+use crate::flat::globals::TAKES_ALL;
+use crate::flat::{Builder, Flat, Formula, Linear, Lit, Role, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::{Expr, Op};
 use cmodel_model::limits::Interrupt;
@@ -29,6 +25,7 @@ pub struct Problem {
     pub cost: Option<Linear>,
 }
 
+/// The global constraints stay whole.
 pub fn ground(model: &Model, interrupt: &Interrupt) -> Result<Problem> {
     Ok(ground_with(model, false, interrupt)?.0)
 }
@@ -39,7 +36,7 @@ pub fn ground_with_switches(model: &Model, interrupt: &Interrupt) -> Result<(Pro
 }
 
 fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(Problem, Vec<Lit>)> {
-    let mut builder = Builder::new(Flat::default(), interrupt);
+    let mut builder = Builder::new(Flat::default(), interrupt).keeping(TAKES_ALL);
     let vars: Vec<Var> = model
         .variables
         .domains

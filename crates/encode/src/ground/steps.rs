@@ -3,10 +3,9 @@
 //! Every step takes an action, and the choices of the actions not taken are fixed, so a solution is one plan and
 //! each plan is one solution. States follow from the steps, which makes them helpers.
 
-use super::builder::{Builder, Formula};
 use super::expression::{Lowering, Sharing};
 use crate::Result;
-use crate::flat::{Flat, Linear, Lit, Role, Var};
+use crate::flat::{Builder, Flat, Formula, Linear, Lit, Role, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::limits::Interrupt;
 use cmodel_model::typed::{Constraint, Plan, Step};

@@ -1,6 +1,6 @@
 //! Replaces variables by views of others.
 
-use crate::flat::{Flat, Linear, Relation, Role, Term, Var};
+use crate::flat::{Flat, Linear, Lit, Relation, Role, Term, Var};
 use crate::ground::Problem;
 use crate::{Refusal, Result};
 use cmodel_model::domain::Domain;
@@ -61,11 +61,12 @@ pub fn apply(problem: &mut Problem, views: &Views) -> Result<()> {
     let flat = &problem.flat;
     for constraint in constraints.iter_mut().filter(|constraint| constraint.vars().any(|var| views.contains_key(&var)))
     {
-        for lit in &mut constraint.guard {
+        let rewrite_lit = |lit: &mut Lit| {
             if let Some(view) = views.get(&lit.var) {
                 *lit = view.among(flat, lit.values.intervals().iter().map(|&(lo, hi)| (lo.into(), hi.into())));
             }
-        }
+        };
+        constraint.guard.iter_mut().for_each(rewrite_lit);
         let rewrite_terms = |terms: &mut Vec<Term>| {
             let linear = rewrite(flat, views, &Linear { terms: std::mem::take(terms), constant: 0 })?;
             *terms = linear.terms;
@@ -80,8 +81,11 @@ pub fn apply(problem: &mut Problem, views: &Views) -> Result<()> {
                     .for_each(|bound| *bound -= shed);
             }
             Relation::NotEqual { terms, value } => *value -= rewrite_terms(terms)?,
-            Relation::AllDifferent(items) => {
-                *items = items.iter().map(|item| rewrite(flat, views, item)).collect::<Result<_>>()?
+            Relation::Global(reified) => {
+                rewrite_lit(&mut reified.truth);
+                for argument in reified.global.get_mut().arguments_mut() {
+                    *argument = rewrite(flat, views, argument)?;
+                }
             }
             Relation::False | Relation::Product(_) => {}
         }

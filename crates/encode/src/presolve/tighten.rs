@@ -1,5 +1,6 @@
 //! Removes values that no solution has, and the constraints that can no longer fail.
 
+use crate::flat::globals::{Global, Reified};
 use crate::flat::{Constraint, Flat, Linear, Lit, Relation, Term, UNBOUNDED, Var};
 use crate::{Refusal, Result};
 use cmodel_model::domain::Domain;
@@ -90,7 +91,7 @@ impl Tightener<'_> {
                     .then(|| Linear { terms: terms.clone(), constant: 0 }.among(self.flat, [(*value, *value)]));
                 equal.map(|lit| lit.negated()).or((*value < least || most < *value).then(|| Lit::constant(true)))
             }
-            Relation::AllDifferent(views) => self.all_different(views),
+            Relation::Global(reified) => self.global(reified, unguarded),
             Relation::Product([a, b, c]) => {
                 let range = |var: Var| (self.flat.domain(var).lo(), self.flat.domain(var).hi());
                 let (lo, hi) = cmodel_model::bounds::product(range(*a), range(*b));
@@ -147,6 +148,18 @@ impl Tightener<'_> {
         None
     }
 
+    fn global(&mut self, Reified { global, truth }: &mut Reified, unguarded: bool) -> Option<Lit> {
+        if let Some(known) = self.flat.truth(truth) {
+            *truth = Lit::constant(known);
+        }
+        if let (Global::AllDifferent(global), true) = (&mut *global, unguarded && *truth == Lit::constant(true)) {
+            return self.all_different(&mut global.items);
+        }
+        global.get_mut().arguments_mut().into_iter().for_each(|argument| argument.tidy(self.flat));
+        let is_settled = global.get().arguments().iter().all(|argument| argument.terms.is_empty());
+        is_settled.then(|| if global.get().holds(&[]) { truth.clone() } else { truth.negated() })
+    }
+
     fn all_different(&mut self, views: &mut Vec<Linear>) -> Option<Lit> {
         views.iter_mut().for_each(|view| view.tidy(self.flat));
         let mut taken: Vec<i128> =
@@ -159,9 +172,9 @@ impl Tightener<'_> {
         }
         let (lo, hi) =
             cmodel_model::bounds::hull(views.iter().flat_map(|view| <[i128; 2]>::from(view.bounds(self.flat))));
-        possible &= hi - lo + 1
-            - taken.iter().filter(|value| !views.is_empty() && (lo..=hi).contains(value)).count() as i128
-            >= views.len() as i128;
+        let taken_within = taken.iter().filter(|value| (lo..=hi).contains(value)).count() as i128;
+        let has_room = views.is_empty() || hi - lo + 1 - taken_within >= views.len() as i128;
+        possible &= has_room;
         (!possible || views.len() <= 1).then(|| Lit::constant(possible))
     }
 }

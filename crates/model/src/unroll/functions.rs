@@ -256,7 +256,7 @@ impl Unroller<'_> {
             start: self.as_constant(state, start.span)?,
             ends: self.constants(&end_states, std::iter::repeat(state.ty), ends.span)?,
         };
-        Ok((Op::Regular(Box::new(automaton)), letters))
+        Ok((Op::Regular(automaton.into()), letters))
     }
 
     /// Lists with one number for each task, one list after the other.

@@ -1,14 +1,13 @@
 //! Integer operations. A function of one variable with few values is a table; anything else gets a helper.
 
 use super::builder::{Builder, Definition, Formula};
+use super::globals::Element;
+use super::{LISTABLE, Linear, Lit, Relation, Role, Term, UNBOUNDED, Var};
 use crate::Result;
-use crate::flat::{Linear, Lit, Relation, Term, UNBOUNDED, Var};
 use cmodel_model::bounds::hull;
 use cmodel_model::domain::Domain;
 use num_integer::div_floor;
 
-/// The most values that are listed one by one.
-pub(super) const LISTABLE: u128 = 4096;
 /// A product is split into cases if one factor has no more values than this.
 const FEW_FACTORS: u128 = 32;
 
@@ -18,7 +17,7 @@ impl Builder {
     }
 
     /// A set that holds every value of the sum.
-    pub(super) fn values_of(&self, linear: &Linear) -> Result<Domain> {
+    pub(crate) fn values_of(&self, linear: &Linear) -> Result<Domain> {
         let span = self.span(linear.bounds(&self.flat))?;
         Ok(match &linear.terms[..] {
             [Term { var, .. }] if linear.as_var().is_some() => self.flat.domain(*var).clone(),
@@ -51,6 +50,10 @@ impl Builder {
         Ok(Linear { constant: shift, ..var.into() })
     }
 
+    pub(crate) fn views(&mut self, linears: &[Linear]) -> Result<Vec<Linear>> {
+        linears.iter().map(|linear| self.view(linear)).collect()
+    }
+
     /// 1 where the literal holds, otherwise 0.
     pub fn indicator(&mut self, lit: &Lit) -> Result<Linear> {
         let domain = self.flat.domain(lit.var);
@@ -67,6 +70,29 @@ impl Builder {
         let mut linear = Linear { terms: vec![term], constant: (delta < 0).into() };
         linear.tidy(&self.flat);
         Ok(linear)
+    }
+
+    /// How many of the formulas hold.
+    pub(crate) fn count(&mut self, formulas: impl IntoIterator<Item = Formula>) -> Result<Linear> {
+        let indicators: Result<Vec<Linear>> =
+            formulas.into_iter().map(|formula| self.reify(formula).and_then(|lit| self.indicator(&lit))).collect();
+        self.sum(indicators?.iter().map(|indicator| (1, indicator)))
+    }
+
+    pub(crate) fn lex_le(&mut self, a: &[Linear], b: &[Linear]) -> Result<Formula> {
+        let (mut tied, mut parts) = (Lit::constant(true), Vec::new());
+        for (at, (x, y)) in a.iter().zip(b).enumerate() {
+            parts.push(Formula::Any(vec![tied.negated().into(), self.at_most(x, y)?]));
+            if at + 1 < a.len() {
+                tied = self.reify(Formula::All(vec![tied.into(), self.equal(x, y)?]))?;
+            }
+        }
+        parts.extend((a.len() > b.len()).then(|| tied.negated().into()));
+        Ok(Formula::All(parts))
+    }
+
+    pub(crate) fn pairwise_sums(&self, a: &[Linear], b: &[Linear]) -> Result<Vec<Linear>> {
+        a.iter().zip(b).map(|(a, b)| self.sum([(1, a), (1, b)])).collect()
     }
 
     /// The table of `function`, if all of `args` depend on one variable at most, with few values.
@@ -90,7 +116,18 @@ impl Builder {
     }
 
     /// The value of the one case whose literal holds. Exactly one always does, and all are on one variable.
-    pub fn cases(&mut self, mut cases: Vec<(Lit, Linear)>) -> Result<Linear> {
+    pub fn cases(&mut self, cases: Vec<(Lit, Linear)>) -> Result<Linear> {
+        self.cases_defined_by(cases, |this, cases, result| {
+            cases.iter().try_for_each(|(lit, linear)| this.post(this.equal(linear, &result)?, &[lit.negated()]))
+        })
+    }
+
+    /// `define` is called only if the result needs a helper.
+    fn cases_defined_by(
+        &mut self,
+        mut cases: Vec<(Lit, Linear)>,
+        define: impl FnOnce(&mut Self, &[(Lit, Linear)], Linear) -> Result<()>,
+    ) -> Result<Linear> {
         cases.retain(|(lit, _)| self.flat.truth(lit) != Some(false));
         if cases.windows(2).all(|pair| pair[0].1 == pair[1].1) {
             return Ok(cases.pop().map_or(0.into(), |case| case.1));
@@ -110,24 +147,25 @@ impl Builder {
         }
         let options: Result<Vec<Domain>> = cases.iter().map(|case| self.values_of(&case.1)).collect();
         let values = Domain::from_intervals(options?.iter().flat_map(Domain::intervals).copied());
-        let result = self.helper(Definition::Cases(cases.clone()), values, |this, result| {
-            cases.iter().try_for_each(|(lit, linear)| this.post(this.equal(linear, &result.into())?, &[lit.negated()]))
-        });
-        Ok(result?.into())
+        Ok(self
+            .helper(Definition::Cases(cases.clone()), values, |this, result| define(this, &cases, result.into()))?
+            .into())
     }
 
     /// The item that `index` picks, counting from `first`. Out of range it is the least value of the first item.
-    pub(super) fn pick(&mut self, index: &Linear, first: i64, items: &[Linear]) -> Result<Linear> {
+    pub(crate) fn pick(&mut self, index: &Linear, first: i64, items: &[Linear]) -> Result<Linear> {
         let (index, first) = (self.view(index)?, i128::from(first));
-        let Some(fallback) = items.first().map(|item| item.bounds(&self.flat).0) else { return Ok(0.into()) };
-        let mut cases: Vec<_> =
-            (first..).zip(items).map(|(at, item)| (index.among(&self.flat, [(at, at)]), item.clone())).collect();
-        let outside = index.among(&self.flat, [(first, first + items.len() as i128 - 1)]).negated();
-        cases.push((outside, Linear { terms: Vec::new(), constant: fallback }));
-        self.cases(cases)
+        let Some(otherwise) = items.first().map(|item| item.bounds(&self.flat).0) else { return Ok(0.into()) };
+        let element = Element { index, first, items: items.to_vec(), otherwise, result: Linear::default() };
+        let cases = element.cases(&self.flat);
+        // An `if` is no more than its two cases.
+        if items.len() <= 2 {
+            return self.cases(cases);
+        }
+        self.cases_defined_by(cases, |this, _, result| this.post(Element { result, ..element }.into(), &[]))
     }
 
-    pub(super) fn max(&mut self, args: &[Linear]) -> Result<Linear> {
+    pub(crate) fn max(&mut self, args: &[Linear]) -> Result<Linear> {
         let bounds: Vec<_> = args.iter().map(|arg| arg.bounds(&self.flat)).collect();
         let (floor, surest) = bounds.iter().enumerate().map(|(at, bounds)| (bounds.0, at)).max().unwrap_or_default();
         let contenders: Vec<&Linear> =
@@ -150,13 +188,13 @@ impl Builder {
         Ok(result?.into())
     }
 
-    pub(super) fn min(&mut self, args: &[Linear]) -> Result<Linear> {
+    pub(crate) fn min(&mut self, args: &[Linear]) -> Result<Linear> {
         let negated: Result<Vec<_>> = args.iter().map(|arg| self.sum([(-1, arg)])).collect();
         let greatest = self.max(&negated?)?;
         self.sum([(-1, &greatest)])
     }
 
-    pub(super) fn abs(&mut self, arg: &Linear) -> Result<Linear> {
+    pub(crate) fn abs(&mut self, arg: &Linear) -> Result<Linear> {
         let (lo, hi) = arg.bounds(&self.flat);
         if lo >= 0 || hi <= 0 {
             return self.sum([(if lo >= 0 { 1 } else { -1 }, arg)]);
@@ -168,7 +206,7 @@ impl Builder {
         }
     }
 
-    pub(super) fn times(&mut self, a: &Linear, b: &Linear) -> Result<Linear> {
+    pub(crate) fn times(&mut self, a: &Linear, b: &Linear) -> Result<Linear> {
         if let Some((factor, other)) =
             a.as_constant().map(|factor| (factor, b)).or(b.as_constant().map(|factor| (factor, a)))
         {
@@ -197,7 +235,7 @@ impl Builder {
             .into())
     }
 
-    pub(super) fn power(&mut self, base: &Linear, exponent: u32) -> Result<Linear> {
+    pub(crate) fn power(&mut self, base: &Linear, exponent: u32) -> Result<Linear> {
         if exponent <= 1 {
             return Ok(if exponent == 0 { 1.into() } else { base.clone() });
         }
@@ -223,7 +261,7 @@ impl Builder {
         // The two are defined together, and the remainder is the variable right after the quotient.
         let quotient =
             self.helper(Definition::Quotient(dividend.clone(), divisor.clone()), quotients, |this, quotient| {
-                let remainder: Linear = this.variable(remainders, crate::flat::Role::Helper)?.into();
+                let remainder: Linear = this.variable(remainders, Role::Helper)?.into();
                 let multiple = this.multiple(quotient, &divisor, (lo - (d_hi - 1).max(0), hi - (d_lo + 1).min(0)))?;
                 this.post(this.range(this.sum([(1, &multiple), (1, &remainder), (-1, dividend)])?, 0, 0), &[])?;
                 let positive = this.reify(this.range(divisor.clone(), 1, UNBOUNDED))?;
@@ -251,13 +289,13 @@ impl Builder {
         }
         let (domain, divisor) =
             (self.span((bounds.0.max(products.0), bounds.1.min(products.1)))?, self.var_of(divisor)?);
-        let multiple = self.variable(domain, crate::flat::Role::Helper)?;
+        let multiple = self.variable(domain, Role::Helper)?;
         self.push(Vec::new(), Relation::Product([quotient, divisor, multiple]))?;
         Ok(multiple.into())
     }
 
     /// That the sum is one of some values.
-    pub(super) fn within(&mut self, linear: &Linear, values: &Domain) -> Result<Formula> {
+    pub(crate) fn within(&mut self, linear: &Linear, values: &Domain) -> Result<Formula> {
         let (lo, hi) = linear.bounds(&self.flat);
         let values = values.intersection(&Domain::clamped(lo, hi));
         let pieces = values.intervals().iter().map(|&(lo, hi)| (i128::from(lo), i128::from(hi)));

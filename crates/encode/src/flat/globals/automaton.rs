@@ -1,11 +1,9 @@
-//! `regular`, `runs` and `table`: a deterministic automaton, unrolled and minimised, with a helper for its state
+//! What `regular`, `runs` and `table` decompose to: a deterministic automaton, unrolled and minimised, with a helper for its state
 //! after each input. The state is 0 once no ending can be accepted, so the helpers are total.
 
-use super::builder::{Builder, Formula};
 use crate::Result;
-use crate::flat::{Linear, Lit, Role};
+use crate::flat::{Builder, Formula, Linear, Lit, Role};
 use cmodel_model::domain::Domain;
-use cmodel_model::expr::Automaton;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -16,27 +14,23 @@ type Layer = Vec<Vec<(i64, usize)>>;
 const DEAD: i64 = 0;
 
 /// Groups pairs by their first part.
-fn grouped<T>(pairs: impl IntoIterator<Item = (i64, T)>) -> BTreeMap<i64, Vec<T>> {
+pub(super) fn grouped<T>(pairs: impl IntoIterator<Item = (i64, T)>) -> BTreeMap<i64, Vec<T>> {
     let mut groups: BTreeMap<i64, Vec<T>> = BTreeMap::new();
     pairs.into_iter().for_each(|(key, item)| groups.entry(key).or_default().push(item));
     groups
 }
 
-impl Builder {
-    /// The state is the set of states that some run has reached.
-    pub(super) fn regular(&mut self, word: &[Linear], automaton: &Automaton) -> Result<Formula> {
-        let from = grouped(automaton.moves.iter().map(|&(from, letter, to)| (from, (letter, to))));
-        let moves = |_, states: &Domain| {
-            let by_letter = grouped(states.values().filter_map(|state| from.get(&state)).flatten().copied());
-            by_letter.into_iter().map(|(letter, targets)| (letter, targets.into_iter().collect())).collect()
-        };
-        self.accepts(word, Domain::single(automaton.start), moves, |states| {
-            automaton.ends.iter().any(|&end| states.contains(end))
-        })
-    }
+/// The position of an item in a list without repeats, to which it is added if it is new.
+fn number_in<T: Clone + Eq + Hash>(list: &mut Vec<T>, numbers: &mut FxHashMap<T, usize>, item: T) -> usize {
+    *numbers.entry(item).or_insert_with_key(|item| {
+        list.push(item.clone());
+        list.len() - 1
+    })
+}
 
+impl Builder {
     /// The state is the number of finished runs and the length of the current one.
-    pub(super) fn runs(&mut self, cells: &[Linear], lengths: &[i64]) -> Result<Formula> {
+    pub(crate) fn runs(&mut self, cells: &[Linear], lengths: &[i64]) -> Result<Formula> {
         let moves = |_, &(done, length): &(usize, i64)| match lengths.get(done) {
             None => vec![(0, (done, 0))],
             Some(&wanted) if length == wanted => vec![(0, (done + 1, 0))],
@@ -46,15 +40,7 @@ impl Builder {
         self.accepts(cells, (0, 0), moves, |&(done, length)| lengths[done..].is_empty() || lengths[done..] == [length])
     }
 
-    /// The state is the rows that still match.
-    pub(super) fn table(&mut self, values: &[Linear], rows: &[Vec<i64>]) -> Result<Formula> {
-        let moves = |column: usize, open: &Vec<usize>| {
-            grouped(open.iter().map(|&row| (rows[row][column], row))).into_iter().collect()
-        };
-        self.accepts(values, (0..rows.len()).collect(), moves, |open| !open.is_empty())
-    }
-
-    fn accepts<State: Clone + Eq + Hash>(
+    pub(super) fn accepts<State: Clone + Eq + Hash>(
         &mut self,
         word: &[Linear],
         start: State,
@@ -66,12 +52,14 @@ impl Builder {
             let letters = self.values_of(input)?;
             let (mut numbers, mut next, mut layer) = (FxHashMap::default(), Vec::new(), Layer::new());
             for state in &states {
-                let open = moves(position, state).into_iter().filter(|(letter, _)| letters.contains(*letter));
-                let number =
-                    |target: State| *numbers.entry(target.clone()).or_insert_with(|| (next.len(), next.push(target)).0);
-                let (letters, targets): (Vec<i64>, Vec<State>) = open.unzip();
-                size += 1 + letters.len();
-                layer.push(letters.into_iter().zip(targets.into_iter().map(number)).collect());
+                let mut out = Vec::new();
+                for (letter, target) in
+                    moves(position, state).into_iter().filter(|(letter, _)| letters.contains(*letter))
+                {
+                    out.push((letter, number_in(&mut next, &mut numbers, target)));
+                }
+                size += 1 + out.len();
+                layer.push(out);
                 self.afford(size)?;
             }
             states = next;
@@ -142,7 +130,7 @@ fn minimise(layer: &mut Layer, next: &[Option<usize>]) -> Vec<Option<usize>> {
     let old = std::mem::take(layer);
     let renumber = |moves: Vec<(i64, usize)>| {
         let live: Vec<_> = moves.into_iter().filter_map(|(letter, to)| Some((letter, next[to]?))).collect();
-        (!live.is_empty()).then(|| *numbers.entry(live.clone()).or_insert_with(|| (layer.len(), layer.push(live)).0))
+        (!live.is_empty()).then(|| number_in(layer, &mut numbers, live))
     };
     old.into_iter().map(renumber).collect()
 }

@@ -1,6 +1,7 @@
 //! Adds formulas to a flat model, either as constraints or as literals that stand for them.
 
-use crate::flat::{Constraint, Flat, Linear, Lit, Origin, Relation, Role, Term, UNBOUNDED, Var};
+use super::globals::{Global, Reified, TAKES_BASIC, Takes};
+use super::{Constraint, Flat, Linear, Lit, Origin, Relation, Role, Term, UNBOUNDED, Var};
 use crate::{Refusal, Result, limits};
 use cmodel_model::domain::Domain;
 use cmodel_model::limits::Interrupt;
@@ -20,16 +21,16 @@ pub enum Formula {
     Range(Vec<Term>, i128, i128),
     NotEqual(Vec<Term>, i128),
     /// With whether it holds or is negated.
-    AllDifferent(Vec<Linear>, bool),
+    Global(Box<Global>, bool),
 }
 
 impl Formula {
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         match self {
             Formula::Is(_) => 1,
             Formula::All(parts) | Formula::Any(parts) => parts.iter().map(Formula::size).sum(),
             Formula::Range(terms, ..) | Formula::NotEqual(terms, _) => terms.len(),
-            Formula::AllDifferent(views, _) => views.len(),
+            Formula::Global(global, _) => global.get().arguments().iter().map(|argument| argument.terms.len()).sum(),
         }
     }
 }
@@ -62,14 +63,14 @@ impl std::ops::Not for Formula {
                 Formula::Range(terms, hi + 1, UNBOUNDED),
             ]),
             Formula::NotEqual(terms, value) => Formula::Range(terms, value, value),
-            Formula::AllDifferent(views, holds) => Formula::AllDifferent(views, !holds),
+            Formula::Global(global, holds) => Formula::Global(global, !holds),
         }
     }
 }
 
 /// What a helper stands for. Equal definitions share one helper.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Definition {
+pub(crate) enum Definition {
     Any(Vec<Lit>),
     Range(Vec<Term>, i128, i128),
     Equal(Linear),
@@ -81,17 +82,31 @@ pub(super) enum Definition {
 
 pub struct Builder {
     pub flat: Flat,
-    pub(super) helpers: FxHashMap<Definition, Var>,
+    pub(crate) helpers: FxHashMap<Definition, Var>,
     /// A solver already holds the variables before this one, so their domains must stay as they are.
     sealed: usize,
-    origin: u32,
+    pub(super) origin: u32,
+    /// The globals that stay whole. The others are decomposed as they are added.
+    pub(super) keeps: Takes,
     size: usize,
     interrupt: Interrupt,
 }
 
 impl Builder {
     pub fn new(flat: Flat, interrupt: &Interrupt) -> Builder {
-        Builder { flat, helpers: FxHashMap::default(), sealed: 0, origin: 0, size: 0, interrupt: interrupt.clone() }
+        Builder {
+            flat,
+            helpers: FxHashMap::default(),
+            sealed: 0,
+            origin: 0,
+            keeps: TAKES_BASIC,
+            size: 0,
+            interrupt: interrupt.clone(),
+        }
+    }
+
+    pub fn keeping(self, keeps: Takes) -> Builder {
+        Builder { keeps, ..self }
     }
 
     /// From now on the model only grows, as a solver needs it to.
@@ -106,23 +121,23 @@ impl Builder {
     }
 
     /// For a rule that may only narrow a domain, and so need no title.
-    pub(super) fn begin_untitled(&mut self, span: Option<Span>) {
+    pub(crate) fn begin_untitled(&mut self, span: Option<Span>) {
         self.origin = self.flat.origins.len() as u32;
         self.flat.origins.push(Origin { title: Default::default(), span });
     }
 
-    pub(super) fn title_if_used(&mut self, title: impl FnOnce() -> String) {
+    pub(crate) fn title_if_used(&mut self, title: impl FnOnce() -> String) {
         if self.flat.constraints.last().is_some_and(|last| last.origin == self.origin) {
             self.flat.origins[self.origin as usize].title = title().into();
         }
     }
 
-    pub(super) fn overflow(&self) -> Refusal {
+    pub(crate) fn overflow(&self) -> Refusal {
         Refusal::Overflow(self.flat.span_of(self.origin))
     }
 
     /// Refuses work that would take the model past its limit, before it is done.
-    pub(super) fn afford(&self, size: usize) -> Result<()> {
+    pub(crate) fn afford(&self, size: usize) -> Result<()> {
         if self.interrupt.is_raised() {
             return Err(Refusal::Interrupted);
         }
@@ -132,7 +147,7 @@ impl Builder {
         Ok(())
     }
 
-    pub(super) fn spend(&mut self, size: usize) -> Result<()> {
+    pub(crate) fn spend(&mut self, size: usize) -> Result<()> {
         self.afford(size)?;
         self.size += size;
         Ok(())
@@ -147,7 +162,7 @@ impl Builder {
     }
 
     /// The helper with this definition. If it is new, `define` must give it one value for every assignment.
-    pub(super) fn helper(
+    pub(crate) fn helper(
         &mut self,
         definition: Definition,
         domain: Domain,
@@ -162,7 +177,7 @@ impl Builder {
         Ok(var)
     }
 
-    pub(super) fn push(&mut self, guard: Vec<Lit>, relation: Relation) -> Result<()> {
+    pub(crate) fn push(&mut self, guard: Vec<Lit>, relation: Relation) -> Result<()> {
         let Some(guard) = self.flat.disjunction(guard) else { return Ok(()) };
         if let ([only], Relation::False) = (&guard[..], &relation)
             && only.var.index() >= self.sealed
@@ -219,8 +234,11 @@ impl Builder {
         let mut weights =
             linear.terms.iter().flat_map(|term| term.deltas.iter().map(|delta| delta.1).chain([term.slope]));
         let sign = weights.clone().find(|&weight| weight != 0).map_or(1, i128::signum);
-        let unit = sign
-            * weights.try_fold(0, |unit, weight| Some(gcd(unit, weight.abs())).filter(|&unit| unit != 1)).unwrap_or(1);
+        let mut divisor = 0;
+        while let Some(weight) = weights.next().filter(|_| divisor != 1) {
+            divisor = gcd(divisor, weight);
+        }
+        let unit = sign * divisor;
         if unit != 1 {
             for term in &mut linear.terms {
                 term.slope /= unit;
@@ -272,14 +290,14 @@ impl Builder {
             }
             Formula::Range(terms, lo, hi) => self.push(guard.to_vec(), Relation::Sum { terms, lo, hi }),
             Formula::NotEqual(terms, value) => self.push(guard.to_vec(), Relation::NotEqual { terms, value }),
-            Formula::AllDifferent(views, true) if guard.iter().all(|lit| self.flat.truth(lit) == Some(false)) => {
-                self.push(Vec::new(), Relation::AllDifferent(views))
-            }
-            Formula::AllDifferent(views, holds) => {
-                let apart = self.no_repeats(&views, None)?;
-                self.post(if holds { apart } else { !apart }, guard)
-            }
+            Formula::Global(global, holds) => self.post_global(*global, Lit::constant(holds), guard),
         }
+    }
+
+    fn post_global(&mut self, global: Global, truth: Lit, guard: &[Lit]) -> Result<()> {
+        let Some(guard) = self.flat.disjunction(guard.to_vec()) else { return Ok(()) };
+        let relation = Relation::Global(Box::new(Reified { global, truth }));
+        self.add_global(Constraint { guard, relation, origin: self.origin })
     }
 
     /// A literal that is true just where the formula is.
@@ -289,9 +307,10 @@ impl Builder {
             Formula::Range(_, _, UNBOUNDED) | Formula::NotEqual(..) | Formula::All(_) => {
                 return Ok(self.reify(!formula)?.negated());
             }
-            Formula::AllDifferent(views, holds) => {
-                let apart = self.no_repeats(&views, None)?;
-                return self.reify(if holds { apart } else { !apart });
+            Formula::Global(global, holds) => {
+                let flag = self.variable(Domain::range(0, 1), Role::Helper)?;
+                self.post_global(*global, Lit::equal(flag, 1), &[])?;
+                return Ok(Lit::equal(flag, holds.into()));
             }
             Formula::Range(ref terms, lo, hi) => (Definition::Range(terms.clone(), lo, hi), formula),
             Formula::Any(parts) => {

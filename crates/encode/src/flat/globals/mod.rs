@@ -1,0 +1,151 @@
+//! Global constraints. They stay whole in the flat model; an engine says which it takes, and [`decompose`] replaces
+//! the others by simpler constraints. Each has a file with its fields, its meaning, its decomposition and their test.
+
+mod all_different;
+mod automaton;
+mod circuit;
+mod connected;
+mod cumulative;
+mod element;
+mod no_overlap;
+mod regular;
+mod table;
+#[cfg(test)]
+mod testing;
+
+pub use all_different::AllDifferent;
+pub use circuit::Circuit;
+pub use connected::Connected;
+pub use cumulative::Cumulative;
+pub use element::Element;
+pub use no_overlap::NoOverlap;
+pub use regular::Regular;
+pub use table::Table;
+
+use super::{Builder, Constraint, Flat, Formula, Linear, Lit, Relation};
+use crate::Result;
+use cmodel_model::limits::Interrupt;
+
+pub trait Decomposable {
+    /// Every field that can depend on a variable.
+    fn arguments(&self) -> Vec<&Linear>;
+
+    /// Presolve replaces variables through these. A view stays a view.
+    fn arguments_mut(&mut self) -> Vec<&mut Linear>;
+
+    /// Its meaning, given a value for every variable.
+    fn holds(&self, values: &[i64]) -> bool;
+
+    /// A formula that holds just where the global does, over helpers that are total functions of its arguments.
+    fn decompose(&self, builder: &mut Builder) -> Result<Formula>;
+}
+
+macro_rules! globals {
+    ($($name:ident),*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Global {
+            $($name($name),)*
+        }
+
+        impl Global {
+            pub fn get(&self) -> &dyn Decomposable {
+                match self {
+                    $(Global::$name(global) => global,)*
+                }
+            }
+
+            pub fn get_mut(&mut self) -> &mut dyn Decomposable {
+                match self {
+                    $(Global::$name(global) => global,)*
+                }
+            }
+        }
+
+        $(impl From<$name> for Formula {
+            fn from(global: $name) -> Formula {
+                Formula::Global(Box::new(Global::$name(global)), true)
+            }
+        })*
+    };
+}
+
+globals!(AllDifferent, Circuit, Connected, Cumulative, Element, NoOverlap, Regular, Table);
+
+/// A global that holds just where a literal does. That is a constant, for one that is simply required or forbidden.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reified {
+    pub global: Global,
+    pub truth: Lit,
+}
+
+/// Says whether an engine takes a constraint whose relation is a global.
+pub type Takes = fn(&Flat, &Constraint) -> bool;
+
+pub const TAKES_ALL: Takes = |_, _| true;
+
+/// What every engine and export takes: an `all_different` that must hold, over values that can be listed.
+pub const TAKES_BASIC: Takes = |flat, constraint| {
+    constraint.all_different().is_some_and(|items| all_different::listed_size(flat, items).is_some())
+};
+
+impl Constraint {
+    /// The global that this constraint simply requires, if it does.
+    pub fn required_global(&self) -> Option<&Global> {
+        let Relation::Global(reified) = &self.relation else { return None };
+        (self.guard.is_empty() && reified.truth == Lit::constant(true)).then_some(&reified.global)
+    }
+
+    pub fn all_different(&self) -> Option<&[Linear]> {
+        if let Global::AllDifferent(global) = self.required_global()? { Some(&global.items) } else { None }
+    }
+
+    /// The items of a global in a model that has been decomposed for [`TAKES_BASIC`].
+    pub fn basic_global(&self) -> &[Linear] {
+        self.all_different().expect("the other globals have been decomposed")
+    }
+}
+
+impl Builder {
+    /// Adds a constraint whose relation is a global: whole if it is kept, and otherwise decomposed.
+    pub(super) fn add_global(&mut self, constraint: Constraint) -> Result<()> {
+        let is_kept = (self.keeps)(&self.flat, &constraint);
+        let Constraint { guard, relation, .. } = constraint;
+        match relation {
+            Relation::Global(mut reified) if !is_kept => {
+                reified.global.get_mut().arguments_mut().into_iter().for_each(|argument| argument.tidy(&self.flat));
+                let formula = reified.global.get().decompose(self)?;
+                match self.flat.truth(&reified.truth) {
+                    Some(holds) => self.post(if holds { formula } else { !formula }, &guard),
+                    None => {
+                        self.post(formula.clone(), &[&guard[..], &[reified.truth.negated()]].concat())?;
+                        self.post(!formula, &[&guard[..], &[reified.truth]].concat())
+                    }
+                }
+            }
+            whole => self.push(guard, whole),
+        }
+    }
+}
+
+/// Replaces the globals that an engine does not take. The variables keep their numbers, and new ones follow them.
+pub fn decompose(flat: &mut Flat, takes: Takes, interrupt: &Interrupt) -> Result<()> {
+    let must_go = |flat: &Flat, constraint: &Constraint| {
+        matches!(constraint.relation, Relation::Global(_)) && !takes(flat, constraint)
+    };
+    if !flat.constraints.iter().any(|constraint| must_go(flat, constraint)) {
+        return Ok(());
+    }
+    let constraints = std::mem::take(&mut flat.constraints);
+    let mut builder = Builder::new(std::mem::take(flat), interrupt).keeping(takes);
+    for constraint in constraints {
+        builder.origin = constraint.origin;
+        if must_go(&builder.flat, &constraint) {
+            builder.add_global(constraint)?;
+        } else {
+            builder.spend(constraint.vars().count())?;
+            builder.flat.constraints.push(constraint);
+        }
+    }
+    *flat = builder.flat;
+    Ok(())
+}
