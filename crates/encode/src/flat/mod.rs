@@ -218,6 +218,16 @@ impl Flat {
         }));
     }
 
+    /// Rules out every solution with these shown values.
+    pub fn exclude(&mut self, values: &[i64]) {
+        let differs = self.open_vars(Role::Shown).map(|var| Lit::equal(var, values[var.index()]).negated()).collect();
+        self.add_clause(differs);
+    }
+
+    pub fn holds(&self, values: &[i64]) -> bool {
+        self.constraints.iter().all(|constraint| constraint.holds(values))
+    }
+
     /// Whether presolve has found that there is no solution.
     pub fn is_contradictory(&self) -> bool {
         matches!(&self.constraints[..], [Constraint { guard, relation: Relation::False, .. }] if guard.is_empty())

@@ -9,6 +9,7 @@ pub use counts::reduce_weights;
 pub use tighten::tighten;
 
 use crate::Result;
+use crate::flat::{Flat, Lit};
 use crate::ground::Problem;
 use cmodel_model::limits::Interrupt;
 
@@ -42,4 +43,12 @@ pub fn presolve(problem: &mut Problem, interrupt: &Interrupt) -> Result<()> {
         .chain(&mut problem.cost)
         .for_each(|linear| linear.tidy(&problem.flat));
     Ok(())
+}
+
+/// The model with some literals fixed, tightened.
+pub fn narrowed(flat: &Flat, lits: &[Lit], interrupt: &Interrupt) -> Result<Flat> {
+    let mut flat = flat.clone();
+    lits.iter().for_each(|lit| flat.add_clause(vec![lit.clone()]));
+    tighten(&mut flat, interrupt)?;
+    Ok(flat)
 }

@@ -1,0 +1,56 @@
+//! What a piece of work may use, and where it says how far it has got.
+
+use crate::progress::Progress;
+use crate::stop::{Result, Stop};
+use cmodel_model::limits::Interrupt;
+use std::sync::Arc;
+
+/// Work, in units of a few nanoseconds. It is counted, not timed, so that every run takes the same course.
+pub type Ticks = u64;
+
+pub const UNLIMITED: Ticks = Ticks::MAX;
+
+pub const DEFAULT_MEMORY: usize = 2 << 30;
+
+#[derive(Clone, Debug)]
+pub struct Resources {
+    /// Threads. No result depends on their number.
+    pub jobs: usize,
+    /// Bytes for a diagram or a graph of states.
+    pub memory: usize,
+    /// Raised when the time is up.
+    pub interrupt: Interrupt,
+}
+
+impl Default for Resources {
+    fn default() -> Resources {
+        Resources { jobs: 1, memory: DEFAULT_MEMORY, interrupt: Interrupt::default() }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    pub resources: Resources,
+    pub progress: Arc<Progress>,
+}
+
+impl Context {
+    pub fn interrupt(&self) -> &Interrupt {
+        &self.resources.interrupt
+    }
+
+    pub fn check_interrupt(&self) -> Result<()> {
+        if self.interrupt().is_raised() { Err(Stop::Interrupted) } else { Ok(()) }
+    }
+
+    /// For a question asked on the way, whose progress and solutions are not the command's.
+    pub fn aside(&self) -> Context {
+        Context { resources: self.resources.clone(), progress: Arc::default() }
+    }
+
+    /// For part of the work, on one thread. It is interrupted with the whole, but can also be called off alone.
+    pub fn child(&self) -> Context {
+        let resources = Resources { jobs: 1, interrupt: self.interrupt().child(), ..self.resources };
+        Context { resources, progress: self.progress.clone() }
+    }
+}

@@ -1,0 +1,53 @@
+//! How far the work has got.
+
+use cmodel_model::check::Trace;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Can be read from another thread while the work goes on.
+#[derive(Debug, Default)]
+pub struct Progress {
+    at_least: AtomicU64,
+    notes: Mutex<Notes>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    pub statistics: Vec<(&'static str, String)>,
+    /// What has been proved so far, such as "no plan within 14 steps".
+    pub known: Option<String>,
+    pub activity: Option<String>,
+    /// The best solution so far, for a run that can't be wound up in time.
+    pub incumbent: Option<Incumbent>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Incumbent {
+    /// A model's shown values, and its objective.
+    Values(Vec<i64>, i64),
+    Plan(Trace),
+}
+
+impl Progress {
+    pub fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Sets a statistic, in place of any earlier one of this name.
+    pub fn note(&self, name: &'static str, value: impl ToString) {
+        let statistics = &mut self.notes().statistics;
+        match statistics.iter_mut().find(|(known, _)| *known == name) {
+            Some(entry) => entry.1 = value.to_string(),
+            None => statistics.push((name, value.to_string())),
+        }
+    }
+
+    /// Records that there are at least this many solutions.
+    pub fn saw(&self, solutions: u64) {
+        self.at_least.fetch_max(solutions, Ordering::Relaxed);
+    }
+
+    pub fn at_least(&self) -> u64 {
+        self.at_least.load(Ordering::Relaxed)
+    }
+}
