@@ -1,0 +1,75 @@
+//! The solvers, behind one interface. None knows of another, or of how one is chosen.
+//!
+//! Internal to `cmodel`: nothing here is a stable interface.
+
+#[cfg(any(test, feature = "conformance"))]
+pub mod conformance;
+pub mod propagate;
+mod sat;
+mod solver;
+#[cfg(feature = "z3")]
+mod z3;
+
+pub use solver::{Solver, Verdict};
+
+use cmodel_encode::cnf::Forced;
+use cmodel_work::{Context, Result, declined};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    Varisat,
+    Cadical,
+    Z3,
+    Propagate,
+}
+
+impl Engine {
+    pub const ALL: [Engine; 4] = [Engine::Varisat, Engine::Cadical, Engine::Z3, Engine::Propagate];
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Says how to get an engine that this build lacks.
+    pub fn require_built(self) -> Result<()> {
+        let needs = match self {
+            Engine::Z3 if !cfg!(feature = "z3") => "libz3",
+            Engine::Cadical if !cfg!(feature = "cadical") => "a C++ compiler",
+            _ => return Ok(()),
+        };
+        let name = self.name();
+        declined(format!(
+            "this build has no {name}: build with `--features {name}`, which needs {needs}, or run `scripts/run`, which sets it up"
+        ))
+    }
+
+    pub fn start(self, encodings: Forced, context: &Context) -> Result<Box<dyn Solver>> {
+        self.require_built()?;
+        Ok(match self {
+            #[cfg(feature = "cadical")]
+            Engine::Cadical => Box::new(sat::Sat::<sat::Cadical>::new(encodings, context)),
+            #[cfg(feature = "z3")]
+            Engine::Z3 => Box::new(z3::Z3::new(context)),
+            Engine::Propagate => Box::new(propagate::Propagation::new(context.interrupt())),
+            _ => Box::new(sat::Sat::<sat::Varisat>::new(encodings, context)),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_engine_conforms() {
+        for engine in Engine::ALL.into_iter().filter(|engine| engine.require_built().is_ok()) {
+            println!("{engine:?}");
+            let start = |context: &Context| engine.start(Forced::default(), context).unwrap();
+            conformance::check(&start);
+            // Z3 has no limit on its effort.
+            if engine != Engine::Z3 {
+                conformance::a_solver_that_gave_up_can_go_on(&start);
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The `propagate` back end: depth-first search over domains held as bits.
+//!
+//! It learns nothing, so a node costs very little and listing needs no blocking clauses. It removes values by the
+//! bounds of sums, by the members of an `all_different` that are fixed, and by the values that only one can take.
+
+mod bits;
+mod domains;
+mod network;
+mod probe;
+mod search;
+
+use crate::solver::{Solver, Verdict};
+use cmodel_encode::flat::{Flat, Lit, Relation};
+use cmodel_model::limits::Interrupt;
+use cmodel_work::{Flow, GO_ON, Result, Stop, declined, proceed};
+use cmodel_work::{Ticks, UNLIMITED};
+use search::{AnySearch, Search};
+
+/// Between two looks at the interrupt.
+const SLICE: Ticks = 500_000;
+
+fn start(flat: &Flat, shown_first: bool) -> Result<Box<dyn AnySearch>> {
+    Ok(match flat.vars.iter().map(|var| var.domain.size()).max().unwrap_or(0) {
+        ..=64 => Box::new(Search::<1>::new(flat, shown_first)?),
+        65..=128 => Box::new(Search::<2>::new(flat, shown_first)?),
+        129..=512 => Box::new(Search::<8>::new(flat, shown_first)?),
+        513..=4096 => Box::new(Search::<64>::new(flat, shown_first)?),
+        _ => {
+            return declined(
+                "the propagate back end takes no variable or intermediate result with more than 4,096 values",
+            );
+        }
+    })
+}
+
+pub struct Propagation {
+    search: Option<Box<dyn AnySearch>>,
+    /// How many variables and constraints the walk knows.
+    known: (usize, usize),
+    interrupt: Interrupt,
+}
+
+impl Propagation {
+    pub fn new(interrupt: &Interrupt) -> Propagation {
+        Propagation { search: None, known: (0, 0), interrupt: interrupt.clone() }
+    }
+
+    /// Whether the search has yet to go back on a choice.
+    pub fn is_diving(&self) -> bool {
+        self.search.as_ref().is_some_and(|search| search.is_diving())
+    }
+
+    /// Just after [`Verdict::GaveUp`]: a solution to the same question, if a few short dives find one.
+    pub fn probe(&self, effort: Ticks) -> Option<Vec<i64>> {
+        self.search.as_ref()?.probe(effort)
+    }
+
+    /// An estimate of the work in the whole tree, from the share of it that is done.
+    pub fn tree_size(&self) -> Ticks {
+        self.search.as_ref().map_or(UNLIMITED, |search| search.tree_size())
+    }
+}
+
+impl Solver for Propagation {
+    fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
+        let (vars, constraints) = std::mem::replace(&mut self.known, (flat.vars.len(), flat.constraints.len()));
+        let new = &flat.constraints[constraints..];
+        let goes_on = vars == flat.vars.len() && !new.iter().any(|new| matches!(new.relation, Relation::Global(_)));
+        let search = match self.search.take().filter(|_| goes_on) {
+            Some(mut search) => new.iter().try_for_each(|new| search.add(flat, new)).map(|()| search)?,
+            None => start(flat, false)?,
+        };
+        let search = self.search.insert(search);
+        search.assume(assumptions);
+        let deadline = search.ticks().saturating_add(effort);
+        while !self.interrupt.is_raised() {
+            match search.advance(SLICE.min(deadline.saturating_sub(search.ticks()))) {
+                Verdict::GaveUp if search.ticks() < deadline => {}
+                verdict => return Ok(verdict),
+            }
+        }
+        Err(Stop::Interrupted)
+    }
+}
+
+/// Lists a model's solutions, once for each assignment to its shown variables. `None` marks a pause: a good time
+/// to hand on what has been found.
+pub fn list(flat: &Flat, interrupt: &Interrupt, visit: &mut dyn FnMut(Option<&[i64]>) -> Result<Flow>) -> Result<Flow> {
+    let (mut search, mut paused) = (start(flat, true)?, 0);
+    while !interrupt.is_raised() {
+        match search.advance(SLICE) {
+            Verdict::Unsatisfiable => return GO_ON,
+            Verdict::GaveUp => {}
+            Verdict::Model(values) => {
+                proceed!(visit(Some(&values)));
+                search.skip();
+            }
+        }
+        if search.ticks() - paused >= SLICE {
+            paused = search.ticks();
+            proceed!(visit(None));
+        }
+    }
+    Err(Stop::Interrupted)
+}
