@@ -1,0 +1,71 @@
+//! How much effort and memory a diagram may take.
+
+use cmodel_work::{Context, Stop, Ticks};
+
+/// Why a diagram was not finished. Running out of effort is no stop, and never leaves this crate as one.
+pub enum Halt {
+    OutOfEffort,
+    Stopped(Stop),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        Halt::Stopped(stop)
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Halt>;
+
+pub fn declined<T>(reason: &str) -> Result<T> {
+    Ok(cmodel_work::declined(reason)?)
+}
+
+pub struct Budget<'a> {
+    pub context: &'a Context,
+    ticks_left: Ticks,
+    /// Bytes that stay in use.
+    pub held: usize,
+    pub peak_bytes: usize,
+    pub widest: usize,
+    pub largest_table: usize,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(context: &'a Context, effort: Ticks) -> Self {
+        Budget { context, ticks_left: effort, held: 0, peak_bytes: 0, widest: 0, largest_table: 0 }
+    }
+
+    pub fn spend(&mut self, ticks: usize) -> Result<()> {
+        self.ticks_left = self.ticks_left.checked_sub(ticks as Ticks).ok_or(Halt::OutOfEffort)?;
+        Ok(self.context.check_interrupt()?)
+    }
+
+    /// Checks that there is room for so many more bytes, for a while.
+    pub fn fit(&mut self, bytes: usize) -> Result<()> {
+        let total = self.held.saturating_add(bytes);
+        if total > self.context.resources.memory {
+            return Err(Stop::OutOfMemory.into());
+        }
+        self.peak_bytes = self.peak_bytes.max(total);
+        Ok(())
+    }
+
+    pub fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.fit(bytes).map(|()| self.held += bytes)
+    }
+
+    pub fn report(&self) {
+        self.context.progress.note("back end", "diagram");
+        let (states, cells, megabytes) = (self.widest, self.largest_table, self.peak_bytes.div_ceil(1 << 20));
+        self.context
+            .progress
+            .note("diagram", format!("widest layer {states} states and {cells} table cells, {megabytes} MB"));
+    }
+}
+
+/// A vector of one value, or a clean stop where the machine has less memory than the budget says.
+pub fn filled<T: Clone>(value: T, length: usize) -> Result<Vec<T>> {
+    Vec::<T>::new().try_reserve_exact(length).map_err(|_| Stop::NO_MEMORY)?;
+    // Zeros made this way are not written until they are used, and so not by one thread alone.
+    Ok(vec![value; length])
+}

@@ -1,0 +1,154 @@
+//! The layers of states and the edges between them.
+
+use crate::budget::Result;
+use crate::budget::{Budget, filled};
+use crate::keys::{Keys, Level};
+use crate::tally::Tally;
+use cmodel_work::Stop;
+use cmodel_work::states::Interner;
+use num_bigint::BigUint;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// An edge that leads nowhere.
+pub const DEAD: u32 = u32::MAX;
+
+/// Keeps the sums of counts in range, and the states' numbers too.
+const MOST_EDGES: usize = 1 << 29;
+
+/// The edges out of one level's states: for each state, one for each value.
+pub struct Layer {
+    pub fan: usize,
+    pub edges: Vec<u32>,
+    /// How many states the next level has.
+    pub targets: usize,
+}
+
+impl Layer {
+    pub fn from(&self, state: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
+        let edges = self.edges[state * self.fan..][..self.fan].iter().enumerate();
+        edges.filter(|edge| *edge.1 != DEAD).map(|(rank, &target)| (rank, target as usize))
+    }
+
+    pub fn states(&self) -> usize {
+        self.edges.len() / self.fan
+    }
+}
+
+/// Replaces one level's keys by the next one's.
+fn advance(level: &Level, words: usize, keys: &mut Vec<u64>, budget: &mut Budget) -> Result<Layer> {
+    let (states, fan) = (keys.len() / words, level.values.len());
+    if states.saturating_mul(fan) > MOST_EDGES {
+        return Err(Stop::Exhausted("a layer of the diagram is past 2^29 edges, whatever its memory").into());
+    }
+    budget.spend(50 + states * fan * (level.ticks_per_edge() + words))?;
+    let fixed_bytes = 8 * keys.len() + 4 * states * fan;
+    budget.fit(fixed_bytes + 10 * states)?;
+    let (mut edges, mut next, mut key) = (filled(0, states * fan)?, Interner::new(words, states), vec![0; words]);
+    for (state, (old, edges)) in keys.chunks_exact(words).zip(edges.chunks_exact_mut(fan)).enumerate() {
+        if state % (1 + 4096 / fan) == 0 {
+            budget.context.check_interrupt()?;
+            budget.fit(fixed_bytes + next.bytes())?;
+            next.reserve(4096 + fan)?;
+        }
+        for (rank, edge) in edges.iter_mut().enumerate() {
+            key.iter_mut().zip(old).for_each(|(word, old)| *word = *old);
+            *edge = if level.apply(&mut key, rank) { next.intern(&key) } else { DEAD };
+        }
+    }
+    let targets = next.size();
+    *keys = next.into_states();
+    budget.widest = budget.widest.max(targets);
+    Ok(Layer { fan, edges, targets })
+}
+
+/// The number of paths, with only one layer in memory at a time.
+pub fn count_paths(keys: &Keys, budget: &mut Budget) -> Result<BigUint> {
+    let (mut current, mut tally) = (vec![0; keys.words], Tally::ones(1)?);
+    for level in &keys.levels {
+        let layer = advance(level, keys.words, &mut current, budget)?;
+        if layer.targets == 0 {
+            return Ok(BigUint::ZERO);
+        }
+        tally.make_room(layer.edges.len(), &mut Vec::new(), budget)?;
+        budget
+            .fit(8 * (current.len() + tally.planes.len() * (layer.states() + layer.targets)) + 4 * layer.edges.len())?;
+        for plane in &mut tally.planes {
+            budget.spend(10 + layer.edges.len() / 2)?;
+            let mut sums = filled(0, layer.targets)?;
+            (0..layer.states())
+                .for_each(|state| layer.from(state).for_each(|(_, target)| sums[target] += plane[state]));
+            *plane = sums;
+        }
+    }
+    Ok(tally.value(0))
+}
+
+/// Every layer. The first level has one state, and after the last there is one or none.
+pub fn build(keys: &Keys, budget: &mut Budget) -> Result<Vec<Layer>> {
+    let (mut current, mut layers) = (vec![0; keys.words], Vec::new());
+    for level in &keys.levels {
+        let layer = advance(level, keys.words, &mut current, budget)?;
+        budget.hold(4 * layer.edges.len())?;
+        layers.push(layer);
+    }
+    let mut is_alive = vec![true; current.len() / keys.words];
+    for layer in layers.iter_mut().rev() {
+        layer
+            .edges
+            .iter_mut()
+            .filter(|edge| **edge != DEAD && !is_alive[**edge as usize])
+            .for_each(|edge| *edge = DEAD);
+        is_alive = (0..layer.states()).map(|state| layer.from(state).next().is_some()).collect();
+    }
+    Ok(layers)
+}
+
+/// The layers whose paths are the different ways through the shown levels. A state stands for the set of old states
+/// that its shown values can lead to, and every other level has a single edge.
+pub fn determinise(layers: &[Layer], is_shown: &[bool], budget: &mut Budget) -> Result<Vec<Layer>> {
+    let (mut sets, mut merged): (Vec<Vec<u32>>, _) = (vec![vec![0]], Vec::new());
+    for (layer, &is_shown) in layers.iter().zip(is_shown) {
+        let fan = if is_shown { layer.fan } else { 1 };
+        let (mut known, mut edges, mut bytes) = (FxHashMap::<Vec<u32>, u32>::default(), Vec::new(), 0);
+        for set in &sets {
+            budget.spend(20 * fan + 4 * set.len() * layer.fan)?;
+            budget.fit(2 * bytes + 4 * edges.len())?;
+            let mut targets = vec![Vec::new(); fan];
+            set.iter()
+                .flat_map(|&state| layer.from(state as usize))
+                .for_each(|(rank, target)| targets[rank % fan].push(target as u32));
+            for mut target in targets {
+                target.sort_unstable();
+                target.dedup();
+                let fresh = known.len() as u32;
+                let size = 64 + 4 * target.capacity();
+                edges.push(if target.is_empty() { DEAD } else { *known.entry(target).or_insert(fresh) });
+                bytes += if known.len() as u32 > fresh { size } else { 0 };
+            }
+        }
+        budget.hold(4 * edges.len())?;
+        budget.widest = budget.widest.max(known.len());
+        merged.push(Layer { fan, edges, targets: known.len() });
+        sets = vec![Vec::new(); known.len()];
+        known.into_iter().for_each(|(set, state)| sets[state as usize] = set);
+    }
+    Ok(merged)
+}
+
+/// Completes the ranks at the shown levels to a whole path. There must be one.
+pub fn complete(layers: &[Layer], is_shown: &[bool], ranks: &mut [usize]) {
+    let (mut path, mut tried) = (vec![(0, 0)], FxHashSet::default());
+    while let Some(&(state, first)) = path.last().filter(|_| path.len() <= layers.len()) {
+        let level = path.len() - 1;
+        let fits = |&(rank, target): &(usize, usize)| {
+            rank >= first && (!is_shown[level] || rank == ranks[level]) && tried.insert((level, target))
+        };
+        match layers[level].from(state).find(fits) {
+            Some((rank, target)) => {
+                (ranks[level], path[level].1) = (rank, rank + 1);
+                path.push((target, 0));
+            }
+            None => path.truncate(level),
+        }
+    }
+}
