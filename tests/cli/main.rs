@@ -4,7 +4,6 @@ mod docs;
 mod faults;
 mod misreadings;
 mod output;
-mod snapshots;
 mod stops;
 
 use std::io::Write;

@@ -1,7 +1,7 @@
 //! `encode`: a file in another solver's format.
 
-use crate::run::{Pick, Run};
-use crate::stop::{Result, declined};
+use crate::question::Pick;
+use crate::run::Run;
 use cmodel_encode::export::{self, Export};
 use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
 use cmodel_encode::flat::{Flat, Linear, Var};
@@ -10,6 +10,7 @@ use cmodel_encode::presolve::tighten;
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::Diagnostic;
 use cmodel_model::typed::{Body, Item, Model, Plan, labels};
+use cmodel_work::{Result, declined};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
@@ -46,7 +47,7 @@ fn named(
 }
 
 fn of_model(puzzle: &Puzzle, model: &Model, run: &Run) -> Result<Named> {
-    let problem = ground(model, &run.interrupt)?;
+    let problem = ground(model, run.strategy.interrupt())?;
     Ok(Named {
         shown: named(puzzle, &model.shown, "", problem.shown.iter().map(Linear::as_var)),
         hidden: named(puzzle, &model.variables.items, "", problem.cells.iter().map(Linear::as_var)),
@@ -57,13 +58,14 @@ fn of_model(puzzle: &Puzzle, model: &Model, run: &Run) -> Result<Named> {
 }
 
 fn of_plan(puzzle: &Puzzle, plan: &Plan, run: &Run) -> Result<Named> {
-    let selection = run.selection;
+    let selection = run.question.selection;
     if selection.most_steps != Some(selection.least_steps) {
         return declined("a plan is encoded for a fixed number of steps: add `--steps K`");
     }
     let options =
         UnrollingOptions { allow_repeats: selection.allow_repeats, track_cost: selection.pick == Pick::Cheapest };
-    let (mut unrolling, mut all) = (Unrolling::new(plan, &plan.start, options, &run.interrupt)?, Named::default());
+    let (mut unrolling, mut all) =
+        (Unrolling::new(plan, &plan.start, options, run.strategy.interrupt())?, Named::default());
     (0..selection.least_steps).try_for_each(|_| unrolling.extend())?;
     unrolling.builder.begin("the last state is a goal", None);
     unrolling.builder.post(unrolling.at_goal.clone().into(), &[])?;
@@ -90,26 +92,32 @@ fn of_plan(puzzle: &Puzzle, plan: &Plan, run: &Run) -> Result<Named> {
 
 /// The text, and a warning if the solvers that read it may get it wrong.
 pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<(String, Option<Diagnostic>)> {
-    crate::solving::check_options(puzzle, run)?;
+    run.check_fit(puzzle)?;
     let Named { mut flat, shown, hidden, mut cost, mut remarks } = match &puzzle.body {
         Body::Model(model) => of_model(puzzle, model, run),
         Body::Plan(plan) => of_plan(puzzle, plan, run),
     }?;
-    decompose(&mut flat, TAKES_BASIC, &run.interrupt)?;
-    tighten(&mut flat, &run.interrupt)?;
+    decompose(&mut flat, TAKES_BASIC, run.strategy.interrupt())?;
+    tighten(&mut flat, run.strategy.interrupt())?;
     cost.iter_mut().for_each(|cost| cost.0.tidy(&flat));
     remarks.splice(0..0, puzzle.name.as_ref().map(|name| format!("name: {name}")));
     remarks
         .extend(puzzle.enums.iter().map(|known| format!("enum {}, from 1: {}", known.name, known.members.join(", "))));
     let cost = cost.as_ref().map(|(cost, maximize)| (cost, *maximize));
-    let export =
-        Export { flat: &flat, shown: &shown, hidden: &hidden, cost, remarks: &remarks, interrupt: &run.interrupt };
+    let export = Export {
+        flat: &flat,
+        shown: &shown,
+        hidden: &hidden,
+        cost,
+        remarks: &remarks,
+        interrupt: run.strategy.interrupt(),
+    };
     let text = match target {
         Target::Dimacs => export::dimacs(&export),
         Target::Opb => export::opb(&export),
         Target::Smtlib => export::smtlib(&export, false),
         Target::Lp => return Ok(export::lp(&export)?),
-        Target::ReadableCnf => export::readable_cnf(&export, run.forced),
+        Target::ReadableCnf => export::readable_cnf(&export, run.strategy.encodings),
         Target::Z3 => export::smtlib(&export, true),
     };
     Ok((text?, None))

@@ -24,11 +24,13 @@
 mod api;
 
 pub use api::{Count, Error, ErrorKind, Options, Puzzle, Solution, Solutions};
-pub use run::Backend;
+pub use backend::Backend;
 
 // What follows serves the `cmodel` binary, the web page and the tests. It is no stable interface.
 #[doc(hidden)]
 pub mod answer;
+#[doc(hidden)]
+pub mod auto;
 #[doc(hidden)]
 pub mod export;
 #[doc(hidden)]
@@ -36,18 +38,16 @@ pub mod insight;
 #[doc(hidden)]
 pub mod plans;
 #[doc(hidden)]
+pub mod question;
+#[doc(hidden)]
 pub mod render;
 #[doc(hidden)]
 pub mod run;
 #[doc(hidden)]
 pub mod solving;
-#[doc(hidden)]
-pub mod stop;
 
-mod diagram;
-mod engine;
+mod backend;
 mod models;
-mod propagate;
-mod random;
-mod solver;
-mod threads;
+mod search;
+#[cfg(test)]
+mod tests;

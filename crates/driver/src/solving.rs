@@ -1,22 +1,15 @@
 //! `solve` and `count`, for any kind of file.
 
-use crate::models::{self, SolutionSet};
+use crate::models::{self, SolutionSet, Symmetries};
 use crate::plans::Plans;
-use crate::random::Random;
-use crate::run::{Backend, Pick, Run, Selection};
-use crate::stop::{Result, Stop, completed, declined};
+use crate::question::{Amount, Pick, Selection};
+use crate::run::Run;
 use cmodel_model::Puzzle;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::{Body, Model, Plan};
+use cmodel_work::random::Random;
+use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, Stop, proceed};
 use num_bigint::BigUint;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Amount {
-    One,
-    AtMost(u64),
-    All,
-    Random { draws: u64, seed: u64 },
-}
 
 /// A solution that has passed the checker.
 #[derive(Clone, Copy)]
@@ -50,7 +43,7 @@ impl Outcome {
     pub fn status(&self, run: &Run) -> Status {
         match self.found {
             _ if self.stop.is_some() => Status::Unknown,
-            0 if run.selection.most_steps.is_some() => Status::NoneWithinBound,
+            0 if run.question.selection.most_steps.is_some() => Status::NoneWithinBound,
             0 => Status::Unsatisfiable,
             _ if self.objective.is_some() => Status::Optimal,
             _ => Status::Solved,
@@ -58,39 +51,27 @@ impl Outcome {
     }
 }
 
-/// Refuses the options that make no sense for this puzzle or this build.
-pub fn check_options(puzzle: &Puzzle, run: &Run) -> Result<()> {
-    crate::solver::require_built(run.backend)?;
-    match puzzle.body {
-        Body::Model(_) if run.backend == Backend::Search => {
-            declined("the search back end walks a plan's states, and this file is no plan; leave `--backend` out")
-        }
-        Body::Model(_) if run.selection != Selection::default() => declined(
-            "`--shortest`, `--cheapest`, `--steps`, `--max-steps` and `--allow-repeats` are for plans, and this file is no plan",
-        ),
-        _ => Ok(()),
-    }
-}
-
 /// Grounds a model and no more, which shows whether it is within the limits.
 pub fn ground_only(puzzle: &Puzzle, run: &Run) -> Result<()> {
-    check_options(puzzle, run)?;
+    run.check_fit(puzzle)?;
     if let Body::Model(model) = &puzzle.body {
-        models::presolved(cmodel_encode::ground::ground(model, &run.interrupt)?, run)?;
+        models::presolved(cmodel_encode::ground::ground(model, run.strategy.interrupt())?, &run.strategy)?;
     }
     Ok(())
 }
 
 pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
-    check_options(puzzle, run)?;
+    run.check_fit(puzzle)?;
     match &puzzle.body {
-        Body::Model(model) => SolutionSet::new(puzzle, model, run, &mut None)?.count(),
-        Body::Plan(plan) => Plans::new(plan, run.selection, run)?.count(),
+        Body::Model(model) => {
+            SolutionSet::new(model, Symmetries::new(puzzle, run.question.up_to_symmetry)?, run, &mut None)?.count()
+        }
+        Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.count(),
     }
 }
 
 /// Gives the sink each solution as it is found.
-pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Found) -> Result<()>) -> Outcome {
+pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Outcome {
     let most = match amount {
         Amount::One => 1,
         Amount::AtMost(most) | Amount::Random { draws: most, .. } => most,
@@ -102,16 +83,15 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Fo
             outcome.objective = objective;
         }
         outcome.found += 1;
-        run.journal.saw(if matches!(amount, Amount::Random { .. }) { 1 } else { outcome.found });
-        sink(solution)?;
-        if outcome.found == most { Err(Stop::Enough) } else { Ok(()) }
+        run.strategy.progress().saw(if matches!(amount, Amount::Random { .. }) { 1 } else { outcome.found });
+        proceed!(sink(solution));
+        if outcome.found == most { ENOUGH } else { GO_ON }
     };
-    let listed = check_options(puzzle, run).and_then(|()| match &puzzle.body {
+    let listed = run.check_fit(puzzle).and_then(|()| match &puzzle.body {
         Body::Model(model) => solve_model((puzzle, model), run, amount, &mut is_unproved, &mut counted),
         Body::Plan(plan) => solve_plan(plan, run, amount, &mut is_unproved, &mut |trace| counted(Found::Plan(trace))),
     });
-    let listed = completed(listed);
-    Outcome { complete: listed == Ok(true), is_unproved, stop: listed.err(), ..outcome }
+    Outcome { complete: listed == GO_ON, is_unproved, stop: listed.err(), ..outcome }
 }
 
 fn solve_model(
@@ -119,51 +99,53 @@ fn solve_model(
     run: &Run,
     amount: Amount,
     is_unproved: &mut bool,
-    sink: &mut dyn FnMut(Found) -> Result<()>,
-) -> Result<()> {
+    sink: &mut dyn FnMut(Found) -> Result<Flow>,
+) -> Result<Flow> {
     let mut best: models::Best = None;
-    match (SolutionSet::new(puzzle, model, run, &mut best), &best) {
-        (Ok(_), Some((shown, objective))) if amount == Amount::One && run.shard.is_none() => {
+    match (SolutionSet::new(model, Symmetries::new(puzzle, run.question.up_to_symmetry)?, run, &mut best), &best) {
+        (Ok(_), Some((shown, objective))) if amount == Amount::One && run.question.shard.is_none() => {
             sink(Found::Values(shown, Some(*objective)))
         }
         (Ok(solutions), _) => {
             solutions.give(amount, &mut |shown| sink(Found::Values(shown, best.as_ref().map(|best| best.1))))
         }
-        (Err(stop), Some((shown, objective))) if stop.is_unknown() && !run.proved_only => {
+        (Err(stop), Some((shown, objective))) if stop.is_unknown() => {
             *is_unproved = true;
-            completed(sink(Found::Values(shown, Some(*objective))))?;
+            let _ = sink(Found::Values(shown, Some(*objective)))?;
             Err(stop)
         }
         (Err(stop), _) => Err(stop),
     }
 }
 
-fn solve_plan(
-    plan: &Plan,
-    run: &Run,
-    amount: Amount,
-    is_unproved: &mut bool,
-    sink: &mut dyn FnMut(&Trace) -> Result<()>,
-) -> Result<()> {
-    let picks_for_one = amount == Amount::One && run.selection.pick == Pick::All;
+fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, sink: Sink<Trace>) -> Result<Flow> {
+    let picks_for_one = amount == Amount::One && run.question.selection.pick == Pick::All;
     let mut plans = Plans::new(
         plan,
-        if picks_for_one { Selection { pick: Pick::Cheapest, ..run.selection } } else { run.selection },
+        if picks_for_one {
+            Selection { pick: Pick::Cheapest, ..run.question.selection }
+        } else {
+            run.question.selection
+        },
         run,
     )?;
     match amount {
-        Amount::One if run.shard.is_none() => {
+        Amount::One if run.question.shard.is_none() => {
             let mut best = None;
             let mut proved = plans.best(&mut best);
-            if let (Ok(()), Some(shortest), Pick::Shortest, true) = (&proved, &best, run.selection.pick, plan.has_costs)
+            if let (Ok(()), Some(shortest), Pick::Shortest, true) =
+                (&proved, &best, run.question.selection.pick, plan.has_costs)
             {
                 // No plan is shorter, so the cheapest within so many steps is the cheapest of the shortest.
-                let selection =
-                    Selection { pick: Pick::Cheapest, most_steps: Some(shortest.steps.len()), ..run.selection };
+                let selection = Selection {
+                    pick: Pick::Cheapest,
+                    most_steps: Some(shortest.steps.len()),
+                    ..run.question.selection
+                };
                 proved = Plans::new(plan, selection, run)?.best(&mut best);
             }
             *is_unproved = proved.is_err() && best.is_some();
-            let given = best.map_or(Ok(()), |trace| sink(&trace));
+            let given = best.map_or(GO_ON, |trace| sink(&trace));
             proved.and(given)
         }
         Amount::Random { draws, seed } => plans.draw(draws, &mut Random::new(seed), sink),

@@ -3,17 +3,19 @@
 use crate::files;
 use cmodel::insight::{Explanation, hint::Hint};
 use cmodel::plans::tree::{self, Taken};
+use cmodel::question::Amount;
+use cmodel::question::Pick;
 use cmodel::render::hint::Pictures;
 use cmodel::render::json::Shapes;
 use cmodel::render::{self, Style, explanation, rules};
-use cmodel::run::{Pick, Run};
-use cmodel::solving::{self, Amount, Found};
-use cmodel::stop::{Result, Stop, declined};
+use cmodel::run::Run;
+use cmodel::solving::{self, Found};
 use cmodel::{answer, insight};
 use cmodel_model::balloon::Spot;
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::{Body, Shorthand};
 use cmodel_model::{Input, Puzzle, ReadError, yaml};
+use cmodel_work::{Result, Stop, declined};
 use serde_json::{Value, json};
 
 /// A phone can spare about this much.
@@ -23,17 +25,18 @@ const MOST_MARKS: usize = 100;
 
 /// In JSON.
 pub fn answer(request: &Value) -> String {
-    let (text, mut run) = (request["text"].as_str().unwrap_or(""), Run { memory: MEMORY, ..Run::default() });
+    let (text, mut run) = (request["text"].as_str().unwrap_or(""), Run::default());
+    run.strategy.context.resources.memory = MEMORY;
     let puzzle = match cmodel_model::read(
         Input { name: files::NAME, bytes: text.as_bytes(), ..Input::default() },
-        &run.interrupt,
+        run.strategy.interrupt(),
     ) {
         Ok(puzzle) => puzzle,
         Err(ReadError::Invalid(faults, sources)) => return files::errors(&faults, &sources).to_string(),
         Err(ReadError::Interrupted) => return json!({"failure": "interrupted"}).to_string(),
     };
     if request["shortest"] == true {
-        run.selection.pick = Pick::Shortest;
+        run.question.selection.pick = Pick::Shortest;
     }
     let answer = match request["command"].as_str() {
         Some("solve") => {
@@ -77,7 +80,7 @@ fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, is_drawn: bool) -> Result<S
             Shapes::new(puzzle).write(found, &mut solution);
             drawing = is_drawn.then(|| render::solution(puzzle, Style::default(), found)).into();
         }
-        Ok(())
+        cmodel_work::GO_ON
     });
     outcome.stop.map_or(Ok(()), Err)?;
     let solution = if solution.is_empty() { "null" } else { &solution };
@@ -87,7 +90,7 @@ fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, is_drawn: bool) -> Result<S
 
 fn explain(puzzle: &Puzzle, run: &Run) -> Result<Value> {
     let Some((found, stop)) = insight::explain(puzzle, run)? else { return Ok(json!({"explanation": null})) };
-    let text = explanation::text(puzzle, Style::default(), &found, &run.selection, stop.is_none());
+    let text = explanation::text(puzzle, Style::default(), &found, &run.question.selection, stop.is_none());
     let mut spans: Vec<Span> = match &found {
         Explanation::Model(conflict, _) => conflict.constraints().map(|cited| cited.rule.span).collect(),
         Explanation::Plan(blocked) => blocked.rules.iter().map(|(rule, _)| rule.span).collect(),
@@ -142,7 +145,7 @@ fn plans(puzzle: &Puzzle, run: &Run) -> Result<Value> {
             plans.push(trace.states.clone());
             fits = fits && taken.add(trace).is_ok();
         }
-        Ok(())
+        cmodel_work::GO_ON
     });
     outcome.stop.map_or(Ok(()), Err)?;
     let drawn = |tree: tree::Tree| {

@@ -7,13 +7,13 @@ pub use read::{Answer, answers};
 use crate::insight::conflict;
 use crate::render::json::Shapes;
 use crate::run::Run;
-use crate::stop::Result;
 use cmodel_model::Puzzle;
 use cmodel_model::check::{Fault, ModelChecker, PlanChecker, PlanFault};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::expr::Op;
 use cmodel_model::typed::{Body, Constraint, Model, Plan, Shorthand, Step, Variables, labels};
 use cmodel_model::yaml::{Content, Node};
+use cmodel_work::Result;
 use serde_json::Value;
 
 /// What is wrong with an answer. Nothing, if both lists are empty.
@@ -69,8 +69,10 @@ fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[Option<i64>], ru
         }
     }
     let Some(cells) = cells.into_iter().collect::<Option<Vec<i64>>>() else {
-        let Some(mut conflict) = conflict::find(model, Some(shown), run)? else { return Ok(Judgement::default()) };
-        conflict.minimise(run).or_else(|stop| if stop.is_unknown() { Ok(()) } else { Err(stop) })?;
+        let Some(mut conflict) = conflict::find(model, Some(shown), &run.strategy)? else {
+            return Ok(Judgement::default());
+        };
+        conflict.minimise(&run.strategy).or_else(|stop| if stop.is_unknown() { Ok(()) } else { Err(stop) })?;
         let broken: Vec<_> = conflict.constraints().collect();
         let how = if broken.is_empty() { "give these shown values." } else { "go with it. These can't all hold:" };
         return Ok(Judgement { broken, ..remark(format!("No values of the variables that are not shown {how}")) });

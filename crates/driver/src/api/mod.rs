@@ -8,18 +8,22 @@ pub use error::{Error, ErrorKind};
 pub use options::Options;
 pub use results::{Count, Solution};
 
+use crate::question::Amount;
 use crate::render;
-use crate::run::{Run, STACK_BYTES};
-use crate::solving::{self, Amount, Found};
-use crate::stop::Stop;
+use crate::run::Run;
+use crate::solving::{self, Found};
 use cmodel_model::limits::{FILE_BYTES, Interrupt};
 use cmodel_model::{Input, ReadError};
+use cmodel_work::Stop;
 use results::Content;
 use std::io::Read;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
+
+/// Enough for the most deeply nested expression that the limits allow.
+const STACK_BYTES: usize = 16 << 20;
 
 /// A model file of any kind, read and checked.
 #[derive(Clone, Debug)]
@@ -111,9 +115,10 @@ impl Puzzle {
                 Found::Values(values, objective) => Content::Values(values.to_vec(), objective),
                 Found::Plan(trace) => Content::Plan(trace.clone()),
             };
-            if sink(Solution { puzzle: self.clone(), content }) { Ok(()) } else { Err(Stop::Enough) }
+            if sink(Solution { puzzle: self.clone(), content }) { cmodel_work::GO_ON } else { cmodel_work::ENOUGH }
         };
-        let outcome = supervised(&run.interrupt, timeout, || solving::solve(&self.0, run, amount, &mut sink))?;
+        let outcome =
+            supervised(run.strategy.interrupt(), timeout, || solving::solve(&self.0, run, amount, &mut sink))?;
         outcome.stop.map_or(Ok(()), |stop| Err(self.error(&stop)))
     }
 
@@ -128,7 +133,7 @@ impl Puzzle {
     pub fn solutions(&self, options: &Options) -> Solutions {
         let (puzzle, run, timeout, (sender, receiver)) =
             (self.clone(), options.start(), options.timeout, mpsc::sync_channel(256));
-        let interrupt = run.interrupt.clone();
+        let interrupt = run.strategy.interrupt().clone();
         let failure = sender.clone();
         let lister = thread::Builder::new().spawn(move || {
             let listed = puzzle.each(&run, timeout, Amount::All, |solution| sender.send(Ok(solution)).is_ok());
@@ -143,7 +148,7 @@ impl Puzzle {
     /// The exact number of solutions.
     pub fn count(&self, options: &Options) -> Result<Count, Error> {
         let run = options.start();
-        supervised(&run.interrupt, options.timeout, || solving::count(&self.0, &run))?
+        supervised(run.strategy.interrupt(), options.timeout, || solving::count(&self.0, &run))?
             .map(Count)
             .map_err(|stop| self.error(&stop))
     }

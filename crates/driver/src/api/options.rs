@@ -1,8 +1,8 @@
 //! What a caller can ask for.
 
-use crate::run::{Backend, Pick, Run};
-use cmodel_model::limits::Interrupt;
-use std::sync::Arc;
+use crate::backend::Backend;
+use crate::question::Pick;
+use crate::run::Run;
 use std::time::Duration;
 
 /// How to solve, and for a plan, which plans count.
@@ -35,13 +35,13 @@ impl Options {
 
     /// Names the back end.
     pub fn backend(mut self, backend: Backend) -> Options {
-        self.run.backend = backend;
+        self.run.strategy.backend = backend;
         self
     }
 
     /// Uses up to so many threads. No result depends on their number.
     pub fn jobs(mut self, jobs: usize) -> Options {
-        self.run.jobs = jobs.max(1);
+        self.run.strategy.context.resources.jobs = jobs.max(1);
         self
     }
 
@@ -53,17 +53,20 @@ impl Options {
 
     /// Keeps only the plans of at most so many steps.
     pub fn max_steps(mut self, steps: usize) -> Options {
-        self.run.selection.most_steps = Some(steps);
+        self.run.question.selection.most_steps = Some(steps);
         self
     }
 
     /// Keeps only the plans of the fewest steps.
     pub fn shortest(mut self) -> Options {
-        self.run.selection.pick = Pick::Shortest;
+        self.run.question.selection.pick = Pick::Shortest;
         self
     }
 
     pub(super) fn start(&self) -> Run {
-        Run { interrupt: Interrupt::default(), journal: Arc::default(), proved_only: true, ..self.run.clone() }
+        let mut run = self.run.clone();
+        run.strategy.context.resources.interrupt = Default::default();
+        run.strategy.context.progress = Default::default();
+        run
     }
 }

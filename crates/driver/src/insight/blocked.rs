@@ -2,9 +2,10 @@
 
 use crate::plans::Plans;
 use crate::plans::graph::{Frontier, Graph};
-use crate::run::{Pick, Run, Selection};
-use crate::stop::{Result, Stop, completed};
+use crate::question::{Pick, Selection};
+use crate::run::Run;
 use cmodel_model::typed::{Constraint, Plan, Rule};
+use cmodel_work::{ENOUGH, Result};
 use std::sync::Arc;
 
 /// More states than this are not listed.
@@ -25,10 +26,10 @@ pub struct Blocked {
 
 fn shortest(plan: &Plan, selection: Selection, run: &Run) -> Result<Option<usize>> {
     let mut length = None;
-    completed(Plans::new(plan, Selection { pick: Pick::Shortest, ..selection }, run)?.on_graph().list(&mut |trace| {
+    let _ = Plans::new(plan, Selection { pick: Pick::Shortest, ..selection }, run)?.on_graph().list(&mut |trace| {
         length = Some(trace.steps.len());
-        Err(Stop::Enough)
-    }))?;
+        ENOUGH
+    })?;
     Ok(length)
 }
 
@@ -52,22 +53,22 @@ fn without(plan: &Plan, lifted: &[Arc<Rule>]) -> Plan {
 impl Blocked {
     /// `None` if there is a plan.
     pub fn new(plan: &Plan, run: &Run) -> Result<Option<Blocked>> {
-        if shortest(plan, run.selection, run)?.is_some() {
+        if shortest(plan, run.question.selection, run)?.is_some() {
             return Ok(None);
         }
         let mut graph = Graph::new(plan, run);
-        Frontier::new(&graph).advance_to(&mut graph, run.selection.most_steps.unwrap_or(usize::MAX))?;
+        Frontier::new(&graph).advance_to(&mut graph, run.question.selection.most_steps.unwrap_or(usize::MAX))?;
         let states =
             (0..graph.size() as u32).take_while(|_| graph.size() <= FEW).map(|state| graph.state(state)).collect();
         Ok(Some(Blocked { reachable: graph.size(), states, shortest: None, rules: Vec::new(), together: false }))
     }
 
     pub fn find_rules(&mut self, plan: &Plan, run: &Run) -> Result<()> {
-        if run.selection.most_steps.is_some() {
+        if run.question.selection.most_steps.is_some() {
             self.shortest = shortest(plan, Selection::default(), run)?;
         }
         let (mut rules, length) =
-            (liftable(plan), |lifted: &[Arc<Rule>]| shortest(&without(plan, lifted), run.selection, run));
+            (liftable(plan), |lifted: &[Arc<Rule>]| shortest(&without(plan, lifted), run.question.selection, run));
         for rule in &rules {
             self.rules.extend(length(std::slice::from_ref(rule))?.map(|steps| (rule.clone(), steps)));
         }

@@ -3,18 +3,15 @@
 //! Each constraint gets a switch, and nothing is simplified across constraints. Members are dropped one at a time,
 //! and each refutation's core drops more.
 
-use super::{any_solution, pinned};
-use crate::run::{Backend, Run};
-use crate::solver::{self, LEARNING, Solver, Ticks, UNLIMITED, Verdict};
-use crate::stop::Result;
+use crate::auto::{Consultant, Strategy};
+use crate::models::{Verifier, presolved};
 use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
-use cmodel_encode::flat::{Flat, Lit};
-use cmodel_encode::ground::ground_with_switches;
+use cmodel_encode::flat::{Flat, Formula, Lit};
+use cmodel_encode::ground::{Problem, ground, ground_with_switches};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::{Constraint, Model};
-
-/// What `auto` gives clause learning for one question before it tries its other methods on it.
-const EFFORT: Ticks = 10_000_000;
+use cmodel_solve::Verdict;
+use cmodel_work::Result;
 
 /// An unsatisfiable subset of the constraints, which is minimal once `minimise` has run to its end.
 pub struct Mus<'a> {
@@ -26,15 +23,15 @@ pub struct Mus<'a> {
 }
 
 /// `None` if the constraints can all hold, with these shown values if they are given.
-pub fn find<'a>(model: &'a Model, given: Option<&[Option<i64>]>, run: &Run) -> Result<Option<Mus<'a>>> {
-    let (members, solution) = ((0..model.constraints.len()).collect(), any_solution(model, given, run)?);
+pub fn find<'a>(model: &'a Model, given: Option<&[Option<i64>]>, strategy: &Strategy) -> Result<Option<Mus<'a>>> {
+    let (members, solution) = ((0..model.constraints.len()).collect(), any_solution(model, given, strategy)?);
     Ok(solution.is_none().then(|| Mus { model, given: given.map(<[_]>::to_vec), members, is_minimal: false }))
 }
 
 struct Switched {
     flat: Flat,
     switches: Vec<Lit>,
-    solver: Box<dyn Solver>,
+    consultant: Consultant,
 }
 
 impl<'a> Mus<'a> {
@@ -43,23 +40,27 @@ impl<'a> Mus<'a> {
     }
 
     /// Whenever this stops, the members are still a conflict.
-    pub fn minimise(&mut self, run: &Run) -> Result<()> {
+    pub fn minimise(&mut self, strategy: &Strategy) -> Result<()> {
         let mut switched = None;
-        if run.backend != Backend::Diagram {
-            let (problem, switches) = ground_with_switches(self.model, &run.interrupt)?;
-            let solver = solver::new(if run.backend == Backend::Auto { LEARNING } else { run.backend }, run)?;
-            let mut flat = pinned(problem, self.given.as_deref(), run)?.flat;
-            decompose(&mut flat, TAKES_BASIC, &run.interrupt)?;
-            switched = Some(Switched { flat, switches, solver });
+        if let Some(consultant) = strategy.consultant_for_cores()? {
+            let (problem, switches) = ground_with_switches(self.model, strategy.interrupt())?;
+            let mut flat = pinned(problem, self.given.as_deref(), strategy)?.flat;
+            decompose(&mut flat, TAKES_BASIC, strategy.interrupt())?;
+            switched = Some(Switched { flat, switches, consultant });
         }
-        if let Some(core) = self.refute(self.members.clone(), &mut switched, run)? {
+        if let Some(core) = self.refute(self.members.clone(), &mut switched, strategy)? {
             self.members = core;
         }
         // A member that is needed is in every core, so the first `needed` stay where they are.
         let mut needed = 0;
         while needed < self.members.len() {
-            run.journal.pages().activity = Some(format!("a conflict of {}", plural(self.members.len(), "constraint")));
-            match self.refute([&self.members[..needed], &self.members[needed + 1..]].concat(), &mut switched, run)? {
+            strategy.progress().notes().activity =
+                Some(format!("a conflict of {}", plural(self.members.len(), "constraint")));
+            match self.refute(
+                [&self.members[..needed], &self.members[needed + 1..]].concat(),
+                &mut switched,
+                strategy,
+            )? {
                 Some(core) => self.members = core,
                 None => needed += 1,
             }
@@ -69,10 +70,15 @@ impl<'a> Mus<'a> {
     }
 
     /// Some of these constraints that can't all hold; `None` if they all can.
-    fn refute(&self, members: Vec<usize>, switched: &mut Option<Switched>, run: &Run) -> Result<Option<Vec<usize>>> {
-        if let Some(Switched { flat, switches, solver }) = switched {
+    fn refute(
+        &self,
+        members: Vec<usize>,
+        switched: &mut Option<Switched>,
+        strategy: &Strategy,
+    ) -> Result<Option<Vec<usize>>> {
+        if let Some(Switched { flat, switches, consultant: Consultant { solver, effort } }) = switched {
             let on: Vec<Lit> = members.iter().map(|&at| switches[at].clone()).collect();
-            match solver.solve(flat, &on, if run.backend == Backend::Auto { EFFORT } else { UNLIMITED })? {
+            match solver.solve(flat, &on, *effort)? {
                 Verdict::Model(_) => return Ok(None),
                 Verdict::Unsatisfiable => {
                     return Ok(Some(solver.core(flat, &on)?.into_iter().map(|at| members[at]).collect()));
@@ -82,6 +88,25 @@ impl<'a> Mus<'a> {
         }
         let constraints = members.iter().map(|&at| self.model.constraints[at].clone()).collect();
         let fewer = Model { constraints, objective: None, ..self.model.clone() };
-        Ok(any_solution(&fewer, self.given.as_deref(), &run.aside())?.is_none().then_some(members))
+        Ok(any_solution(&fewer, self.given.as_deref(), &strategy.aside())?.is_none().then_some(members))
     }
+}
+
+/// The problem, with its shown values fixed if they are given.
+fn pinned(problem: Problem, shown: Option<&[Option<i64>]>, strategy: &Strategy) -> Result<Problem> {
+    let Some(shown) = shown else { return Ok(problem) };
+    Ok(problem.with(strategy.interrupt(), |builder| {
+        let same = problem
+            .shown
+            .iter()
+            .zip(shown)
+            .filter_map(|(view, &value)| Some(builder.range(view.clone(), value?.into(), value?.into())));
+        Ok(Formula::All(same.collect()))
+    })?)
+}
+
+/// The shown values of some assignment that meets the constraints, whatever the objective says.
+fn any_solution(model: &Model, shown: Option<&[Option<i64>]>, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
+    let problem = presolved(pinned(ground(model, strategy.interrupt())?, shown, strategy)?, strategy)?;
+    strategy.first(&problem.flat)?.map(|values| Verifier::new(model, &problem).shown(&values)).transpose()
 }

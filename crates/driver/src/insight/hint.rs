@@ -1,22 +1,20 @@
 //! What all solutions share.
 
-use crate::engine;
+use crate::auto::{Consultant, Strategy};
 use crate::models::{Verifier, optimal, presolved};
 use crate::plans::Plans;
-use crate::run::{Backend, Pick, Run, Selection};
-use crate::solver::{Solver, Ticks, UNLIMITED, Verdict};
-use crate::stop::{Result, Stop, attempt, completed};
+use crate::question::{Pick, Selection};
+use crate::run::Run;
 use cmodel_encode::flat::{Flat, Lit};
 use cmodel_encode::ground::{Problem, ground};
-use cmodel_encode::presolve::tighten;
+use cmodel_encode::presolve::narrowed;
 use cmodel_model::Puzzle;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::{Body, Model, Plan};
-use num_bigint::BigUint;
+use cmodel_solve::Verdict;
+use cmodel_work::{ENOUGH, GO_ON, Result, Stop};
 use num_traits::ToPrimitive;
 
-/// What `auto` gives its running solver for one question before it tries its other methods on it.
-const EFFORT: Ticks = 1_000_000;
 /// One question about all values at once is the quickest, but proves nothing until the last, and its clauses pile up.
 const MOST_JOINT_QUESTIONS: usize = 64;
 
@@ -68,65 +66,63 @@ impl Backbone {
 
 /// `None` if there is no solution.
 pub fn hint(puzzle: &Puzzle, run: &Run) -> Result<Option<Hint>> {
-    crate::solving::check_options(puzzle, run)?;
+    run.check_fit(puzzle)?;
     match &puzzle.body {
-        Body::Model(model) => Ok(shared(model, run)?.map(Hint::Model)),
+        Body::Model(model) => Ok(backbone(model, &run.strategy)?.map(Hint::Model)),
         Body::Plan(plan) => Ok(opening(plan, run)?.map(Hint::Plan)),
     }
 }
 
 fn opening(plan: &Plan, run: &Run) -> Result<Option<Opening>> {
-    let pick = if run.selection.pick == Pick::All { Pick::Shortest } else { run.selection.pick };
+    let pick = if run.question.selection.pick == Pick::All { Pick::Shortest } else { run.question.selection.pick };
     let mut opening: Option<Opening> = None;
-    completed(Plans::new(plan, Selection { pick, ..run.selection }, run)?.on_graph().outermost(&mut |trace| {
-        let Some(known) = &mut opening else {
-            opening = Some(Opening { first: trace.clone(), second: None, shared: trace.steps.len() });
-            return Ok(());
-        };
-        let same = known.first.steps.iter().zip(&trace.steps).take_while(|(a, b)| a == b).count();
-        if same < known.shared {
-            (known.second, known.shared) = (Some(trace.clone()), same);
-        }
-        if known.shared == 0 { Err(Stop::Enough) } else { Ok(()) }
-    }))?;
+    let _ =
+        Plans::new(plan, Selection { pick, ..run.question.selection }, run)?.on_graph().outermost(&mut |trace| {
+            let Some(known) = &mut opening else {
+                opening = Some(Opening { first: trace.clone(), second: None, shared: trace.steps.len() });
+                return GO_ON;
+            };
+            let same = known.first.steps.iter().zip(&trace.steps).take_while(|(a, b)| a == b).count();
+            if same < known.shared {
+                (known.second, known.shared) = (Some(trace.clone()), same);
+            }
+            if known.shared == 0 { ENOUGH } else { GO_ON }
+        })?;
     Ok(opening)
 }
 
 struct Asker<'a> {
     flat: Flat,
-    solver: Option<Box<dyn Solver>>,
-    run: &'a Run,
+    consultant: Option<Consultant>,
+    strategy: &'a Strategy,
 }
 
 impl Asker<'_> {
     fn briefly(&mut self, assumptions: &[Lit]) -> Result<Verdict> {
-        let effort = if self.run.backend == Backend::Auto { EFFORT } else { UNLIMITED };
-        self.solver.as_mut().map_or(Ok(Verdict::GaveUp), |solver| solver.solve(&self.flat, assumptions, effort))
+        let Some(Consultant { solver, effort }) = &mut self.consultant else { return Ok(Verdict::GaveUp) };
+        solver.solve(&self.flat, assumptions, *effort)
     }
 
     fn ask(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<i64>>> {
         match self.briefly(assumptions)? {
             Verdict::Model(values) => Ok(Some(values)),
             Verdict::Unsatisfiable => Ok(None),
-            Verdict::GaveUp => {
-                let mut flat = self.flat.clone();
-                assumptions.iter().for_each(|lit| flat.add_clause(vec![lit.clone()]));
-                tighten(&mut flat, &self.run.interrupt)?;
-                engine::first(&flat, self.run)
-            }
+            Verdict::GaveUp => self.strategy.first(&narrowed(&self.flat, assumptions, self.strategy.interrupt())?),
         }
     }
 }
 
-fn shared(model: &Model, run: &Run) -> Result<Option<Backbone>> {
-    let grounded = optimal(model, run, &mut None)?;
+fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
+    let grounded = optimal(model, strategy, &mut None)?;
     let is_given = |problem: &Problem| {
         problem.shown.iter().map(|view| view.bounds(&problem.flat)).map(|(lo, hi)| lo == hi).collect()
     };
-    let given = if model.objective.is_some() { is_given(&ground(model, &run.interrupt)?) } else { is_given(&grounded) };
-    let problem = presolved(grounded, run)?;
-    let solver = (run.backend != Backend::Diagram).then(|| engine::solver_for(run)).transpose()?;
-    let (mut asker, mut verifier) = (Asker { flat: problem.flat.clone(), solver, run }, Verifier::new(model, &problem));
+    let given =
+        if model.objective.is_some() { is_given(&ground(model, strategy.interrupt())?) } else { is_given(&grounded) };
+    let problem = presolved(grounded, strategy)?;
+    let consultant = strategy.consultant_for_backbone()?;
+    let (mut asker, mut verifier) =
+        (Asker { flat: problem.flat.clone(), consultant, strategy }, Verifier::new(model, &problem));
     let Some(values) = asker.ask(&[])? else { return Ok(None) };
     let mut shared =
         Backbone { first: verifier.shown(&values)?, second: None, forced: is_given(&problem), given, stop: None };
@@ -175,20 +171,16 @@ fn settle(shared: &mut Backbone, problem: &Problem, asker: &mut Asker, verifier:
 }
 
 /// For each shown value, the share of the solutions in which it is not 0. `None` where the diagram does not fit.
-pub fn shares(model: &Model, run: &Run) -> Result<Option<Vec<f64>>> {
-    const EFFORT_IN_ALL: Ticks = 2_000_000_000;
-    let problem = presolved(optimal(model, run, &mut None)?, run)?;
-    // There is a count for each value, and memory bounds the time of one.
-    let run = &Run { memory: run.memory.min(64 << 20), ..run.clone() };
-    let count = |lit: Lit| -> Result<BigUint> {
-        let mut flat = problem.flat.clone();
-        flat.add_clause(vec![lit]);
-        tighten(&mut flat, &run.interrupt)?;
-        crate::diagram::count(&flat, run, EFFORT_IN_ALL / (1 + problem.shown.len() as Ticks))
+pub fn shares(model: &Model, strategy: &Strategy) -> Result<Option<Vec<f64>>> {
+    let problem = presolved(optimal(model, strategy, &mut None)?, strategy)?;
+    let count = |lit: Lit| {
+        strategy.count_for_picture(&narrowed(&problem.flat, &[lit], strategy.interrupt())?, 1 + problem.shown.len())
     };
-    attempt(count(Lit::constant(true)).and_then(|total| {
-        let share =
-            |used: BigUint| ((used << 32u8) / total.clone().max(1u8.into())).to_f64().unwrap_or(0.0) / 2f64.powi(32);
-        problem.shown.iter().map(|view| count(view.among(&problem.flat, [(0, 0)]).negated()).map(share)).collect()
-    }))
+    let Some(total) = count(Lit::constant(true))? else { return Ok(None) };
+    let mut shares = Vec::new();
+    for view in &problem.shown {
+        let Some(used) = count(view.among(&problem.flat, [(0, 0)]).negated())? else { return Ok(None) };
+        shares.push(((used << 32u8) / total.clone().max(1u8.into())).to_f64().unwrap_or(0.0) / 2f64.powi(32));
+    }
+    Ok(Some(shares))
 }

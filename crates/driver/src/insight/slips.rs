@@ -1,14 +1,15 @@
 //! Advice on a balloon puzzle with no solution, found by solving puzzles that differ a little from it.
 
+use crate::auto::Strategy;
 use crate::models;
-use crate::run::Run;
-use crate::stop::Result;
+use crate::search::bisection::{Gap, Reply, bisect};
 use cmodel_model::balloon::{Board, Places, Spot, Stock, default_levers};
 use cmodel_model::build::{Builder, Scalar};
 use cmodel_model::diagnostic;
 use cmodel_model::domain::Domain;
 use cmodel_model::source::Span;
 use cmodel_model::typed::Rule;
+use cmodel_work::Result;
 
 /// The lifts that a mistyped one is likely to be, beside those in the stock.
 const COMMON_LIFTS: std::ops::RangeInclusive<i64> = 1..=6;
@@ -53,7 +54,7 @@ pub struct Advice {
 /// A solution of the board, with whatever `more` adds to its model.
 fn solution_with(
     board: &Board,
-    run: &Run,
+    strategy: &Strategy,
     more: impl FnOnce(&mut Builder, &[Scalar]) -> diagnostic::Result<()>,
 ) -> Result<Option<Vec<i64>>> {
     let mut builder = Builder::default();
@@ -61,27 +62,27 @@ fn solution_with(
     if board.lower(&mut builder, &Places::nowhere(board)).and_then(|cells| more(&mut builder, &cells)).is_err() {
         return Ok(None);
     }
-    models::one_solution(&builder.finish(), run)
+    models::one_solution(&builder.finish(), strategy)
 }
 
-fn solution(board: &Board, run: &Run) -> Result<Option<Vec<i64>>> {
-    solution_with(board, run, |_, _| Ok(()))
+fn solution(board: &Board, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
+    solution_with(board, strategy, |_, _| Ok(()))
 }
 
 impl Advice {
-    pub fn gather(&mut self, board: &Board, run: &Run) -> Result<()> {
-        self.repair = repair(board, run)?;
-        self.nearest = nearest(board, run)?;
+    pub fn gather(&mut self, board: &Board, strategy: &Strategy) -> Result<()> {
+        self.repair = repair(board, strategy)?;
+        self.nearest = nearest(board, strategy)?;
         if self.repair.is_none() {
             for slip in candidates(board) {
-                self.slips.extend(solution(&slip.apply(board), run)?.map(|_| slip));
+                self.slips.extend(solution(&slip.apply(board), strategy)?.map(|_| slip));
             }
         }
         Ok(())
     }
 }
 
-fn repair(board: &Board, run: &Run) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
+fn repair(board: &Board, strategy: &Strategy) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
     let lift_at = |(cell, spot): (usize, &Spot)| if let Spot::Placed(lift) = spot { Some((cell, *lift)) } else { None };
     let (placed, mut cleared): (Vec<(usize, i64)>, _) =
         (board.spots.iter().enumerate().filter_map(lift_at).collect(), board.clone());
@@ -97,7 +98,7 @@ fn repair(board: &Board, run: &Run) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
         let kept = builder.weighted_sum(&stays, Span::START)?;
         builder.optimise(kept, true, Span::START)
     };
-    Ok(solution_with(&cleared, run, keep_most)?.map(|lifts| {
+    Ok(solution_with(&cleared, strategy, keep_most)?.map(|lifts| {
         let moved = placed.iter().filter(|&&(cell, lift)| lifts[cell] != lift).map(|placed| placed.0).collect();
         (lifts, moved)
     }))
@@ -110,21 +111,19 @@ fn flatten(
     tilt: impl Fn(&[i64]) -> i64,
     within: impl Fn(i64) -> Result<Option<Vec<i64>>>,
 ) -> Result<Vec<i64>> {
-    let mut too_little = known_too_little;
-    while tilt(&best).saturating_sub(too_little) > 1 {
+    let least = i128::from(known_too_little) + 1;
+    bisect(&mut Gap { floor: least, ceiling: i128::from(tilt(&best)) - 1 }, |gap| {
         // The nearest miss is usually very near, so the tolerance at most doubles.
-        let tolerance =
-            too_little + (tilt(&best).saturating_sub(too_little) / 2).min(too_little - known_too_little + 1);
-        match within(tolerance)? {
-            Some(better) => best = better,
-            None => too_little = tolerance,
-        }
-    }
+        let tolerance = gap.middle().min(2 * gap.floor - least);
+        let Some(better) = within(tolerance as i64)? else { return Ok(Reply::Refuted(tolerance)) };
+        best = better;
+        Ok(Reply::Found(tilt(&best).into()))
+    })?;
     Ok(best)
 }
 
-fn nearest(board: &Board, run: &Run) -> Result<Option<Vec<i64>>> {
-    let within = |tolerance: i64| solution(&Board { tolerance, ..board.clone() }, run);
+fn nearest(board: &Board, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
+    let within = |tolerance: i64| solution(&Board { tolerance, ..board.clone() }, strategy);
     let tilts =
         |lifts: &[i64]| board.torques(lifts).map(|torque| i64::try_from(torque.unsigned_abs()).unwrap_or(i64::MAX));
     let Some(any) = within(i64::MAX)? else { return Ok(None) };
@@ -132,7 +131,7 @@ fn nearest(board: &Board, run: &Run) -> Result<Option<Vec<i64>>> {
     let [rows, columns] = tilts(&best);
     let (axis, loosened) = (usize::from(columns < rows), Board { tolerance: rows.max(columns), ..board.clone() });
     let lesser_within = |tolerance: i64| {
-        solution_with(&loosened, run, |builder, cells| {
+        solution_with(&loosened, strategy, |builder, cells| {
             let torque = board.torque(axis, builder, cells, Span::START)?;
             let is_within = builder.within(torque, Domain::range(-tolerance, tolerance), Span::START)?;
             builder.require(is_within, &Rule::implied("lesser tilt", "", Span::START), "");

@@ -1,18 +1,19 @@
 //! `--shard`: a part of the solutions, picked by the first few shown values alone, so every back end agrees on it.
 
-use crate::run::{Run, Shard};
-use crate::stop::Result;
+use crate::question::Shard;
 use cmodel_encode::flat::Formula;
 use cmodel_encode::flat::Linear;
 use cmodel_encode::ground::Problem;
+use cmodel_model::limits::Interrupt;
+use cmodel_work::Result;
 
 /// With this many combinations of values for each shard, the shards come out about even.
 const COMBINATIONS: u128 = 32;
 const MOST_LISTED: u128 = 4096;
 
-pub fn narrow(problem: &Problem, shard: Shard, run: &Run) -> Result<Problem> {
+pub fn narrow(problem: &Problem, shard: Shard, interrupt: &Interrupt) -> Result<Problem> {
     let of = i128::from(shard.of);
-    Ok(problem.with(&run.interrupt, |builder| {
+    Ok(problem.with(interrupt, |builder| {
         let (mut parts, mut combinations) = (Vec::new(), 1u128);
         for var in problem.shown.iter().filter_map(Linear::as_var) {
             let domain = builder.flat.domain(var).clone();

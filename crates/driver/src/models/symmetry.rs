@@ -1,11 +1,11 @@
 //! `--up-to-symmetry`: a group of permutations of the shown values, under which the set of solutions is closed.
 
-use crate::run::Run;
-use crate::stop::{Result, Stop, declined};
+use crate::auto::Strategy;
 use cmodel_encode::flat::Formula;
 use cmodel_encode::ground::Problem;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::Shorthand;
+use cmodel_work::{Result, Stop, declined};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -13,9 +13,9 @@ use num_traits::{ToPrimitive, Zero};
 pub struct Symmetries(Vec<Vec<usize>>);
 
 impl Symmetries {
-    pub fn new(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
+    pub fn new(puzzle: &Puzzle, up_to_symmetry: bool) -> Result<Symmetries> {
         match &puzzle.shorthand {
-            _ if !run.up_to_symmetry => Ok(Symmetries(Vec::new())),
+            _ if !up_to_symmetry => Ok(Symmetries(Vec::new())),
             Shorthand::Balloon(board) if !board.has_extras => Ok(Symmetries(board.symmetries().split_off(1))),
             Shorthand::Balloon(_) => declined(
                 "`--up-to-symmetry` can't be used with `constraints` or an objective, which may break the board's symmetry",
@@ -43,22 +43,22 @@ impl Symmetries {
     pub fn count_classes(
         &self,
         problem: &Problem,
-        run: &Run,
-        count: impl Fn(Problem, &Run) -> Result<BigUint>,
+        strategy: &Strategy,
+        count: impl Fn(Problem, &Strategy) -> Result<BigUint>,
     ) -> Result<BigUint> {
-        let all = run.aside();
+        let all = strategy.aside();
         let counted = count(problem.clone(), &all);
-        let known = counted.as_ref().map_or(all.journal.at_least(), |total| total.to_u64().unwrap_or(u64::MAX));
-        run.journal.saw(known.div_ceil(self.order()));
-        run.journal.pages().statistics = all.journal.pages().statistics.clone();
+        let known = counted.as_ref().map_or(all.progress().at_least(), |total| total.to_u64().unwrap_or(u64::MAX));
+        strategy.progress().saw(known.div_ceil(self.order()));
+        strategy.progress().notes().statistics = all.progress().notes().statistics.clone();
         let mut total = counted?;
         for map in &self.0 {
-            let unchanged = problem.with(&run.interrupt, |builder| {
+            let unchanged = problem.with(strategy.interrupt(), |builder| {
                 let same =
                     problem.shown.iter().zip(map).map(|(value, &from)| builder.equal(value, &problem.shown[from]));
                 Ok(Formula::All(same.collect::<cmodel_encode::Result<_>>()?))
             })?;
-            total += count(unchanged, &run.aside())?;
+            total += count(unchanged, &strategy.aside())?;
         }
         if !(&total % self.order()).is_zero() {
             return Err(Stop::Internal("the counts of symmetric solutions don't add up".into()));

@@ -2,12 +2,13 @@
 
 use super::moves::{self, Moves};
 use crate::run::Run;
-use crate::stop::{Result, Stop};
 use cmodel_model::check::PlanChecker;
+use cmodel_model::diagnostic::plural;
+use cmodel_model::limits::grouped;
 use cmodel_model::typed::{Plan, Step};
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::hash::BuildHasher;
+use cmodel_work::states::{Field, Interner, Packing};
+use cmodel_work::{Result, Stop};
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
 pub struct Edge {
@@ -16,44 +17,14 @@ pub struct Edge {
     pub label: u32,
 }
 
-/// States as words, each cell in as few bits as its domain needs.
-struct Packing {
-    /// For each cell: its least value, word, shift and mask.
-    fields: Vec<(i64, usize, u32, u64)>,
-    words: usize,
-}
-
-impl Packing {
-    fn new(plan: &Plan) -> Packing {
-        let (mut fields, mut word, mut shift) = (Vec::new(), 0, 0);
-        for domain in &plan.state.domains {
-            let bits = (domain.hi().abs_diff(domain.lo()) | 1).ilog2() + 1;
-            if shift + bits > 64 {
-                (word, shift) = (word + 1, 0);
-            }
-            fields.push((domain.lo(), word, shift, u64::MAX >> (64 - bits)));
-            shift += bits;
-        }
-        Packing { fields, words: word + 1 }
-    }
-
-    fn pack(&self, state: &[i64], key: &mut [u64]) {
-        key.fill(0);
-        self.fields
-            .iter()
-            .zip(state)
-            .for_each(|(&(lo, word, shift, _), value)| key[word] |= value.abs_diff(lo) << shift);
-    }
-}
-
 const UNEXPANDED: (u32, u32) = (1, 0);
 
 /// The states that are known, numbered from 0 in the order in which they were met.
 struct States<'a> {
     checker: PlanChecker<'a>,
-    packing: Packing,
-    keys: Vec<u64>,
-    numbers: HashTable<u32>,
+    /// For each cell: its least value, and where its distance from that is kept.
+    fields: Vec<(i64, Field)>,
+    packed: Interner,
     is_goal: Vec<bool>,
     has_goal: bool,
     /// Where each state's edges lie.
@@ -61,22 +32,37 @@ struct States<'a> {
     key: Vec<u64>,
 }
 
-impl States<'_> {
+impl<'a> States<'a> {
+    fn new(plan: &'a Plan) -> Self {
+        let mut packing = Packing::default();
+        let bits = |lo: i64, hi: i64| (hi.abs_diff(lo) | 1).ilog2() + 1;
+        let fields = plan
+            .state
+            .domains
+            .iter()
+            .map(|domain| (domain.lo(), packing.allocate(bits(domain.lo(), domain.hi()))))
+            .collect();
+        States {
+            checker: PlanChecker::new(plan),
+            fields,
+            packed: Interner::new(packing.words(), 0),
+            is_goal: Vec::new(),
+            has_goal: false,
+            spans: Vec::new(),
+            key: vec![0; packing.words()],
+        }
+    }
+
     /// `None` if the state breaks a rule.
     fn number(&mut self, state: &[i64]) -> Option<u32> {
-        self.packing.pack(state, &mut self.key);
-        let (words, hash) = (self.packing.words, FxBuildHasher.hash_one(&self.key[..]));
-        if let Some(&known) =
-            self.numbers.find(hash, |&number| self.keys[number as usize * words..][..words].iter().eq(&self.key))
-        {
+        for (&(lo, field), value) in self.fields.iter().zip(state) {
+            field.set(&mut self.key, value.abs_diff(lo));
+        }
+        if let Some(known) = self.packed.find(&self.key) {
             return Some(known);
         }
         self.checker.allowed(state).ok()?;
-        let (number, is_goal) = (self.spans.len() as u32, self.checker.is_goal(state));
-        self.keys.extend(&self.key);
-        self.numbers.insert_unique(hash, number, |&other| {
-            FxBuildHasher.hash_one(&self.keys[other as usize * words..][..words])
-        });
+        let (number, is_goal) = (self.packed.intern(&self.key), self.checker.is_goal(state));
         self.is_goal.push(is_goal);
         self.has_goal |= is_goal;
         // A plan ends in the first goal that it meets.
@@ -88,8 +74,6 @@ impl States<'_> {
 pub struct Graph<'a> {
     /// Steps, each with its cost.
     pub labels: Vec<(Step, i64)>,
-    /// Past this many states, expanding one runs out of effort.
-    pub most_states: usize,
     pub run: &'a Run,
     states: States<'a>,
     edges: Vec<Edge>,
@@ -100,20 +84,10 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     /// The start is state 0, unless it breaks a rule: then there are no states.
     pub fn new(plan: &'a Plan, run: &'a Run) -> Self {
-        let (packing, (keys, numbers, is_goal, has_goal, spans)) = (Packing::new(plan), Default::default());
-        let mut states = States {
-            checker: PlanChecker::new(plan),
-            key: vec![0; packing.words],
-            packing,
-            keys,
-            numbers,
-            is_goal,
-            has_goal,
-            spans,
-        };
+        let mut states = States::new(plan);
         states.number(&plan.start);
         let (labels, edges, label_numbers) = Default::default();
-        Graph { labels, most_states: usize::MAX, run, states, edges, label_numbers, moves: moves::for_run(plan, run) }
+        Graph { labels, run, states, edges, label_numbers, moves: moves::for_strategy(plan, &run.strategy) }
     }
 
     pub fn size(&self) -> usize {
@@ -129,13 +103,8 @@ impl<'a> Graph<'a> {
     }
 
     pub fn state(&self, state: u32) -> Vec<i64> {
-        let key = &self.states.keys[state as usize * self.states.packing.words..];
-        self.states
-            .packing
-            .fields
-            .iter()
-            .map(|&(lo, word, shift, mask)| lo.wrapping_add_unsigned(key[word] >> shift & mask))
-            .collect()
+        let key = self.states.packed.state(state);
+        self.states.fields.iter().map(|&(lo, field)| lo.wrapping_add_unsigned(field.get(key))).collect()
     }
 
     /// None until the state has been expanded.
@@ -148,16 +117,25 @@ impl<'a> Graph<'a> {
         labels.into_iter().map(|label| self.labels[label as usize].0.clone()).collect()
     }
 
+    pub fn note_progress(&self, none_within: Option<usize>) {
+        let progress = self.run.strategy.progress();
+        progress.note("states", self.size());
+        progress.notes().activity = Some(format!("{} states", grouped(self.size())));
+        if let Some(steps) = none_within {
+            progress.notes().known = Some(format!("no plan within {}", plural(steps, "step")));
+        }
+    }
+
     /// Checks that so many more bytes fit beside the graph.
     pub fn fit(&self, bytes: usize) -> Result<()> {
         // A walk over the graph needs about as much again for each state and edge.
-        let own = 8 * self.states.keys.len() + 48 * self.size() + 12 * self.edges.len() + 200 * self.labels.len();
-        if own.saturating_add(bytes) > self.run.memory {
+        let own = self.states.packed.bytes() + 32 * self.size() + 12 * self.edges.len() + 200 * self.labels.len();
+        if own.saturating_add(bytes) > self.run.strategy.context.resources.memory {
             Err(Stop::OutOfMemory)
         } else if self.edges.len() > 1 << 31 {
             Err(Stop::Exhausted("the search is past 2^31 steps between states, whatever its memory"))
         } else {
-            self.run.go_on()
+            self.run.strategy.context.check_interrupt()
         }
     }
 
@@ -166,10 +144,8 @@ impl<'a> Graph<'a> {
             return Ok(());
         }
         self.fit(0)?;
-        if self.size() > self.most_states {
-            return Err(Stop::OutOfEffort);
-        }
-        let (start, values, most_edges) = (self.edges.len(), self.state(state), self.run.memory / 64);
+        let (start, values, most_edges) =
+            (self.edges.len(), self.state(state), self.run.strategy.context.resources.memory / 64);
         self.moves.from(&values, &mut |step, cost, next| {
             let Some(target) = self.states.number(next) else { return Ok(()) };
             let known = self.label_numbers.get(step).and_then(|costs| costs.iter().find(|known| known.0 == cost));
@@ -208,6 +184,20 @@ impl Frontier {
         self.states.is_empty()
     }
 
+    /// Searches for a goal within so many steps. False if the graph grew past `most_states` before that was settled.
+    pub fn settles_within(&mut self, graph: &mut Graph, steps: usize, most_states: usize) -> Result<bool> {
+        while !graph.has_goal() && self.depth < steps && !self.is_done() {
+            for &state in &self.states {
+                if graph.size() > most_states {
+                    return Ok(graph.has_goal());
+                }
+                graph.expand(state)?;
+            }
+            self.advance_to(graph, self.depth + 1)?;
+        }
+        Ok(true)
+    }
+
     /// Reaches every state within so many steps.
     pub fn advance_to(&mut self, graph: &mut Graph, depth: usize) -> Result<()> {
         while self.depth < depth && !self.is_done() {
@@ -222,7 +212,7 @@ impl Frontier {
                     }
                 }
             }
-            super::note_progress(graph, (!graph.has_goal()).then_some(self.depth));
+            graph.note_progress((!graph.has_goal()).then_some(self.depth));
         }
         Ok(())
     }

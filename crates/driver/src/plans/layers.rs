@@ -4,9 +4,9 @@
 //! anyway: cutting a loop out makes a plan shorter and cheaper, and keeps it within an upper bound on its steps.
 
 use super::graph::Graph;
-use crate::run::{Pick, Selection};
-use crate::stop::{Result, Stop, declined};
+use crate::question::{Pick, Selection};
 use cmodel_model::typed::Step;
+use cmodel_work::{Result, Stop, declined};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -41,7 +41,7 @@ impl Layers {
             let depth = all.layers.len();
             let ends = layer.iter().filter(|node| graph.is_goal(node.0) && depth >= selection.least_steps);
             all.best = ends.map(|node| node.1).chain(all.best).min();
-            super::note_progress(graph, (all.best.is_none() && selection.least_steps == 0).then_some(depth));
+            graph.note_progress((all.best.is_none() && selection.least_steps == 0).then_some(depth));
             bytes += 64 + 16 * layer.len();
             graph.fit(bytes)?;
             let mut next = Vec::new();

@@ -1,11 +1,11 @@
 //! Walks the plans that visit no state twice, depth first, never going where the goal is too far away.
 
 use super::graph::{FAR, Frontier, Graph};
-use crate::run::{Pick, Selection, Shard};
-use crate::stop::Result;
+use crate::question::{Pick, Selection, Shard};
+use cmodel_work::{Flow, GO_ON, Result, proceed};
 
 /// Takes a plan as its labels, with its cost.
-pub type Visit<'v> = &'v mut dyn FnMut(&Graph, &[u32], i128) -> Result<()>;
+pub type Visit<'v> = &'v mut dyn FnMut(&Graph, &[u32], i128) -> Result<Flow>;
 
 /// The fewest steps from each state to a goal, over the edges that are known.
 pub fn distances(graph: &Graph) -> Vec<u32> {
@@ -35,19 +35,22 @@ struct DepthFirst {
     frontier: Frontier,
     distances: Vec<u32>,
     shard: Option<Shard>,
+    /// Whether the last walk may have passed over longer plans.
+    is_cut: bool,
 }
 
 impl DepthFirst {
-    /// Visits the plans with so many steps. Says whether there may be longer ones.
-    fn between(&mut self, graph: &mut Graph, least: usize, most: usize, visit: Visit) -> Result<bool> {
+    /// Visits the plans with so many steps.
+    fn between(&mut self, graph: &mut Graph, least: usize, most: usize, visit: Visit) -> Result<Flow> {
         let was_done = self.frontier.is_done() && !self.distances.is_empty();
         self.frontier.advance_to(graph, most)?;
-        let mut is_cut = !self.frontier.is_done();
+        self.is_cut = !self.frontier.is_done();
         if !graph.has_goal() {
-            return Ok(is_cut);
+            return GO_ON;
         }
         if graph.is_goal(0) {
-            return if least == 0 { visit(graph, &[], 0).map(|()| false) } else { Ok(false) };
+            self.is_cut = false;
+            return if least == 0 { visit(graph, &[], 0) } else { GO_ON };
         }
         if !was_done {
             self.distances = distances(graph);
@@ -60,7 +63,7 @@ impl DepthFirst {
                 is_on_path[*state as usize] = false;
                 path.pop();
                 labels.pop();
-                graph.run.go_on()?;
+                graph.run.strategy.context.check_interrupt()?;
                 continue;
             };
             let (distance, cost) =
@@ -69,51 +72,52 @@ impl DepthFirst {
                 continue;
             }
             if labels.len() + 1 + distance as usize > most {
-                is_cut = true;
+                self.is_cut = true;
                 continue;
             }
             labels.push(edge.label);
-            let decides = distance == 0 && labels.len() < super::SHARD_STEPS || labels.len() == super::SHARD_STEPS;
+            let decides = distance == 0 && labels.len() < Shard::STEPS || labels.len() == Shard::STEPS;
             let is_ours = self
                 .shard
                 .filter(|_| decides)
-                .is_none_or(|shard| super::is_in(shard, &graph.steps(labels.iter().copied())));
+                .is_none_or(|shard| shard.holds_plan(&graph.steps(labels.iter().copied())));
             if is_ours && distance > 0 {
                 is_on_path[edge.target as usize] = true;
                 path.push((edge.target, graph.edges(edge.target).iter(), cost));
                 continue;
             }
             if is_ours && labels.len() >= least {
-                visit(graph, &labels, cost)?;
+                proceed!(visit(graph, &labels, cost));
             }
             labels.pop();
         }
-        Ok(is_cut)
+        GO_ON
     }
 }
 
 /// Visits the selected plans of the run's shard; `by_length` puts the shortest first, at some cost.
-pub fn each(graph: &mut Graph, selection: Selection, by_length: bool, visit: Visit) -> Result<()> {
+pub fn each(graph: &mut Graph, selection: Selection, by_length: bool, visit: Visit) -> Result<Flow> {
     let (least, most) = (selection.least_steps, selection.most_steps.unwrap_or(usize::MAX));
     let (mut walk, mut cheapest) =
-        (DepthFirst { frontier: Frontier::new(graph), distances: Vec::new(), shard: None }, i128::MAX);
+        (DepthFirst { frontier: Frontier::new(graph), distances: Vec::new(), shard: None, is_cut: false }, i128::MAX);
     // Here the number of steps is fixed, so all plans are equally short, but the cheapest must be found first.
     if selection.pick == Pick::Cheapest {
-        walk.between(graph, least, most, &mut |_, _, cost| {
+        let _ = walk.between(graph, least, most, &mut |_, _, cost| {
             cheapest = cheapest.min(cost);
-            Ok(())
+            GO_ON
         })?;
     }
-    walk.shard = graph.run.shard;
+    walk.shard = graph.run.question.shard;
     let mut visit =
-        |graph: &Graph, labels: &[u32], cost| if cost <= cheapest { visit(graph, labels, cost) } else { Ok(()) };
+        |graph: &Graph, labels: &[u32], cost| if cost <= cheapest { visit(graph, labels, cost) } else { GO_ON };
     if !by_length {
-        return walk.between(graph, least, most, &mut visit).map(|_| ());
+        return walk.between(graph, least, most, &mut visit);
     }
     for length in least..=most {
-        if !walk.between(graph, length, length, &mut visit)? {
+        proceed!(walk.between(graph, length, length, &mut visit));
+        if !walk.is_cut {
             break;
         }
     }
-    Ok(())
+    GO_ON
 }

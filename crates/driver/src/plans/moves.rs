@@ -1,13 +1,13 @@
 //! The steps that apply in a state, found by trying each choice or by asking a solver.
 
-use crate::engine;
-use crate::run::{Backend, Run};
-use crate::stop::{Result, Stop};
+use crate::auto::Strategy;
+use crate::search::cubes::whole;
 use cmodel_encode::ground::{Unrolling, UnrollingOptions};
 use cmodel_model::check::PlanChecker;
 use cmodel_model::eval::Evaluator;
 use cmodel_model::expr::{Expr, Op};
 use cmodel_model::typed::{Action, Plan, Step};
+use cmodel_work::{GO_ON, Result, Stop};
 
 /// Takes a step, its cost, and the state that it leads to, which may yet break an `always` rule.
 pub type Visit<'v> = &'v mut dyn FnMut(&Step, i64, &[i64]) -> Result<()>;
@@ -17,19 +17,16 @@ pub trait Moves {
     fn from(&mut self, state: &[i64], visit: Visit) -> Result<()>;
 }
 
-/// Past this many combinations of choices, a solver finds the ones that apply sooner than trying them all does.
-const MOST_TRIED: u128 = 20_000;
-
-pub fn for_run<'a>(plan: &'a Plan, run: &'a Run) -> Box<dyn Moves + 'a> {
+pub fn for_strategy<'a>(plan: &'a Plan, strategy: &'a Strategy) -> Box<dyn Moves + 'a> {
     let combinations =
         |action: &Action| action.choices.domains.iter().fold(1u128, |all, domain| all.saturating_mul(domain.size()));
-    match run.backend {
-        Backend::Search => Box::new(Tried::new(plan, run)),
-        Backend::Auto if plan.actions.iter().all(|action| combinations(action) <= MOST_TRIED) => {
-            Box::new(Tried::new(plan, run))
-        }
-        _ => Box::new(Solved { plan, checker: PlanChecker::new(plan), run: Run { jobs: 1, ..run.aside() } }),
+    if plan.actions.iter().all(|action| strategy.tries_choices(combinations(action))) {
+        return Box::new(Tried::new(plan, strategy));
     }
+    // These questions are too small to be worth a thread.
+    let mut alone = strategy.aside();
+    alone.context.resources.jobs = 1;
+    Box::new(Solved { plan, checker: PlanChecker::new(plan), strategy: alone })
 }
 
 /// What can be worked out, and tested, once so many choices are made.
@@ -41,7 +38,7 @@ struct ChoiceLevel {
 
 struct Tried<'a> {
     plan: &'a Plan,
-    run: &'a Run,
+    strategy: &'a Strategy,
     evaluator: Evaluator<'a>,
     /// For each action: a stage for each number of choices made, and the schedule of its effects and cost.
     actions: Vec<(Vec<ChoiceLevel>, Vec<Expr>)>,
@@ -51,7 +48,7 @@ struct Tried<'a> {
 }
 
 impl<'a> Tried<'a> {
-    fn new(plan: &'a Plan, run: &'a Run) -> Self {
+    fn new(plan: &'a Plan, strategy: &'a Strategy) -> Self {
         let mut needs: Vec<usize> = Vec::new();
         for node in (0..plan.exprs.size() as u32).map(|at| &plan.exprs[Expr(at)]) {
             let own =
@@ -70,7 +67,15 @@ impl<'a> Tried<'a> {
             (stages, plan.exprs.schedule(action.effects.iter().map(|effect| effect.1).chain([action.cost]), &mut done))
         };
         let (actions, step) = (plan.actions.iter().map(prepare).collect(), Step { action: 0, choices: Vec::new() });
-        Tried { plan, run, evaluator: Evaluator::new(&plan.exprs), actions, cells: Vec::new(), next: Vec::new(), step }
+        Tried {
+            plan,
+            strategy,
+            evaluator: Evaluator::new(&plan.exprs),
+            actions,
+            cells: Vec::new(),
+            next: Vec::new(),
+            step,
+        }
     }
 
     fn take(&mut self, action: usize, visit: Visit) -> Result<()> {
@@ -92,12 +97,10 @@ impl Moves for Tried<'_> {
         for (action, written) in self.plan.actions.iter().enumerate() {
             let domains = &written.choices.domains;
             state.clone_into(&mut self.cells);
-            'choices: while domains
-                .iter()
-                .take(1 + self.cells.len() - state.len())
-                .next_back()
-                .is_none_or(|domain| !domain.is_empty())
-            {
+            if domains.iter().any(|domain| domain.is_empty()) {
+                continue;
+            }
+            'choices: loop {
                 let made = self.cells.len() - state.len();
                 let stage = &self.actions[action].0[made];
                 self.evaluator.run(&stage.schedule, &self.cells);
@@ -108,7 +111,7 @@ impl Moves for Tried<'_> {
                     }
                     self.take(action, visit)?;
                 }
-                self.run.go_on()?;
+                self.strategy.context.check_interrupt()?;
                 for domain in domains[..made].iter().rev() {
                     if let Some(next) = self.cells.pop().and_then(|last| domain.at_least(last.checked_add(1)?)) {
                         self.cells.push(next);
@@ -125,18 +128,19 @@ impl Moves for Tried<'_> {
 struct Solved<'a> {
     plan: &'a Plan,
     checker: PlanChecker<'a>,
-    run: Run,
+    strategy: Strategy,
 }
 
 impl Moves for Solved<'_> {
     fn from(&mut self, state: &[i64], visit: Visit) -> Result<()> {
         let options = UnrollingOptions { allow_repeats: true, track_cost: false };
-        let (mut unrolling, mut steps) = (Unrolling::new(self.plan, state, options, &self.run.interrupt)?, Vec::new());
+        let (mut unrolling, mut steps) =
+            (Unrolling::new(self.plan, state, options, self.strategy.interrupt())?, Vec::new());
         unrolling.extend()?;
-        cmodel_encode::presolve::tighten(&mut unrolling.builder.flat, &self.run.interrupt)?;
-        engine::list(&unrolling.builder.flat, &self.run, engine::whole, &mut |values| {
+        cmodel_encode::presolve::tighten(&mut unrolling.builder.flat, self.strategy.interrupt())?;
+        let _ = self.strategy.list(&unrolling.builder.flat, whole, &mut |values| {
             steps.extend(unrolling.decode(values));
-            if steps.len() * 100 > self.run.memory { Err(Stop::OutOfMemory) } else { Ok(()) }
+            if steps.len() * 100 > self.strategy.context.resources.memory { Err(Stop::OutOfMemory) } else { GO_ON }
         })?;
         steps.sort_unstable();
         steps.iter().try_for_each(|step| {

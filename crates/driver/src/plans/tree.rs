@@ -1,10 +1,11 @@
 //! The tree of plans: the states in rows by their distance from the start, laid out for drawing.
 
 use super::graph::{Frontier, Graph};
-use crate::run::{Run, Selection};
-use crate::stop::{Result, declined};
+use crate::question::Selection;
+use crate::run::Run;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::Plan;
+use cmodel_work::{Result, declined};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -54,7 +55,8 @@ fn too_large<T>() -> Result<T> {
 pub fn tree(plan: &Plan, taken: &Taken, run: &Run) -> Result<Tree> {
     let mut graph = Graph::new(plan, run);
     let mut frontier = Frontier::new(&graph);
-    let rows = if taken.steps.is_empty() { run.selection.most_steps.unwrap_or(MOST_STATES) } else { taken.longest };
+    let rows =
+        if taken.steps.is_empty() { run.question.selection.most_steps.unwrap_or(MOST_STATES) } else { taken.longest };
     while frontier.depth < rows && !frontier.is_done() {
         frontier.advance_to(&mut graph, frontier.depth + 1)?;
         if graph.size() > MOST_STATES {
@@ -67,7 +69,7 @@ pub fn tree(plan: &Plan, taken: &Taken, run: &Run) -> Result<Tree> {
     let all = (0..graph.size())
         .flat_map(|from| graph.edges(from as u32).iter().map(move |edge| (from, edge.target as usize)));
     let shown: BTreeSet<(usize, usize)> = all.filter(|link| row(link.0) < row(link.1) || used.contains(link)).collect();
-    let has_every_plan = run.selection == Selection::default() && run.shard.is_none();
+    let has_every_plan = run.question.selection == Selection::default() && run.question.shard.is_none();
     let node = |at: usize| {
         let (out, into) =
             (used.iter().filter(|link| link.0 == at).count(), used.iter().filter(|link| link.1 == at).count());

@@ -3,124 +3,146 @@
 //! Deepening ends when no path of some length exists at all. That proves that there are no more plans, or, with a
 //! ceiling on the cost, no more that are cheap enough.
 
-use crate::engine;
-use crate::run::{Pick, Run, Selection};
-use crate::solver::{Solver, Ticks, Verdict};
-use crate::stop::{Result, Stop};
+use crate::auto::Strategy;
+use crate::question::{Pick, Selection};
+use crate::search::bisection::{Gap, Reply, bisect};
 use cmodel_encode::flat::{Flat, Lit, UNBOUNDED};
 use cmodel_encode::ground::{Unrolling, UnrollingOptions};
+use cmodel_encode::presolve::narrowed;
 use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::{Plan, Step};
+use cmodel_solve::{Solver, Verdict};
+use cmodel_work::{Flow, GO_ON, Result, Stop, Ticks, proceed};
 
 pub struct Planner<'a> {
     pub unrolling: Unrolling<'a>,
     solver: Box<dyn Solver>,
     selection: Selection,
-    run: &'a Run,
+    strategy: &'a Strategy,
     /// For each question.
     effort: Ticks,
     /// No plan may cost more.
     ceiling: i128,
 }
 
+pub enum Best {
+    /// The cost of the best plan, if there is any.
+    Proved(Option<i128>),
+    /// A question took more than its effort.
+    GaveUp,
+}
+
+impl Best {
+    /// For a search that had no limit on its effort.
+    pub fn proved(self) -> Result<Option<i128>> {
+        match self {
+            Best::Proved(cost) => Ok(cost),
+            Best::GaveUp => Err(Stop::Undecided("the solver gave up".into())),
+        }
+    }
+}
+
 impl<'a> Planner<'a> {
-    pub fn new(plan: &'a Plan, selection: Selection, run: &'a Run, effort: Ticks) -> Result<Self> {
+    pub fn new(plan: &'a Plan, selection: Selection, strategy: &'a Strategy, effort: Ticks) -> Result<Self> {
         let options =
             UnrollingOptions { allow_repeats: selection.allow_repeats, track_cost: selection.pick == Pick::Cheapest };
-        let unrolling = Unrolling::new(plan, &plan.start, options, &run.interrupt)?;
-        Ok(Planner { unrolling, solver: engine::solver_for(run)?, selection, run, effort, ceiling: UNBOUNDED })
+        let unrolling = Unrolling::new(plan, &plan.start, options, strategy.interrupt())?;
+        Ok(Planner { unrolling, solver: strategy.solver()?, selection, strategy, effort, ceiling: UNBOUNDED })
     }
 
     fn costs_at_most(&self, ceiling: i128) -> Lit {
         self.unrolling.cost.among(&self.unrolling.builder.flat, [(-UNBOUNDED, ceiling)])
     }
 
-    fn ask(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<i64>>> {
-        match self.solver.solve(&self.unrolling.builder.flat, assumptions, self.effort)? {
-            Verdict::Model(values) => Ok(Some(values)),
-            Verdict::Unsatisfiable => Ok(None),
-            Verdict::GaveUp => Err(Stop::OutOfEffort),
-        }
-    }
-
-    fn plan_here(&mut self, ceiling: i128) -> Result<Option<Vec<i64>>> {
+    /// Whether there is a plan of just the steps that are encoded, at this cost or less.
+    fn plan_here(&mut self, ceiling: i128) -> Result<Verdict> {
         if self.unrolling.steps.len() < self.selection.least_steps {
-            return Ok(None);
+            return Ok(Verdict::Unsatisfiable);
         }
-        self.ask(&[self.unrolling.at_goal.clone(), self.costs_at_most(ceiling)])
+        let assumptions = [self.unrolling.at_goal.clone(), self.costs_at_most(ceiling)];
+        self.solver.solve(&self.unrolling.builder.flat, &assumptions, self.effort)
     }
 
-    /// Adds a step, unless no selected plan can be longer.
-    fn deepen(&mut self) -> Result<bool> {
-        let goes_on = [self.unrolling.at_goal.negated(), self.costs_at_most(self.ceiling - 1)];
-        if self.selection.most_steps == Some(self.unrolling.steps.len()) || self.ask(&goes_on)?.is_none() {
-            return Ok(false);
+    /// Adds a step if a selected plan may be longer, and says whether one may.
+    fn deepen(&mut self) -> Result<Verdict> {
+        if self.selection.most_steps == Some(self.unrolling.steps.len()) {
+            return Ok(Verdict::Unsatisfiable);
         }
-        self.unrolling.extend()?;
-        self.run.journal.note("steps encoded", self.unrolling.steps.len());
-        Ok(true)
+        let goes_on = [self.unrolling.at_goal.negated(), self.costs_at_most(self.ceiling - 1)];
+        let verdict = self.solver.solve(&self.unrolling.builder.flat, &goes_on, self.effort)?;
+        if let Verdict::Model(_) = verdict {
+            self.unrolling.extend()?;
+            self.strategy.progress().note("steps encoded", self.unrolling.steps.len());
+        }
+        Ok(verdict)
     }
 
     fn note_none_yet(&self) {
         if self.selection.least_steps == 0 {
-            self.run.journal.pages().known =
+            self.strategy.progress().notes().known =
                 Some(format!("no plan within {}", plural(self.unrolling.steps.len(), "step")));
         }
     }
 
-    /// Reports cheaper and cheaper plans, or the one shortest. Returns the last one's cost.
-    pub fn best(mut self, improved: &mut dyn FnMut(Vec<Step>) -> Result<()>) -> Result<Option<i128>> {
-        let mut best = None;
+    /// Reports cheaper and cheaper plans, or the one shortest.
+    pub fn best(mut self, improved: &mut dyn FnMut(Vec<Step>) -> Result<()>) -> Result<Best> {
+        let (mut best, wants_cheapest) = (None, self.selection.pick == Pick::Cheapest);
         loop {
-            let mut floor = self.unrolling.cost.bounds(&self.unrolling.builder.flat).0;
-            let mut bound = self.ceiling;
-            while floor <= self.ceiling {
-                match self.plan_here(bound)? {
-                    Some(values) => {
+            let mut gap =
+                Gap { floor: self.unrolling.cost.bounds(&self.unrolling.builder.flat).0, ceiling: self.ceiling };
+            // Most lengths have nothing cheaper, which the first question shows.
+            let mut is_first = true;
+            bisect(&mut gap, |gap| {
+                let bound = if std::mem::take(&mut is_first) { gap.ceiling } else { gap.middle() };
+                Ok(match self.plan_here(bound)? {
+                    Verdict::Model(values) => {
                         improved(self.unrolling.decode(&values))?;
-                        best = Some(self.unrolling.cost.value(&values));
-                        if self.selection.pick != Pick::Cheapest {
-                            return Ok(best);
-                        }
-                        self.ceiling = self.unrolling.cost.value(&values) - 1;
+                        let cost = *best.insert(self.unrolling.cost.value(&values));
+                        if wants_cheapest { Reply::Found(cost) } else { Reply::Abandoned }
                     }
-                    None => floor = bound + 1,
-                }
-                bound = (floor + self.ceiling + 1) >> 1;
+                    Verdict::Unsatisfiable => Reply::Refuted(bound),
+                    Verdict::GaveUp => Reply::Abandoned,
+                })
+            })?;
+            match best {
+                Some(_) if !wants_cheapest => return Ok(Best::Proved(best)),
+                _ if gap.is_open() => return Ok(Best::GaveUp),
+                Some(_) => self.ceiling = gap.ceiling,
+                None => self.note_none_yet(),
             }
-            if best.is_none() {
-                self.note_none_yet();
-            }
-            if !self.deepen()? {
-                return Ok(best);
+            match self.deepen()? {
+                Verdict::Model(_) => {}
+                Verdict::Unsatisfiable => return Ok(Best::Proved(best)),
+                Verdict::GaveUp => return Ok(Best::GaveUp),
             }
         }
     }
 
-    /// For each length that has selected plans, rising: the flat model whose solutions they are.
+    /// For each length that has selected plans, rising: the flat model whose solutions they are. The effort must be
+    /// unlimited.
     pub fn each_length(
         mut self,
         least_cost: Option<i128>,
-        visit: &mut dyn FnMut(&Flat, &Unrolling) -> Result<()>,
-    ) -> Result<()> {
-        let mut is_first = true;
+        visit: &mut dyn FnMut(&Flat, &Unrolling) -> Result<Flow>,
+    ) -> Result<Flow> {
+        let mut has_found = false;
         self.ceiling = least_cost.unwrap_or(UNBOUNDED);
         loop {
-            if self.plan_here(self.ceiling)?.is_some() {
-                let mut flat = self.unrolling.builder.flat.clone();
-                flat.add_clause(vec![self.unrolling.at_goal.clone()]);
-                flat.add_clause(vec![self.costs_at_most(self.ceiling)]);
-                cmodel_encode::presolve::tighten(&mut flat, &self.run.interrupt)?;
-                visit(&flat, &self.unrolling)?;
-                is_first = false;
+            if self.plan_here(self.ceiling)?.model()?.is_some() {
+                let ends_here = [self.unrolling.at_goal.clone(), self.costs_at_most(self.ceiling)];
+                proceed!(visit(
+                    &narrowed(&self.unrolling.builder.flat, &ends_here, self.strategy.interrupt())?,
+                    &self.unrolling
+                ));
+                has_found = true;
                 if self.selection.pick == Pick::Shortest {
-                    return Ok(());
+                    return GO_ON;
                 }
-            } else if is_first && least_cost.is_none() {
+            } else if !has_found && least_cost.is_none() {
                 self.note_none_yet();
             }
-            if !self.deepen()? {
-                return Ok(());
+            if self.deepen()?.model()?.is_none() {
+                return GO_ON;
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::insight::Explanation;
 use crate::insight::blocked::Blocked;
 use crate::insight::conflict::Mus;
 use crate::insight::slips::{Advice, Slip};
-use crate::run::Selection;
+use crate::question::Selection;
 use cmodel_model::balloon::{Board, Spot};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::limits::grouped;

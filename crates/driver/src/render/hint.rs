@@ -4,7 +4,7 @@ use super::json::Shapes;
 use super::values::Shown;
 use super::{Style, plan};
 use crate::insight::hint::{Backbone, Hint, Opening};
-use crate::run::{Pick, Selection};
+use crate::question::{Pick, Selection};
 use crate::solving::Found;
 use cmodel_model::check::Trace;
 use cmodel_model::diagnostic::{plural, printable};

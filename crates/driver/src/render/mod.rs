@@ -10,12 +10,12 @@ pub mod svg;
 pub mod values;
 
 use crate::solving::Found;
-use crate::stop::Stop;
 use cmodel_encode::Refusal;
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::{Diagnostic, error, past_limit, printable};
 use cmodel_model::source::Span;
 use cmodel_model::typed::{Body, Shorthand};
+use cmodel_work::Stop;
 use unicode_width::UnicodeWidthStr;
 
 /// Whether text may have a terminal's colours. They never carry meaning alone.

@@ -1,8 +1,11 @@
 //! The command line.
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use cmodel::Backend;
 use cmodel::export::Target;
-use cmodel::run::{Backend, Pick, Selection, Shard};
+use cmodel::question::Pick;
+use cmodel::question::Selection;
+use cmodel::question::Shard;
 use std::path::PathBuf;
 use std::time::Duration;
 

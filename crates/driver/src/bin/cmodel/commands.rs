@@ -7,14 +7,15 @@ use crate::{files, listing};
 use cmodel::answer::{self, Judgement};
 use cmodel::export::{self, Target};
 use cmodel::insight::{self, hint::Hint};
+use cmodel::question::Amount;
 use cmodel::render::{self, explanation, rules, svg};
 use cmodel::run::Run;
-use cmodel::solving::{self, Amount};
-use cmodel::stop::{Result, Stop, declined};
+use cmodel::solving::{self};
 use cmodel_model::diagnostic::{plural, printable};
 use cmodel_model::source::Sources;
 use cmodel_model::typed::{Body, Shorthand};
 use cmodel_model::{Puzzle, put, yaml};
+use cmodel_work::{Result, Stop, declined};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -49,13 +50,13 @@ impl Job {
 
     pub fn work(&self) -> Exit {
         let started = Instant::now();
-        let puzzle = match files::puzzle(&self.common, &self.run.interrupt) {
+        let puzzle = match files::puzzle(&self.common, self.run.strategy.interrupt()) {
             Ok(Some(puzzle)) => self.puzzle.get_or_init(|| puzzle),
             Ok(None) => return Exit::Unknown,
             Err(fault) => return self.refuse(&fault),
         };
         puzzle.warnings.iter().for_each(|warning| tell(&warning.render(&puzzle.sources)));
-        self.run.journal.note("time to read", format!("{:.3} s", started.elapsed().as_secs_f64()));
+        self.run.strategy.progress().note("time to read", format!("{:.3} s", started.elapsed().as_secs_f64()));
         let result = match &self.task {
             Task::Solve(amount) => listing::solve(self, puzzle, *amount),
             Task::Hint { one } => self.hint(puzzle, *one),
@@ -110,7 +111,7 @@ impl Job {
             Task::Solve(amount) => return listing::cut_off(self, amount, written),
             _ if !self.prints_object() => return String::new(),
             Task::Count => {
-                json!({"count": null, "at_least": self.run.journal.at_least().to_string(), "complete": false})
+                json!({"count": null, "at_least": self.run.strategy.progress().at_least().to_string(), "complete": false})
             }
             Task::Check(_) => json!({"valid": null, "status": "unknown", "complete": false}),
             Task::Explain => json!({"conflict": null, "status": "unknown", "complete": false}),
@@ -137,16 +138,16 @@ impl Job {
 
     /// `No solution.`, or its like for a plan.
     pub fn none(&self, puzzle: &Puzzle) -> String {
-        let shard = if self.run.shard.is_some() { " in this shard" } else { "" };
+        let shard = if self.run.question.shard.is_some() { " in this shard" } else { "" };
         match puzzle.body {
             Body::Model(_) => format!("No solution{shard}.\n"),
-            Body::Plan(_) if self.run.selection.most_steps.is_none() => format!("No plan exists{shard}.\n"),
-            Body::Plan(_) => format!("No plan{}{shard}.\n", explanation::bound(&self.run.selection)),
+            Body::Plan(_) if self.run.question.selection.most_steps.is_none() => format!("No plan exists{shard}.\n"),
+            Body::Plan(_) => format!("No plan{}{shard}.\n", explanation::bound(&self.run.question.selection)),
         }
     }
 
     pub fn point_to_explain(&self) {
-        if self.run.shard.is_none() {
+        if self.run.question.shard.is_none() {
             self.output.flush();
             let same = if self.common.params.is_empty() && self.common.data.is_empty() {
                 ""
@@ -197,7 +198,7 @@ impl Job {
         if files::is_stdin(path) && files::is_stdin(&self.common.file) {
             return declined("the file and the answer can't both come from standard input");
         }
-        solving::check_options(puzzle, &self.run)?;
+        self.run.check_fit(puzzle)?;
         let ((name, bytes), mut sources) = match files::read(path) {
             Ok(file) => (file, Sources::default()),
             Err(fault) => return Ok(self.refuse(&fault)),
@@ -210,7 +211,7 @@ impl Job {
         };
         let mut wrong: Vec<(usize, Judgement)> = Vec::new();
         for (number, answer) in (1..).zip(&answers) {
-            self.run.go_on()?;
+            self.run.strategy.context.check_interrupt()?;
             wrong.extend(
                 Some((number, answer::judge(puzzle, answer, &self.run)?)).filter(|judged| !judged.1.is_valid()),
             );
@@ -248,7 +249,8 @@ impl Job {
             );
             return Ok(Exit::No);
         };
-        let text = || explanation::text(puzzle, self.output.style, &found, &self.run.selection, stop.is_none());
+        let text =
+            || explanation::text(puzzle, self.output.style, &found, &self.run.question.selection, stop.is_none());
         self.print(text, || explanation::json(puzzle, &found, stop.is_none()));
         stop.map_or(Ok(Exit::Done), Err)
     }
@@ -261,7 +263,8 @@ impl Job {
             );
         }
         let Some(hint) = insight::hint::hint(puzzle, &self.run)? else {
-            let status = if self.run.selection.most_steps.is_some() { "none_within_bound" } else { "unsatisfiable" };
+            let status =
+                if self.run.question.selection.most_steps.is_some() { "none_within_bound" } else { "unsatisfiable" };
             match draws {
                 true => self.output.finish(&svg::Figure::caption(self.none(puzzle).trim_end()).document(puzzle)),
                 false => {
@@ -273,14 +276,15 @@ impl Job {
         };
         let mut stop = hint.stop().cloned();
         if let (true, Hint::Model(shared), Body::Model(model)) = (draws, &hint, &puzzle.body) {
-            let shares = if one || stop.is_some() { Ok(None) } else { insight::hint::shares(model, &self.run) };
+            let shares =
+                if one || stop.is_some() { Ok(None) } else { insight::hint::shares(model, &self.run.strategy) };
             let shares = shares.inspect_err(|fault| stop = Some(fault.clone())).unwrap_or_default();
             let mut parts = vec![svg::shown(puzzle, &shared.shown(one), shares.as_deref())];
             parts.extend(shares.as_ref().map(|_| svg::Figure::caption("Shaded: how often a cell is used")));
             self.output.finish(&svg::Figure::stacked(&parts).document(puzzle));
         } else {
             self.print(
-                || render::hint::text(puzzle, self.output.style, &hint, &self.run.selection, one),
+                || render::hint::text(puzzle, self.output.style, &hint, &self.run.question.selection, one),
                 || render::hint::json(puzzle, &hint, one),
             );
         }

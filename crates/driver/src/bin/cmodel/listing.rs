@@ -4,14 +4,15 @@ use crate::args::{Format, HowMany};
 use crate::commands::Job;
 use crate::output::{Exit, Pending, Written, document};
 use cmodel::plans::tree::{self, Taken};
+use cmodel::question::Amount;
 use cmodel::render::json::{self, Shapes};
 use cmodel::render::{self, BOLD, svg};
-use cmodel::run::Incumbent;
-use cmodel::solving::{self, Amount, Found, Outcome, Status};
-use cmodel::stop::{Result, Stop, declined};
+use cmodel::solving::{self, Found, Outcome, Status};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::Body;
 use cmodel_model::{Puzzle, put};
+use cmodel_work::Incumbent;
+use cmodel_work::{Result, Stop, declined};
 use serde_json::Value;
 
 pub fn amount(how_many: &HowMany) -> Amount {
@@ -49,7 +50,7 @@ pub fn cut_off(job: &Job, amount: Amount, written: Written) -> String {
     if written == Written::Listing {
         return ending(format, unknown(), None);
     }
-    let incumbent = job.run.journal.pages().incumbent.take();
+    let incumbent = job.run.strategy.progress().notes().incumbent.take();
     let (Some(puzzle), Some(incumbent)) = (job.puzzle.get(), incumbent) else {
         return ending(format, unknown(), Some(Vec::new()));
     };
@@ -182,8 +183,9 @@ impl<'a> Printer<'a> {
 
 pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount) -> Result<Exit> {
     let mut printer = Printer::new(job, puzzle, amount);
-    let outcome =
-        solving::solve(puzzle, &job.run, amount, &mut |found| printer.take(found, |write| job.output.append(write)));
+    let outcome = solving::solve(puzzle, &job.run, amount, &mut |found| {
+        printer.take(found, |write| job.output.append(write)).and(cmodel_work::GO_ON)
+    });
     let is_streamed = amount != Amount::One && outcome.found > 0 && job.common.format != Format::Svg;
     if is_streamed || outcome.stop.as_ref().is_none_or(Stop::is_unknown) {
         job.output.finish(&printer.last(&outcome)?);
@@ -204,7 +206,8 @@ mod tests {
     use crate::commands::{Job, Task};
     use crate::output::Written;
     use clap::Parser;
-    use cmodel::solving::{Amount, solve};
+    use cmodel::question::Amount;
+    use cmodel::solving::solve;
 
     #[test]
     fn a_search_that_is_cut_off_leaves_its_best_solution() {
@@ -213,8 +216,8 @@ mod tests {
         };
         let job = Job::new(common, Task::Solve(Amount::One), Default::default());
         let input = cmodel_model::Input { bytes: b"variables: {x: 1..3}\nmaximize: x", ..Default::default() };
-        let puzzle = job.puzzle.get_or_init(|| cmodel_model::read(input, &job.run.interrupt).unwrap());
-        solve(puzzle, &job.run, Amount::One, &mut |_| Ok(()));
+        let puzzle = job.puzzle.get_or_init(|| cmodel_model::read(input, job.run.strategy.interrupt()).unwrap());
+        solve(puzzle, &job.run, Amount::One, &mut |_| cmodel_work::GO_ON);
         let expected = r#"{"status": "unknown", "objective": 3, "complete": false, "solutions": [{"x": 3}]}"#;
         assert_eq!(job.ending(Written::Nothing).trim(), expected);
     }

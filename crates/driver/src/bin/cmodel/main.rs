@@ -59,15 +59,15 @@ fn print(bytes: &[u8]) -> Exit {
 
 fn work(common: Common, subset: Option<Subset>, task: Task) -> Exit {
     memory::prepare();
-    let run = Run {
-        backend: common.backend(),
-        jobs: common.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
-        memory: common.memory.unwrap_or_else(memory::default_budget),
-        selection: common.selection(),
-        up_to_symmetry: subset.as_ref().is_some_and(|subset| subset.up_to_symmetry),
-        shard: subset.and_then(|subset| subset.shard),
-        ..Run::default()
-    };
+    let mut run = Run::default();
+    run.strategy.backend = common.backend();
+    let resources = &mut run.strategy.context.resources;
+    resources.jobs =
+        common.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    resources.memory = common.memory.unwrap_or_else(memory::default_budget);
+    run.question.selection = common.selection();
+    run.question.up_to_symmetry = subset.as_ref().is_some_and(|subset| subset.up_to_symmetry);
+    run.question.shard = subset.and_then(|subset| subset.shard);
     supervise::supervise(commands::Job::new(common, task, run))
 }
 

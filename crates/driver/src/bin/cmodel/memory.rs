@@ -1,7 +1,7 @@
 //! Keeping within the machine's memory.
 
 use crate::output::Exit;
-use cmodel::run::DEFAULT_MEMORY;
+use cmodel_work::DEFAULT_MEMORY;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 use std::path::Path;

@@ -3,7 +3,6 @@
 use crate::commands::Job;
 use crate::memory;
 use crate::output::{self, Exit, tell};
-use cmodel::run::STACK_BYTES;
 use cmodel_model::limits::grouped;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::IsTerminal;
@@ -30,7 +29,7 @@ pub fn supervise(job: Job) -> Exit {
     }
     std::panic::set_hook(Box::new(|panic| PANIC.lock().into_iter().for_each(|mut last| *last = panic.to_string())));
     let (sender, receiver) = mpsc::channel();
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+    let worker = thread::Builder::new().stack_size(16 << 20).spawn(move || {
         let exit = job.work();
         job.output.flush();
         sender.send(exit)
@@ -48,8 +47,14 @@ pub fn supervise(job: Job) -> Exit {
         tell(&known);
     }
     if job.common.stats {
-        job.run.journal.note("time in all", format!("{:.3} s", started.elapsed().as_secs_f64()));
-        job.run.journal.pages().statistics.iter().for_each(|(name, value)| tell(&format!("{name}: {value}\n")));
+        job.run.strategy.progress().note("time in all", format!("{:.3} s", started.elapsed().as_secs_f64()));
+        job.run
+            .strategy
+            .progress()
+            .notes()
+            .statistics
+            .iter()
+            .for_each(|(name, value)| tell(&format!("{name}: {value}\n")));
     }
     exit
 }
@@ -76,9 +81,9 @@ fn watch(job: &'static Job, started: Instant, receiver: &Receiver<Exit>, is_sign
         if is_signalled.load(Ordering::Relaxed)
             || job.common.timeout.is_some_and(|timeout| started.elapsed() >= timeout)
         {
-            job.run.interrupt.raise();
+            job.run.strategy.interrupt().raise();
         }
-        if job.run.interrupt.is_raised() && interrupted.get_or_insert_with(Instant::now).elapsed() > GRACE {
+        if job.run.strategy.interrupt().is_raised() && interrupted.get_or_insert_with(Instant::now).elapsed() > GRACE {
             return Exit::Unknown;
         }
         if started.elapsed() > QUIET_START && std::io::stderr().is_terminal() {
@@ -104,7 +109,7 @@ fn flush_often(job: &Job) {
 }
 
 fn progress(job: &Job, elapsed: Duration) -> String {
-    let (pages, found) = (job.run.journal.pages(), job.run.journal.at_least());
+    let (pages, found) = (job.run.strategy.progress().notes(), job.run.strategy.progress().at_least());
     let found = (found > 0).then(|| format!("{} found", grouped(found)));
     let parts = [
         Some(format!("{:.0} s", elapsed.as_secs_f64())),
@@ -118,12 +123,12 @@ fn progress(job: &Job, elapsed: Duration) -> String {
 fn what_is_known(job: &Job, elapsed: Duration) -> String {
     let mut text = match job.common.timeout {
         _ if memory::has_run_out() => memory::RAN_OUT.to_owned(),
-        _ if !job.run.interrupt.is_raised() => String::new(),
+        _ if !job.run.strategy.interrupt().is_raised() => String::new(),
         Some(timeout) if elapsed >= timeout => format!("unknown: the time ran out after {} s\n", timeout.as_secs_f64()),
         _ => "unknown: interrupted\n".to_owned(),
     };
-    let found = job.run.journal.at_least();
-    if let Some(known) = job.run.journal.pages().known.as_ref().filter(|_| found == 0) {
+    let found = job.run.strategy.progress().at_least();
+    if let Some(known) = job.run.strategy.progress().notes().known.as_ref().filter(|_| found == 0) {
         text += &format!("proved so far: {known}\n");
     }
     if job.counts() {

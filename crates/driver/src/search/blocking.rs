@@ -4,11 +4,12 @@
 //! splitting off the heaviest values also shrinks their encodings, so much that it pays to split until a part has
 //! only a few solutions.
 
-use super::parts::{narrowed, pieces};
-use crate::run::{Backend, Run};
-use crate::solver;
-use crate::stop::Result;
+use cmodel_encode::cnf::Forced;
 use cmodel_encode::flat::{Flat, Lit, Relation, Role, Var};
+use cmodel_encode::presolve::narrowed;
+use cmodel_model::domain::Domain;
+use cmodel_solve::Engine;
+use cmodel_work::{Context, Flow, GO_ON, Result, proceed};
 use std::rc::Rc;
 
 const MOST_BLOCKED: usize = 256;
@@ -17,10 +18,16 @@ const MOST_TERMS_TO_SHRINK: usize = 400;
 /// The solutions that a part should have, on average, where splitting shrinks it.
 const AIM: f64 = 6.0;
 
-/// Rules out every solution with these shown values.
-pub fn block(flat: &mut Flat, values: &[i64]) {
-    let differs = flat.open_vars(Role::Shown).map(|var| Lit::equal(var, values[var.index()]).negated()).collect();
-    flat.add_clause(differs);
+/// Splits a variable's values: one by one if they are few, otherwise in halves.
+pub fn pieces(flat: &Flat, var: Var) -> Vec<Lit> {
+    let domain = flat.domain(var);
+    if domain.size() <= 32 {
+        return domain.values().map(|value| Lit::equal(var, value)).collect();
+    }
+    let middle = ((i128::from(domain.lo()) + i128::from(domain.hi())) >> 1) as i64;
+    [Domain::range(domain.lo(), middle), Domain::range(middle + 1, domain.hi())]
+        .map(|values| Lit { var, values })
+        .into()
 }
 
 /// The logarithm of the number of assignments to the shown variables.
@@ -47,34 +54,34 @@ fn heaviest(flat: &Flat) -> Option<Lit> {
     (terms_seen <= MOST_TERMS_TO_SHRINK).then(|| Lit::equal(var, flat.domain(var).hi()))
 }
 
-/// `None` marks a pause, as in [`crate::propagate::list`].
+/// `None` marks a pause: a good time to hand on what has been found.
 pub fn list(
     whole: Flat,
-    backend: Backend,
-    run: &Run,
-    visit: &mut dyn FnMut(Option<&[i64]>) -> Result<()>,
-) -> Result<()> {
+    (engine, encodings): (Engine, Forced),
+    context: &Context,
+    visit: &mut dyn FnMut(Option<&[i64]>) -> Result<Flow>,
+) -> Result<Flow> {
     // Each part that is still to do: the part that it came from, what sets it apart, and its solutions so far.
     let mut pending = vec![(Rc::new(whole), Lit::constant(true), Vec::<Vec<i64>>::new())];
     // A part above this volume is split at once. It follows the number of solutions that parts turn out to have.
     let mut largest = f64::INFINITY;
     while let Some((parent, piece, mut found)) = pending.pop() {
-        let flat = narrowed(&parent, &[piece], run)?;
+        let flat = narrowed(&parent, &[piece], context.interrupt())?;
         if flat.is_contradictory() {
             continue;
         }
         let (heaviest, volume) = (heaviest(&flat), volume(&flat));
         if heaviest.is_none() || volume < largest {
-            let (mut solver, mut blocked) = (solver::new(backend, run)?, flat.clone());
+            let (mut solver, mut blocked) = (engine.start(encodings, context)?, flat.clone());
             let most = if heaviest.is_some() { MOST_BLOCKED / 8 } else { MOST_BLOCKED };
-            found.iter().for_each(|values| block(&mut blocked, values));
+            found.iter().for_each(|values| blocked.exclude(values));
             while found.len() < most
                 && let Some(values) = solver.find(&blocked, &[])?
             {
-                visit(Some(&values))?;
-                block(&mut blocked, &values);
+                proceed!(visit(Some(&values)));
+                blocked.exclude(&values);
                 found.push(values);
-                visit(None)?;
+                proceed!(visit(None));
             }
             if found.len() < most {
                 largest += 0.05 * (1.0 - found.len() as f64 / AIM);
@@ -93,5 +100,5 @@ pub fn list(
             pending.push((flat.clone(), piece, inside));
         }
     }
-    Ok(())
+    GO_ON
 }

@@ -1,8 +1,10 @@
 //! Random balloon boards against brute force, written three ways.
 
-use crate::{assignments, model_runs, read, seeds, solutions};
-use cmodel::run::{Backend, Run};
-use cmodel::solving::{Amount, count};
+use super::{asking, assignments, model_runs, on, read, seeds, solutions};
+use crate::backend::Backend;
+use crate::question::{Amount, Question};
+use crate::run::Run;
+use crate::solving::count;
 use fastrand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -110,10 +112,15 @@ fn every_back_end_finds_the_boards_that_brute_force_does() {
         let (puzzle, booleans) = (read(&board.as_balloon()), read(&board.as_booleans()));
         most = most.max(expected.len());
         for run in model_runs(seed) {
-            let context = format!("seed {seed}, {:?}, {:?}\n{}", run.backend, run.forced, board.as_balloon());
+            let context = format!(
+                "seed {seed}, {:?}, {:?}\n{}",
+                run.strategy.backend,
+                run.strategy.encodings,
+                board.as_balloon()
+            );
             assert_eq!(count(&booleans, &run), Ok(expected.len().into()), "{context}");
             for (up_to_symmetry, expected) in [(false, &expected), (true, &classes)] {
-                let run = Run { up_to_symmetry, ..run.clone() };
+                let run = Run { question: Question { up_to_symmetry, ..run.question }, ..run.clone() };
                 let mut found = solutions(&puzzle, &run, Amount::All).unwrap();
                 found.sort();
                 assert_eq!(&found, expected, "{context}");
@@ -128,8 +135,11 @@ fn every_back_end_finds_the_boards_that_brute_force_does() {
 fn the_order_of_solutions_does_not_depend_on_the_threads() {
     let puzzle = read("variables: {x: {shape: [7], domain: 1..4}}\nconstraints: sum(i * x[i] for i in 1..7) % 9 == 0");
     for backend in [Backend::Auto, Backend::Varisat, Backend::Propagate, Backend::Diagram] {
-        let [alone, shared] =
-            [1, 3].map(|jobs| solutions(&puzzle, &Run { backend, jobs, ..Run::default() }, Amount::All).unwrap());
+        let [alone, shared] = [1, 3].map(|jobs| {
+            let mut run = on(backend);
+            run.strategy.context.resources.jobs = jobs;
+            solutions(&puzzle, &run, Amount::All).unwrap()
+        });
         assert!(alone.len() > 1000 && alone == shared, "{backend:?}");
     }
 }
@@ -145,7 +155,8 @@ fn draws_are_uniform() {
         (hidden, Backend::Diagram, false, 24),
         (hidden, Backend::Varisat, false, 24),
     ] {
-        let (run, mut seen) = (Run { backend, up_to_symmetry, ..Run::default() }, BTreeMap::<_, f64>::new());
+        let (run, mut seen) =
+            (asking(Question { up_to_symmetry, ..Question::default() }, backend), BTreeMap::<_, f64>::new());
         solutions(&read(text), &run, Amount::Random { draws: 200 * kinds, seed: 7 })
             .unwrap()
             .into_iter()

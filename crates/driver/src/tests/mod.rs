@@ -3,13 +3,18 @@
 mod boards;
 mod models;
 mod plans;
+mod snapshots;
 mod syntax;
 
-use cmodel::run::{Backend, Run};
-use cmodel::solving::{Amount, Found, solve};
-use cmodel::stop::Stop;
+use crate::auto::Strategy;
+use crate::backend::Backend;
+use crate::question::Amount;
+use crate::question::Question;
+use crate::run::Run;
+use crate::solving::{Found, solve};
 use cmodel_encode::cnf::{Forced, IntegerEncoding, SumEncoding};
 use cmodel_model::{Input, Puzzle, ReadError};
+use cmodel_work::{GO_ON, Stop};
 
 fn seeds(quick: u64) -> std::ops::Range<u64> {
     let Ok(range) = std::env::var("CMODEL_SEEDS") else { return 0..quick };
@@ -35,25 +40,30 @@ fn built<const N: usize>(backends: [Backend; N]) -> [Backend; N] {
     })
 }
 
+fn on(backend: Backend) -> Run {
+    Run { strategy: Strategy { backend, ..Strategy::default() }, ..Run::default() }
+}
+
+fn asking(question: Question, backend: Backend) -> Run {
+    Run { question, ..on(backend) }
+}
+
 /// Every back end, and one pair of forced encodings: six seeds in a row have all the pairs.
 fn model_runs(seed: u64) -> Vec<Run> {
     let integers = [IntegerEncoding::Direct, IntegerEncoding::Order, IntegerEncoding::Binary][seed as usize % 3];
     let sums = [SumEncoding::Tree, SumEncoding::Adder][seed as usize / 3 % 2];
-    let forced = Run {
-        backend: Backend::Varisat,
-        forced: Forced { integers: Some(integers), sums: Some(sums) },
-        ..Run::default()
-    };
+    let mut forced = on(Backend::Varisat);
+    forced.strategy.encodings = Forced { integers: Some(integers), sums: Some(sums) };
     let backends =
         built([Backend::Auto, Backend::Varisat, Backend::Z3, Backend::Cadical, Backend::Diagram, Backend::Propagate]);
-    backends.map(|backend| Run { backend, ..Run::default() }).into_iter().chain([forced]).collect()
+    backends.map(on).into_iter().chain([forced]).collect()
 }
 
 fn solutions(puzzle: &Puzzle, run: &Run, amount: Amount) -> Result<Vec<Vec<i64>>, Stop> {
     let mut all = Vec::new();
     let outcome = solve(puzzle, run, amount, &mut |found| {
         all.extend(if let Found::Values(values, _) = found { Some(values.to_vec()) } else { None });
-        Ok(())
+        GO_ON
     });
     outcome.stop.map_or(Ok(all), Err)
 }

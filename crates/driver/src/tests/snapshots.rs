@@ -1,14 +1,26 @@
 //! Encodings for a person to review. They only detect change: the random tests say whether they are right.
 
-use crate::{assert_snapshot, root};
-use cmodel::export::{Target, encode};
-use cmodel::run::{Run, Selection};
+use super::asking;
+use crate::backend::Backend;
+use crate::export::{Target, encode};
+use crate::question::Question;
+use crate::question::Selection;
 use cmodel_model::Input;
+
+fn root() -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn assert_snapshot(name: &str, text: &str) {
+    insta::with_settings!({snapshot_path => root().join("snapshots"), prepend_module_to_snapshot => false, omit_expression => true}, {
+        insta::assert_snapshot!(name, text);
+    });
+}
 
 fn encoded(text: &str, steps: Option<usize>, target: Target) -> String {
     let puzzle = cmodel_model::read(Input { bytes: text.as_bytes(), ..Input::default() }, &Default::default()).unwrap();
     let selection = Selection { least_steps: steps.unwrap_or(0), most_steps: steps, ..Selection::default() };
-    encode(&puzzle, target, &Run { selection, ..Run::default() }).unwrap().0
+    encode(&puzzle, target, &asking(Question { selection, ..Question::default() }, Backend::Auto)).unwrap().0
 }
 
 #[test]

@@ -1,14 +1,17 @@
 //! The main test: on random models, every back end's set of solutions is the one that brute force finds.
 
-use crate::syntax::{Expression, Generator, Scope};
-use crate::{assignments, model_runs, read, seeds, solutions};
-use cmodel::answer::{Answer, judge};
-use cmodel::insight::{self, Explanation, hint::Hint};
-use cmodel::run::{Backend, Run, Shard};
-use cmodel::solving::{Amount, count};
-use cmodel::stop::Stop;
+use super::syntax::{Expression, Generator, Scope};
+use super::{assignments, model_runs, read, seeds, solutions};
+use crate::answer::{Answer, judge};
+use crate::backend::Backend;
+use crate::insight::{self, Explanation, hint::Hint};
+use crate::question::Amount;
+use crate::question::{Question, Shard};
+use crate::run::Run;
+use crate::solving::count;
 use cmodel_model::check::ModelChecker;
 use cmodel_model::typed::{Body, Model};
+use cmodel_work::Stop;
 use fastrand::Rng;
 use std::collections::BTreeSet;
 
@@ -114,7 +117,7 @@ fn every_back_end_finds_the_solutions_that_brute_force_does() {
         let puzzle = read(&text);
         solvable += usize::from(!expected.is_empty());
         for run in model_runs(seed) {
-            let context = format!("seed {seed}, {:?}, {:?}\n{text}", run.backend, run.forced);
+            let context = format!("seed {seed}, {:?}, {:?}\n{text}", run.strategy.backend, run.strategy.encodings);
             match solutions(&puzzle, &run, Amount::All) {
                 Err(Stop::Declined(_)) => declined += 1,
                 found => {
@@ -123,7 +126,7 @@ fn every_back_end_finds_the_solutions_that_brute_force_does() {
                     assert_eq!(found, expected, "{context}");
                     compared += 1;
                     // Z3 is slow to start, and counts by the same listing.
-                    if run.backend == Backend::Z3 && seed % 8 != 0 {
+                    if run.strategy.backend == Backend::Z3 && seed % 8 != 0 {
                         continue;
                     }
                     assert_eq!(count(&puzzle, &run), Ok(expected.len().into()), "{context}");
@@ -183,8 +186,12 @@ fn shards_are_disjoint_and_the_same_on_every_back_end() {
         let puzzle = read(&sample.text());
         for index in 0..3 {
             let part = |run: Run| {
-                solutions(&puzzle, &Run { shard: Some(Shard { index, of: 3 }), ..run }, Amount::All)
-                    .map(BTreeSet::from_iter)
+                solutions(
+                    &puzzle,
+                    &Run { question: Question { shard: Some(Shard { index, of: 3 }), ..run.question }, ..run },
+                    Amount::All,
+                )
+                .map(BTreeSet::from_iter)
             };
             let parts: Vec<_> = model_runs(seed).into_iter().map(part).filter_map(Result::ok).collect();
             assert!(parts.len() > 2 && parts.iter().all(|part| *part == parts[0]), "seed {seed}");
@@ -217,12 +224,12 @@ fn each_conflict_is_unsatisfiable_and_minimal() {
                     continue;
                 }
             };
-            assert!(!is_satisfiable(conflict.clone()), "seed {seed}, {:?}", run.backend);
+            assert!(!is_satisfiable(conflict.clone()), "seed {seed}, {:?}", run.strategy.backend);
             for at in 0..conflict.len() {
                 assert!(
                     is_satisfiable([&conflict[..at], &conflict[at + 1..]].concat()),
                     "seed {seed}, {:?}",
-                    run.backend
+                    run.strategy.backend
                 );
             }
             explained += 1;
@@ -237,7 +244,7 @@ fn hints_force_just_the_values_that_all_solutions_share() {
         let sample = sample(seed);
         let (puzzle, expected) = (read(&sample.text()), sample.solutions());
         for run in model_runs(seed) {
-            let context = format!("seed {seed}, {:?}", run.backend);
+            let context = format!("seed {seed}, {:?}", run.strategy.backend);
             match insight::hint::hint(&puzzle, &run) {
                 Err(Stop::Declined(_)) => {}
                 Ok(Some(Hint::Model(shared))) => {

@@ -1,13 +1,19 @@
 //! On random small plans, search and every solver give the plans that brute force through the checker does.
 
-use crate::syntax::{Generator, Scope};
-use crate::{assignments, built, read, seeds};
-use cmodel::insight::hint::{Hint, hint};
-use cmodel::run::{Backend, Pick, Run, Selection, Shard};
-use cmodel::solving::{Amount, Found, count, solve};
+use super::syntax::{Generator, Scope};
+use super::{asking, assignments, built, read, seeds};
+use crate::backend::Backend;
+use crate::insight::hint::{Hint, hint};
+use crate::question::Pick;
+use crate::question::Selection;
+use crate::question::Shard;
+use crate::question::{Amount, Question};
+use crate::run::Run;
+use crate::solving::{Found, count, solve};
 use cmodel_model::Puzzle;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::{Body, Plan, Step};
+use cmodel_work::GO_ON;
 use fastrand::Rng;
 
 fn random_river(random: &mut Rng) -> String {
@@ -71,7 +77,7 @@ fn found(puzzle: &Puzzle, run: &Run, amount: Amount) -> Vec<Trace> {
     let mut plans = Vec::new();
     let outcome = solve(puzzle, run, amount, &mut |found| {
         plans.extend(if let Found::Plan(trace) = found { Some(trace.clone()) } else { None });
-        Ok(())
+        GO_ON
     });
     assert_eq!(outcome.stop, None);
     plans
@@ -105,7 +111,7 @@ fn every_back_end_finds_the_plans_that_brute_force_does() {
             [Backend::Z3, Backend::Cadical, Backend::Propagate][seed as usize / 3 % 3],
         ]) {
             let (run, context) = (
-                Run { backend, selection, ..Run::default() },
+                asking(Question { selection, ..Question::default() }, backend),
                 format!("seed {seed}, {backend:?}, {selection:?}\n{text}"),
             );
             let mut all = found(&puzzle, &run, Amount::All);
@@ -128,7 +134,14 @@ fn every_back_end_finds_the_plans_that_brute_force_does() {
             assert_eq!(opening, hinted.first().map(|first| (shared(first), hinted.len() > 1)), "{context}");
         }
         let shard = |index| {
-            found(&puzzle, &Run { selection, shard: Some(Shard { index, of: 2 }), ..Run::default() }, Amount::All)
+            found(
+                &puzzle,
+                &asking(
+                    Question { selection, shard: Some(Shard { index, of: 2 }), up_to_symmetry: false },
+                    Backend::Auto,
+                ),
+                Amount::All,
+            )
         };
         let mut sharded = [shard(0), shard(1)].concat();
         sharded.sort();

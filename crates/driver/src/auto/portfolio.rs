@@ -5,20 +5,16 @@
 //! the two run side by side, so the result does not depend on the number of threads. Early on, where propagation's
 //! tree is vast, a few probes look for a solution elsewhere in it.
 
-use super::{LEARNING, Solver, Ticks, UNLIMITED, Verdict};
-use crate::propagate::{Propagation, is_promising};
-use crate::run::{Backend, Run};
-use crate::stop::{Result, Stop, attempt};
-use cmodel_encode::flat::{Constraint, Flat, Lit, Relation};
+use super::knobs::KNOBS;
+use cmodel_encode::cnf::Forced;
+use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Var};
 use cmodel_model::limits::Interrupt;
+use cmodel_solve::propagate::Propagation;
+use cmodel_solve::{Engine, Solver, Verdict};
+use cmodel_work::{Context, Result, Stop, Ticks, UNLIMITED, attempt};
 
-const FIRST_ROUND: Ticks = 300_000;
-/// From here on a round is worth a thread.
-const LONG_ROUND: Ticks = 4_000_000;
-/// Probes find a solution soon or not at all, so they end after this much effort in vain.
-const PROBING: Ticks = 2_000_000;
-/// Probes can't finish a listing, so they must leave most solutions to show which of the other two is better at it.
-const MOST_PROBED: usize = 20;
+/// The best clause-learning solver in this build.
+pub const LEARNING: Engine = if cfg!(feature = "cadical") { Engine::Cadical } else { Engine::Varisat };
 
 pub struct Portfolio {
     /// `None` once it has declined the model.
@@ -34,7 +30,8 @@ pub struct Portfolio {
     /// What probes have had since they last found a solution, and how many they have found.
     probed_in_vain: Ticks,
     probed: usize,
-    run: Run,
+    encodings: Forced,
+    context: Context,
 }
 
 /// Roughly what it takes to set a SAT solver up.
@@ -47,13 +44,20 @@ fn encoding_cost(flat: &Flat) -> Ticks {
             _ => sizes.sum::<Ticks>(),
         }
     };
-    100 * flat.constraints.iter().map(clauses).sum::<Ticks>()
+    KNOBS.ticks_per_clause * flat.constraints.iter().map(clauses).sum::<Ticks>()
+}
+
+fn suits_propagation(flat: &Flat) -> bool {
+    let is_wide = |var: Var| flat.domain(var).size() > KNOBS.widest_for_sums;
+    let is_wide_group =
+        |constraint: &Constraint| constraint.all_different().is_some() && constraint.vars().any(is_wide);
+    !flat.all_vars().any(is_wide) || flat.constraints.iter().any(is_wide_group)
 }
 
 impl Portfolio {
-    pub fn new(run: &Run) -> Portfolio {
+    pub fn new(encodings: Forced, context: &Context) -> Portfolio {
         Portfolio {
-            propagation: Some(Propagation::new(&run.interrupt)),
+            propagation: Some(Propagation::new(context.interrupt())),
             learning: None,
             round: 0,
             vars_seen: 0,
@@ -61,8 +65,15 @@ impl Portfolio {
             head_start: 0,
             probed_in_vain: 0,
             probed: 0,
-            run: run.clone(),
+            encodings,
+            context: context.clone(),
         }
+    }
+
+    /// The engine that has given more of the answers, and an estimate of the work in a listing with it.
+    pub fn best_for_listing(&self) -> (Engine, Ticks) {
+        let propagation_leads = self.propagation.is_some() && self.lead >= 0;
+        if propagation_leads { (Engine::Propagate, self.tree_size()) } else { (LEARNING, UNLIMITED) }
     }
 
     /// An estimate of what propagation needs for its whole tree.
@@ -71,17 +82,17 @@ impl Portfolio {
     }
 
     fn learner(&mut self) -> Result<(Box<dyn Solver>, Interrupt)> {
-        let interrupt = self.run.interrupt.child();
-        match self.learning.take() {
-            Some(learning) => Ok(learning),
-            None => Ok((super::new(LEARNING, &Run { interrupt: interrupt.clone(), ..self.run.clone() })?, interrupt)),
+        if let Some(learning) = self.learning.take() {
+            return Ok(learning);
         }
+        let context = self.context.child();
+        Ok((LEARNING.start(self.encodings, &context)?, context.interrupt().clone()))
     }
 
     /// Worth a try where propagation is nowhere near the end of its tree.
     fn probe(&mut self) -> Option<Vec<i64>> {
-        let effort = self.round.min(PROBING - self.probed_in_vain);
-        if effort == 0 || self.probed == MOST_PROBED || self.tree_size() / self.round < 64 {
+        let effort = self.round.min(KNOBS.probing - self.probed_in_vain);
+        if effort == 0 || self.probed == KNOBS.most_probed || self.tree_size() / self.round < KNOBS.near_rounds {
             return None;
         }
         let found = self.propagation.as_ref()?.probe(effort);
@@ -90,19 +101,30 @@ impl Portfolio {
         found
     }
 
-    fn one_round(&mut self, flat: &Flat, assumptions: &[Lit], is_first: bool) -> Result<Verdict> {
-        let (round, outlook) = (self.round, self.tree_size() / self.round);
-        let (for_propagation, for_learning) = match outlook {
-            _ if is_first && self.lead >= 0 => (round, round),
+    /// This round's effort for propagation, and for clause learning.
+    fn shares(&self, is_first: bool) -> (Ticks, Ticks) {
+        let (round, rounds_left) = (self.round, self.tree_size() / self.round);
+        if is_first && self.lead >= 0 {
+            (round, round)
+        } else if self.propagation.as_ref().is_some_and(Propagation::is_diving) {
             // It has met no dead end yet, so the first solution may be straight ahead.
-            _ if self.propagation.as_ref().is_some_and(Propagation::is_diving) => (round, round / 2),
-            ..64 => (round, round / 4),
-            64..4096 => (round / 2, round),
-            _ => (round / 8, round),
-        };
-        // Encoding can cost more than the whole search does, so propagation gets a head start in proportion.
-        let is_early =
-            self.learning.is_none() && self.head_start < encoding_cost(flat) / 8 * (8 * for_propagation / for_learning);
+            (round, round / 2)
+        } else if rounds_left < KNOBS.near_rounds {
+            (round, round / 4)
+        } else if rounds_left < KNOBS.far_rounds {
+            (round / 2, round)
+        } else {
+            (round / 8, round)
+        }
+    }
+
+    fn one_round(&mut self, flat: &Flat, assumptions: &[Lit], is_first: bool) -> Result<Verdict> {
+        let (round, (for_propagation, for_learning)) = (self.round, self.shares(is_first));
+        // Encoding can cost more than the whole search does. It counts as the learner's effort, and propagation has
+        // its own share of that beforehand.
+        let head_start_due =
+            || u128::from(encoding_cost(flat)) * u128::from(for_propagation) / u128::from(for_learning);
+        let is_early = self.learning.is_none() && u128::from(self.head_start) < head_start_due();
         self.head_start = if is_early { self.head_start + for_propagation } else { 0 };
         let mut propagation = self.propagation.take();
         let mut propagate = || match &mut propagation {
@@ -110,12 +132,14 @@ impl Portfolio {
             None => Ok(None),
         };
         let is_answer = |result: &Result<Option<Verdict>>| !matches!(result, Ok(None | Some(Verdict::GaveUp)));
-        let (propagated, learnt) = if !is_early && self.run.jobs > 1 && round >= LONG_ROUND {
+        let (propagated, learnt) = if !is_early && self.context.resources.jobs > 1 && round >= KNOBS.long_round {
             let (mut solver, call_off) = self.learner()?;
             let both = std::thread::scope(|scope| {
                 let other = std::thread::Builder::new().spawn_scoped(scope, || {
                     let result = propagate();
-                    is_answer(&result).then(|| call_off.raise());
+                    if is_answer(&result) {
+                        call_off.raise();
+                    }
                     result
                 });
                 let other = other.ok()?;
@@ -132,12 +156,12 @@ impl Portfolio {
         self.propagation = propagation.filter(|_| propagated.is_some());
         if let Some(answer) = propagated.filter(|verdict| *verdict != Verdict::GaveUp) {
             // How far the other got depends on the threads, so nothing of it may be kept.
-            self.learning.take_if(|_| round >= LONG_ROUND);
+            self.learning.take_if(|_| round >= KNOBS.long_round);
             self.lead += 1;
             return Ok(answer);
         }
         // In a long round the other may have answered already, or with one thread not yet, so those have no probes.
-        if round < LONG_ROUND
+        if round < KNOBS.long_round
             && let Some(values) = self.probe()
         {
             return Ok(Verdict::Model(values));
@@ -159,24 +183,20 @@ impl Portfolio {
 }
 
 impl Solver for Portfolio {
-    /// The one that has given more of the answers.
-    fn best_for_listing(&self) -> Option<(Backend, Ticks)> {
-        let propagation_leads = self.propagation.is_some() && self.lead >= 0;
-        Some(if propagation_leads { (Backend::Propagate, self.tree_size()) } else { (LEARNING, UNLIMITED) })
-    }
-
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
         if self.vars_seen != flat.vars.len() {
             self.vars_seen = flat.vars.len();
-            self.propagation.take_if(|_| !is_promising(flat));
+            self.propagation.take_if(|_| !suits_propagation(flat));
         }
-        let (least, mut spent) = (FIRST_ROUND + 300 * flat.vars.len() as Ticks, 0);
+        let (least, mut spent) = (KNOBS.first_round + KNOBS.round_per_variable * flat.vars.len() as Ticks, 0);
         self.round = self.round.min(effort).max(least);
         while spent < effort {
             let lead = self.lead;
             let verdict = self.one_round(flat, assumptions, spent == 0 && self.round == least)?;
             if verdict != Verdict::GaveUp {
-                self.run.journal.note("back end", if self.lead < lead { LEARNING } else { Backend::Propagate }.name());
+                self.context
+                    .progress
+                    .note("back end", if self.lead < lead { LEARNING } else { Engine::Propagate }.name());
                 self.round /= 4;
                 return Ok(verdict);
             }
@@ -184,5 +204,29 @@ impl Solver for Portfolio {
             self.round = (2 * self.round).min(1 << 50);
         }
         Ok(Verdict::GaveUp)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use cmodel_solve::conformance;
+
+    #[test]
+    fn probes_balance_sums_in_which_ordered_search_is_lost() {
+        const EFFORT: Ticks = 3_000_000;
+        for seed in 0..3 {
+            let (flat, context) = (conformance::equations(seed, 60, 3), Context::default());
+            assert_eq!(Propagation::new(context.interrupt()).solve(&flat, &[], EFFORT), Ok(Verdict::GaveUp));
+            let verdict = Portfolio::new(Forced::default(), &context).solve(&flat, &[], EFFORT).unwrap();
+            assert!(matches!(verdict, Verdict::Model(values) if flat.holds(&values)), "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn the_portfolio_conforms() {
+        let start = |context: &Context| Box::new(Portfolio::new(Forced::default(), context)) as Box<dyn Solver>;
+        conformance::check(&start);
+        conformance::a_solver_that_gave_up_can_go_on(&start);
     }
 }

@@ -1,0 +1,39 @@
+//! Tries at a diagram, with more effort each time, for as long as there is a point.
+
+use super::Strategy;
+use super::knobs::KNOBS;
+use crate::backend::Backend;
+use cmodel_work::{Result, Ticks, UNLIMITED, attempt};
+
+pub struct DiagramTries<F> {
+    build: F,
+    backend: Backend,
+    /// The most effort that has not been enough.
+    failed: Ticks,
+}
+
+impl<T, F: Fn(Ticks) -> Result<Option<T>>> DiagramTries<F> {
+    pub fn new(strategy: &Strategy, build: F) -> Self {
+        let backend = strategy.backend;
+        DiagramTries { build, backend, failed: if backend == Backend::Auto { 0 } else { UNLIMITED } }
+    }
+
+    /// A run that names the diagram gets it whatever it takes, and one that names another back end never does.
+    pub fn try_with(&mut self, effort: Ticks) -> Result<Option<T>> {
+        if self.backend == Backend::Diagram {
+            return (self.build)(UNLIMITED);
+        }
+        if effort <= self.failed {
+            return Ok(None);
+        }
+        let result = (self.build)(effort);
+        self.failed = if matches!(result, Ok(None)) { effort } else { UNLIMITED };
+        Ok(attempt(result)?.flatten())
+    }
+
+    /// Each try starts afresh, so only a much larger effort is worth one.
+    pub fn try_if_due(&mut self, effort: Ticks) -> Result<Option<T>> {
+        let is_due = effort / KNOBS.retry_factor >= self.failed.max(KNOBS.first_diagram / 8);
+        self.try_with(if is_due { effort } else { 0 })
+    }
+}

@@ -1,0 +1,114 @@
+//! Every number by which `auto` chooses. None changes an answer, only how soon it comes.
+
+use cmodel_work::Ticks;
+
+#[derive(Clone, Debug)]
+pub struct Knobs {
+    /// What the diagram gets before anything is known of the alternatives.
+    pub first_diagram: Ticks,
+    /// A listing tries a diagram once it has this many solutions.
+    pub solutions_before_diagram: usize,
+    /// A listing can't change its method once it is under way, so it waits no longer than this for a diagram.
+    pub longest_diagram_for_listing: Ticks,
+    /// What a diagram gets before draws turn to listing, and the most solutions that they are then content to list.
+    pub first_diagram_for_draws: Ticks,
+    /// While another method works, the diagram gets one part in so many of its effort.
+    pub diagram_share: Ticks,
+    /// Each try starts afresh, so the next must have at least this many times the effort of the last.
+    pub retry_factor: Ticks,
+    /// For all the counts behind a shaded picture together.
+    pub diagram_for_shares: Ticks,
+
+    /// So many solutions are found one by one, which shows the better method for the rest.
+    pub scouted_solutions: usize,
+    /// What a solver gets for a solution before the diagram has its next turn. It doubles each time.
+    pub first_scouting: Ticks,
+    /// A rough cost of listing by propagation.
+    pub ticks_per_propagated_solution: Ticks,
+    /// A rough cost of listing by blocking clauses.
+    pub ticks_per_blocked_solution: Ticks,
+    /// What the diagram gets before a listing by blocking clauses starts.
+    pub diagram_before_blocking: Ticks,
+    /// Before a listing by propagation, it gets one part in so many of that listing's estimated work.
+    pub diagram_before_propagating: Ticks,
+
+    /// The first round of the portfolio. Each is twice as long as the last.
+    pub first_round: Ticks,
+    /// What each variable adds to the first round.
+    pub round_per_variable: Ticks,
+    /// From here on a round is worth a thread.
+    pub long_round: Ticks,
+    /// Propagation is favoured while its tree is within so many rounds of its end.
+    pub near_rounds: Ticks,
+    /// Propagation gets least once its tree is further than this from its end.
+    pub far_rounds: Ticks,
+    /// Roughly what it takes to give a SAT solver a clause.
+    pub ticks_per_clause: Ticks,
+    /// Probes find a solution soon or not at all, so they end after this much effort in vain.
+    pub probing: Ticks,
+    /// Probes can't finish a listing, so they leave most solutions to show which of the other two is better at it.
+    pub most_probed: usize,
+    /// Past so many values, propagation's sums are slow, and it competes only for an `all_different`.
+    pub widest_for_sums: u128,
+
+    /// What the diagram gets before the descent starts.
+    pub first_diagram_for_optimum: Ticks,
+    /// For a bound well below the best so far.
+    pub bold_bound: Ticks,
+    /// For anything better than the best so far, before the diagram has its next turn.
+    pub first_cautious_bound: Ticks,
+    /// Past this many values in all, wide variables are first tried with only some of their values.
+    pub most_wide_values: u128,
+    /// About how many values each keeps then.
+    pub thinned_values: u128,
+    /// For each bound on such a thinned model.
+    pub thinned_bound: Ticks,
+
+    /// What clause learning gets for one subset of the constraints, before the other methods try it.
+    pub core_question: Ticks,
+    /// What the running solver gets for one value of a hint, before the other methods try it.
+    pub backbone_question: Ticks,
+
+    /// Past this many combinations of choices, a solver finds those that apply sooner than trying them all does.
+    pub most_tried_choices: u128,
+    /// When the search has seen so many states and no goal, a solver gets a turn.
+    pub states_before_solver: usize,
+    /// For each question in that turn.
+    pub solver_turn_for_plan: Ticks,
+}
+
+pub const KNOBS: Knobs = Knobs {
+    first_diagram: 2_000_000,
+    solutions_before_diagram: 8,
+    longest_diagram_for_listing: 300_000_000,
+    first_diagram_for_draws: 50_000_000,
+    diagram_share: 4,
+    retry_factor: 4,
+    diagram_for_shares: 2_000_000_000,
+    scouted_solutions: 100,
+    first_scouting: 500_000,
+    ticks_per_propagated_solution: 200,
+    ticks_per_blocked_solution: 50_000,
+    diagram_before_blocking: 32_000_000,
+    diagram_before_propagating: 8,
+    first_round: 300_000,
+    round_per_variable: 300,
+    long_round: 4_000_000,
+    near_rounds: 64,
+    far_rounds: 4096,
+    ticks_per_clause: 100,
+    probing: 2_000_000,
+    most_probed: 20,
+    widest_for_sums: 512,
+    first_diagram_for_optimum: 1_000_000,
+    bold_bound: 2_000_000,
+    first_cautious_bound: 2_000_000,
+    most_wide_values: 4000,
+    thinned_values: 40,
+    thinned_bound: 8_000_000,
+    core_question: 10_000_000,
+    backbone_question: 1_000_000,
+    most_tried_choices: 20_000,
+    states_before_solver: 2_000_000,
+    solver_turn_for_plan: 100_000_000,
+};

@@ -1,0 +1,117 @@
+//! Which engine does what, and for how long. Nothing outside this module chooses one.
+//!
+//! A named back end does all the work, with no limit on its effort. `auto` starts with the cheapest method and gives
+//! the others turns of growing length, by the numbers in [`knobs`]. Effort is counted, never timed, so a run takes
+//! the same course on every machine and with any number of threads.
+
+mod diagrams;
+mod knobs;
+mod optimum;
+mod portfolio;
+mod queries;
+mod scout;
+
+pub use queries::Draws;
+
+use crate::backend::Backend;
+use cmodel_encode::cnf::Forced;
+use cmodel_encode::flat::globals::{TAKES_BASIC, Takes};
+use cmodel_model::limits::Interrupt;
+use cmodel_solve::{Engine, Solver};
+use cmodel_work::{Context, Progress, Result, Ticks, UNLIMITED, declined};
+use knobs::KNOBS;
+use portfolio::{LEARNING, Portfolio};
+
+#[derive(Clone, Debug, Default)]
+pub struct Strategy {
+    pub backend: Backend,
+    pub encodings: Forced,
+    pub context: Context,
+}
+
+/// A solver for a series of questions, and what it gets for each before the other methods try that one.
+pub struct Consultant {
+    pub solver: Box<dyn Solver>,
+    pub effort: Ticks,
+}
+
+impl Strategy {
+    pub fn interrupt(&self) -> &Interrupt {
+        self.context.interrupt()
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.context.progress
+    }
+
+    /// For a question asked on the way, whose progress and solutions are not the command's.
+    pub fn aside(&self) -> Strategy {
+        Strategy { context: self.context.aside(), ..*self }
+    }
+
+    /// Refuses a back end that this build lacks, or that is for the other kind of file.
+    pub fn check_fit(&self, is_plan: bool) -> Result<()> {
+        match self.backend {
+            Backend::Search if !is_plan => {
+                declined("the search back end walks a plan's states, and this file is no plan; leave `--backend` out")
+            }
+            backend => backend.engine().map_or(Ok(()), Engine::require_built),
+        }
+    }
+
+    /// The globals that some engine of this strategy takes whole.
+    pub fn takes(&self) -> Takes {
+        TAKES_BASIC
+    }
+
+    /// A named back end has no other method to hand over to, so it gets all the effort that it needs.
+    fn limited(&self, effort: Ticks) -> Ticks {
+        if self.backend == Backend::Auto { effort } else { UNLIMITED }
+    }
+
+    fn named_engine(&self) -> Result<Engine> {
+        let unfit = || declined(format!("the {} back end can't do this; leave `--backend` out", self.backend.name()));
+        self.backend.engine().map_or_else(unfit, Ok)
+    }
+
+    pub fn solver(&self) -> Result<Box<dyn Solver>> {
+        self.progress().note("back end", self.backend.name());
+        match self.backend {
+            Backend::Auto => Ok(Box::new(Portfolio::new(self.encodings, &self.context))),
+            _ => self.named_engine()?.start(self.encodings, &self.context),
+        }
+    }
+
+    /// For unsatisfiable cores. `None` where the back end is no solver.
+    pub fn consultant_for_cores(&self) -> Result<Option<Consultant>> {
+        let engine = if self.backend == Backend::Auto { Some(LEARNING) } else { self.backend.engine() };
+        let solver = engine.map(|engine| engine.start(self.encodings, &self.context)).transpose()?;
+        Ok(solver.map(|solver| Consultant { solver, effort: self.limited(KNOBS.core_question) }))
+    }
+
+    /// For the values that all solutions share. `None` where the back end is no solver.
+    pub fn consultant_for_backbone(&self) -> Result<Option<Consultant>> {
+        let solver = (self.backend != Backend::Diagram).then(|| self.solver()).transpose()?;
+        Ok(solver.map(|solver| Consultant { solver, effort: self.limited(KNOBS.backbone_question) }))
+    }
+
+    /// Whether plans are found on the graph of states, rather than by unrolling them for a solver.
+    pub fn walks_states(&self) -> Result<bool> {
+        if self.backend == Backend::Diagram {
+            return declined(
+                "the diagram back end counts models; for plans, `--backend search` counts without listing",
+            );
+        }
+        Ok(matches!(self.backend, Backend::Auto | Backend::Search))
+    }
+
+    /// Whether the steps out of a state are found by trying so many combinations of choices, rather than by a solver.
+    pub fn tries_choices(&self, combinations: u128) -> bool {
+        self.backend == Backend::Search || self.backend == Backend::Auto && combinations <= KNOBS.most_tried_choices
+    }
+
+    /// If a solver may help the search for one plan: after how many states it gets a turn, and with what effort.
+    pub fn solver_turn_for_plan(&self) -> Option<(usize, Ticks)> {
+        (self.backend == Backend::Auto).then_some((KNOBS.states_before_solver, KNOBS.solver_turn_for_plan))
+    }
+}

@@ -1,0 +1,41 @@
+//! The back ends, as users name them.
+
+use cmodel_solve::Engine;
+
+/// What does the solving. A named back end does the work itself or says why it can't.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Chooses by the structure of the model, and needs nothing installed.
+    #[default]
+    Auto,
+    /// A SAT solver in pure Rust.
+    Varisat,
+    /// An SMT solver. Needs the `z3` feature.
+    Z3,
+    /// A SAT solver in C++. Needs the `cadical` feature.
+    Cadical,
+    /// Counts a model's solutions without listing them.
+    Diagram,
+    /// Depth-first search with propagation, for models with small domains.
+    Propagate,
+    /// Walks a plan's states.
+    Search,
+}
+
+impl Backend {
+    pub(crate) fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// The solver that this names, if it names one.
+    pub(crate) fn engine(self) -> Option<Engine> {
+        match self {
+            Backend::Varisat => Some(Engine::Varisat),
+            Backend::Z3 => Some(Engine::Z3),
+            Backend::Cadical => Some(Engine::Cadical),
+            Backend::Propagate => Some(Engine::Propagate),
+            Backend::Auto | Backend::Diagram | Backend::Search => None,
+        }
+    }
+}

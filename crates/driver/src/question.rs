@@ -1,0 +1,62 @@
+//! Which solutions a command ranges over.
+
+use cmodel_model::typed::Step;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Amount {
+    One,
+    AtMost(u64),
+    All,
+    Random { draws: u64, seed: u64 },
+}
+
+/// Which of the plans within the bounds to keep.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Pick {
+    #[default]
+    All,
+    Shortest,
+    Cheapest,
+}
+
+/// Which plans a command ranges over.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Selection {
+    pub pick: Pick,
+    pub least_steps: usize,
+    pub most_steps: Option<usize>,
+    pub allow_repeats: bool,
+}
+
+/// One of several disjoint parts of the solutions. `index` counts from 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    pub index: u32,
+    pub of: u32,
+}
+
+impl Shard {
+    /// A plan's shard follows from so many of its first steps.
+    pub const STEPS: usize = 8;
+
+    pub fn holds_plan(self, steps: &[Step]) -> bool {
+        let numbers =
+            steps.iter().take(Shard::STEPS).flat_map(|step| step.choices.iter().copied().chain([step.action as i64]));
+        self.scatter(numbers) == self.index
+    }
+
+    /// The shard that some numbers fall in. Jobs on different machines rely on this, so it must never change.
+    pub fn scatter(self, numbers: impl IntoIterator<Item = i64>) -> u32 {
+        let mix = |hash: u64, number: i64| {
+            (hash.rotate_left(29) ^ number as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        (mix(numbers.into_iter().fold(0, mix), 0) >> 32) as u32 % self.of
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Question {
+    pub selection: Selection,
+    pub up_to_symmetry: bool,
+    pub shard: Option<Shard>,
+}

@@ -1,0 +1,6 @@
+//! Methods that work on a flat model through any one solver. None of them chooses it.
+
+pub mod bisection;
+mod blocking;
+pub mod cubes;
+pub mod descent;
