@@ -1,9 +1,7 @@
 //! Any bytes, as an answer to a file of each kind.
 #![no_main]
 
-use cmodel::answer::{answers, judge};
-use cmodel::render::rules;
-use cmodel_model::{Puzzle, source::Sources, yaml};
+use cmodel::{Options, Puzzle, Source};
 use std::sync::LazyLock;
 
 static PUZZLES: LazyLock<[Puzzle; 5]> = LazyLock::new(|| {
@@ -19,13 +17,8 @@ static PUZZLES: LazyLock<[Puzzle; 5]> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for puzzle in &*PUZZLES {
-        let mut sources = Sources::default();
-        match yaml::text::add_file(&mut sources, "answer", bytes).and_then(|file| answers(puzzle, &sources, file)) {
-            Err(fault) => drop(fault.render(&sources)),
-            Ok(all) => all.iter().for_each(|answer| {
-                let judgement = judge(puzzle, answer, &Default::default()).expect("these puzzles are small");
-                rules::judgement_text(puzzle, Default::default(), &judgement);
-            }),
+        if let Err(error) = puzzle.check(&Source::new("answer", bytes), &Options::new()) {
+            cmodel_fuzz::expect_refusal(&error);
         }
     }
 });

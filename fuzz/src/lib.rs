@@ -1,21 +1,16 @@
 //! What the fuzz targets share.
 
-use cmodel_model::{Input, Puzzle, ReadError};
+use cmodel::{Error, ErrorKind, Options, Puzzle, Source};
 
-/// Reads and grounds a file, and renders whatever is wrong with it.
+/// Any input may be refused, but only with a message, and never by a panic.
+pub fn expect_refusal(error: &Error) {
+    assert!(error.kind() == ErrorKind::Invalid && !error.to_string().is_empty(), "{error}");
+}
+
+/// Reads and grounds a file.
 pub fn read(bytes: &[u8]) -> Option<Puzzle> {
-    match cmodel_model::read(Input { name: "fuzz", bytes, ..Input::default() }, &Default::default()) {
-        Ok(puzzle) => {
-            if let Err(stop) = cmodel::solving::ground_only(&puzzle, &Default::default()) {
-                cmodel::render::stop(&puzzle, &stop);
-            }
-            Some(puzzle)
-        }
-        Err(ReadError::Invalid(faults, sources)) => {
-            assert!(!faults.is_empty(), "a refusal needs a message");
-            faults.iter().for_each(|fault| drop(fault.render(&sources)));
-            None
-        }
-        Err(ReadError::Interrupted) => panic!("nothing interrupts this"),
-    }
+    let options = Options::new();
+    let puzzle = Puzzle::read(&Source::new("fuzz", bytes), &[], &[], &options).inspect_err(expect_refusal).ok()?;
+    puzzle.warnings();
+    puzzle.validate(&options).inspect_err(expect_refusal).ok().map(|_| puzzle)
 }

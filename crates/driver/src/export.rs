@@ -19,8 +19,10 @@ pub enum Target {
     Smtlib,
     Lp,
     /// The clauses with names in place of numbers.
+    #[cfg(test)]
     ReadableCnf,
     /// The SMT-LIB of what the z3 back end is given.
+    #[cfg(test)]
     Z3,
 }
 
@@ -117,7 +119,9 @@ pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<(String, Opt
         Target::Opb => export::opb(&export),
         Target::Smtlib => export::smtlib(&export, false),
         Target::Lp => return Ok(export::lp(&export)?),
+        #[cfg(test)]
         Target::ReadableCnf => export::readable_cnf(&export, run.strategy.encodings),
+        #[cfg(test)]
         Target::Z3 => export::smtlib(&export, true),
     };
     Ok((text?, None))

@@ -21,33 +21,29 @@
 //!
 //! The features `z3` and `cadical`, both on by default, add those back ends. Without them the crate is pure Rust.
 
+#![warn(missing_docs)]
+
+mod answer;
 mod api;
-
-pub use api::{Count, Error, ErrorKind, Options, Puzzle, Solution, Solutions};
-pub use backend::Backend;
-
-// What follows serves the `cmodel` binary, the web page and the tests. It is no stable interface.
-#[doc(hidden)]
-pub mod answer;
-#[doc(hidden)]
-pub mod auto;
-#[doc(hidden)]
-pub mod export;
-#[doc(hidden)]
-pub mod insight;
-#[doc(hidden)]
-pub mod plans;
-#[doc(hidden)]
-pub mod question;
-#[doc(hidden)]
-pub mod render;
-#[doc(hidden)]
-pub mod run;
-#[doc(hidden)]
-pub mod solving;
-
+mod auto;
 mod backend;
+mod draw;
+mod explain;
+mod export;
+mod insight;
+mod kinds;
 mod models;
+mod outcome;
+mod plans;
+mod question;
+mod report;
+mod run;
 mod search;
+mod solving;
 #[cfg(test)]
 mod tests;
+
+pub use api::*;
+pub use backend::Backend;
+pub use outcome::Status;
+pub use question::Amount;

@@ -2,12 +2,23 @@
 
 use cmodel_model::typed::Step;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How many solutions to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Amount {
+    /// One: an optimal one where there is an objective, and for a plan the cheapest.
     One,
+    /// At most so many, and at least one if there is any.
     AtMost(u64),
+    /// Every one, once each.
     All,
-    Random { draws: u64, seed: u64 },
+    /// Independent draws, in which each solution is as likely as any other.
+    Random {
+        /// How many.
+        draws: u64,
+        /// The same seed gives the same draws.
+        seed: u64,
+    },
 }
 
 /// Which of the plans within the bounds to keep.

@@ -1,6 +1,8 @@
 //! `solve` and `count`, for any kind of file.
 
+use crate::kinds::kind;
 use crate::models::{self, SolutionSet, Symmetries};
+use crate::outcome::{Found, Outcome};
 use crate::plans::Plans;
 use crate::question::{Amount, Pick, Selection};
 use crate::run::Run;
@@ -8,48 +10,8 @@ use cmodel_model::Puzzle;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::{Body, Model, Plan};
 use cmodel_work::random::Random;
-use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, Stop, proceed};
+use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, proceed};
 use num_bigint::BigUint;
-
-/// A solution that has passed the checker.
-#[derive(Clone, Copy)]
-pub enum Found<'a> {
-    /// A model's shown values, and its objective.
-    Values(&'a [i64], Option<i64>),
-    Plan(&'a Trace),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Status {
-    Solved,
-    Optimal,
-    Unsatisfiable,
-    NoneWithinBound,
-    Unknown,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Outcome {
-    pub found: u64,
-    /// Whether the search ran out of solutions.
-    pub complete: bool,
-    pub objective: Option<i64>,
-    /// Whether the one solution is only the best that was found before the stop.
-    pub is_unproved: bool,
-    pub stop: Option<Stop>,
-}
-
-impl Outcome {
-    pub fn status(&self, run: &Run) -> Status {
-        match self.found {
-            _ if self.stop.is_some() => Status::Unknown,
-            0 if run.question.selection.most_steps.is_some() => Status::NoneWithinBound,
-            0 => Status::Unsatisfiable,
-            _ if self.objective.is_some() => Status::Optimal,
-            _ => Status::Solved,
-        }
-    }
-}
 
 /// Grounds a model and no more, which shows whether it is within the limits.
 pub fn ground_only(puzzle: &Puzzle, run: &Run) -> Result<()> {
@@ -60,13 +22,28 @@ pub fn ground_only(puzzle: &Puzzle, run: &Run) -> Result<()> {
     Ok(())
 }
 
+fn symmetries(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
+    Ok(Symmetries(if run.question.up_to_symmetry { kind(puzzle).symmetries()? } else { Vec::new() }))
+}
+
 pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
     run.check_fit(puzzle)?;
     match &puzzle.body {
-        Body::Model(model) => {
-            SolutionSet::new(model, Symmetries::new(puzzle, run.question.up_to_symmetry)?, run, &mut None)?.count()
-        }
+        Body::Model(model) => SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut None)?.count(),
         Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.count(),
+    }
+}
+
+/// Lists every solution. Unlike [`solve`], it gives nothing that is not proved to be one.
+pub fn solve_proved(puzzle: &Puzzle, run: &Run, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Result<Flow> {
+    run.check_fit(puzzle)?;
+    match &puzzle.body {
+        Body::Model(model) => {
+            let mut best = None;
+            let solutions = SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut best)?;
+            solutions.give(Amount::All, &mut |shown| sink(Found::Values(shown, best.as_ref().map(|best| best.1))))
+        }
+        Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.list(&mut |trace| sink(Found::Plan(trace))),
     }
 }
 
@@ -85,7 +62,7 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Fo
         outcome.found += 1;
         run.strategy.progress().saw(if matches!(amount, Amount::Random { .. }) { 1 } else { outcome.found });
         proceed!(sink(solution));
-        if outcome.found == most { ENOUGH } else { GO_ON }
+        if outcome.found >= most { ENOUGH } else { GO_ON }
     };
     let listed = run.check_fit(puzzle).and_then(|()| match &puzzle.body {
         Body::Model(model) => solve_model((puzzle, model), run, amount, &mut is_unproved, &mut counted),
@@ -102,7 +79,7 @@ fn solve_model(
     sink: &mut dyn FnMut(Found) -> Result<Flow>,
 ) -> Result<Flow> {
     let mut best: models::Best = None;
-    match (SolutionSet::new(model, Symmetries::new(puzzle, run.question.up_to_symmetry)?, run, &mut best), &best) {
+    match (SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut best), &best) {
         (Ok(_), Some((shown, objective))) if amount == Amount::One && run.question.shard.is_none() => {
             sink(Found::Values(shown, Some(*objective)))
         }

@@ -12,6 +12,7 @@ pub mod diagnostic;
 pub mod domain;
 pub mod eval;
 pub mod expr;
+pub mod json;
 pub mod limits;
 mod read;
 pub mod river;

@@ -16,6 +16,18 @@ pub struct River {
     pub seats: i64,
 }
 
+impl River {
+    pub fn is_boat_left(&self, state: &[i64]) -> bool {
+        state[self.groups.len()] == 1
+    }
+
+    /// The head counts on the left bank, and on the right.
+    pub fn banks(&self, state: &[i64]) -> [Vec<i64>; 2] {
+        let right = self.groups.iter().zip(state).map(|((_, heads), left)| heads - left);
+        [state[..self.groups.len()].to_vec(), right.collect()]
+    }
+}
+
 /// Each group's head count in each place.
 pub(crate) struct Places {
     pub left: Vec<Scalar>,

@@ -4,8 +4,8 @@
 //! `length` bytes from the address that it returns. It stops a long request by ending the worker.
 
 mod allocator;
-mod files;
 mod requests;
+mod resize;
 
 use std::cell::RefCell;
 

@@ -4,14 +4,15 @@ mod read;
 
 pub use read::{Answer, answers};
 
+use crate::draw::json::{Shapes, parsed};
 use crate::insight::conflict;
-use crate::render::json::Shapes;
+use crate::kinds::kind;
 use crate::run::Run;
 use cmodel_model::Puzzle;
 use cmodel_model::check::{Fault, ModelChecker, PlanChecker, PlanFault};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::expr::Op;
-use cmodel_model::typed::{Body, Constraint, Model, Plan, Shorthand, Step, Variables, labels};
+use cmodel_model::typed::{Body, Constraint, Model, Plan, Step, Variables, labels};
 use cmodel_model::yaml::{Content, Node};
 use cmodel_work::Result;
 use serde_json::Value;
@@ -43,14 +44,11 @@ fn outside(puzzle: &Puzzle, variables: &Variables, cell: usize, value: i64) -> S
 
 pub fn judge<'a>(puzzle: &'a Puzzle, answer: &Answer, run: &Run) -> Result<Judgement<'a>> {
     match (&puzzle.body, answer) {
-        (Body::Model(model), Answer::Values(shown)) => match &puzzle.shorthand {
-            Shorthand::Balloon(board) => {
-                let remarks = crate::render::board::faults(board, &shown.iter().flatten().copied().collect::<Vec<_>>());
-                let broken = judge_values(puzzle, model, shown, run)?.broken;
-                Ok(Judgement { remarks, broken, step: None })
-            }
-            _ => judge_values(puzzle, model, shown, run),
-        },
+        (Body::Model(model), Answer::Values(shown)) => {
+            let plain = judge_values(puzzle, model, shown, run)?;
+            let remarks = kind(puzzle).remarks(&shown.iter().flatten().copied().collect::<Vec<_>>());
+            Ok(Judgement { remarks: remarks.unwrap_or(plain.remarks), ..plain })
+        }
         (Body::Plan(plan), Answer::Plan(steps, states, cost)) => {
             Ok(judge_plan(puzzle, plan, steps, states.as_deref(), *cost))
         }
@@ -104,21 +102,13 @@ fn judge_plan<'a>(
     let told = |number: usize| {
         format!(
             "Step {number} ({})",
-            crate::render::plan::step_in_words(puzzle, plan, &trace.states[number - 1], &steps[number - 1])
+            kind(puzzle).step_in_words(puzzle, plan, &trace.states[number - 1], &steps[number - 1])
         )
     };
     let (step, sentence, fault) = match verdict {
         Err(PlanFault::Step(Fault::Domain(cell))) => {
             let (choices, value) = (&plan.actions[steps[done].action].choices, steps[done].choices[cell]);
-            let why = match &puzzle.shorthand {
-                Shorthand::River(river) if value > river.seats => {
-                    format!("the boat has only {}.", plural(river.seats, "seat"))
-                }
-                Shorthand::River(river) => {
-                    format!("the group {} has {}.", river.groups[cell].0, plural(river.groups[cell].1, "traveller"))
-                }
-                _ => outside(puzzle, choices, cell, value),
-            };
+            let why = kind(puzzle).why_not_chosen(cell, value).unwrap_or_else(|| outside(puzzle, choices, cell, value));
             (Some(done + 1), format!("{} is not allowed: {why}", told(done + 1)), None)
         }
         Err(PlanFault::Step(fault)) => (Some(done + 1), format!("{} is not allowed:", told(done + 1)), Some(fault)),
@@ -134,7 +124,9 @@ fn judge_plan<'a>(
         }
         Ok(()) => {
             let shapes = Shapes::new(puzzle);
-            let is_true = |(said, real): (&Node, &Vec<i64>)| says(said, &shapes.state(real));
+            let is_true = |(said, real): (&Node, &Vec<i64>)| {
+                says(said, &parsed(|text| kind(puzzle).write_state(&shapes, real, text)))
+            };
             return match (states, cost) {
                 (Some(said), _) if said.len() != trace.states.len() || !said.iter().zip(&trace.states).all(is_true) => {
                     remark("The actions are a plan, but the `states` are not the ones that they lead to.".into())

@@ -1,11 +1,10 @@
 //! Reads an answer: what `solve` printed, one solution out of it, a drawn board, or a list of actions.
 
+use crate::kinds::kind;
 use cmodel_model::Puzzle;
-use cmodel_model::balloon::{Board, Spot};
 use cmodel_model::diagnostic::{Result, error, plural};
-use cmodel_model::drawing::{bare_fields, spot};
 use cmodel_model::source::{Sources, Span};
-use cmodel_model::typed::{Body, Item, Layout, Model, Plan, Shorthand, Step, Type};
+use cmodel_model::typed::{Body, Item, Layout, Model, Plan, Step, Type};
 use cmodel_model::yaml::{self, Content, Node};
 
 pub enum Answer {
@@ -20,11 +19,8 @@ fn get<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
 }
 
 pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span) -> Result<Vec<Answer>> {
-    let text = sources.text(file).trim();
-    if let Shorthand::Balloon(board) = &puzzle.shorthand
-        && !text.contains([':', '[', '"', '-'])
-    {
-        return Ok(vec![drawn(board, sources, file)?]);
+    if let Some(drawn) = kind(puzzle).read_drawing(sources, file) {
+        return Ok(vec![Answer::Values(drawn?.into_iter().map(Some).collect())]);
     }
     let start = Span { start: file.start, end: file.start };
     let root = yaml::parse(sources, file)?.ok_or_else(|| {
@@ -49,23 +45,6 @@ pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span) -> Result<Vec<Ans
         Body::Plan(plan) => reader.plan(plan, node),
     };
     solutions.iter().map(read).collect()
-}
-
-fn drawn(board: &Board, sources: &Sources, file: Span) -> Result<Answer> {
-    let rows = bare_fields(sources, file)?;
-    if (rows.len(), rows[0].len()) != (board.height(), board.width()) {
-        let message = format!("this drawing has {} of {}", plural(rows.len(), "row"), plural(rows[0].len(), "cell"));
-        return Err(error(rows[0][0].span, message).help(format!(
-            "draw the whole board: {} of {}",
-            plural(board.height(), "row"),
-            board.width()
-        )));
-    }
-    let lift = |field: &cmodel_model::drawing::Field| match field.text.as_str() {
-        "0" => Ok(0),
-        _ => spot(field).map(|spot| if let Spot::Placed(lift) = spot { lift } else { 0 }),
-    };
-    rows.iter().flatten().map(|field| lift(field).map(Some)).collect::<Result<_>>().map(Answer::Values)
 }
 
 struct Reader<'a> {
@@ -132,9 +111,7 @@ impl Reader<'_> {
             (Type::Bool, "true" | "True" | "1") => Ok(1),
             (Type::Bool, "false" | "False" | "0") => Ok(0),
             (Type::Bool, _) => Err(error(node.span, format!("`{text}` is no Boolean")).help("write `true` or `false`")),
-            (Type::Int, _) => text
-                .parse()
-                .map_err(|_| error(node.span, format!("`{text}` is no 64-bit integer")).help("write a whole number")),
+            (Type::Int, _) => node.integer(),
             (Type::Enum(id), _) => {
                 let known = &self.puzzle.enums[id as usize];
                 let unknown = || {
@@ -165,7 +142,7 @@ impl Reader<'_> {
             {
                 (Some(&entries[0].0), Some(&entries[0].1))
             }
-            (Content::Text(..), _) if !matches!(self.puzzle.shorthand, Shorthand::River(_)) => (Some(node), None),
+            (Content::Text(..), _) if kind(self.puzzle).read_choices(node).is_none() => (Some(node), None),
             _ if plan.actions.len() == 1 => (None, Some(node)),
             (Content::Map(entries), name) if !entries.is_empty() => (name.or(Some(&entries[0].0)), Some(&entries[0].1)),
             _ => return Err(node.mismatch("an action: its name, or `{name: ..., with: {...}}`")),
@@ -177,28 +154,8 @@ impl Reader<'_> {
         })?;
         let (items, nothing) =
             (&plan.actions[action].choices.items, Node { span: node.span, content: Content::Map([].into()) });
-        let choices = match self.puzzle.shorthand {
-            Shorthand::River(_) => self.crew(items, choices.unwrap_or(&nothing)),
-            _ => self.values(items, choices.unwrap_or(&nothing)),
-        };
+        let choices = choices.unwrap_or(&nothing);
+        let choices = kind(self.puzzle).read_choices(choices).unwrap_or_else(|| self.values(items, choices));
         Ok(Step { action, choices: choices? })
-    }
-
-    /// Head counts by group, where those that stay behind may be left out; or the travellers one by one.
-    fn crew(&self, groups: &[Item], node: &Node) -> Result<Vec<i64>> {
-        let aboard: Vec<(&Node, Option<&Node>)> = match &node.content {
-            Content::Map(entries) => entries.iter().map(|(group, heads)| (group, Some(heads))).collect(),
-            Content::List(travellers) => travellers.iter().map(|group| (group, None)).collect(),
-            Content::Text(..) => vec![(node, None)],
-        };
-        let (mut crew, names) = (vec![0; groups.len()], || groups.iter().map(|group| group.name.as_str()));
-        for (group, heads) in aboard {
-            let name = group.text("a group's name")?;
-            let at = names()
-                .position(|known| known == name)
-                .ok_or_else(|| error(group.span, format!("unknown group `{name}`")).suggest(name, names()))?;
-            crew[at] += heads.map_or(Ok(1), |heads| self.scalar(Type::Int, heads))?;
-        }
-        Ok(crew)
     }
 }

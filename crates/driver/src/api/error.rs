@@ -1,5 +1,9 @@
 //! What a caller gets instead.
 
+use crate::report::stop;
+use cmodel_model::diagnostic;
+use cmodel_model::source::{Sources, Span};
+use cmodel_work::Stop;
 use std::fmt;
 
 /// Why there is no answer.
@@ -20,17 +24,53 @@ pub enum ErrorKind {
 /// let error = cmodel::Puzzle::parse("variables: {x: 1..9}\nconstraints: x / 2 == 3").unwrap_err();
 /// assert_eq!(error.kind(), cmodel::ErrorKind::Invalid);
 /// assert!(error.to_string().starts_with("<text>:2:16: error:"));
+/// assert_eq!(error.diagnostics()[0].place.column, 16);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Error {
-    pub(super) kind: ErrorKind,
-    pub(super) message: String,
+    kind: ErrorKind,
+    message: String,
+    diagnostics: Vec<Diagnostic>,
+    is_interruption: bool,
 }
 
 impl Error {
     /// What sort of error it is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// Each fault that has a place in a file.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether the cause is the timeout, or [`Monitor::stop`](crate::Monitor::stop).
+    pub fn is_interruption(&self) -> bool {
+        self.is_interruption
+    }
+
+    pub(super) fn invalid(message: String) -> Error {
+        Error { kind: ErrorKind::Invalid, message, diagnostics: Vec::new(), is_interruption: false }
+    }
+
+    pub(super) fn located(faults: &[diagnostic::Diagnostic], sources: &Sources) -> Error {
+        let diagnostics: Vec<Diagnostic> = faults.iter().map(|fault| Diagnostic::new(fault, sources)).collect();
+        let messages: Vec<&str> = diagnostics.iter().map(|fault| fault.rendered.as_str()).collect();
+        Error { message: messages.join("\n"), diagnostics, ..Error::invalid(String::new()) }
+    }
+
+    pub(super) fn unplaced(stop: &Stop) -> Error {
+        let kind = match stop {
+            Stop::Internal(_) => ErrorKind::Internal,
+            stop if stop.is_unknown() => ErrorKind::Unknown,
+            _ => ErrorKind::Invalid,
+        };
+        Error { kind, is_interruption: *stop == Stop::Interrupted, ..Error::invalid(stop::text(stop)) }
+    }
+
+    pub(super) fn new(stop: &Stop, sources: &Sources) -> Error {
+        stop::located(stop).map_or_else(|| Error::unplaced(stop), |fault| Error::located(&[fault], sources))
     }
 }
 
@@ -41,3 +81,51 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// A stretch of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The name that its [`Source`](crate::Source) was given.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// In characters.
+    pub length: usize,
+}
+
+impl Place {
+    pub(super) fn new(span: Span, sources: &Sources) -> Place {
+        let (start, length) = (sources.place(span), sources.text(span).chars().count());
+        Place { file: start.file.to_owned(), line: start.line, column: start.column, length }
+    }
+}
+
+/// An error or a warning about a place in a file. It displays with the line that it is about.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// Where it is.
+    pub place: Place,
+    /// What is wrong.
+    pub message: String,
+    /// The values for which it is.
+    pub note: Option<String>,
+    /// What to write instead.
+    pub help: Option<String>,
+    rendered: String,
+}
+
+impl Diagnostic {
+    pub(super) fn new(fault: &diagnostic::Diagnostic, sources: &Sources) -> Diagnostic {
+        let diagnostic::Diagnostic { span, message, note, help, .. } = fault.clone();
+        Diagnostic { place: Place::new(span, sources), message, note, help, rendered: fault.render(sources) }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.rendered.trim_end())
+    }
+}

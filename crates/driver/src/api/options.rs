@@ -1,8 +1,12 @@
 //! What a caller can ask for.
 
+use super::results::Count;
 use crate::backend::Backend;
-use crate::question::Pick;
+use crate::question::{Pick, Shard};
 use crate::run::Run;
+use cmodel_model::limits::Interrupt;
+use cmodel_work::Progress;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// How to solve, and for a plan, which plans count.
@@ -23,7 +27,8 @@ use std::time::Duration;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    run: Run,
+    pub(super) run: Run,
+    pub(super) monitor: Option<Monitor>,
     pub(super) timeout: Option<Duration>,
 }
 
@@ -45,7 +50,7 @@ impl Options {
         self
     }
 
-    /// Ends each call after so long, with [`ErrorKind::Unknown`].
+    /// Ends each call after so long, with [`ErrorKind::Unknown`](crate::ErrorKind::Unknown).
     pub fn timeout(mut self, timeout: Duration) -> Options {
         self.timeout = Some(timeout);
         self
@@ -63,10 +68,119 @@ impl Options {
         self
     }
 
+    /// Keeps only the plans of the least cost.
+    pub fn cheapest(mut self) -> Options {
+        self.run.question.selection.pick = Pick::Cheapest;
+        self
+    }
+
+    /// Keeps only the plans of exactly so many steps.
+    pub fn steps(mut self, steps: usize) -> Options {
+        (self.run.question.selection.least_steps, self.run.question.selection.most_steps) = (steps, Some(steps));
+        self
+    }
+
+    /// Lets plans visit a state more than once. It needs a bound on the steps.
+    pub fn allow_repeats(mut self) -> Options {
+        self.run.question.selection.allow_repeats = true;
+        self
+    }
+
+    /// Takes boards that a rotation or reflection maps to each other as one solution.
+    pub fn up_to_symmetry(mut self) -> Options {
+        self.run.question.up_to_symmetry = true;
+        self
+    }
+
+    /// Keeps only one of so many disjoint parts of the solutions, counted from 1.
+    ///
+    /// # Panics
+    ///
+    /// If `part` is not in `1..=parts`.
+    pub fn shard(mut self, part: u32, parts: u32) -> Options {
+        assert!((1..=parts).contains(&part), "there is no shard {part} of {parts}");
+        self.run.question.shard = Some(Shard { index: part - 1, of: parts });
+        self
+    }
+
+    /// Allows so many bytes for a diagram or a plan's states. By default, 2 GiB.
+    ///
+    /// ```
+    /// use cmodel::{Backend, ErrorKind, Options, Puzzle};
+    ///
+    /// let board = Puzzle::parse("board: [....., ....., ....., ....., .....]\nballoons: {3: 4, 2: 4, 1: 4}")?;
+    /// let error = board.count(&Options::new().backend(Backend::Diagram).memory(10_000)).unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::Unknown);
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn memory(mut self, bytes: usize) -> Options {
+        self.run.strategy.context.resources.memory = bytes;
+        self
+    }
+
+    /// Lets another thread watch each call, and stop it.
+    pub fn monitor(mut self, monitor: &Monitor) -> Options {
+        self.monitor = Some(monitor.clone());
+        self
+    }
+
     pub(super) fn start(&self) -> Run {
-        let mut run = self.run.clone();
-        run.strategy.context.resources.interrupt = Default::default();
-        run.strategy.context.progress = Default::default();
+        let (mut run, monitor) = (self.run.clone(), self.monitor.as_ref().map_or_else(Monitor::new, Monitor::child));
+        run.strategy.context.resources.interrupt = monitor.interrupt;
+        run.strategy.context.progress = monitor.progress;
         run
+    }
+}
+
+/// Shows how far the work on one question has got, and can stop it. Its clones are the same monitor.
+///
+/// ```
+/// use cmodel::{Monitor, Options, Puzzle};
+///
+/// let (puzzle, monitor) = (Puzzle::parse("variables: {x: 1..9}")?, Monitor::new());
+/// monitor.stop();
+/// assert!(puzzle.count(&Options::new().monitor(&monitor)).unwrap_err().is_interruption());
+/// # Ok::<(), cmodel::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Monitor {
+    interrupt: Interrupt,
+    progress: Arc<Progress>,
+}
+
+impl Monitor {
+    /// One that has seen nothing yet.
+    pub fn new() -> Monitor {
+        Monitor::default()
+    }
+
+    /// Asks the work to end, as a timeout does.
+    pub fn stop(&self) {
+        self.interrupt.raise();
+    }
+
+    /// How many solutions there are known to be.
+    pub fn at_least(&self) -> Count {
+        Count(self.progress.at_least().into())
+    }
+
+    /// What is being done, in a few words.
+    pub fn activity(&self) -> Option<String> {
+        self.progress.notes().activity.clone()
+    }
+
+    /// What has been proved so far, such as "no plan within 14 steps".
+    pub fn proved(&self) -> Option<String> {
+        self.progress.notes().known.clone()
+    }
+
+    /// Names and values, as `--stats` prints them. They are for people, and may change.
+    pub fn statistics(&self) -> Vec<(&'static str, String)> {
+        self.progress.notes().statistics.clone()
+    }
+
+    /// Stops with this one, but can also be stopped alone.
+    pub(super) fn child(&self) -> Monitor {
+        Monitor { interrupt: self.interrupt.child(), progress: self.progress.clone() }
     }
 }

@@ -1,13 +1,19 @@
 //! What a caller gets back.
 
-use super::Puzzle;
-use crate::render::{self, Style, json::Shapes};
-use crate::solving::Found;
+use super::error::Error;
+use super::puzzle::Puzzle;
+use super::report::{Report, display_as_text};
+use crate::draw::text::Style;
+use crate::outcome::{self, Found, Status};
+use crate::question::{Amount, Question};
+use crate::report::solution;
 use cmodel_model::check::Trace;
+use cmodel_model::json::line;
+use cmodel_model::typed::Body;
 use std::fmt;
 
 #[derive(Clone, Debug)]
-pub(super) enum Content {
+enum Content {
     Values(Vec<i64>, Option<i64>),
     Plan(Trace),
 }
@@ -15,12 +21,30 @@ pub(super) enum Content {
 /// A solution that has passed the checker. It displays as `cmodel solve` prints it.
 #[derive(Clone)]
 pub struct Solution {
-    pub(super) puzzle: Puzzle,
-    pub(super) content: Content,
+    puzzle: Puzzle,
+    content: Content,
 }
 
 impl Solution {
-    fn found(&self) -> Found<'_> {
+    /// Becomes another solution. A long listing goes through one, and so needs no new memory for each.
+    pub(super) fn set(&mut self, found: Found) {
+        match (&mut self.content, found) {
+            (Content::Values(own, objective), Found::Values(values, value)) => {
+                values.clone_into(own);
+                *objective = value;
+            }
+            (content, Found::Values(values, objective)) => *content = Content::Values(values.to_vec(), objective),
+            (content, Found::Plan(trace)) => *content = Content::Plan(trace.clone()),
+        }
+    }
+
+    pub(super) fn new(puzzle: &Puzzle, found: Found) -> Solution {
+        let mut solution = Solution { puzzle: puzzle.clone(), content: Content::Values(Vec::new(), None) };
+        solution.set(found);
+        solution
+    }
+
+    pub(super) fn found(&self) -> Found<'_> {
         match &self.content {
             Content::Values(values, objective) => Found::Values(values, *objective),
             Content::Plan(trace) => Found::Plan(trace),
@@ -39,38 +63,91 @@ impl Solution {
     /// ```
     pub fn to_json(&self) -> String {
         let mut text = String::new();
-        Shapes::new(&self.puzzle.0).write(self.found(), &mut text);
+        self.write_json(&mut text);
         text
+    }
+
+    /// Appends what [`Solution::to_json`] gives.
+    pub fn write_json(&self, text: &mut String) {
+        solution::write_json(self.puzzle.file(), self.puzzle.shapes(), self.found(), text);
     }
 
     /// The cells of a model's shown variable, row by row. Booleans are 0 and 1, and enum members count from 1.
     pub fn values(&self, name: &str) -> Option<&[i64]> {
-        let (cmodel_model::typed::Body::Model(model), Content::Values(values, _)) =
-            (&self.puzzle.0.body, &self.content)
-        else {
+        let (Body::Model(model), Content::Values(values, _)) = (&self.puzzle.file().body, &self.content) else {
             return None;
         };
         let at = model.shown.iter().position(|item| item.name == name)?;
-        Some(&values[model.shown[..at].iter().map(|item| item.layout.size()).sum()..][..model.shown[at].layout.size()])
+        let first: usize = model.shown[..at].iter().map(|item| item.layout.size()).sum();
+        Some(&values[first..first + model.shown[at].layout.size()])
     }
 
     /// The value of the model's objective, if it has one.
     pub fn objective(&self) -> Option<i64> {
         if let Content::Values(_, objective) = self.content { objective } else { None }
     }
-}
 
-impl fmt::Display for Solution {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(render::solution(&self.puzzle.0, Style::default(), self.found()).trim_end())
+    /// The number of steps, if this is a plan.
+    pub fn steps(&self) -> Option<usize> {
+        if let Content::Plan(trace) = &self.content { Some(trace.steps.len()) } else { None }
     }
 }
 
-impl fmt::Debug for Solution {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.to_json())
+impl Report for Solution {
+    fn to_text(&self, colour: bool) -> String {
+        solution::text(self.puzzle.file(), Style { colour }, self.found())
+    }
+
+    fn to_json(&self) -> String {
+        Solution::to_json(self)
     }
 }
+
+display_as_text!(Solution);
+
+/// How a search ended. As a [`Report`], it is what the command prints beside the solutions.
+#[derive(Clone)]
+pub struct Outcome {
+    pub(super) puzzle: Puzzle,
+    pub(super) question: Question,
+    pub(super) amount: Amount,
+    pub(super) facts: outcome::Outcome,
+    pub(super) error: Option<Error>,
+}
+
+impl Outcome {
+    /// What the search has shown.
+    pub fn status(&self) -> Status {
+        if self.error.is_some() { Status::Unknown } else { self.facts.status(&self.question.selection) }
+    }
+
+    /// How many solutions it gave.
+    pub fn found(&self) -> u64 {
+        self.facts.found
+    }
+
+    /// Whether it ran out of solutions.
+    pub fn is_complete(&self) -> bool {
+        self.facts.complete
+    }
+
+    /// Why it did not finish. A solution that it gave may then not be the best.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+}
+
+impl Report for Outcome {
+    fn to_text(&self, _colour: bool) -> String {
+        solution::conclusion(self.puzzle.file(), &self.question, self.amount, &self.facts)
+    }
+
+    fn to_json(&self) -> String {
+        line(&solution::summary(&self.facts, self.status()))
+    }
+}
+
+display_as_text!(Outcome);
 
 /// An exact number of solutions, of any size. It displays as decimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -26,6 +26,7 @@ pub enum Hint {
 /// The values that all solutions share.
 pub struct Backbone {
     pub first: Vec<i64>,
+    pub objective: Option<i64>,
     pub second: Option<Vec<i64>>,
     /// For each shown value: whether it is proved to be the same in all solutions.
     pub forced: Vec<bool>,
@@ -113,7 +114,8 @@ impl Asker<'_> {
 }
 
 fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
-    let grounded = optimal(model, strategy, &mut None)?;
+    let mut best = None;
+    let grounded = optimal(model, strategy, &mut best)?;
     let is_given = |problem: &Problem| {
         problem.shown.iter().map(|view| view.bounds(&problem.flat)).map(|(lo, hi)| lo == hi).collect()
     };
@@ -124,8 +126,14 @@ fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
     let (mut asker, mut verifier) =
         (Asker { flat: problem.flat.clone(), consultant, strategy }, Verifier::new(model, &problem));
     let Some(values) = asker.ask(&[])? else { return Ok(None) };
-    let mut shared =
-        Backbone { first: verifier.shown(&values)?, second: None, forced: is_given(&problem), given, stop: None };
+    let mut shared = Backbone {
+        first: verifier.shown(&values)?,
+        objective: best.map(|best| best.1),
+        second: None,
+        forced: is_given(&problem),
+        given,
+        stop: None,
+    };
     match settle(&mut shared, &problem, &mut asker, &mut verifier) {
         Err(stop) if !stop.is_unknown() => return Err(stop),
         settled => shared.stop = settled.err(),

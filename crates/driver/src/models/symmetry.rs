@@ -3,29 +3,14 @@
 use crate::auto::Strategy;
 use cmodel_encode::flat::Formula;
 use cmodel_encode::ground::Problem;
-use cmodel_model::Puzzle;
-use cmodel_model::typed::Shorthand;
-use cmodel_work::{Result, Stop, declined};
+use cmodel_work::{Result, Stop};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 /// All but the identity.
-pub struct Symmetries(Vec<Vec<usize>>);
+pub struct Symmetries(pub Vec<Vec<usize>>);
 
 impl Symmetries {
-    pub fn new(puzzle: &Puzzle, up_to_symmetry: bool) -> Result<Symmetries> {
-        match &puzzle.shorthand {
-            _ if !up_to_symmetry => Ok(Symmetries(Vec::new())),
-            Shorthand::Balloon(board) if !board.has_extras => Ok(Symmetries(board.symmetries().split_off(1))),
-            Shorthand::Balloon(_) => declined(
-                "`--up-to-symmetry` can't be used with `constraints` or an objective, which may break the board's symmetry",
-            ),
-            _ => declined(
-                "`--up-to-symmetry` is for balloon files; in a model, break the symmetry with a constraint such as `lex_le`",
-            ),
-        }
-    }
-
     pub fn are_trivial(&self) -> bool {
         self.0.is_empty()
     }

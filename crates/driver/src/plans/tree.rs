@@ -64,7 +64,8 @@ pub fn tree(plan: &Plan, taken: &Taken, run: &Run) -> Result<Tree> {
         }
     }
     let numbers: FxHashMap<Vec<i64>, usize> = (0..graph.size()).map(|at| (graph.state(at as u32), at)).collect();
-    let used: BTreeSet<(usize, usize)> = taken.steps.iter().map(|(from, to)| (numbers[from], numbers[to])).collect();
+    let link = |(from, to): &(Vec<i64>, Vec<i64>)| Some((*numbers.get(from)?, *numbers.get(to)?));
+    let used: BTreeSet<(usize, usize)> = taken.steps.iter().filter_map(link).collect();
     let row = |state: usize| frontier.depths[state] as usize;
     let all = (0..graph.size())
         .flat_map(|from| graph.edges(from as u32).iter().map(move |edge| (from, edge.target as usize)));

@@ -8,10 +8,11 @@ mod syntax;
 
 use crate::auto::Strategy;
 use crate::backend::Backend;
+use crate::outcome::Found;
 use crate::question::Amount;
 use crate::question::Question;
 use crate::run::Run;
-use crate::solving::{Found, solve};
+use crate::solving::solve;
 use cmodel_encode::cnf::{Forced, IntegerEncoding, SumEncoding};
 use cmodel_model::{Input, Puzzle, ReadError};
 use cmodel_work::{GO_ON, Stop};

@@ -4,7 +4,8 @@ use super::syntax::{Expression, Generator, Scope};
 use super::{assignments, model_runs, read, seeds, solutions};
 use crate::answer::{Answer, judge};
 use crate::backend::Backend;
-use crate::insight::{self, Explanation, hint::Hint};
+use crate::explain::{Reason, explain};
+use crate::insight::{self, hint::Hint};
 use crate::question::Amount;
 use crate::question::{Question, Shard};
 use crate::run::Run;
@@ -214,11 +215,9 @@ fn each_conflict_is_unsatisfiable_and_minimal() {
             all.iter().any(|values| checker.check(values).is_ok())
         };
         for run in model_runs(seed) {
-            let conflict = match insight::explain(&puzzle, &run) {
+            let conflict = match explain(&puzzle, &run) {
                 Err(Stop::Declined(_)) => continue,
-                Ok(Some((Explanation::Model(conflict, _), None))) => {
-                    conflict.constraints().cloned().collect::<Vec<_>>()
-                }
+                Ok(Some((Reason::Model { conflict, .. }, None))) => conflict,
                 other => {
                     assert!(other.is_ok_and(|found| found.is_none()) && !sample.solutions().is_empty(), "seed {seed}");
                     continue;

@@ -30,9 +30,9 @@ pub struct Input<'a> {
     pub name: &'a str,
     pub bytes: &'a [u8],
     /// Data files, by name. Later ones win.
-    pub data: &'a [(String, Vec<u8>)],
+    pub data: &'a [(&'a str, &'a [u8])],
     /// `-D name=value`, which wins over data files.
-    pub params: &'a [(String, String)],
+    pub params: &'a [(&'a str, &'a str)],
 }
 
 #[derive(Debug)]

@@ -30,7 +30,7 @@ impl Overrides {
             let node = yaml::parse(sources, text)?.ok_or_else(|| {
                 error(text, format!("no value is given for `{name}`")).help(format!("write `-D {name}=8`"))
             })?;
-            found.push((name.clone(), text, node));
+            found.push((name.to_string(), text, node));
         }
         Ok(Overrides(found))
     }

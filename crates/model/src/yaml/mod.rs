@@ -56,6 +56,12 @@ impl Node {
         }
     }
 
+    pub fn integer(&self) -> Result<i64> {
+        let text = self.text("a single value")?;
+        text.parse()
+            .map_err(|_| error(self.span, format!("`{text}` is no 64-bit integer")).help("write a whole number"))
+    }
+
     pub fn list(&self, wanted: &str) -> Result<&[Node]> {
         match &self.content {
             Content::List(items) => Ok(items),

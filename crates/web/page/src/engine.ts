@@ -35,7 +35,7 @@ export interface Hint {
   pair: [string, string] | null;
 }
 
-export interface TreeNode { state: State; row: number; offset: number; goal: boolean; used: boolean; deadEnd: boolean; parts: boolean; meets: boolean }
+export interface TreeNode { state: State; row: number; offset: number; goal: boolean; used: boolean; dead_end: boolean; parts: boolean; meets: boolean }
 export interface Tree { nodes: TreeNode[]; links: [number, number, boolean][] }
 
 interface Requests {

@@ -56,7 +56,7 @@ export function drawTree(river: River, tree: Tree, plan: State[], here: State): 
   });
   const nodes = tree.nodes.map((node) => {
     const [x, y] = centre(node);
-    const role = node.row === 0 ? t.roles.start : node.goal ? t.roles.goal : node.deadEnd ? t.roles.deadEnd : node.parts ? t.roles.parts : node.meets ? t.roles.meets : "";
+    const role = node.row === 0 ? t.roles.start : node.goal ? t.roles.goal : node.dead_end ? t.roles.deadEnd : node.parts ? t.roles.parts : node.meets ? t.roles.meets : "";
     return svg("g", { class: `${step(node) >= 0 ? "chosen" : node.used ? "used" : "unused"} ${String(node.state) === String(here) ? "here" : ""}` },
       svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 8 }),
       svg("text", { x, y: role ? y - 2 : y + 4 }, text(node)),

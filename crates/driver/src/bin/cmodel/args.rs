@@ -1,11 +1,7 @@
 //! The command line.
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use cmodel::Backend;
-use cmodel::export::Target;
-use cmodel::question::Pick;
-use cmodel::question::Selection;
-use cmodel::question::Shard;
+use cmodel::{Amount, Backend, ExportFormat, Options};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -164,14 +160,14 @@ pub struct HowMany {
     pub seed: Option<u64>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Subset {
     /// Balloons: take solutions that a rotation or reflection maps to each other as one
     #[arg(long)]
     pub up_to_symmetry: bool,
     /// Only the K-th of N disjoint parts of the solutions, the same on every machine
     #[arg(long, value_name = "K/N", value_parser = shard)]
-    pub shard: Option<Shard>,
+    pub shard: Option<(u32, u32)>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -210,19 +206,19 @@ pub enum Kind {
     Plan,
 }
 
-impl From<To> for Target {
-    fn from(to: To) -> Target {
+impl From<To> for ExportFormat {
+    fn from(to: To) -> ExportFormat {
         match to {
-            To::Dimacs => Target::Dimacs,
-            To::Opb => Target::Opb,
-            To::Smtlib => Target::Smtlib,
-            To::Lp => Target::Lp,
+            To::Dimacs => ExportFormat::Dimacs,
+            To::Opb => ExportFormat::Opb,
+            To::Smtlib => ExportFormat::Smtlib,
+            To::Lp => ExportFormat::Lp,
         }
     }
 }
 
 impl Common {
-    pub fn backend(&self) -> Backend {
+    fn backend(&self) -> Backend {
         match self.backend {
             BackendName::Auto => Backend::Auto,
             BackendName::Varisat => Backend::Varisat,
@@ -234,14 +230,51 @@ impl Common {
         }
     }
 
-    pub fn selection(&self) -> Selection {
-        let pick = match (self.shortest, self.cheapest) {
-            (true, _) => Pick::Shortest,
-            (_, true) => Pick::Cheapest,
-            _ => Pick::All,
-        };
-        let most_steps = self.steps.or(self.max_steps).map(|steps| steps as usize);
-        Selection { pick, least_steps: self.steps.unwrap_or(0) as usize, most_steps, allow_repeats: self.allow_repeats }
+    /// All but the timeout, which is for the whole command rather than for one call.
+    pub fn options(&self, default_memory: impl FnOnce() -> usize) -> Options {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let mut options = Options::new()
+            .backend(self.backend())
+            .jobs(self.jobs.map_or_else(cores, usize::from))
+            .memory(self.memory.unwrap_or_else(default_memory));
+        if self.shortest {
+            options = options.shortest();
+        }
+        if self.cheapest {
+            options = options.cheapest();
+        }
+        if self.allow_repeats {
+            options = options.allow_repeats();
+        }
+        match (self.steps, self.max_steps) {
+            (Some(steps), _) => options.steps(steps as usize),
+            (_, Some(steps)) => options.max_steps(steps as usize),
+            _ => options,
+        }
+    }
+}
+
+impl Subset {
+    pub fn narrow(&self, options: Options) -> Options {
+        let options = if self.up_to_symmetry { options.up_to_symmetry() } else { options };
+        match self.shard {
+            Some((part, parts)) => options.shard(part, parts),
+            None => options,
+        }
+    }
+}
+
+impl HowMany {
+    pub fn amount(&self) -> Amount {
+        let fresh_seed = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0);
+        match self.n {
+            draws if self.random => {
+                Amount::Random { draws: draws.unwrap_or(1), seed: self.seed.unwrap_or_else(fresh_seed) }
+            }
+            Some(most) => Amount::AtMost(most),
+            None if self.all => Amount::All,
+            None => Amount::One,
+        }
     }
 }
 
@@ -270,9 +303,9 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
     size.filter(|&size| size > 0).ok_or("write a size, such as 500M or 8G")
 }
 
-fn shard(text: &str) -> Result<Shard, &'static str> {
+fn shard(text: &str) -> Result<(u32, u32), &'static str> {
     match text.split_once('/').map(|(part, of)| (part.parse::<u32>(), of.parse::<u32>())) {
-        Some((Ok(part), Ok(of))) if 1 <= part && part <= of && of <= 1_000_000 => Ok(Shard { index: part - 1, of }),
+        Some((Ok(part), Ok(of))) if 1 <= part && part <= of && of <= 1_000_000 => Ok((part, of)),
         _ => Err("write K/N with K from 1 to N, such as 3/8, and N at most 1,000,000"),
     }
 }

@@ -2,8 +2,9 @@
 
 use crate::args::Format;
 use crate::output::document;
-use cmodel_model::diagnostic::{Diagnostic, printable};
-use cmodel_model::source::Sources;
+use cmodel::{Diagnostic, Error, ErrorKind};
+use cmodel_model::diagnostic::printable;
+use cmodel_model::json::line;
 use serde_json::{Value, json};
 
 pub struct BadInput {
@@ -12,13 +13,12 @@ pub struct BadInput {
 }
 
 impl BadInput {
-    pub fn located(faults: &[Diagnostic], sources: &Sources) -> BadInput {
-        let entry = |fault: &Diagnostic| {
-            let place = sources.place(fault.span);
-            json!({"file": place.file, "line": place.line, "column": place.column, "message": fault.message, "help": fault.help})
-        };
-        let message = faults.iter().map(|fault| fault.render(sources)).collect::<Vec<_>>().join("\n");
-        BadInput { message, errors: faults.iter().map(entry).collect() }
+    pub fn new(error: &Error) -> BadInput {
+        let entry = |Diagnostic { place, message, help, .. }: &Diagnostic| json!({"file": place.file, "line": place.line, "column": place.column, "message": message, "help": help});
+        match error.diagnostics() {
+            [] => BadInput::of_usage(format!("{error}\n")),
+            faults => BadInput { message: format!("{error}\n"), errors: faults.iter().map(entry).collect() },
+        }
     }
 
     pub fn of_file(name: &str, problem: &str, help: &str) -> BadInput {
@@ -38,6 +38,30 @@ impl BadInput {
     }
 
     pub fn document(&self, format: Format) -> String {
-        document(&json!({"status": "error", "errors": self.errors}), format)
+        document(&line(&json!({"status": "error", "errors": self.errors})), format)
+    }
+}
+
+/// Why a command has no result.
+pub enum Failure {
+    BadInput(BadInput),
+    Library(Error),
+}
+
+impl From<BadInput> for Failure {
+    fn from(fault: BadInput) -> Failure {
+        Failure::BadInput(fault)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        if error.kind() == ErrorKind::Invalid { BadInput::new(&error).into() } else { Failure::Library(error) }
+    }
+}
+
+impl Failure {
+    pub fn of_usage(problem: &str) -> Failure {
+        BadInput::of_usage(format!("error: {problem}\n")).into()
     }
 }

@@ -1,27 +1,26 @@
 //! Reading the files that a command names.
 
 use crate::args::Common;
-use crate::errors::BadInput;
-use cmodel_model::limits::{FILE_BYTES, Interrupt};
-use cmodel_model::{Input, Puzzle, ReadError};
-use std::io::{ErrorKind, Read};
+use crate::errors::{BadInput, Failure};
+use cmodel::{Options, Puzzle, Source};
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::Path;
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Its name and its bytes, or one more than the limit allows.
-pub fn read(path: &Path) -> Result<(String, Vec<u8>), BadInput> {
-    let (name, mut bytes) =
-        (if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }, Vec::new());
-    let source: std::io::Result<Box<dyn Read>> = if is_stdin(path) {
-        Ok(Box::new(std::io::stdin()))
+pub fn read(path: &Path) -> Result<Source, BadInput> {
+    let name = if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() };
+    let read = if is_stdin(path) {
+        Source::read(&name, std::io::stdin())
     } else {
-        std::fs::File::open(path).map(|file| Box::new(file) as _)
+        File::open(path).and_then(|file| Source::read(&name, file))
     };
-    let Err(fault) = source.and_then(|source| source.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) else {
-        return Ok((name, bytes));
+    let fault = match read {
+        Ok(source) => return Ok(source),
+        Err(fault) => fault,
     };
     let (problem, help) = match fault.kind() {
         ErrorKind::NotFound => {
@@ -33,13 +32,9 @@ pub fn read(path: &Path) -> Result<(String, Vec<u8>), BadInput> {
     Err(BadInput::of_file(&name, &problem, help))
 }
 
-/// `None` if the reading was interrupted.
-pub fn puzzle(common: &Common, interrupt: &Interrupt) -> Result<Option<Puzzle>, BadInput> {
-    let (name, bytes) = read(&common.file)?;
-    let data: Vec<_> = common.data.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
-    match cmodel_model::read(Input { name: &name, bytes: &bytes, data: &data, params: &common.params }, interrupt) {
-        Ok(puzzle) => Ok(Some(puzzle)),
-        Err(ReadError::Invalid(faults, sources)) => Err(BadInput::located(&faults, &sources)),
-        Err(ReadError::Interrupted) => Ok(None),
-    }
+pub fn puzzle(common: &Common, options: &Options) -> Result<Puzzle, Failure> {
+    let file = read(&common.file)?;
+    let data: Vec<Source> = common.data.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
+    let params: Vec<(&str, &str)> = common.params.iter().map(|(name, value)| (&**name, &**value)).collect();
+    Ok(Puzzle::read(&file, &data, &params, options)?)
 }

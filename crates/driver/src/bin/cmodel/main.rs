@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod errors;
 mod files;
+mod job;
 mod listing;
 mod memory;
 mod output;
@@ -11,22 +12,19 @@ mod supervise;
 
 use args::{Cli, Command, Common, Format, Kind, Subset};
 use clap::{CommandFactory, Parser};
-use cmodel::run::Run;
-use commands::Task;
+use job::{Job, Task};
 use output::{Exit, Output};
 
 fn main() {
     let exit = match Cli::try_parse().unwrap_or_else(|fault| refuse_usage(&fault)).command {
-        Command::Solve { common, how_many, subset } => {
-            work(common, Some(subset), Task::Solve(listing::amount(&how_many)))
-        }
-        Command::Count { common, subset } => work(common, Some(subset), Task::Count),
-        Command::Check { common, answer } => work(common, None, Task::Check(answer)),
-        Command::Explain { common } => work(common, None, Task::Explain),
-        Command::Hint { common, one } => work(common, None, Task::Hint { one }),
-        Command::Encode { common, to } => work(common, None, Task::Encode(to.into())),
+        Command::Solve { common, how_many, subset } => work(common, subset, Task::Solve(how_many.amount())),
+        Command::Count { common, subset } => work(common, subset, Task::Count),
+        Command::Check { common, answer } => work(common, Subset::default(), Task::Check(answer)),
+        Command::Explain { common } => work(common, Subset::default(), Task::Explain),
+        Command::Hint { common, one } => work(common, Subset::default(), Task::Hint { one }),
+        Command::Encode { common, to } => work(common, Subset::default(), Task::Encode(to.into())),
         Command::New { kind } => print(starter(kind).as_bytes()),
-        Command::Schema => print(format!("{:#}\n", cmodel_model::schema()).as_bytes()),
+        Command::Schema => print((cmodel::schema() + "\n").as_bytes()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cmodel", &mut script);
@@ -57,18 +55,9 @@ fn print(bytes: &[u8]) -> Exit {
     Exit::Done
 }
 
-fn work(common: Common, subset: Option<Subset>, task: Task) -> Exit {
+fn work(common: Common, subset: Subset, task: Task) -> Exit {
     memory::prepare();
-    let mut run = Run::default();
-    run.strategy.backend = common.backend();
-    let resources = &mut run.strategy.context.resources;
-    resources.jobs =
-        common.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-    resources.memory = common.memory.unwrap_or_else(memory::default_budget);
-    run.question.selection = common.selection();
-    run.question.up_to_symmetry = subset.as_ref().is_some_and(|subset| subset.up_to_symmetry);
-    run.question.shard = subset.and_then(|subset| subset.shard);
-    supervise::supervise(commands::Job::new(common, task, run))
+    supervise::supervise(Job::new(common, &subset, task))
 }
 
 fn starter(kind: Kind) -> &'static str {

@@ -1,13 +1,14 @@
 //! Keeping within the machine's memory.
 
 use crate::output::Exit;
-use cmodel_work::DEFAULT_MEMORY;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+
+const MOST_BY_DEFAULT: usize = 2 << 30;
 
 fn number_after(path: impl AsRef<Path>, label: &str) -> Option<usize> {
     std::fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
@@ -50,7 +51,7 @@ pub fn default_budget() -> usize {
         cgroup_limit(Path::new("/sys/fs/cgroup"), &std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default()),
         number_after("/proc/meminfo", "MemTotal:").map(|kilobytes| kilobytes.saturating_mul(1024)),
     ];
-    limits.into_iter().flatten().map(|limit| limit / 3).fold(DEFAULT_MEMORY, usize::min)
+    limits.into_iter().flatten().map(|limit| limit / 3).fold(MOST_BY_DEFAULT, usize::min)
 }
 
 /// The tightest limit on the control groups that `membership` lists, and on those above them.

@@ -1,7 +1,6 @@
 //! Standard output and standard error, shared by the thread that works and the one that watches it.
 
 use crate::args::Format;
-use cmodel::render::{Style, json};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use serde_saphyr::DoubleQuoted;
@@ -59,7 +58,7 @@ pub enum Written {
 }
 
 pub struct Output {
-    pub style: Style,
+    pub has_colour: bool,
     pending: Mutex<Pending>,
 }
 
@@ -89,7 +88,7 @@ impl Output {
         let colour = std::io::stdout().is_terminal()
             && !is_set("NO_COLOR", |value| !value.is_empty())
             && !is_set("TERM", |value| value == "dumb");
-        Output { style: Style { colour }, pending: Mutex::default() }
+        Output { has_colour: colour, pending: Mutex::default() }
     }
 
     fn lock(&self) -> MutexGuard<'_, Pending> {
@@ -137,15 +136,13 @@ pub fn widen_pipe() {
     }
 }
 
-/// A value as a document of its own.
-pub fn document(value: &Value, format: Format) -> String {
-    match format {
-        Format::Yaml => {
-            let options = serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: true };
-            serde_saphyr::to_string_with_options(&Yaml(value), options).unwrap_or_else(|_| json::line(value) + "\n")
-        }
-        _ => json::line(value) + "\n",
-    }
+/// A line of JSON as a document of its own.
+pub fn document(json: &str, format: Format) -> String {
+    let as_yaml = || {
+        let options = serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: true };
+        serde_saphyr::to_string_with_options(&Yaml(&serde_json::from_str(json).ok()?), options).ok()
+    };
+    (format == Format::Yaml).then(as_yaml).flatten().unwrap_or_else(|| format!("{json}\n"))
 }
 
 /// Quotes all text that YAML 1.1 could read as something else. The serialiser sees to words such as `on`, but not to

@@ -1,8 +1,8 @@
 //! Runs a job on its own thread, while this one keeps the deadline, passes on signals and shows progress.
 
-use crate::commands::Job;
-use crate::memory;
+use crate::job::{Job, Task};
 use crate::output::{self, Exit, tell};
+use crate::{commands, memory};
 use cmodel_model::limits::grouped;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::IsTerminal;
@@ -27,13 +27,9 @@ pub fn supervise(job: Job) -> Exit {
         // Where there can be no handler, the signal still ends the process, only less politely.
         let _ = signal_hook::flag::register(signal, is_signalled.clone());
     }
-    std::panic::set_hook(Box::new(|panic| PANIC.lock().into_iter().for_each(|mut last| *last = panic.to_string())));
+    std::panic::set_hook(Box::new(|panic| PANIC.lock().into_iter().for_each(|mut last| *last = format!("{panic}\n"))));
     let (sender, receiver) = mpsc::channel();
-    let worker = thread::Builder::new().stack_size(16 << 20).spawn(move || {
-        let exit = job.work();
-        job.output.flush();
-        sender.send(exit)
-    });
+    let worker = thread::Builder::new().spawn(move || sender.send(commands::work(job)));
     let exit = if worker.is_ok() {
         watch(job, started, &receiver, &is_signalled)
     } else {
@@ -41,20 +37,22 @@ pub fn supervise(job: Job) -> Exit {
         Exit::Unknown
     };
     output::progress("");
+    if exit == Exit::Internal {
+        tell(&PANIC.lock().map(|last| last.clone()).unwrap_or_default());
+    }
     if exit == Exit::Unknown {
-        let known = what_is_known(job, started.elapsed());
+        let known = what_is_known(job, started.elapsed(), is_signalled.load(Ordering::Relaxed));
         close_output(job);
         tell(&known);
     }
     if job.common.stats {
-        job.run.strategy.progress().note("time in all", format!("{:.3} s", started.elapsed().as_secs_f64()));
-        job.run
-            .strategy
-            .progress()
-            .notes()
-            .statistics
-            .iter()
-            .for_each(|(name, value)| tell(&format!("{name}: {value}\n")));
+        let seconds = |time: Duration| format!("{:.3} s", time.as_secs_f64());
+        let reading = job.puzzle.get().map(|(_, time)| ("time to read", seconds(*time)));
+        for (name, value) in
+            reading.into_iter().chain(job.monitor.statistics()).chain([("time in all", seconds(started.elapsed()))])
+        {
+            tell(&format!("{name}: {value}\n"));
+        }
     }
     exit
 }
@@ -65,10 +63,7 @@ fn watch(job: &'static Job, started: Instant, receiver: &Receiver<Exit>, is_sign
         match receiver.recv_timeout(TICK) {
             Ok(exit) => return exit,
             Err(RecvTimeoutError::Disconnected) => {
-                let panic = PANIC.lock().map(|last| last.clone()).unwrap_or_default();
-                tell(&format!(
-                    "internal error: {panic}\nThis is a fault in cmodel. Please report it, with the file.\n"
-                ));
+                tell("internal error\nThis is a fault in cmodel. Please report it, with the file.\n");
                 return Exit::Internal;
             }
             Err(RecvTimeoutError::Timeout) => {}
@@ -81,9 +76,10 @@ fn watch(job: &'static Job, started: Instant, receiver: &Receiver<Exit>, is_sign
         if is_signalled.load(Ordering::Relaxed)
             || job.common.timeout.is_some_and(|timeout| started.elapsed() >= timeout)
         {
-            job.run.strategy.interrupt().raise();
+            job.monitor.stop();
+            interrupted.get_or_insert_with(Instant::now);
         }
-        if job.run.strategy.interrupt().is_raised() && interrupted.get_or_insert_with(Instant::now).elapsed() > GRACE {
+        if interrupted.is_some_and(|since: Instant| since.elapsed() > GRACE) {
             return Exit::Unknown;
         }
         if started.elapsed() > QUIET_START && std::io::stderr().is_terminal() {
@@ -98,7 +94,7 @@ fn close_output(job: &Job) {
     for signal in [SIGINT, SIGTERM] {
         let _ = signal_hook::flag::register_conditional_shutdown(signal, Exit::Unknown as i32, Arc::new(true.into()));
     }
-    job.output.close(|written| job.ending(written));
+    job.output.close(|written| commands::ending(job, written));
 }
 
 fn flush_often(job: &Job) {
@@ -108,31 +104,30 @@ fn flush_often(job: &Job) {
     }
 }
 
+/// What has been proved so far. Once there is a solution, it is out of date.
+fn proved(job: &Job) -> Option<String> {
+    job.monitor.proved().filter(|_| job.monitor.at_least().to_u128() == Some(0))
+}
+
 fn progress(job: &Job, elapsed: Duration) -> String {
-    let (pages, found) = (job.run.strategy.progress().notes(), job.run.strategy.progress().at_least());
-    let found = (found > 0).then(|| format!("{} found", grouped(found)));
-    let parts = [
-        Some(format!("{:.0} s", elapsed.as_secs_f64())),
-        pages.known.clone().filter(|_| found.is_none()),
-        pages.activity.clone(),
-        found,
-    ];
+    let found = job.monitor.at_least();
+    let found = (found.to_u128() != Some(0)).then(|| format!("{} found", grouped(found)));
+    let parts = [Some(format!("{:.0} s", elapsed.as_secs_f64())), proved(job), job.monitor.activity(), found];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ").chars().take(72).collect()
 }
 
-fn what_is_known(job: &Job, elapsed: Duration) -> String {
+fn what_is_known(job: &Job, elapsed: Duration, is_signalled: bool) -> String {
     let mut text = match job.common.timeout {
         _ if memory::has_run_out() => memory::RAN_OUT.to_owned(),
-        _ if !job.run.strategy.interrupt().is_raised() => String::new(),
+        _ if is_signalled => "unknown: interrupted\n".to_owned(),
         Some(timeout) if elapsed >= timeout => format!("unknown: the time ran out after {} s\n", timeout.as_secs_f64()),
-        _ => "unknown: interrupted\n".to_owned(),
+        _ => String::new(),
     };
-    let found = job.run.strategy.progress().at_least();
-    if let Some(known) = job.run.strategy.progress().notes().known.as_ref().filter(|_| found == 0) {
-        text += &format!("proved so far: {known}\n");
+    if let Some(proved) = proved(job) {
+        text += &format!("proved so far: {proved}\n");
     }
-    if job.counts() {
-        text += &format!("at least {found}\n");
+    if matches!(job.task, Task::Count) {
+        text += &format!("at least {}\n", job.monitor.at_least());
     }
     text
 }

@@ -1,10 +1,11 @@
 //! The user's rules, with their places, as `check` and `explain` cite them.
 
-use super::{BOLD, DIM, Style};
 use crate::answer::Judgement;
+use crate::draw::text::{BOLD, DIM, Style};
+use crate::kinds::kind;
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::printable;
-use cmodel_model::typed::{Constraint, Rule, Shorthand};
+use cmodel_model::typed::{Constraint, Rule};
 use serde_json::{Value, json};
 
 /// More rules than this are counted rather than cited in text.
@@ -49,14 +50,7 @@ pub fn json(puzzle: &Puzzle, rule: &Rule, instance: &str) -> Value {
 }
 
 pub fn judgement_text(puzzle: &Puzzle, style: Style, judgement: &Judgement) -> String {
-    // A board's remarks have said all there is to say of the balance and the stock.
-    let is_said = |broken: &Constraint| {
-        let is_implied =
-            |name: &str| cmodel_model::balloon::BALANCE_RULES.contains(&name) || name.starts_with("stock of lift ");
-        matches!(puzzle.shorthand, Shorthand::Balloon(_))
-            && !judgement.remarks.is_empty()
-            && broken.rule.name.as_deref().is_some_and(is_implied)
-    };
+    let is_said = |broken: &Constraint| !judgement.remarks.is_empty() && kind(puzzle).is_remarked_on(&broken.rule);
     let remarks: String = judgement.remarks.iter().map(|remark| printable(remark) + "\n").collect();
     let lead = if remarks.is_empty() { "It breaks:\n" } else { "" };
     remarks + lead + &all_text(puzzle, style, judgement.broken.iter().copied().filter(|broken| !is_said(broken)))

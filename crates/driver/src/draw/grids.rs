@@ -1,27 +1,17 @@
-//! Boards, and a model's variables as grids.
+//! A model's variables as pictures of grids.
 
-use super::{ACCENT, FAINT, Figure, INK, PALETTE, text_width};
-use crate::render::values::{Grid, Shown, grids};
-use cmodel_model::Puzzle;
-use cmodel_model::balloon::{Board, Spot};
-use cmodel_model::typed::{Body, Enum, Shorthand, Type};
+use super::figure::{ACCENT, FAINT, Figure, INK, PALETTE, text_width};
+use super::values::{Grid, Shown, grids};
+use cmodel_model::typed::{Enum, Item, Type};
 
-/// A model's shown values. `shares` shades each cell by the share of the solutions that use it.
-pub fn shown(puzzle: &Puzzle, shown: &dyn Fn(usize) -> Shown, shares: Option<&[f64]>) -> Figure {
-    match (&puzzle.shorthand, &puzzle.body) {
-        (Shorthand::Balloon(drawn), _) => board(drawn, shown, shares),
-        (_, Body::Model(model)) => {
-            let each = |grid: &Grid| {
-                Figure::tiled(&[Figure::caption(&grid.name), cells(grid, &puzzle.enums, shown, shares)], 1, 4.0)
-            };
-            Figure::stacked(&grids(&model.shown, &puzzle.enums).iter().map(each).collect::<Vec<_>>())
-        }
-        _ => Figure::default(),
-    }
+/// `shares` shades each cell by the share of the solutions that use it.
+pub fn figure(items: &[Item], enums: &[Enum], shown: &dyn Fn(usize) -> Shown, shares: Option<&[f64]>) -> Figure {
+    let each = |grid: &Grid| Figure::tiled(&[Figure::caption(&grid.name), cells(grid, enums, shown, shares)], 1, 4.0);
+    Figure::stacked(&grids(items, enums).iter().map(each).collect::<Vec<_>>())
 }
 
 /// What stands in a cell whose value is not forced.
-fn open_cell(figure: &mut Figure, [x, y, width, height]: [f64; 4], share: Option<f64>) {
+pub fn open_cell(figure: &mut Figure, [x, y, width, height]: [f64; 4], share: Option<f64>) {
     figure.rectangle(
         [x, y, width, height],
         &format!(r#"fill="{ACCENT}" fill-opacity="{:.2}""#, 0.55 * share.unwrap_or(0.0)),
@@ -34,39 +24,6 @@ fn open_cell(figure: &mut Figure, [x, y, width, height]: [f64; 4], share: Option
         INK,
         &share.map_or("?".to_owned(), |share| format!("{:.0}%", percent(share))),
     );
-}
-
-fn board(board: &Board, shown: &dyn Fn(usize) -> Shown, shares: Option<&[f64]>) -> Figure {
-    const SIDE: f64 = 48.0;
-    const MARGIN: f64 = 24.0;
-    let mut figure = Figure::new(MARGIN + SIDE * board.width() as f64, MARGIN + SIDE * board.height() as f64);
-    let middle = |index: usize| MARGIN + SIDE * (index as f64 + 0.5);
-    board
-        .row_levers
-        .iter()
-        .enumerate()
-        .for_each(|(row, lever)| figure.label([10.0, middle(row)], 11.0, FAINT, &lever.to_string()));
-    board
-        .column_levers
-        .iter()
-        .enumerate()
-        .for_each(|(column, lever)| figure.label([middle(column), 10.0], 11.0, FAINT, &lever.to_string()));
-    for (at, &spot) in board.spots.iter().enumerate() {
-        let [x, y] = [middle(at % board.width()), middle(at / board.width())];
-        let frame = [x - 22.0, y - 22.0, 44.0, 44.0];
-        let fill = if spot == Spot::Blocked { "#52606d" } else { "#f0f4f8" };
-        let stroke = if matches!(shown(at), Shown::Marked(_)) { ACCENT } else { "none" };
-        figure.rectangle(frame, &format!(r#"rx="4" fill="{fill}" stroke="{stroke}" stroke-width="3""#));
-        match shown(at).value() {
-            None => open_cell(&mut figure, frame, shares.map(|shares| shares[at])),
-            Some(0) => {}
-            Some(lift) => {
-                figure.disc([x, y], 12.0 + lift.min(8) as f64, PALETTE[lift.rem_euclid(6) as usize]);
-                figure.label([x, y], (56.0 / (lift.ilog10() + 1) as f64).min(17.0), "#fff", &lift.to_string());
-            }
-        }
-    }
-    figure
 }
 
 fn cells(grid: &Grid, enums: &[Enum], shown: &dyn Fn(usize) -> Shown, shares: Option<&[f64]>) -> Figure {

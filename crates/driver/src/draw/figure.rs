@@ -1,32 +1,20 @@
 //! Pictures. Each is put together from figures, which know their size.
 
-mod grids;
-mod plans;
-
-pub use grids::shown;
-pub use plans::tree;
-
-use super::values::Shown;
-use crate::solving::Found;
 use cmodel_model::diagnostic::printable;
-use cmodel_model::typed::Body;
 use cmodel_model::{Puzzle, put};
 use unicode_width::UnicodeWidthStr;
 
-/// More solutions than this make no picture that anyone can read.
-pub const MOST_FIGURES: usize = 200;
-
-const INK: &str = "#1f2933";
-const FAINT: &str = "#9aa5b1";
-const ACCENT: &str = "#1d4ed8";
+pub const INK: &str = "#1f2933";
+pub const FAINT: &str = "#9aa5b1";
+pub const ACCENT: &str = "#1d4ed8";
 /// Dark enough for white text.
-const PALETTE: [&str; 6] = ["#b91c1c", "#15803d", "#0e7490", "#b45309", "#7e22ce", "#1d4ed8"];
+pub const PALETTE: [&str; 6] = ["#b91c1c", "#15803d", "#0e7490", "#b45309", "#7e22ce", "#1d4ed8"];
 
 #[derive(Default)]
 pub struct Figure {
-    width: f64,
-    height: f64,
-    body: String,
+    pub width: f64,
+    pub height: f64,
+    pub body: String,
 }
 
 fn escaped(text: &str) -> String {
@@ -38,12 +26,12 @@ fn escaped(text: &str) -> String {
 }
 
 /// Roughly, since the font is the viewer's.
-fn text_width(text: &str, size: f64) -> f64 {
+pub fn text_width(text: &str, size: f64) -> f64 {
     text.width() as f64 * size * 0.58
 }
 
 impl Figure {
-    fn new(width: f64, height: f64) -> Figure {
+    pub fn new(width: f64, height: f64) -> Figure {
         Figure { width, height, body: String::new() }
     }
 
@@ -54,7 +42,7 @@ impl Figure {
     }
 
     /// Centred on the point.
-    fn label(&mut self, [x, y]: [f64; 2], size: f64, colour: &str, text: &str) {
+    pub fn label(&mut self, [x, y]: [f64; 2], size: f64, colour: &str, text: &str) {
         put!(
             self.body,
             r#"<text x="{x:.1}" y="{:.1}" font-size="{size:.0}" fill="{colour}" text-anchor="middle">{}</text>"#,
@@ -63,15 +51,15 @@ impl Figure {
         );
     }
 
-    fn rectangle(&mut self, [x, y, width, height]: [f64; 4], attributes: &str) {
+    pub fn rectangle(&mut self, [x, y, width, height]: [f64; 4], attributes: &str) {
         put!(self.body, r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" {attributes}/>"#);
     }
 
-    fn disc(&mut self, [x, y]: [f64; 2], radius: f64, colour: &str) {
+    pub fn disc(&mut self, [x, y]: [f64; 2], radius: f64, colour: &str) {
         put!(self.body, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{colour}"/>"#);
     }
 
-    fn place(&mut self, part: &Figure, [x, y]: [f64; 2]) {
+    pub fn place(&mut self, part: &Figure, [x, y]: [f64; 2]) {
         put!(self.body, "\n<g transform=\"translate({x:.1} {y:.1})\">{}</g>", part.body);
         (self.width, self.height) = (self.width.max(x + part.width), self.height.max(y + part.height));
     }
@@ -101,14 +89,6 @@ impl Figure {
              <title>{title}</title>\n<rect x=\"-16\" y=\"-16\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>{}\n</svg>\n",
             self.body
         )
-    }
-}
-
-pub fn solution(puzzle: &Puzzle, found: Found) -> Figure {
-    match (found, &puzzle.body) {
-        (Found::Plan(trace), Body::Plan(plan)) => plans::strip(puzzle, plan, trace),
-        (Found::Values(values, _), _) => shown(puzzle, &|at| Shown::Value(values[at]), None),
-        _ => Figure::default(),
     }
 }
 

@@ -43,7 +43,7 @@ pub enum Slip {
 }
 
 #[derive(Default)]
-pub struct Advice {
+pub struct Findings {
     /// A placement of the stock whose larger tilt is the least there is, and then the other one.
     pub nearest: Option<Vec<i64>>,
     /// A solution that keeps as many of the placed balloons as any does, and the cells of those that it moves.
@@ -69,7 +69,7 @@ fn solution(board: &Board, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
     solution_with(board, strategy, |_, _| Ok(()))
 }
 
-impl Advice {
+impl Findings {
     pub fn gather(&mut self, board: &Board, strategy: &Strategy) -> Result<()> {
         self.repair = repair(board, strategy)?;
         self.nearest = nearest(board, strategy)?;

@@ -1,14 +1,16 @@
 //! What `hint` found: all of it, or with `one` a single value or step and nothing more.
 
-use super::json::Shapes;
-use super::values::Shown;
-use super::{Style, plan};
+use super::{plan, solution};
+use crate::draw::json::{Shapes, parsed, scalar};
+use crate::draw::text::Style;
+use crate::draw::values::Shown;
 use crate::insight::hint::{Backbone, Hint, Opening};
+use crate::kinds::kind;
+use crate::outcome::Found;
 use crate::question::{Pick, Selection};
-use crate::solving::Found;
 use cmodel_model::check::Trace;
 use cmodel_model::diagnostic::{plural, printable};
-use cmodel_model::typed::{Body, Model, Plan, Shorthand, labels};
+use cmodel_model::typed::{Body, Plan, labels};
 use cmodel_model::{Puzzle, put};
 use serde_json::{Value, json};
 
@@ -40,11 +42,11 @@ pub fn pictures(puzzle: &Puzzle, style: Style, hint: &Hint) -> Pictures {
                 let shown = |at: usize| {
                     if values[at] == other[at] { Shown::Value(values[at]) } else { Shown::Marked(values[at]) }
                 };
-                super::shown(puzzle, style, &shown)
+                kind(puzzle).values_text(puzzle, style, &shown)
             };
             Pictures {
                 shared: (has_news || hint.is_unique() == Some(true))
-                    .then(|| super::shown(puzzle, style, &shared.shown(false))),
+                    .then(|| kind(puzzle).values_text(puzzle, style, &shared.shown(false))),
                 pair: shared
                     .second
                     .as_ref()
@@ -66,36 +68,30 @@ pub fn pictures(puzzle: &Puzzle, style: Style, hint: &Hint) -> Pictures {
 }
 
 fn step_at(puzzle: &Puzzle, plan: &Plan, trace: &Trace, at: usize) -> String {
-    printable(&plan::step_in_words(puzzle, plan, &trace.states[at], &trace.steps[at]))
+    printable(&kind(puzzle).step_in_words(puzzle, plan, &trace.states[at], &trace.steps[at]))
 }
 
 pub fn text(puzzle: &Puzzle, style: Style, hint: &Hint, selection: &Selection, one: bool) -> String {
-    let kind = if selection.pick == Pick::Cheapest { "cheapest" } else { "shortest" };
+    let which = if selection.pick == Pick::Cheapest { "cheapest" } else { "shortest" };
     match (hint, &puzzle.body) {
-        (Hint::Model(shared), Body::Model(model)) if one => one_value(puzzle, model, shared),
+        (Hint::Model(shared), _) if one => one_value(puzzle, shared),
         (Hint::Model(_), _) => all_values(hint, pictures(puzzle, style, hint)),
         (Hint::Plan(opening), _) if opening.first.steps.is_empty() => "The start is already the goal.\n".to_owned(),
         (Hint::Plan(opening), Body::Plan(plan)) if one => {
             match (step_at(puzzle, plan, &opening.first, 0), opening.shared) {
-                (step, 0) => format!("No first step is forced. One that begins a {kind} plan: {step}.\n"),
-                (step, _) => format!("Forced: every {kind} plan begins with {step}.\n"),
+                (step, 0) => format!("No first step is forced. One that begins a {which} plan: {step}.\n"),
+                (step, _) => format!("Forced: every {which} plan begins with {step}.\n"),
             }
         }
-        (Hint::Plan(opening), _) => all_steps(kind, opening.shared, pictures(puzzle, style, hint)),
+        (Hint::Plan(opening), _) => all_steps(which, opening.shared, pictures(puzzle, style, hint)),
     }
 }
 
-fn one_value(puzzle: &Puzzle, model: &Model, shared: &Backbone) -> String {
+fn one_value(puzzle: &Puzzle, shared: &Backbone) -> String {
     let Some(at) = shared.one() else {
         return "There is nothing left to find: the file gives every value.\n".to_owned();
     };
-    let statement = match (&puzzle.shorthand, shared.first[at]) {
-        (Shorthand::Balloon(board), 0) => format!("{} stays empty", board.place(at)),
-        (Shorthand::Balloon(board), lift) => format!("a balloon of lift {lift} goes in {}", board.place(at)),
-        (_, value) => labels(&model.shown, &puzzle.enums)
-            .get(at)
-            .map_or(String::new(), |(name, ty)| format!("{name} = {}", ty.show(value, &puzzle.enums))),
-    };
+    let statement = kind(puzzle).value_in_words(puzzle, at, shared.first[at]);
     match (shared.forced[at], &shared.stop) {
         (true, _) => format!("Forced: {statement}. Every solution has this.\n"),
         (false, None) => format!("Nothing is forced. A move that keeps the puzzle solvable: {statement}.\n"),
@@ -123,16 +119,16 @@ fn all_values(hint: &Hint, Pictures { shared, pair }: Pictures) -> String {
     text
 }
 
-fn all_steps(kind: &str, common: usize, Pictures { shared, pair }: Pictures) -> String {
+fn all_steps(which: &str, common: usize, Pictures { shared, pair }: Pictures) -> String {
     let Some([first, second]) = pair else {
-        return format!("The {kind} plan is unique:\n\n{}", shared.unwrap_or_default());
+        return format!("The {which} plan is unique:\n\n{}", shared.unwrap_or_default());
     };
     let opening = match shared {
         None => "The plans differ from their first step.\n".to_owned(),
         Some(steps) => format!("All of them begin with the same {}:\n\n{steps}", plural(common, "step")),
     };
     format!(
-        "The {kind} plan is not unique. {opening}\nTwo of them, which part at step {}:\n\n{first}\n{second}",
+        "The {which} plan is not unique. {opening}\nTwo of them, which part at step {}:\n\n{first}\n{second}",
         common + 1
     )
 }
@@ -142,40 +138,44 @@ pub fn json(puzzle: &Puzzle, hint: &Hint, one: bool) -> Value {
     match (hint, &puzzle.body) {
         (Hint::Model(shared), Body::Model(model)) => {
             let shown = shared.shown(one);
-            all["forced"] =
-                shapes.partial((0..shared.first.len()).map(|at| shown(at).value().filter(|_| shared.forced[at])));
+            all["forced"] = parsed(|text| {
+                shapes.write_values(
+                    (0..shared.first.len()).map(|at| shown(at).value().filter(|_| shared.forced[at])),
+                    text,
+                )
+            });
             if one {
                 let describe = |at: usize| {
                     let (name, ty) = &labels(&model.shown, &puzzle.enums)[at];
-                    json!({"name": name, "value": super::json::scalar(*ty, shared.first[at], &puzzle.enums), "forced": shared.forced[at]})
+                    json!({"name": name, "value": scalar(*ty, shared.first[at], &puzzle.enums), "forced": shared.forced[at]})
                 };
                 all["hint"] = json!(shared.one().map(describe));
             } else if let Some(second) = &shared.second {
-                all["solutions"] =
-                    [&shared.first, second].iter().map(|values| shapes.solution(Found::Values(values, None))).collect();
+                all["solutions"] = [&shared.first, second]
+                    .iter()
+                    .map(|values| solution::json(puzzle, &shapes, Found::Values(values, None)))
+                    .collect();
             }
         }
         (Hint::Plan(Opening { first, second, shared }), Body::Plan(plan)) => {
+            let step_json = |step| parsed(|text| shapes.write_step(step, text));
             let known = if one { 1.min(*shared) } else { *shared };
             let states: Value = first
                 .states
                 .iter()
                 .enumerate()
-                .map(|(at, state)| json!((at <= known).then(|| shapes.state(state))))
+                .map(|(at, state)| json!((at <= known).then(|| solution::state_json(puzzle, &shapes, state))))
                 .collect();
-            let actions: Value = first
-                .steps
-                .iter()
-                .enumerate()
-                .map(|(at, step)| json!((at < known).then(|| shapes.step(step))))
-                .collect();
+            let actions: Value =
+                first.steps.iter().enumerate().map(|(at, step)| json!((at < known).then(|| step_json(step)))).collect();
             let is_sure = second.as_ref().is_none_or(|second| !plan.has_costs && second.cost == first.cost);
-            all["forced"] = json!({"states": states, "actions": actions, "cost": is_sure.then(|| shapes.solution(Found::Plan(first))["cost"].take())});
+            all["forced"] = json!({"states": states, "actions": actions, "cost": is_sure.then(|| solution::json(puzzle, &shapes, Found::Plan(first))["cost"].take())});
             if one {
                 all["hint"] =
-                    json!(first.steps.first().map(|step| json!({"action": shapes.step(step), "forced": *shared > 0})));
+                    json!(first.steps.first().map(|step| json!({"action": step_json(step), "forced": *shared > 0})));
             } else if let Some(second) = second {
-                all["solutions"] = [first, second].iter().map(|trace| shapes.solution(Found::Plan(trace))).collect();
+                all["solutions"] =
+                    [first, second].iter().map(|trace| solution::json(puzzle, &shapes, Found::Plan(trace))).collect();
             }
         }
         _ => {}

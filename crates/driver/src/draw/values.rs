@@ -1,6 +1,6 @@
 //! Variables as text: scalars and lists on a line, matrices as grids.
 
-use super::{BOLD, Cell, DIM, Style, plain};
+use super::text::{BOLD, Cell, DIM, Style, plain};
 use cmodel_model::put;
 use cmodel_model::typed::{Axis, Enum, Item, Layout, Type};
 
@@ -142,4 +142,18 @@ pub fn inline(layout: &Layout, enums: &[Enum], values: &mut dyn Iterator<Item = 
             format!("[{}]", parts.iter().map(|part| inline(part, enums, values)).collect::<Vec<_>>().join(", "))
         }
     }
+}
+
+pub fn each_inline(enums: &[Enum], items: &[Item], values: &[i64]) -> Vec<String> {
+    let mut values = values.iter().copied();
+    items.iter().map(|item| inline(&item.layout, enums, &mut values)).collect()
+}
+
+/// `name = value` for each item.
+pub fn assignments(enums: &[Enum], items: &[Item], values: &[i64]) -> Vec<String> {
+    items
+        .iter()
+        .zip(each_inline(enums, items, values))
+        .map(|(item, value)| format!("{} = {value}", item.name))
+        .collect()
 }

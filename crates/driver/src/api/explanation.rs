@@ -1,0 +1,81 @@
+//! Why there is no solution.
+
+use super::error::{Error, Place};
+use super::options::Options;
+use super::puzzle::Puzzle;
+use super::report::{Report, display_as_text};
+use crate::draw::text::Style;
+use crate::explain::{Reason, explain};
+use crate::question::Selection;
+use crate::report::explanation;
+use cmodel_model::json::line;
+use cmodel_model::source::Span;
+use serde_json::json;
+
+/// What `cmodel explain` says.
+pub struct Explanation {
+    puzzle: Puzzle,
+    selection: Selection,
+    reason: Option<Reason>,
+    error: Option<Error>,
+}
+
+impl Explanation {
+    /// Whether there is a solution, and so nothing to explain.
+    pub fn is_solvable(&self) -> bool {
+        self.reason.is_none()
+    }
+
+    /// Where the rules at fault are written, in the order of the file.
+    pub fn places(&self) -> Vec<Place> {
+        let mut spans: Vec<Span> = match &self.reason {
+            None => Vec::new(),
+            Some(Reason::Model { conflict, .. }) => conflict.iter().map(|cited| cited.rule.span).collect(),
+            Some(Reason::Plan(blocked)) => blocked.rules.iter().map(|(rule, _)| rule.span).collect(),
+        };
+        spans.sort_by_key(|span| (span.start, span.end));
+        spans.dedup();
+        spans.into_iter().map(|span| Place::new(span, &self.puzzle.file().sources)).collect()
+    }
+
+    /// Why it was cut short. That there is no solution is proved even then, but fewer rules may be enough.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+}
+
+impl Report for Explanation {
+    fn to_text(&self, colour: bool) -> String {
+        match &self.reason {
+            None => "There is a solution, so there is nothing to explain.\n".to_owned(),
+            Some(reason) => {
+                explanation::text(self.puzzle.file(), Style { colour }, reason, &self.selection, self.error.is_none())
+            }
+        }
+    }
+
+    fn to_json(&self) -> String {
+        line(&match &self.reason {
+            None => json!({"conflict": [], "status": "solved"}),
+            Some(reason) => explanation::json(self.puzzle.file(), reason, self.error.is_none()),
+        })
+    }
+}
+
+display_as_text!(Explanation);
+
+impl Puzzle {
+    /// A minimal set of constraints that can't all hold; for a plan, the rules that stand in the way.
+    ///
+    /// ```
+    /// let puzzle = cmodel::Puzzle::parse("variables: {x: 1..9}\nconstraints:\n- x > 5\n- x != 7\n- x < 3")?;
+    /// let places = puzzle.explain(&cmodel::Options::new())?.places();
+    /// assert_eq!(places.iter().map(|place| place.line).collect::<Vec<_>>(), [3, 5]);
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn explain(&self, options: &Options) -> Result<Explanation, Error> {
+        let (reason, stop) = self.work(options, |run| explain(self.file(), run))?.unzip();
+        let error = stop.flatten().map(|stop| self.error(&stop));
+        Ok(Explanation { puzzle: self.clone(), selection: options.run.question.selection, reason, error })
+    }
+}

@@ -1,0 +1,151 @@
+//! Reading a file.
+
+use super::error::{Diagnostic, Error};
+use super::options::Options;
+use super::thread::supervised;
+use crate::draw::json::Shapes;
+use crate::kinds::kind;
+use crate::run::Run;
+use cmodel_model::json::line;
+use cmodel_model::limits::FILE_BYTES;
+use cmodel_model::typed::Body;
+use cmodel_model::{Input, ReadError};
+use cmodel_work::Stop;
+use std::fmt;
+use std::io::{self, Read};
+use std::sync::{Arc, OnceLock};
+
+/// The JSON Schema of model files, for an editor.
+pub fn schema() -> String {
+    format!("{:#}", cmodel_model::schema())
+}
+
+/// The bytes of a model file, a data file or an answer, and the name by which messages call it.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(super) name: String,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl Source {
+    /// From bytes or text in memory.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Source {
+        Source { name: name.into(), bytes: bytes.into() }
+    }
+
+    /// Reads no more than is needed to tell that a file is past the limit on its size.
+    pub fn read(name: impl Into<String>, reader: impl Read) -> io::Result<Source> {
+        let mut bytes = Vec::new();
+        reader.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(Source::new(name, bytes))
+    }
+}
+
+/// A model file of any kind, read and checked.
+#[derive(Clone)]
+pub struct Puzzle(Arc<(cmodel_model::Puzzle, OnceLock<Shapes>)>);
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Puzzle").field(&kind(self.file()).summary(self.file())).finish()
+    }
+}
+
+impl Puzzle {
+    /// Reads a file.
+    ///
+    /// ```
+    /// let path = std::env::temp_dir().join("cmodel-example.yaml");
+    /// std::fs::write(&path, "board: [..., ..., ...]\nballoons: {1: 2}")?;
+    /// let puzzle = cmodel::Puzzle::load(&path)?;
+    /// assert_eq!(puzzle.count(&cmodel::Options::new())?.to_u128(), Some(4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Puzzle, Error> {
+        let name = path.as_ref().display().to_string();
+        let source = std::fs::File::open(path).and_then(|file| Source::read(&name, file));
+        Puzzle::read(&source.map_err(|fault| Error::invalid(format!("{name}: {fault}")))?, &[], &[], &Options::new())
+    }
+
+    /// Reads the text of a file.
+    pub fn parse(text: &str) -> Result<Puzzle, Error> {
+        Puzzle::parse_with(text, &[])
+    }
+
+    /// Reads the text of a file with some of its `params` replaced, as by `-D name=value`.
+    ///
+    /// ```
+    /// let text = "params: {n: 2}\nvariables: {x: 1..n}";
+    /// let puzzle = cmodel::Puzzle::parse_with(text, &[("n", "7")])?;
+    /// assert_eq!(puzzle.count(&cmodel::Options::new())?.to_u128(), Some(7));
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn parse_with(text: &str, params: &[(&str, &str)]) -> Result<Puzzle, Error> {
+        Puzzle::read(&Source::new("<text>", text), &[], params, &Options::new())
+    }
+
+    /// Reads a file with data files and params, as by `--data` and `-D`. Of the options, the timeout and the monitor
+    /// apply.
+    ///
+    /// ```
+    /// use cmodel::{Options, Puzzle, Source};
+    ///
+    /// let model = Source::new("model.yaml", "params: {n: 2}\nvariables: {x: [1-n]}");
+    /// let puzzle = Puzzle::read(&model, &[Source::new("data.json", r#"{"n": 9}"#)], &[], &Options::new())?;
+    /// assert_eq!(puzzle.warnings()[0].help.as_deref(), Some("for a range, write `1..n`"));
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn read(file: &Source, data: &[Source], params: &[(&str, &str)], options: &Options) -> Result<Puzzle, Error> {
+        let data: Vec<(&str, &[u8])> = data.iter().map(|source| (&*source.name, &*source.bytes)).collect();
+        let (input, run) = (Input { name: &file.name, bytes: &file.bytes, data: &data, params }, options.start());
+        let interrupt = run.strategy.interrupt();
+        match supervised(interrupt, options.timeout, || cmodel_model::read(input, interrupt))? {
+            Ok(puzzle) => Ok(Puzzle(Arc::new((puzzle, OnceLock::new())))),
+            Err(ReadError::Invalid(faults, sources)) => Err(Error::located(&faults, &sources)),
+            Err(ReadError::Interrupted) => Err(Error::unplaced(&Stop::Interrupted)),
+        }
+    }
+
+    /// What has a meaning, but probably not the intended one.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.file().warnings.iter().map(|warning| Diagnostic::new(warning, &self.file().sources)).collect()
+    }
+
+    /// A JSON object with the file's `kind`, and whether it has an `objective`. A river also has its groups, seats
+    /// and rules under `river`, and a board with the game's own rules its cells and stock under `board`.
+    ///
+    /// ```
+    /// let puzzle = cmodel::Puzzle::parse("variables: {x: 1..9}")?;
+    /// assert_eq!(puzzle.outline(), r#"{"kind": "model", "objective": false}"#);
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn outline(&self) -> String {
+        let (file, kind) = (self.file(), kind(self.file()));
+        let mut outline = kind.outline(file);
+        outline["kind"] = kind.summary(file).0.into();
+        outline["objective"] = matches!(&file.body, Body::Model(model) if model.objective.is_some()).into();
+        line(&outline)
+    }
+
+    pub(super) fn file(&self) -> &cmodel_model::Puzzle {
+        &self.0.0
+    }
+
+    pub(super) fn shapes(&self) -> &Shapes {
+        self.0.1.get_or_init(|| Shapes::new(self.file()))
+    }
+
+    pub(super) fn error(&self, stop: &Stop) -> Error {
+        Error::new(stop, &self.file().sources)
+    }
+
+    /// Does some work under the options.
+    pub(super) fn work<T: Send>(
+        &self,
+        options: &Options,
+        work: impl FnOnce(&Run) -> cmodel_work::Result<T> + Send,
+    ) -> Result<T, Error> {
+        let run = options.start();
+        supervised(run.strategy.interrupt(), options.timeout, || work(&run))?.map_err(|stop| self.error(&stop))
+    }
+}

@@ -1,0 +1,28 @@
+//! What every result can be shown as.
+
+/// A result as the command prints it. Every report also displays as its text without colour.
+pub trait Report {
+    /// Lines, each with its line break. With `colour`, they have a terminal's escape codes.
+    fn to_text(&self, colour: bool) -> String;
+
+    /// One JSON object, on one line.
+    fn to_json(&self) -> String;
+}
+
+macro_rules! display_as_text {
+    ($report:ty) => {
+        impl std::fmt::Display for $report {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str(self.to_text(false).trim_end())
+            }
+        }
+
+        impl std::fmt::Debug for $report {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str(&self.to_json())
+            }
+        }
+    };
+}
+
+pub(super) use display_as_text;

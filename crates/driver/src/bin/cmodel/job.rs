@@ -1,0 +1,71 @@
+//! One command that works on a file: what it is asked, and where its results go.
+
+use crate::args::{Common, Format, Subset};
+use crate::memory;
+use crate::output::{Output, document, tell};
+use cmodel::{Amount, ExportFormat, Monitor, Options, Puzzle, Report};
+use cmodel_model::diagnostic::printable;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+pub enum Task {
+    Solve(Amount),
+    Count,
+    Check(Option<PathBuf>),
+    Explain,
+    Hint { one: bool },
+    Encode(ExportFormat),
+}
+
+pub struct Job {
+    pub common: Common,
+    pub task: Task,
+    pub options: Options,
+    pub monitor: Monitor,
+    pub output: Output,
+    /// Once it has been read, with the time that took. It is never freed, since the process is about to end.
+    pub puzzle: OnceLock<(Puzzle, Duration)>,
+    is_shard: bool,
+}
+
+impl Job {
+    pub fn new(common: Common, subset: &Subset, task: Task) -> Job {
+        let monitor = Monitor::new();
+        let options = subset.narrow(common.options(memory::default_budget)).monitor(&monitor);
+        Job {
+            common,
+            task,
+            options,
+            monitor,
+            output: Output::new(),
+            puzzle: OnceLock::new(),
+            is_shard: subset.shard.is_some(),
+        }
+    }
+
+    /// Whether the output is one JSON or YAML object. The lines of `solve --format jsonl` are solutions alone.
+    pub fn prints_object(&self) -> bool {
+        match self.common.format {
+            Format::Json | Format::Yaml => true,
+            Format::Jsonl => !matches!(self.task, Task::Solve(_)),
+            Format::Text | Format::Svg => false,
+        }
+    }
+
+    pub fn print(&self, report: &dyn Report) {
+        self.output.finish(&match self.common.format {
+            Format::Text => report.to_text(self.output.has_colour),
+            format => document(&report.to_json(), format),
+        });
+    }
+
+    pub fn point_to_explain(&self) {
+        if !self.is_shard {
+            self.output.flush();
+            let has_params = !self.common.params.is_empty() || !self.common.data.is_empty();
+            let same = if has_params { ", with the same params," } else { "" };
+            tell(&format!("`cmodel explain {}`{same} says why.\n", printable(&self.common.file.display().to_string())));
+        }
+    }
+}

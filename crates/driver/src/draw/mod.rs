@@ -1,0 +1,7 @@
+//! The means of showing values as text, JSON and SVG. Users' text is escaped for each.
+
+pub mod figure;
+pub mod grids;
+pub mod json;
+pub mod text;
+pub mod values;

@@ -1,0 +1,87 @@
+//! Balloon puzzles, in a player's terms.
+
+mod advice;
+mod drawing;
+mod slips;
+
+use super::kind::{Advice, Kind};
+use crate::auto::Strategy;
+use crate::draw::figure::Figure;
+use crate::draw::text::Style;
+use crate::draw::values::Shown;
+use cmodel_model::Puzzle;
+use cmodel_model::balloon::{BALANCE_RULES, Board, Spot, default_levers};
+use cmodel_model::diagnostic::{self, plural};
+use cmodel_model::source::{Sources, Span};
+use cmodel_model::typed::Rule;
+use cmodel_work::{Result, Stop, declined};
+use serde_json::{Value, json};
+
+impl Kind for Board {
+    fn summary(&self, _puzzle: &Puzzle) -> (&'static str, String) {
+        ("balloon", format!("{} of {}", plural(self.height(), "row"), plural(self.width(), "cell")))
+    }
+
+    /// A board is outlined only if that leaves nothing of the file out.
+    fn outline(&self, _puzzle: &Puzzle) -> Value {
+        let has_game_levers =
+            [&self.row_levers, &self.column_levers].iter().all(|levers| **levers == default_levers(levers.len()));
+        let has_exact_stock = self.stock.iter().all(|stock| stock.least == stock.most);
+        if self.has_extras || self.tolerance != 0 || self.lift.is_some() || !has_game_levers || !has_exact_stock {
+            return json!({});
+        }
+        let cell = |spot: &Spot| match spot {
+            Spot::Free => 0,
+            Spot::Blocked => -1,
+            Spot::Placed(lift) => *lift,
+        };
+        let stock: Vec<[i64; 2]> = self.stock.iter().map(|stock| [stock.lift, stock.most]).collect();
+        json!({"board": {"width": self.width(), "cells": self.spots.iter().map(cell).collect::<Vec<_>>(), "stock": stock}})
+    }
+
+    fn symmetries(&self) -> Result<Vec<Vec<usize>>> {
+        if self.has_extras {
+            return declined(
+                "`--up-to-symmetry` can't be used with `constraints` or an objective, which may break the board's symmetry",
+            );
+        }
+        Ok(Board::symmetries(self).split_off(1))
+    }
+
+    fn advice(&self, strategy: &Strategy, stop: Option<&Stop>) -> Option<Advice> {
+        let (board, mut findings, mut stop) = (self.clone(), slips::Findings::default(), stop.cloned());
+        if stop.is_none() && !self.has_extras {
+            stop = findings.gather(self, &strategy.aside()).err();
+        }
+        let (json, is_finished) = (advice::json(self, &findings), stop.is_none());
+        Some(Advice { text: Box::new(move |style| advice::text(&board, style, &findings, is_finished)), json, stop })
+    }
+
+    fn values_text(&self, _puzzle: &Puzzle, style: Style, shown: &dyn Fn(usize) -> Shown) -> String {
+        drawing::text(self, style, shown)
+    }
+
+    fn values_figure(&self, _puzzle: &Puzzle, shown: &dyn Fn(usize) -> Shown, shares: Option<&[f64]>) -> Figure {
+        drawing::figure(self, shown, shares)
+    }
+
+    fn value_in_words(&self, _puzzle: &Puzzle, cell: usize, lift: i64) -> String {
+        match lift {
+            0 => format!("{} stays empty", self.place(cell)),
+            _ => format!("a balloon of lift {lift} goes in {}", self.place(cell)),
+        }
+    }
+
+    fn read_drawing(&self, sources: &Sources, file: Span) -> Option<diagnostic::Result<Vec<i64>>> {
+        let is_yaml = sources.text(file).contains([':', '[', '"', '-']);
+        (!is_yaml).then(|| drawing::read(self, sources, file))
+    }
+
+    fn remarks(&self, lifts: &[i64]) -> Option<Vec<String>> {
+        Some(drawing::faults(self, lifts))
+    }
+
+    fn is_remarked_on(&self, rule: &Rule) -> bool {
+        rule.name.as_deref().is_some_and(|name| BALANCE_RULES.contains(&name) || name.starts_with("stock of lift "))
+    }
+}

@@ -1,0 +1,23 @@
+//! The kinds of file. A shorthand is one module here, and nothing else in this crate knows of it.
+
+mod balloon;
+mod kind;
+mod river;
+
+pub use kind::{Advice, Kind};
+
+use cmodel_model::Puzzle;
+use cmodel_model::typed::Shorthand;
+
+/// A model or a plan that is no shorthand.
+struct Plain;
+
+impl Kind for Plain {}
+
+pub fn kind(puzzle: &Puzzle) -> &dyn Kind {
+    match &puzzle.shorthand {
+        Shorthand::None => &Plain,
+        Shorthand::Balloon(board) => board,
+        Shorthand::River(river) => river,
+    }
+}

@@ -1,0 +1,52 @@
+//! What a search for solutions gives.
+
+use crate::question::Selection;
+use cmodel_model::check::Trace;
+use cmodel_work::Stop;
+
+/// A solution that has passed the checker.
+#[derive(Clone, Copy)]
+pub enum Found<'a> {
+    /// A model's shown values, and its objective.
+    Values(&'a [i64], Option<i64>),
+    Plan(&'a Trace),
+}
+
+/// What a search has shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a solution.
+    Solved,
+    /// There is a solution, and none is better.
+    Optimal,
+    /// There is no solution.
+    Unsatisfiable,
+    /// There is no plan within the bound on the steps.
+    NoneWithinBound,
+    /// The search did not finish.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub found: u64,
+    /// Whether the search ran out of solutions.
+    pub complete: bool,
+    pub objective: Option<i64>,
+    /// Whether the one solution is only the best that was found before the stop.
+    pub is_unproved: bool,
+    pub stop: Option<Stop>,
+}
+
+impl Outcome {
+    pub fn status(&self, selection: &Selection) -> Status {
+        match self.found {
+            _ if self.stop.is_some() => Status::Unknown,
+            0 if selection.most_steps.is_some() => Status::NoneWithinBound,
+            0 => Status::Unsatisfiable,
+            _ if self.objective.is_some() => Status::Optimal,
+            _ => Status::Solved,
+        }
+    }
+}

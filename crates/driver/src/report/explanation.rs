@@ -1,0 +1,103 @@
+//! What `explain` found, for someone who has never heard of a solver.
+
+use super::solution::{bound, state_json};
+use super::{plan, rules};
+use crate::draw::json::Shapes;
+use crate::draw::text::Style;
+use crate::explain::Reason;
+use crate::insight::blocked::Blocked;
+use crate::question::Selection;
+use cmodel_model::diagnostic::plural;
+use cmodel_model::limits::grouped;
+use cmodel_model::typed::{Body, Constraint, Plan};
+use cmodel_model::{Puzzle, put};
+use serde_json::{Value, json};
+
+/// Without `is_finished`, the explanation was cut short.
+pub fn text(puzzle: &Puzzle, style: Style, explanation: &Reason, selection: &Selection, is_finished: bool) -> String {
+    match (explanation, &puzzle.body) {
+        (Reason::Model { conflict, is_minimal, advice }, _) => {
+            let advice = advice.as_ref().map(|advice| (advice.text)(style)).unwrap_or_default();
+            conflict_text(puzzle, style, conflict, *is_minimal) + &advice
+        }
+        (Reason::Plan(blocked), Body::Plan(plan)) => {
+            blocked_text((puzzle, plan), style, blocked, selection, is_finished)
+        }
+        (Reason::Plan(_), Body::Model(_)) => String::new(),
+    }
+}
+
+fn conflict_text(puzzle: &Puzzle, style: Style, conflict: &[Constraint], is_minimal: bool) -> String {
+    let cited = rules::all_text(puzzle, style, conflict);
+    match (conflict.len(), is_minimal) {
+        (0, _) => "There is no solution, because some variable's domain has no value at all.\n".to_owned(),
+        (1, _) => format!("There is no solution, because this rule can't hold:\n\n{cited}"),
+        (count, true) => format!(
+            "There is no solution, because these {count} rules can't all hold:\n\n{cited}\nWithout any one of them, the others can.\n"
+        ),
+        (count, false) => format!(
+            "There is no solution, because these {count} rules can't all hold:\n\n{cited}\nThis list is not minimal: the search was stopped, and fewer may be enough.\n"
+        ),
+    }
+}
+
+fn blocked_text(
+    (puzzle, plan): (&Puzzle, &Plan),
+    style: Style,
+    blocked: &Blocked,
+    selection: &Selection,
+    is_finished: bool,
+) -> String {
+    let mut text = format!("There is no plan{}. ", bound(selection));
+    put!(
+        text,
+        "{}",
+        blocked.shortest.map_or(String::new(), |steps| format!("The shortest plan takes {}. ", plural(steps, "step")))
+    );
+    let within = if selection.most_steps.is_some() { " in so many steps" } else { "" };
+    match blocked.reachable {
+        0 => text += "The start itself breaks a rule.\n",
+        1 => put!(text, "Only the start can be reached{within}.\n"),
+        states if selection.least_steps > 0 => put!(text, "{} states can be reached{within}.\n", grouped(states)),
+        states => put!(text, "{} states can be reached{within}, and none of them is the goal.\n", grouped(states)),
+    }
+    if !blocked.states.is_empty() {
+        put!(text, "\n{}", plan::states(puzzle, plan, style, &blocked.states));
+    }
+    text += match (blocked.rules.len(), blocked.together) {
+        (0, _) if is_finished && selection.most_steps.is_none() => {
+            "\nLifting the rules would not help: the actions themselves don't lead there.\n"
+        }
+        (0, _) => "",
+        (1, _) => "\nWithout this rule there would be a plan:\n\n",
+        (_, false) => "\nWithout any one of these rules there would be a plan:\n\n",
+        (_, true) => "\nNo one rule is to blame, but without all of these there would be a plan:\n\n",
+    };
+    for (rule, steps) in &blocked.rules {
+        put!(text, "{}  (then {})\n", rules::text(puzzle, style, rule, "").trim_end(), plural(steps, "step"));
+    }
+    text + if is_finished { "" } else { "\nThe search was stopped before every rule was tried.\n" }
+}
+
+pub fn json(puzzle: &Puzzle, explanation: &Reason, is_finished: bool) -> Value {
+    let shapes = Shapes::new(puzzle);
+    match explanation {
+        Reason::Model { conflict, is_minimal, advice } => {
+            let cited: Vec<Value> =
+                conflict.iter().map(|cited| rules::json(puzzle, &cited.rule, &cited.instance)).collect();
+            let mut all = json!({"conflict": cited, "minimal": is_minimal, "complete": is_finished});
+            for (key, value) in advice.iter().flat_map(|advice| advice.json.as_object()).flatten() {
+                all[key] = value.clone();
+            }
+            all
+        }
+        Reason::Plan(blocked) => json!({
+            "conflict": blocked.rules.iter().map(|(rule, _)| rules::json(puzzle, rule, "")).collect::<Value>(),
+            "together": blocked.together,
+            "reachable": blocked.reachable,
+            "states": (blocked.states.len() == blocked.reachable).then(|| blocked.states.iter().map(|state| state_json(puzzle, &shapes, state)).collect::<Value>()),
+            "shortest": blocked.shortest,
+            "complete": is_finished,
+        }),
+    }
+}

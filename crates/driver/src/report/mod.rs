@@ -1,0 +1,9 @@
+//! Results in the words, JSON and pictures that people get.
+
+pub mod explanation;
+pub mod hint;
+pub mod pictures;
+mod plan;
+pub mod rules;
+pub mod solution;
+pub mod stop;
