@@ -61,7 +61,8 @@ impl Z3 {
                 Sort::Integer => Declared::Integer(Int::fresh_const("n")),
                 Sort::Fixed(_) => Declared::Flags(vec![Bool::from_bool(true)]),
                 Sort::Boolean => {
-                    Declared::Flags([Bool::fresh_const("b")].into_iter().flat_map(|flag| [flag.not(), flag]).collect())
+                    let flag = Bool::fresh_const("b");
+                    Declared::Flags(vec![flag.not(), flag])
                 }
                 Sort::OneHot => Declared::Flags(domain.values().map(|_| Bool::fresh_const("b")).collect()),
             });

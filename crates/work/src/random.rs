@@ -32,7 +32,10 @@ impl Random {
         sink: Sink<T>,
     ) -> Result<Flow> {
         const BATCH: u64 = 100_000;
-        for done in (0..draws).step_by(BATCH as usize).take_while(|_| !total.is_zero()) {
+        if total.is_zero() {
+            return GO_ON;
+        }
+        for done in (0..draws).step_by(BATCH as usize) {
             let places: Vec<u64> =
                 (0..BATCH.min(draws - done)).map(|_| self.below(total).to_u64().unwrap_or(u64::MAX)).collect();
             let mut wanted = places.clone();

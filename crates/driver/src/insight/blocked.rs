@@ -58,8 +58,8 @@ impl Blocked {
         }
         let mut graph = Graph::new(plan, run);
         Frontier::new(&graph).advance_to(&mut graph, run.question.selection.most_steps.unwrap_or(usize::MAX))?;
-        let states =
-            (0..graph.size() as u32).take_while(|_| graph.size() <= FEW).map(|state| graph.state(state)).collect();
+        let listed = if graph.size() <= FEW { graph.size() as u32 } else { 0 };
+        let states = (0..listed).map(|state| graph.state(state)).collect();
         Ok(Some(Blocked { reachable: graph.size(), states, shortest: None, rules: Vec::new(), together: false }))
     }
 

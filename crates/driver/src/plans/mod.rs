@@ -184,7 +184,10 @@ impl<'a> Plans<'a> {
         };
         let layers = Layers::new(graph, selection)?;
         let ways = layers.ways(graph, None, true)?;
-        for _ in (0..draws).take_while(|_| !ways.total().is_zero()) {
+        if ways.total().is_zero() {
+            return GO_ON;
+        }
+        for _ in 0..draws {
             run.strategy.context.check_interrupt()?;
             proceed!(sink(&verify(
                 &mut self.checker,

@@ -84,7 +84,9 @@ impl Cubes {
                 if let Some(values) = solution {
                     digest(values, &mut batch.values)?;
                     batch.count += 1;
-                    batch.values.truncate(if keep { usize::MAX } else { 0 });
+                    if !keep {
+                        batch.values.clear();
+                    }
                 }
                 let is_due = batch.count > 0 && solution.is_none() || batch.values.len() >= BATCH;
                 if is_due { hand_on(std::mem::take(&mut batch)) } else { GO_ON }

@@ -40,7 +40,8 @@ impl Cnf {
             return self.sum(&negated, -hi, -lo, guard);
         }
         if let ([a, b], None, true) = (terms, self.forced.sums, lo == hi) {
-            return [(a, b), (b, a)].into_iter().for_each(|(a, b)| self.pair(a, b, lo, true, guard));
+            self.pair(a, b, lo, true, guard);
+            return self.pair(b, a, lo, true, guard);
         }
         let addends: Vec<Addend> = terms.iter().map(|term| self.addend(term)).collect();
         let (from, to, top) = (lo - least, hi - least, most - least);

@@ -94,13 +94,14 @@ impl<'a> Program<'a> {
 
     fn check(&self, export: &Export) -> Result<()> {
         let place = self.origin.and_then(|origin| self.flat.span_of(origin));
-        match () {
-            _ if export.interrupt.is_raised() => Err(Refusal::Interrupted),
-            _ if self.overflowed => Err(Refusal::Overflow(place)),
-            _ if self.size > limits::FLAT_SIZE => {
-                Err(Refusal::PastLimit(limits::FLAT_SIZE, "terms after grounding", place))
-            }
-            _ => Ok(()),
+        if export.interrupt.is_raised() {
+            Err(Refusal::Interrupted)
+        } else if self.overflowed {
+            Err(Refusal::Overflow(place))
+        } else if self.size > limits::FLAT_SIZE {
+            Err(Refusal::PastLimit(limits::FLAT_SIZE, "terms after grounding", place))
+        } else {
+            Ok(())
         }
     }
 
@@ -145,7 +146,10 @@ impl<'a> Program<'a> {
                 total.checked_add(pick(0, weight.checked_mul(self.columns[column].most)?))
             })
         };
-        let (Some(least), Some(most)) = (extreme(i128::min), extreme(i128::max)) else { return self.overflowed = true };
+        let (Some(least), Some(most)) = (extreme(i128::min), extreme(i128::max)) else {
+            self.overflowed = true;
+            return;
+        };
         let (lo, hi) = ((lo > least).then_some(lo), (hi < most).then_some(hi));
         let sides = if guard_count.weights.is_empty() && guard_count.constant == 0 {
             vec![(0, lo, hi)]

@@ -41,14 +41,16 @@ pub fn opb(export: &Export) -> Result<String> {
         );
         for row in same {
             let parts = digits(&mut row.weights.iter().copied());
-            let sides = if row.lo == row.hi {
-                [(1, "=", row.lo), (1, "", None)]
-            } else {
-                [(1, ">=", row.lo), (-1, ">=", row.hi)]
-            };
-            sides.into_iter().for_each(|(sign, relation, bound)| {
-                bound.into_iter().for_each(|bound| constrain(&mut body, &parts, sign, relation, bound))
-            });
+            if let Some(value) = row.lo.filter(|_| row.lo == row.hi) {
+                constrain(&mut body, &parts, 1, "=", value);
+                continue;
+            }
+            if let Some(lo) = row.lo {
+                constrain(&mut body, &parts, 1, ">=", lo);
+            }
+            if let Some(hi) = row.hi {
+                constrain(&mut body, &parts, -1, ">=", hi);
+            }
         }
     }
     let mut text = format!("* #variable= {} #constraint= {count}\n", starts[starts.len() - 1] - 1);

@@ -4,6 +4,7 @@ use super::Export;
 use crate::Result;
 use crate::flat::{Relation, Var};
 use crate::smt::{Number, Smt, Sort, Truth, Word, WordParts};
+use cmodel_model::domain::Domain;
 use std::fmt::Write;
 
 struct Printer<'a> {
@@ -87,11 +88,12 @@ pub fn smtlib(export: &Export, one_hot: bool) -> Result<String> {
     let (assertions, printer) = (smt.encode(export.flat), Printer { name: &name });
     let flags = |var: Var| {
         let (sort, domain) = &smt.vars[var.index()];
-        domain.values().skip(usize::from(*sort == Sort::Boolean)).take(if let Sort::Boolean | Sort::OneHot = sort {
-            usize::MAX
-        } else {
-            0
-        })
+        let with_flags = match sort {
+            Sort::Boolean => Domain::single(domain.hi()),
+            Sort::OneHot => domain.clone(),
+            Sort::Fixed(_) | Sort::Integer => Domain::default(),
+        };
+        with_flags.values().collect::<Vec<i64>>().into_iter()
     };
     let mut text = export.head(";", |var| match &smt.vars[var.index()] {
         (Sort::Integer, _) => (0, vec![(1, printer.symbol(var, ""))]),

@@ -197,7 +197,9 @@ impl Linear {
             let mut table =
                 Linear::table(term.var, &domain.values().map(|value| (value, term.weight(value))).collect::<Vec<_>>());
             self.constant += table.constant;
-            table.terms.pop().map(|simpler| *term = simpler).is_some()
+            let Some(simpler) = table.terms.pop() else { return false };
+            *term = simpler;
+            true
         });
     }
 

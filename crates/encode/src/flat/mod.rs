@@ -249,7 +249,10 @@ impl Flat {
             let guard = vec![Lit::equal(a, value).negated()];
             Some(Constraint { guard, relation: Relation::Sum { terms, lo: 0, hi: 0 }, origin: 0 })
         };
-        (self.domain(a).size() <= most).then(|| self.domain(a).values().map(case).collect())?
+        if self.domain(a).size() > most {
+            return None;
+        }
+        self.domain(a).values().map(case).collect()
     }
 
     pub fn span_of(&self, origin: u32) -> Option<Span> {

@@ -140,8 +140,11 @@ impl<'a> Lowering<'a> {
     /// Where the expression has a value.
     fn defined(&mut self, expr: Expr) -> Result<Lit> {
         let node = &self.exprs[expr];
-        if let Some(known) = self.definedness.get(&expr).cloned().or((!node.partial).then(|| Lit::constant(true))) {
-            return Ok(known);
+        if !node.partial {
+            return Ok(Lit::constant(true));
+        }
+        if let Some(known) = self.definedness.get(&expr) {
+            return Ok(known.clone());
         }
         let formula = self.applicable(node)?;
         let lit = self.builder.reify(formula)?;

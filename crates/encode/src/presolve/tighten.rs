@@ -96,9 +96,8 @@ impl Tightener<'_> {
                 let range = |var: Var| (self.flat.domain(var).lo(), self.flat.domain(var).hi());
                 let (lo, hi) = cmodel_model::bounds::product(range(*a), range(*b));
                 let settled = lo == hi;
-                (!self.restrict(*c, &Domain::clamped(lo, hi)))
-                    .then(|| Lit::constant(false))
-                    .or(settled.then(|| Lit::constant(true)))
+                let is_possible = self.restrict(*c, &Domain::clamped(lo, hi));
+                (settled || !is_possible).then(|| Lit::constant(is_possible))
             }
         };
         let Some(residue) = residue else { return Simplified::Keep };
@@ -137,7 +136,10 @@ impl Tightener<'_> {
         if most < *lo || *hi < least || *lo <= least && most <= *hi {
             return Some(Lit::constant(*lo <= least && most <= *hi));
         }
-        for term in terms.iter().filter(|_| unguarded) {
+        if !unguarded {
+            return None;
+        }
+        for term in terms.iter() {
             let domain = self.flat.domain(term.var);
             let (low, high) = term.bounds(domain);
             let (needed, allowed) = (*lo - (most - high), *hi - (least - low));
@@ -166,7 +168,8 @@ impl Tightener<'_> {
             views.extract_if(.., |view| view.terms.is_empty()).map(|view| view.constant).collect();
         taken.sort_unstable();
         let mut possible = taken.windows(2).all(|pair| pair[0] != pair[1]);
-        for view in views.iter().filter(|_| !taken.is_empty()) {
+        let to_narrow = if taken.is_empty() { &[] } else { &views[..] };
+        for view in to_narrow {
             let free = view.among(self.flat, taken.iter().map(|&value| (value, value))).negated();
             possible &= self.restrict(free.var, &free.values);
         }

@@ -252,8 +252,9 @@ impl<'a> Unroller<'a> {
     /// A constraint, split into the instances of its outermost `all(... for ...)`, each with its loop indices.
     pub fn instances(&mut self, ast: &Ast, found: &mut Vec<(Scalar, String)>) -> Result<()> {
         if let Form::Call(name, args) = &ast.form
-            && let ("all", [Ast { form: Form::Comprehension(body, clauses), .. }], None) =
-                (&**name, &args[..], self.user_function(name))
+            && &**name == "all"
+            && self.user_function(name).is_none()
+            && let [Ast { form: Form::Comprehension(body, clauses), .. }] = &args[..]
         {
             return self.each(clauses, &mut |this| match &body.form {
                 Form::Call(name, _) if &**name == "all" => this.instances(body, found),

@@ -170,9 +170,15 @@ impl<const W: usize> Domains<W> {
         self.ticks += 2;
         for &(var, values) in &propagator.guard {
             let set = self.sets[var as usize];
-            if !(set & values).is_empty() && (set & values == set || way_out.replace((var, values)).is_some()) {
+            let allowed = set & values;
+            if allowed.is_empty() {
+                continue;
+            }
+            // Nothing follows while the guard holds, or while two of its literals still can.
+            if allowed == set || way_out.is_some() {
                 return Ok(());
             }
+            way_out = Some((var, values));
         }
         let is_possible = match &propagator.demand {
             Demand::False => false,
@@ -204,7 +210,10 @@ impl<const W: usize> Domains<W> {
             return self.pair(&terms[a], &terms[b], lo - rest).map(|()| true);
         }
         let slack = (most - lo).min(hi - least);
-        for term in terms.iter().filter(|_| widest > slack) {
+        if widest <= slack {
+            return Ok(true);
+        }
+        for term in terms {
             let set = self.sets[term.var as usize];
             let (low, high) = term.bounds(set);
             if high - low > slack {

@@ -96,7 +96,10 @@ impl<const W: usize> Search<W> {
         self.is_diving = false;
         loop {
             self.done += self.share;
-            let Some(decision) = self.decisions.pop() else { return self.is_exhausted = true };
+            let Some(decision) = self.decisions.pop() else {
+                self.is_exhausted = true;
+                return;
+            };
             self.share = decision.share;
             self.domains.undo(decision.trail_length);
             if self.domains.restrict(decision.otherwise).and_then(|()| self.refresh()).is_ok() {
