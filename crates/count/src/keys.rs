@@ -7,8 +7,7 @@
 use crate::budget::Budget;
 use crate::budget::Result;
 use crate::budget::declined;
-use crate::order::positions;
-use crate::sums::{SumLevel, stages};
+use crate::sums::{SumLevel, positions, stages};
 use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Var, supports};
 use cmodel_work::Stop;
 use cmodel_work::states::{Field, Packing};

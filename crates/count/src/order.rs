@@ -1,6 +1,6 @@
 //! Splits a flat model into independent parts, and orders each part's variables so that its layers stay narrow.
 
-use crate::sums::stages;
+use crate::sums::{positions, stages};
 use cmodel_encode::flat::{Constraint, Flat, Relation, Role, Var};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -10,12 +10,6 @@ use std::collections::BTreeSet;
 pub struct Part<'a> {
     pub vars: Vec<Var>,
     pub constraints: Vec<&'a Constraint>,
-}
-
-pub type Positions = FxHashMap<Var, usize>;
-
-pub fn positions(order: &[Var]) -> Positions {
-    order.iter().copied().zip(0..).collect()
 }
 
 /// A variable that is fixed but still mentioned is swept like any other.

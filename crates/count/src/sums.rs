@@ -1,7 +1,14 @@
 //! A constraint seen as a sum that grows level by level. Weights count up from each term's least.
 
-use crate::order::Positions;
-use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Term};
+use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Term, Var};
+use rustc_hash::FxHashMap;
+
+/// The level of each variable.
+pub type Positions = FxHashMap<Var, usize>;
+
+pub fn positions(order: &[Var]) -> Positions {
+    order.iter().copied().zip(0..).collect()
+}
 
 /// A level at which a constraint has a variable.
 pub struct SumLevel<'a> {

@@ -4,9 +4,9 @@
 
 use crate::budget::Budget;
 use crate::budget::Result;
-use crate::order::positions;
+
 use crate::skeleton::Layer;
-use crate::sums::stages;
+use crate::sums::{positions, stages};
 use cmodel_encode::flat::{Constraint, Flat, Relation, Var};
 use cmodel_work::Stop;
 use std::sync::Mutex;

@@ -3,7 +3,7 @@
 use crate::build::{Builder, Scalar};
 use crate::diagnostic::{Result, plural};
 use crate::domain::Domain;
-use crate::expr::Op;
+use crate::op::Op;
 use crate::source::Span;
 use crate::typed::{Axis, Rule, Type};
 

@@ -1,6 +1,6 @@
 //! Interval arithmetic: what an operation can give where it is defined, from bounds on its arguments.
 
-use crate::expr::{Comparison, Op};
+use crate::op::{Comparison, Op};
 use num_integer::div_floor;
 
 pub type Range = (i64, i64);

@@ -1,6 +1,7 @@
 //! What each operation means: the definition that every encoding is checked against.
 
-use crate::expr::{Automaton, Comparison, Expr, Exprs, Node, Op};
+use crate::expr::{Expr, Exprs, Node};
+use crate::op::{Automaton, Comparison, Op};
 use num_integer::{div_floor, mod_floor};
 
 /// Holds the values of a model's expressions under one assignment.

@@ -14,6 +14,8 @@ pub mod eval;
 pub mod expr;
 pub mod json;
 pub mod limits;
+pub mod op;
+mod puzzle;
 mod read;
 pub mod river;
 pub mod source;
@@ -22,8 +24,8 @@ pub mod typed;
 mod unroll;
 pub mod yaml;
 
+pub use puzzle::{Puzzle, Shorthand};
 pub use read::{Input, ReadError, drawing, read, schema};
-pub use typed::Puzzle;
 
 /// Appends formatted text to a `String`, which can't fail.
 #[macro_export]

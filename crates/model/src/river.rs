@@ -3,7 +3,7 @@
 use crate::build::{Builder, Scalar};
 use crate::diagnostic::{Result, plural};
 use crate::domain::Domain;
-use crate::expr::{Comparison, Op};
+use crate::op::{Comparison, Op};
 use crate::source::Span;
 use crate::typed::{Action, Constraint, Plan, Rule, Type, Variables};
 use std::mem::take;

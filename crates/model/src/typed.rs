@@ -1,38 +1,14 @@
 //! The typed model: what a file means, whatever its kind.
 
-use crate::balloon::Board;
-use crate::diagnostic::Diagnostic;
 use crate::domain::Domain;
 use crate::expr::{Expr, Exprs};
-use crate::river::River;
-use crate::source::{Sources, Span};
+use crate::source::Span;
 use std::sync::Arc;
-
-/// A file that has been read.
-#[derive(Debug)]
-pub struct Puzzle {
-    pub name: Option<String>,
-    pub description: Option<String>,
-    pub enums: Vec<Enum>,
-    pub body: Body,
-    pub shorthand: Shorthand,
-    pub sources: Sources,
-    /// In the order of the file.
-    pub warnings: Vec<Diagnostic>,
-}
 
 #[derive(Debug)]
 pub enum Body {
     Model(Model),
     Plan(Plan),
-}
-
-/// What a `balloon` or `river` file said before it was lowered, for showing results in its terms.
-#[derive(Debug)]
-pub enum Shorthand {
-    None,
-    Balloon(Board),
-    River(River),
 }
 
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use crate::run::Run;
 use cmodel_model::Puzzle;
 use cmodel_model::check::{Fault, ModelChecker, PlanChecker, PlanFault};
 use cmodel_model::diagnostic::plural;
-use cmodel_model::expr::Op;
+use cmodel_model::op::Op;
 use cmodel_model::typed::{Body, Constraint, Model, Plan, Step, Variables, labels};
 use cmodel_model::yaml::{Content, Node};
 use cmodel_work::Result;

@@ -7,7 +7,7 @@ mod river;
 pub use kind::{Advice, Kind};
 
 use cmodel_model::Puzzle;
-use cmodel_model::typed::Shorthand;
+use cmodel_model::Shorthand;
 
 /// A model or a plan that is no shorthand.
 struct Plain;

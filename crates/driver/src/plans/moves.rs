@@ -5,7 +5,8 @@ use crate::search::cubes::whole;
 use cmodel_encode::ground::{Unrolling, UnrollingOptions};
 use cmodel_model::check::PlanChecker;
 use cmodel_model::eval::Evaluator;
-use cmodel_model::expr::{Expr, Op};
+use cmodel_model::expr::Expr;
+use cmodel_model::op::Op;
 use cmodel_model::typed::{Action, Plan, Step};
 use cmodel_work::{GO_ON, Result, Stop};
 

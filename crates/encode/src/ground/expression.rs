@@ -5,7 +5,8 @@ use crate::Result;
 use crate::flat::globals::{Circuit, Connected, Cumulative, NoOverlap, Regular, Table};
 use crate::flat::{Builder, Formula, Linear, Lit, UNBOUNDED, Var};
 use cmodel_model::domain::Domain;
-use cmodel_model::expr::{Comparison, Expr, Exprs, Node, Op};
+use cmodel_model::expr::{Expr, Exprs, Node};
+use cmodel_model::op::{Comparison, Op};
 use rustc_hash::FxHashMap;
 
 /// Which expressions are used more than once. Those are lowered once and remembered.

@@ -5,7 +5,7 @@
 //! use cmodel_model::build::Builder;
 //! use cmodel_model::check::ModelChecker;
 //! use cmodel_model::domain::Domain;
-//! use cmodel_model::expr::Comparison;
+//! use cmodel_model::op::{Comparison};
 //! use cmodel_model::source::Span;
 //! use cmodel_model::typed::{Axis, Rule, Type};
 //!
@@ -24,7 +24,8 @@ pub use scalar::{Operand, Scalar};
 
 use crate::diagnostic::{Diagnostic, Result, error, past_limit};
 use crate::domain::Domain;
-use crate::expr::{Comparison, Expr, Exprs, Op};
+use crate::expr::{Expr, Exprs};
+use crate::op::{Comparison, Op};
 use crate::source::Span;
 use crate::typed::{Axis, Constraint, Item, Layout, Model, Objective, Rule, Type, Variables};
 use crate::{bounds, eval, limits};

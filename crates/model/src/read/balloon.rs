@@ -3,10 +3,11 @@
 use super::keys::{BalloonKeys, Levers, Section};
 use super::model::Demands;
 use super::{Reader, drawing, required};
+use crate::Shorthand;
 use crate::balloon::{Board, Places, Spot, Stock, default_levers};
 use crate::diagnostic::{Result, error, plural};
 use crate::source::Span;
-use crate::typed::{Body, Shorthand, Type};
+use crate::typed::{Body, Type};
 use crate::unroll::{Binding, List, Value};
 use crate::yaml::{Content, Node};
 

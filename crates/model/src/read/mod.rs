@@ -18,9 +18,10 @@ use crate::diagnostic::{Diagnostic, Result, Severity, error};
 use crate::limits::Interrupt;
 use crate::source::{Sources, Span};
 use crate::syntax::Name;
-use crate::typed::{Body, Puzzle, Shorthand};
+use crate::typed::Body;
 use crate::unroll::Unroller;
 use crate::yaml::{self, Content, Node};
+use crate::{Puzzle, Shorthand};
 use keys::{File, Section, Written};
 use overrides::Overrides;
 

@@ -2,8 +2,9 @@
 
 use super::keys::ModelKeys;
 use super::{Reader, named, one_or_many};
+use crate::Shorthand;
 use crate::diagnostic::{Result, error};
-use crate::typed::{Body, Item, Shorthand};
+use crate::typed::{Body, Item};
 use crate::unroll::{Binding, Unroller};
 use crate::yaml::Node;
 

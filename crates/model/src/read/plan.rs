@@ -2,12 +2,14 @@
 
 use super::keys::{ActionKeys, PlanKeys, Section, StateVariable};
 use super::{Reader, named, required};
+use crate::Shorthand;
 use crate::build::{Operand, Scalar};
 use crate::diagnostic::{Result, error};
-use crate::expr::{Comparison, Expr, Op};
+use crate::expr::Expr;
+use crate::op::{Comparison, Op};
 use crate::source::Span;
 use crate::syntax::{Ast, Form, Name};
-use crate::typed::{Action, Body, Plan, Rule, Shorthand, Type, Variables};
+use crate::typed::{Action, Body, Plan, Rule, Type, Variables};
 use crate::unroll::Value;
 use crate::yaml::Node;
 use std::collections::BTreeMap;

@@ -2,11 +2,12 @@
 
 use super::keys::RiverKeys;
 use super::{Reader, one_or_many, required};
+use crate::Shorthand;
 use crate::build::Scalar;
 use crate::diagnostic::{Result, error};
 use crate::river::{Crew, Places, River};
 use crate::source::Span;
-use crate::typed::{Body, Shorthand, Type};
+use crate::typed::{Body, Type};
 use crate::unroll::{Binding, Value};
 use crate::yaml::{Content, Node};
 

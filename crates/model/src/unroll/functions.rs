@@ -2,7 +2,7 @@
 
 use super::{List, Scalar, Unroller, Value};
 use crate::diagnostic::{Result, error};
-use crate::expr::{Automaton, Op};
+use crate::op::{Automaton, Op};
 use crate::source::Span;
 use crate::syntax::{Ast, Name};
 use crate::typed::Type;

@@ -2,7 +2,7 @@
 
 use super::{List, Scalar, Unroller, Value};
 use crate::diagnostic::{Result, error};
-use crate::expr::Op;
+use crate::op::Op;
 use crate::source::Span;
 use crate::syntax::{Ast, Form};
 use crate::typed::Type;

@@ -2,7 +2,7 @@
 
 use super::{List, Scalar, Unroller, Value};
 use crate::diagnostic::{Result, error};
-use crate::expr::{Comparison, Op};
+use crate::op::{Comparison, Op};
 use crate::source::Span;
 use crate::syntax::{Arithmetic, Ast, Form, Relation};
 use crate::typed::Type;

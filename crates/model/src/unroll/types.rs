@@ -3,8 +3,8 @@
 use super::{List, Operand, Scalar, Unroller, Value};
 use crate::diagnostic::{Diagnostic, Result, error, past_limit};
 use crate::domain::Domain;
-use crate::expr::Op;
 use crate::limits;
+use crate::op::Op;
 use crate::source::Span;
 use crate::syntax::Ast;
 use crate::typed::{Layout, Type};

@@ -5,7 +5,7 @@ use super::automaton::grouped;
 use crate::Result;
 use crate::flat::{Builder, Formula, Linear};
 use cmodel_model::domain::Domain;
-use cmodel_model::expr::Automaton;
+use cmodel_model::op::Automaton;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,0 +1,27 @@
+//! A file that has been read: its typed model, and what is needed to speak of it in the file's own terms.
+
+use crate::balloon::Board;
+use crate::diagnostic::Diagnostic;
+use crate::river::River;
+use crate::source::Sources;
+use crate::typed::{Body, Enum};
+
+#[derive(Debug)]
+pub struct Puzzle {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub enums: Vec<Enum>,
+    pub body: Body,
+    pub shorthand: Shorthand,
+    pub sources: Sources,
+    /// In the order of the file.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What a `balloon` or `river` file said before it was lowered, for showing results in its terms.
+#[derive(Debug)]
+pub enum Shorthand {
+    None,
+    Balloon(Board),
+    River(River),
+}
