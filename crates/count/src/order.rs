@@ -2,7 +2,6 @@
 
 use crate::sums::{positions, stages};
 use cmodel_encode::flat::{Constraint, Flat, Relation, Role, Var};
-use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// Variables that constraints link. Each has more than one value.
