@@ -1,7 +1,7 @@
 //! Our encodings of sums against RustSAT's: clauses, and varisat's time, over seeded instances of three sorts.
 
 use cmodel_encode::cnf::{Cnf, Forced, SumEncoding};
-use cmodel_encode::flat::{Constraint, Flat, Role, Relation, Term};
+use cmodel_encode::flat::{Constraint, Flat, Relation, Role, Term};
 use cmodel_model::domain::Domain;
 use fastrand::Rng;
 use rustsat::encodings::pb::{BinaryAdder, BoundUpper, GeneralizedTotalizer};
