@@ -1,5 +1,5 @@
-//! The checker: interprets the typed model. It shares only `adjacent` with the encodings; the
-//! random tests have an evaluator that shares nothing.
+//! The checker: interprets the typed model. It shares no code with the encodings, although engines may call its
+//! evaluator; the random tests have one that shares nothing.
 
 use crate::eval::Evaluator;
 use crate::expr::{Expr, Exprs};

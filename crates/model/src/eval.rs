@@ -118,8 +118,8 @@ pub fn apply(op: &Op, args: &mut [i64]) -> Option<i64> {
             args.split(|&cell| cell == 0).map(|run| run.len() as i64).filter(|&run| run > 0).eq(lengths.iter().copied())
         }
         Op::Table(rows) => rows.iter().any(|row| row == args),
-        Op::Circuit => is_circuit(args),
-        Op::Connected(width) => is_connected(args, *width),
+        Op::Circuit { may_skip } => is_circuit(args, *may_skip),
+        Op::Subgraph(graph, property) => graph.has(*property, args),
         Op::Regular(automaton) => accepts(automaton, args),
         Op::NoOverlap => fits(&args[..half], &args[half..], &vec![1; half], 1),
         Op::Cumulative => {
@@ -140,35 +140,18 @@ fn all_different(values: &mut [i64], exempt: Option<i64>) -> bool {
     values.windows(2).all(|pair| pair[0] != pair[1] || Some(pair[0]) == exempt)
 }
 
-fn is_circuit(next: &[i64]) -> bool {
-    let mut at = 1;
-    for step in 1..=next.len() {
+pub fn is_circuit(next: &[i64], may_skip: bool) -> bool {
+    let mut places = (1..).zip(next).filter(|&(place, &successor)| !may_skip || successor != place);
+    let Some((start, _)) = places.next() else { return true };
+    let (mut at, length) = (start, 1 + places.count());
+    for step in 1..=length {
         let Some(&successor) = pick(at, 1, next) else { return false };
         at = successor;
-        if (at == 1) != (step == next.len()) {
+        if (at == start) != (step == length) {
             return false;
         }
     }
     true
-}
-
-/// The cells that share an edge with `cell`, in a matrix of `size` cells laid out row by row.
-pub fn adjacent(cell: usize, width: usize, size: usize) -> impl Iterator<Item = usize> {
-    let above = cell.checked_sub(width);
-    let left = (!cell.is_multiple_of(width)).then(|| cell - 1);
-    let right = (cell % width + 1 < width).then_some(cell + 1);
-    let below = (cell + width < size).then_some(cell + width);
-    [above, left, right, below].into_iter().flatten()
-}
-
-fn is_connected(cells: &mut [i64], width: usize) -> bool {
-    let mut pending: Vec<usize> = cells.iter().position(|&cell| cell != 0).into_iter().collect();
-    while let Some(cell) = pending.pop() {
-        if std::mem::take(&mut cells[cell]) != 0 {
-            pending.extend(adjacent(cell, width, cells.len()));
-        }
-    }
-    cells.iter().all(|&cell| cell == 0)
 }
 
 fn accepts(automaton: &Automaton, word: &[i64]) -> bool {

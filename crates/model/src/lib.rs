@@ -12,6 +12,7 @@ pub mod diagnostic;
 pub mod domain;
 pub mod eval;
 pub mod expr;
+pub mod graph;
 pub mod json;
 pub mod limits;
 pub mod op;

@@ -1,6 +1,7 @@
 //! The operations that typed expressions are made of.
 
 use crate::domain::Domain;
+use crate::graph::{Graph, Property};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,10 +61,12 @@ pub enum Op {
     LexLe(usize),
     Runs(Box<[i64]>),
     Table(Arc<[Vec<i64>]>),
-    /// The arguments are the successors of the places `1..n`.
-    Circuit,
-    /// The arguments are a matrix of this width.
-    Connected(usize),
+    /// The arguments are the successors of the places `1..n`. If `may_skip`, a place that is its own stays out.
+    Circuit {
+        may_skip: bool,
+    },
+    /// The arguments say which of the graph's edges, or nodes, are chosen.
+    Subgraph(Arc<Graph>, Property),
     Regular(Arc<Automaton>),
     /// Starts, then lengths.
     NoOverlap,

@@ -2,7 +2,7 @@
 //! where that value counts as defined.
 
 use crate::Result;
-use crate::flat::globals::{Circuit, Connected, Cumulative, NoOverlap, Regular, Table};
+use crate::flat::globals::{Circuit, Cumulative, NoOverlap, Regular, Subgraph, Table};
 use crate::flat::{Builder, Formula, Linear, Lit, UNBOUNDED, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::{Expr, Exprs, Node};
@@ -232,9 +232,10 @@ impl<'a> Lowering<'a> {
             }
             Op::Within(values) => self.within(node.args[0], values),
             Op::Compare(comparison) => self.comparison(*comparison, node.args[0], node.args[1]),
-            Op::Connected(width) => {
-                let cells = self.formulas(&node.args)?.into_iter().map(|cell| self.builder.count([cell]));
-                Ok(Connected { on: cells.collect::<Result<_>>()?, width: *width }.into())
+            Op::Subgraph(graph, property) => {
+                let chosen = self.formulas(&node.args)?.into_iter().map(|flag| self.builder.count([flag]));
+                Ok(Subgraph { graph: graph.clone(), property: *property, chosen: chosen.collect::<Result<_>>()? }
+                    .into())
             }
             op => {
                 let args = self.integers(&node.args)?;
@@ -300,7 +301,7 @@ fn global(builder: &mut Builder, op: &Op, args: &[Linear]) -> Result<Formula> {
         Op::Runs(lengths) => builder.runs(args, lengths),
         Op::Table(rows) => Ok(Table { items: args.to_vec(), rows: rows.clone() }.into()),
         Op::Regular(automaton) => Ok(Regular { word: args.to_vec(), automaton: automaton.clone() }.into()),
-        Op::Circuit => Ok(Circuit { next: args.to_vec() }.into()),
+        Op::Circuit { may_skip } => Ok(Circuit { next: builder.views(args)?, may_skip: *may_skip }.into()),
         Op::NoOverlap => Ok(NoOverlap { starts: front.to_vec(), lengths: back.to_vec() }.into()),
         Op::Cumulative => {
             let tasks = args.len() / 3;

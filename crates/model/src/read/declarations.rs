@@ -151,7 +151,7 @@ impl Reader<'_> {
         }
         let found = match self.value(node)? {
             Value::List(list) => self.unroller.as_domain(&list, node.span)?,
-            Value::Scalar(_) => None,
+            Value::Scalar(_) | Value::Graph(_) => None,
         };
         let (domain, ty) = found.ok_or_else(|| error(node.span, "this is not a domain").help(advice))?;
         Ok((domain, ty.unwrap_or(Type::Int)))
@@ -161,7 +161,7 @@ impl Reader<'_> {
         let (axis, size) = match self.value(node)? {
             Value::List(range @ List::Range(by, first, _)) => (Axis { first, by }, range.size()),
             size @ Value::Scalar(_) => (Axis::FROM_ONE, self.as_integer(&size, node.span, 0, "this size")?),
-            Value::List(_) => {
+            Value::List(_) | Value::Graph(_) => {
                 return Err(
                     error(node.span, "this is not a dimension").help("write a size `n`, a range `0..n` or an enum")
                 );

@@ -2,12 +2,13 @@
 
 use super::{List, Scalar, Unroller, Value};
 use crate::diagnostic::{Result, error};
+use crate::graph::Property;
 use crate::op::{Automaton, Op};
 use crate::source::Span;
 use crate::syntax::{Ast, Name};
 use crate::typed::Type;
 
-pub const FUNCTIONS: [&str; 22] = [
+pub const FUNCTIONS: [&str; 29] = [
     "sum",
     "all",
     "any",
@@ -26,6 +27,13 @@ pub const FUNCTIONS: [&str; 22] = [
     "lex_le",
     "table",
     "circuit",
+    "subcircuit",
+    "graph",
+    "lattice",
+    "degree",
+    "loop",
+    "path",
+    "acyclic",
     "connected",
     "regular",
     "no_overlap",
@@ -46,7 +54,7 @@ pub fn stranger(name: &str) -> Option<&'static str> {
     })
 }
 
-fn arguments<'a, const N: usize>(args: &'a [Ast], usage: &str, span: Span) -> Result<&'a [Ast; N]> {
+pub(super) fn arguments<'a, const N: usize>(args: &'a [Ast], usage: &str, span: Span) -> Result<&'a [Ast; N]> {
     args.try_into().map_err(|_| {
         error(span, format!("this function does not take {}", crate::diagnostic::plural(args.len(), "argument")))
             .help(format!("write `{usage}`"))
@@ -60,6 +68,8 @@ impl Unroller<'_> {
         }
         match &**name {
             "len" => Ok(Scalar::int(self.list(&arguments::<1>(args, "len(list)", span)?[0])?.size()).into()),
+            "graph" => self.graph(arguments(args, "graph(edges, used)", span)?),
+            "lattice" => self.lattice(arguments(args, "lattice(across, down)", span)?, span),
             "neighbours" | "neighbors" => self.neighbours(arguments(args, "neighbours(matrix, r, c)", span)?),
             _ => {
                 let (op, args, ty) = self.operation(name, args, span)?;
@@ -69,7 +79,11 @@ impl Unroller<'_> {
     }
 
     /// The scalars in all of `args`, each of which passes `demand`.
-    fn gather(&mut self, args: &[Ast], demand: fn(&Self, Scalar, Span) -> Result<Scalar>) -> Result<Vec<Scalar>> {
+    pub(super) fn gather(
+        &mut self,
+        args: &[Ast],
+        demand: fn(&Self, Scalar, Span) -> Result<Scalar>,
+    ) -> Result<Vec<Scalar>> {
         let mut scalars = Vec::new();
         for arg in args {
             let (value, before) = (self.value(arg)?, scalars.len());
@@ -106,6 +120,7 @@ impl Unroller<'_> {
                     Type::Int,
                 ));
             }
+            "degree" => return total(self.incident(arguments(args, "degree(g, node)", span)?)?),
             "abs" => return Ok((Op::Abs, vec![self.number(&arguments::<1>(args, "abs(x)", span)?[0])?], Type::Int)),
             "min" | "max" => {
                 let (scalars, ty) = self.comparable(args, span)?;
@@ -137,14 +152,13 @@ impl Unroller<'_> {
                 let types: Vec<_> = xs.iter().map(|x| x.ty).collect();
                 (Op::Table(self.constant_rows(rows, &types)?.into()), xs)
             }
-            "circuit" => self.circuit(&arguments::<1>(args, "circuit(next)", span)?[0])?,
-            "connected" => {
-                let [matrix] = arguments(args, "connected(matrix)", span)?;
-                let (rows, width) = self.matrix(matrix)?;
-                let cells = self.flatten(&Value::List(rows), span)?;
-                cells.iter().try_for_each(|&cell| self.as_boolean(cell, matrix.span).map(drop))?;
-                (Op::Connected(width), cells)
+            "circuit" | "subcircuit" => {
+                self.circuit(name, &arguments::<1>(args, &format!("{name}(next)"), span)?[0])?
             }
+            "loop" => self.of_edges(Property::Loop, &arguments::<1>(args, "loop(g)", span)?[0])?,
+            "acyclic" => self.of_edges(Property::Acyclic, &arguments::<1>(args, "acyclic(g)", span)?[0])?,
+            "path" => self.path(arguments(args, "path(g, from, to)", span)?)?,
+            "connected" => self.connected(args, span)?,
             "regular" => self.regular(arguments(args, "regular(xs, moves, start, ends)", span)?)?,
             "no_overlap" => (Op::NoOverlap, self.tasks(arguments::<2>(args, "no_overlap(starts, lengths)", span)?)?),
             "cumulative" => {
@@ -205,29 +219,36 @@ impl Unroller<'_> {
         Ok((Op::Runs(runs.into()), cells))
     }
 
-    fn circuit(&mut self, next: &Ast) -> Result<(Op, Vec<Scalar>)> {
+    fn circuit(&mut self, name: &str, next: &Ast) -> Result<(Op, Vec<Scalar>)> {
         let list = self.list(next)?;
         let successors = self.flatten(&Value::List(list.clone()), next.span)?;
         list.iter().try_for_each(|item| self.check_index_type(&list, self.as_scalar(&item, next.span)?, next.span))?;
         if list.axis().first != 1 {
             return Err(error(
                 next.span,
-                format!("`circuit` numbers its places from 1, but this array starts at {}", list.axis().first),
+                format!("`{name}` numbers its places from 1, but this array starts at {}", list.axis().first),
             )
             .help("declare it with `shape: [n]` and `domain: 1..n`"));
         }
-        Ok((Op::Circuit, successors))
+        Ok((Op::Circuit { may_skip: name == "subcircuit" }, successors))
+    }
+
+    pub(super) fn matrix(&mut self, ast: &Ast) -> Result<(List, usize)> {
+        let value = self.value(ast)?;
+        self.as_matrix(value, ast.span)
     }
 
     /// The rows of a rectangular matrix, and its width.
-    fn matrix(&mut self, ast: &Ast) -> Result<(List, usize)> {
-        let rows = self.list(ast)?;
+    pub(super) fn as_matrix(&self, value: Value, span: Span) -> Result<(List, usize)> {
+        let rows = self.as_list(value, span)?;
         let width = |row: &Value| if let (Value::List(row), 1) = (row, row.rank()) { Some(row.size()) } else { None };
         let first = rows.iter().next().map_or(Some(0), |row| width(&row));
         match first.filter(|_| rows.iter().all(|row| width(&row) == first)) {
             Some(width) => Ok((rows, width as usize)),
-            None => Err(error(ast.span, "expected a matrix: a list of rows of equal length")
-                .help("for a single row write `[row]`")),
+            None => {
+                Err(error(span, "expected a matrix: a list of rows of equal length")
+                    .help("for a single row write `[row]`"))
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Turns written expressions into typed ones: unrolls loops, substitutes defines, folds constants, checks types.
 
 mod functions;
+mod graphs;
 mod index;
 mod names;
 mod operators;

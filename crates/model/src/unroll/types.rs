@@ -9,6 +9,11 @@ use crate::source::Span;
 use crate::syntax::Ast;
 use crate::typed::{Layout, Type};
 
+fn misplaced_graph(span: Span) -> Box<Diagnostic> {
+    error(span, "a graph has no value of its own")
+        .help("pass it to `loop`, `path`, `acyclic`, `connected` or `degree`, or use the Booleans that it is made of")
+}
+
 impl Unroller<'_> {
     pub fn describe_type(&self, ty: Type) -> String {
         match ty {
@@ -22,6 +27,7 @@ impl Unroller<'_> {
         match value {
             Value::Scalar(scalar) => self.describe_type(scalar.ty),
             Value::List(list) => format!("a list of {}", list.size()),
+            Value::Graph(_) => "a graph".to_owned(),
         }
     }
 
@@ -33,7 +39,7 @@ impl Unroller<'_> {
                 let items: Option<Vec<String>> = list.iter().map(|item| self.show_constant(&item)).collect();
                 Some(format!("[{}]", items?.join(", ")))
             }
-            Value::List(_) => None,
+            Value::List(_) | Value::Graph(_) => None,
         }
     }
 
@@ -45,6 +51,7 @@ impl Unroller<'_> {
     pub fn as_scalar(&self, value: &Value, span: Span) -> Result<Scalar> {
         match value {
             Value::Scalar(scalar) => Ok(*scalar),
+            Value::Graph(_) => Err(misplaced_graph(span)),
             Value::List(_) => {
                 let list = self.quote(span);
                 Err(error(span, format!("expected a single value, found {}", self.describe(value)))
@@ -136,6 +143,7 @@ impl Unroller<'_> {
     ) -> Result<()> {
         match value {
             Value::Scalar(scalar) => visit(self, *scalar),
+            Value::Graph(_) => Err(misplaced_graph(span)),
             Value::List(_) if depth > limits::YAML_DEPTH => {
                 Err(past_limit(span, limits::YAML_DEPTH, "levels of nesting"))
             }
@@ -182,6 +190,7 @@ impl Unroller<'_> {
     pub fn layout(value: &Value) -> Layout {
         match value {
             Value::Scalar(scalar) => Layout::Scalar(scalar.ty),
+            Value::Graph(_) => unreachable!("a graph can't be flattened"),
             Value::List(list) => Layout::List(list.axis(), list.iter().map(|item| Self::layout(&item)).collect()),
         }
     }

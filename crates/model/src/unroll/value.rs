@@ -1,13 +1,35 @@
 //! What an expression stands for while loops are unrolled.
 
 use crate::build::{Operand, Scalar};
+use crate::graph::Graph;
 use crate::typed::{Axis, Type};
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub enum Value {
     Scalar(Scalar),
     List(List),
+    Graph(Rc<GraphValue>),
+}
+
+#[derive(Debug)]
+pub struct GraphValue {
+    pub graph: Arc<Graph>,
+    /// For each node, the edges that meet there.
+    pub incidence: Vec<Vec<usize>>,
+    /// For each edge.
+    pub used: Vec<Scalar>,
+    pub names: NodeNames,
+}
+
+/// What a file calls a graph's nodes.
+#[derive(Debug)]
+pub enum NodeNames {
+    /// Integers or members, in rising order.
+    Listed(Type, Vec<i64>),
+    /// `[r, c]`, row by row.
+    Points { rows: usize, columns: usize },
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +64,7 @@ impl Value {
     /// How deeply lists nest, judged by first items.
     pub fn rank(&self) -> usize {
         match self {
-            Value::Scalar(_) => 0,
+            Value::Scalar(_) | Value::Graph(_) => 0,
             Value::List(list) => 1 + list.iter().next().map_or(0, |first| first.rank()),
         }
     }

@@ -1,13 +1,39 @@
-//! `circuit`: following the successors from place 1 visits every place and returns.
+//! `circuit` and `subcircuit`: following the successors visits every place that takes part, and returns.
 
 use super::Decomposable;
 use crate::Result;
 use crate::flat::{Builder, Formula, Linear};
+use cmodel_model::eval::is_circuit;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Circuit {
-    /// For each place, counted from 1.
+    /// A view for each place, counted from 1.
     pub next: Vec<Linear>,
+    /// Whether a place that is its own successor stays out, as in `subcircuit`.
+    pub may_skip: bool,
+}
+
+impl Circuit {
+    /// The walk from the first place that takes part must meet all that do.
+    fn decompose_skipping(&self, builder: &mut Builder) -> Result<Formula> {
+        let (next, places) = (&self.next, self.next.len() as i128);
+        let mut start = Linear::from(1);
+        for (place, successor) in (1..places as i64 + 1).rev().zip(next.iter().rev()) {
+            let stays = successor.among(&builder.flat, [(place.into(), place.into())]);
+            start = builder.cases(vec![(stays.negated(), place.into()), (stays, start)])?;
+        }
+        let mut walk = vec![builder.view(&start)?];
+        for _ in 1..places {
+            walk.push(builder.pick(&walk[walk.len() - 1], 1, next)?);
+        }
+        let mut parts = vec![builder.all_different(next, None)?];
+        for (place, successor) in (1..).zip(next) {
+            parts.push(builder.range(successor.clone(), 1, places));
+            let visits = walk.iter().chain([successor]).map(|at| builder.range(at.clone(), place, place));
+            parts.push(Formula::Any(visits.collect()));
+        }
+        Ok(Formula::All(parts))
+    }
 }
 
 impl Decomposable for Circuit {
@@ -20,9 +46,8 @@ impl Decomposable for Circuit {
     }
 
     fn holds(&self, values: &[i64]) -> bool {
-        let successor = |&place: &i128| Some(self.next.get(usize::try_from(place - 1).ok()?)?.value(values));
-        let mut walk = std::iter::successors(Some(1), successor).skip(1).take(self.next.len());
-        self.next.is_empty() || walk.position(|place| place == 1) == Some(self.next.len() - 1)
+        let place = |successor: &Linear| i64::try_from(successor.value(values)).unwrap_or(0);
+        is_circuit(&self.next.iter().map(place).collect::<Vec<_>>(), self.may_skip)
     }
 
     /// The walk from 1 is a function of the successors. It must meet every place before it returns.
@@ -30,6 +55,9 @@ impl Decomposable for Circuit {
         let next = &self.next;
         let places = next.len() as i128;
         builder.afford(next.len().saturating_mul(4 * next.len()))?;
+        if self.may_skip {
+            return self.decompose_skipping(builder);
+        }
         let (mut parts, mut walk) = (vec![builder.all_different(next, None)?], vec![Linear::from(1)]);
         for (place, successor) in (1..).zip(next) {
             parts.push(builder.range(successor.clone(), 1, places));
@@ -49,6 +77,10 @@ mod tests {
 
     #[test]
     fn the_decomposition_means_the_same() {
-        check_decomposition(&[(1, 4), (0, 4), (1, 5), (1, 4)], |next| Circuit { next: next.to_vec() }.into());
+        for may_skip in [false, true] {
+            check_decomposition(&[(1, 4), (0, 4), (1, 5), (1, 4)], |next| {
+                Circuit { next: next.to_vec(), may_skip }.into()
+            });
+        }
     }
 }

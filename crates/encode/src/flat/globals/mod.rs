@@ -4,22 +4,22 @@
 mod all_different;
 mod automaton;
 mod circuit;
-mod connected;
 mod cumulative;
 mod element;
 mod no_overlap;
 mod regular;
+mod subgraph;
 mod table;
 #[cfg(test)]
 mod testing;
 
 pub use all_different::AllDifferent;
 pub use circuit::Circuit;
-pub use connected::Connected;
 pub use cumulative::Cumulative;
 pub use element::Element;
 pub use no_overlap::NoOverlap;
 pub use regular::Regular;
+pub use subgraph::Subgraph;
 pub use table::Table;
 
 use super::{Builder, Constraint, Flat, Formula, Linear, Lit, Relation};
@@ -36,7 +36,8 @@ pub trait Decomposable {
     /// Its meaning, given a value for every variable.
     fn holds(&self, values: &[i64]) -> bool;
 
-    /// A formula that holds just where the global does, over helpers that are total functions of its arguments.
+    /// A formula that holds just where the global does, over helpers that are total functions of its arguments, or
+    /// hidden variables for which some values always fit.
     fn decompose(&self, builder: &mut Builder) -> Result<Formula>;
 }
 
@@ -69,7 +70,7 @@ macro_rules! globals {
     };
 }
 
-globals!(AllDifferent, Circuit, Connected, Cumulative, Element, NoOverlap, Regular, Table);
+globals!(AllDifferent, Circuit, Cumulative, Element, NoOverlap, Regular, Subgraph, Table);
 
 /// A global that holds just where a literal does. That is a constant, for one that is simply required or forbidden.
 #[derive(Clone, Debug, PartialEq)]
@@ -88,7 +89,15 @@ pub const TAKES_BASIC: Takes = |flat, constraint| {
     constraint.all_different().is_some_and(|items| all_different::listed_size(flat, items).is_some())
 };
 
+/// What the diagram takes: those, and the properties of graphs, which it follows along its frontier.
+pub const TAKES_GRAPHS: Takes = |flat, constraint| TAKES_BASIC(flat, constraint) || constraint.is_about_a_graph();
+
 impl Constraint {
+    pub fn is_about_a_graph(&self) -> bool {
+        let Relation::Global(reified) = &self.relation else { return false };
+        matches!(reified.global, Global::Subgraph(_) | Global::Circuit(_))
+    }
+
     /// The global that this constraint simply requires, if it does.
     pub fn required_global(&self) -> Option<&Global> {
         let Relation::Global(reified) = &self.relation else { return None };

@@ -1,0 +1,90 @@
+//! Connectivity and cycles, in a size that is nearly linear. A hidden verdict says whether the property holds, and
+//! hidden variables must prove it either way, so only the right verdict can be part of a solution.
+
+use super::{Network, all, any};
+use crate::Result;
+use crate::flat::{Builder, Formula, Lit, Role};
+use cmodel_model::domain::Domain;
+
+fn hidden(builder: &mut Builder) -> Result<Lit> {
+    Ok(Lit::equal(builder.variable(Domain::range(0, 1), Role::Hidden)?, 1))
+}
+
+fn several(count: usize, builder: &mut Builder) -> Result<Vec<Lit>> {
+    (0..count).map(|_| hidden(builder)).collect()
+}
+
+/// A number for each node, in binary with the lowest bit first. A parent's is less than its child's, so no node is
+/// its own ancestor.
+struct Ranks(Vec<Vec<Lit>>);
+
+impl Ranks {
+    fn new(network: &Network, builder: &mut Builder) -> Result<Ranks> {
+        let nodes = network.graph.nodes;
+        let bits = nodes.next_power_of_two().ilog2() as usize;
+        Ok(Ranks((0..nodes).map(|_| several(bits, builder)).collect::<Result<_>>()?))
+    }
+
+    /// A new literal that can be true only where the first node ranks below the second.
+    fn is_parent(&self, parent: usize, child: usize, builder: &mut Builder) -> Result<Lit> {
+        let mut is_less = Lit::constant(false);
+        for (low, high) in self.0[parent].iter().zip(&self.0[child]) {
+            let with_this_bit = hidden(builder)?;
+            let guard = [with_this_bit.negated()];
+            builder.post(any([low.negated(), high.clone()]), &guard)?;
+            builder.post(any([low.negated(), is_less.clone()]), &guard)?;
+            builder.post(any([high.clone(), is_less]), &guard)?;
+            is_less = with_this_bit;
+        }
+        Ok(is_less)
+    }
+}
+
+/// If it holds, every node that is on but the first has a parent. If not, two sides have no edge between them.
+pub(super) fn connected(network: &Network, builder: &mut Builder) -> Result<Formula> {
+    let (verdict, ranks, roots) = (hidden(builder)?, Ranks::new(network, builder)?, network.roots(builder)?);
+    for (node, root) in roots.into_iter().enumerate() {
+        let mut options = vec![network.on[node].negated(), root];
+        for (edge, other) in network.around(node) {
+            let is_parent = ranks.is_parent(other, node, builder)?;
+            builder.post(all([network.used[edge].clone(), network.on[other].clone()]), &[is_parent.negated()])?;
+            options.push(is_parent);
+        }
+        builder.post(any(options), &[verdict.negated()])?;
+    }
+    let is_left = several(network.graph.nodes, builder)?;
+    for (used, &[a, b]) in network.used.iter().zip(&network.graph.edges) {
+        let guard = [verdict.clone(), used.negated(), network.on[a].negated(), network.on[b].negated()];
+        builder.post(any([is_left[a].negated(), is_left[b].clone()]), &guard)?;
+        builder.post(any([is_left[b].negated(), is_left[a].clone()]), &guard)?;
+    }
+    for side in [Lit::clone, Lit::negated] {
+        let members = network.on.iter().zip(&is_left).map(|(on, is_left)| all([on.clone(), side(is_left)]));
+        builder.post(Formula::Any(members.collect()), std::slice::from_ref(&verdict))?;
+    }
+    Ok(verdict.into())
+}
+
+/// If it holds, each used edge joins a node to its only parent. If not, some used edges have no loose end.
+pub(super) fn acyclic(network: &Network, builder: &mut Builder) -> Result<Formula> {
+    let (verdict, ranks) = (hidden(builder)?, Ranks::new(network, builder)?);
+    let mut parents = vec![Vec::new(); network.graph.nodes];
+    for (used, &[a, b]) in network.used.iter().zip(&network.graph.edges) {
+        let (down, up) = (ranks.is_parent(a, b, builder)?, ranks.is_parent(b, a, builder)?);
+        builder.post(any([used.negated(), down.clone(), up.clone()]), &[verdict.negated()])?;
+        parents[b].push(Formula::Is(down));
+        parents[a].push(Formula::Is(up));
+    }
+    let in_core = several(network.used.len(), builder)?;
+    for (in_core, used) in in_core.iter().zip(&network.used) {
+        builder.post(any([in_core.negated(), used.clone()]), &[])?;
+    }
+    for (parents, edges) in parents.into_iter().zip(&network.incidence) {
+        let parents = builder.count(parents)?;
+        builder.post(builder.range(parents, 0, 1), &[])?;
+        let degree = builder.count(edges.iter().map(|&edge| in_core[edge].clone().into()))?;
+        builder.post(!builder.range(degree, 1, 1), &[])?;
+    }
+    builder.post(any(in_core), std::slice::from_ref(&verdict))?;
+    Ok(verdict.into())
+}
