@@ -4,6 +4,7 @@
 
 #[cfg(any(test, feature = "conformance"))]
 pub mod conformance;
+mod cuts;
 pub mod propagate;
 mod sat;
 mod solver;
@@ -45,14 +46,15 @@ impl Engine {
 
     pub fn start(self, encodings: Forced, context: &Context) -> Result<Box<dyn Solver>> {
         self.require_built()?;
-        Ok(match self {
+        let solver: Box<dyn Solver> = match self {
             #[cfg(feature = "cadical")]
             Engine::Cadical => Box::new(sat::Sat::<sat::Cadical>::new(encodings, context)),
             #[cfg(feature = "z3")]
             Engine::Z3 => Box::new(z3::Z3::new(context)),
             Engine::Propagate => Box::new(propagate::Propagation::new(context.interrupt())),
             _ => Box::new(sat::Sat::<sat::Varisat>::new(encodings, context)),
-        })
+        };
+        Ok(Box::new(cuts::WithCuts::new(solver, context.interrupt())))
     }
 }
 

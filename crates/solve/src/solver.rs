@@ -25,7 +25,7 @@ impl Verdict {
 
 pub trait Solver {
     /// From one call to the next the flat model may gain variables and constraints, and must not change otherwise.
-    /// Its globals must have been decomposed for `TAKES_BASIC`.
+    /// Its globals must have been decomposed for `TAKES_CUTS`.
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict>;
 
     /// Just after [`Verdict::Unsatisfiable`]: the positions of some assumptions that are enough for it.

@@ -51,7 +51,9 @@ fn suits_propagation(flat: &Flat) -> bool {
     let is_wide = |var: Var| flat.domain(var).size() > KNOBS.widest_for_sums;
     let is_wide_group =
         |constraint: &Constraint| constraint.all_different().is_some() && constraint.vars().any(is_wide);
-    !flat.all_vars().any(is_wide) || flat.constraints.iter().any(is_wide_group)
+    // Cuts home in on a solution only with a solver that starts each search from its last one.
+    !flat.constraints.iter().any(Constraint::is_about_a_graph)
+        && (!flat.all_vars().any(is_wide) || flat.constraints.iter().any(is_wide_group))
 }
 
 impl Portfolio {

@@ -5,7 +5,7 @@
 
 use crate::auto::{Consultant, Strategy};
 use crate::models::{Verifier, presolved};
-use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
+use cmodel_encode::flat::globals::{TAKES_CUTS, decompose};
 use cmodel_encode::flat::{Flat, Formula, Lit};
 use cmodel_encode::ground::{Problem, ground, ground_with_switches};
 use cmodel_model::diagnostic::plural;
@@ -45,7 +45,7 @@ impl<'a> Mus<'a> {
         if let Some(consultant) = strategy.consultant_for_cores()? {
             let (problem, switches) = ground_with_switches(self.model, strategy.interrupt())?;
             let mut flat = pinned(problem, self.given.as_deref(), strategy)?.flat;
-            decompose(&mut flat, TAKES_BASIC, strategy.interrupt())?;
+            decompose(&mut flat, TAKES_CUTS, strategy.interrupt())?;
             switched = Some(Switched { flat, switches, consultant });
         }
         if let Some(core) = self.refute(self.members.clone(), &mut switched, strategy)? {

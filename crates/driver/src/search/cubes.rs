@@ -91,9 +91,10 @@ impl Cubes {
                 let is_due = batch.count > 0 && solution.is_none() || batch.values.len() >= BATCH;
                 if is_due { hand_on(std::mem::take(&mut batch)) } else { GO_ON }
             };
+            let needs_cuts = flat.constraints.iter().any(|constraint| constraint.is_about_a_graph());
             proceed!(match self.engine {
                 _ if flat.is_contradictory() => GO_ON,
-                Engine::Propagate => propagate::list(&flat, context.interrupt(), &mut visit),
+                Engine::Propagate if !needs_cuts => propagate::list(&flat, context.interrupt(), &mut visit),
                 engine => blocking::list(flat, (engine, self.encodings), context, &mut visit),
             });
             visit(None)

@@ -89,7 +89,15 @@ pub const TAKES_BASIC: Takes = |flat, constraint| {
     constraint.all_different().is_some_and(|items| all_different::listed_size(flat, items).is_some())
 };
 
-/// What the diagram takes: those, and the properties of graphs, which it follows along its frontier.
+/// What every solver takes: those, and the properties of large graphs that must hold and can be enforced by cuts.
+pub const TAKES_CUTS: Takes = |flat, constraint| {
+    let suits_cuts = |reified: &Reified| {
+        reified.truth == Lit::constant(true) && matches!(&reified.global, Global::Subgraph(graph) if graph.suits_cuts())
+    };
+    TAKES_BASIC(flat, constraint) || matches!(&constraint.relation, Relation::Global(reified) if suits_cuts(reified))
+};
+
+/// What the diagram takes: the basic globals, and the properties of graphs, which it follows along its frontier.
 pub const TAKES_GRAPHS: Takes = |flat, constraint| TAKES_BASIC(flat, constraint) || constraint.is_about_a_graph();
 
 impl Constraint {
@@ -115,6 +123,17 @@ impl Constraint {
 }
 
 impl Builder {
+    /// Requires a global unless the literal holds, if it would stay whole. Says whether it did.
+    fn post_if_kept(&mut self, global: Global, unless: Lit) -> Result<bool> {
+        let relation = Relation::Global(Box::new(Reified { global, truth: Lit::constant(true) }));
+        let constraint = Constraint { guard: vec![unless], relation, origin: self.origin };
+        let is_kept = (self.keeps)(&self.flat, &constraint);
+        if is_kept {
+            self.push(constraint.guard, constraint.relation)?;
+        }
+        Ok(is_kept)
+    }
+
     /// Adds a constraint whose relation is a global: whole if it is kept, and otherwise decomposed.
     pub(super) fn add_global(&mut self, constraint: Constraint) -> Result<()> {
         let is_kept = (self.keeps)(&self.flat, &constraint);

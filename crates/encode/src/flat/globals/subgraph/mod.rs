@@ -1,19 +1,21 @@
 //! `loop`, `path`, `acyclic` and `connected`: a property of a graph's chosen edges or nodes.
 //!
 //! Each comes down to degrees, and to whether a network is connected or has a cycle. A small network says that in
-//! [`layers`], which propagate well but grow with the square of its size; a large one says it with a [`witness`].
+//! [`layers`], which propagate well but grow with the square of its size; a large one says it with a [`witness`], or
+//! leaves it to the [`cuts`] that a solver adds as it goes.
 
+mod cuts;
 mod layers;
 mod witness;
 
-use super::Decomposable;
+use super::{Decomposable, Global};
 use crate::Result;
 use crate::flat::{Builder, Formula, Linear, Lit};
 use cmodel_model::graph::{Graph, Property};
 use std::sync::Arc;
 
 /// The most nodes that are decomposed in layers.
-const MOST_LAYERED: usize = 144;
+const MOST_LAYERED: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subgraph {
@@ -57,6 +59,25 @@ fn any(lits: impl IntoIterator<Item = Lit>) -> Formula {
 }
 
 impl Subgraph {
+    fn suits_layers(&self) -> bool {
+        self.graph.nodes <= MOST_LAYERED
+    }
+
+    /// A hidden verdict that must be proved either way, so that only the right one can be part of a solution.
+    fn witnessed(&self, property: Property, network: &Network, builder: &mut Builder) -> Result<Formula> {
+        let (verdict, whole) = (witness::hidden(builder)?, Subgraph { property, ..self.clone() });
+        let is_left_to_cuts = builder.post_if_kept(Global::Subgraph(whole), verdict.negated())?;
+        let [prove, refute]: [witness::Proof; 2] = match property {
+            Property::Acyclic => [witness::acyclic, witness::cyclic],
+            _ => [witness::connected, witness::disconnected],
+        };
+        if !is_left_to_cuts {
+            prove(network, &verdict.negated(), builder)?;
+        }
+        refute(network, &verdict, builder)?;
+        Ok(verdict.into())
+    }
+
     fn network(&self, builder: &mut Builder) -> Result<Network<'_>> {
         let chosen: Vec<Lit> = self.chosen.iter().map(|view| view.among(&builder.flat, [(1, 1)])).collect();
         let (graph, incidence) = (&*self.graph, self.graph.incidence());
@@ -98,17 +119,21 @@ impl Decomposable for Subgraph {
     }
 
     fn decompose(&self, builder: &mut Builder) -> Result<Formula> {
-        let (network, in_layers) = (self.network(builder)?, self.graph.nodes <= MOST_LAYERED);
+        let (network, in_layers) = (self.network(builder)?, self.suits_layers());
         let degrees = match self.property {
             Property::Acyclic if in_layers => return layers::acyclic(&network, builder),
-            Property::Acyclic => return witness::acyclic(&network, builder),
+            Property::Acyclic => return self.witnessed(Property::Acyclic, &network, builder),
             Property::Path([from, to]) if from == to => return Ok(!any(network.used)),
             Property::Path(ends) => self.degrees(&network, &ends, builder)?,
             Property::Loop => Formula::All(vec![self.degrees(&network, &[], builder)?, any(network.used.clone())]),
             Property::ConnectedEdges | Property::ConnectedNodes => true.into(),
         };
-        let connected = if in_layers { layers::connected } else { witness::connected };
-        Ok(Formula::All(vec![degrees, connected(&network, builder)?]))
+        let connected = match self.property {
+            _ if in_layers => layers::connected(&network, builder)?,
+            Property::ConnectedNodes => self.witnessed(Property::ConnectedNodes, &network, builder)?,
+            _ => self.witnessed(Property::ConnectedEdges, &network, builder)?,
+        };
+        Ok(Formula::All(vec![degrees, connected]))
     }
 }
 

@@ -1,12 +1,14 @@
-//! Connectivity and cycles, in a size that is nearly linear. A hidden verdict says whether the property holds, and
-//! hidden variables must prove it either way, so only the right verdict can be part of a solution.
+//! Proofs by hidden variables that a network is connected or not, or has a cycle or not. Their size is nearly linear.
 
 use super::{Network, all, any};
 use crate::Result;
 use crate::flat::{Builder, Formula, Lit, Role};
 use cmodel_model::domain::Domain;
 
-fn hidden(builder: &mut Builder) -> Result<Lit> {
+/// Posts constraints that can be met just where the network has some property, or the literal holds.
+pub(super) type Proof = fn(&Network, &Lit, &mut Builder) -> Result<()>;
+
+pub(super) fn hidden(builder: &mut Builder) -> Result<Lit> {
     Ok(Lit::equal(builder.variable(Domain::range(0, 1), Role::Hidden)?, 1))
 }
 
@@ -40,51 +42,64 @@ impl Ranks {
     }
 }
 
-/// If it holds, every node that is on but the first has a parent. If not, two sides have no edge between them.
-pub(super) fn connected(network: &Network, builder: &mut Builder) -> Result<Formula> {
-    let (verdict, ranks, roots) = (hidden(builder)?, Ranks::new(network, builder)?, network.roots(builder)?);
+/// Every node that is on, but the first, has a parent.
+pub(super) fn connected(network: &Network, unless: &Lit, builder: &mut Builder) -> Result<()> {
+    let (ranks, roots) = (Ranks::new(network, builder)?, network.roots(builder)?);
     for (node, root) in roots.into_iter().enumerate() {
-        let mut options = vec![network.on[node].negated(), root];
+        let mut options = vec![unless.clone(), network.on[node].negated(), root];
         for (edge, other) in network.around(node) {
             let is_parent = ranks.is_parent(other, node, builder)?;
             builder.post(all([network.used[edge].clone(), network.on[other].clone()]), &[is_parent.negated()])?;
             options.push(is_parent);
         }
-        builder.post(any(options), &[verdict.negated()])?;
+        builder.post(any(options), &[])?;
     }
+    Ok(())
+}
+
+/// Two sides have no edge between them.
+pub(super) fn disconnected(network: &Network, unless: &Lit, builder: &mut Builder) -> Result<()> {
     let is_left = several(network.graph.nodes, builder)?;
     for (used, &[a, b]) in network.used.iter().zip(&network.graph.edges) {
-        let guard = [verdict.clone(), used.negated(), network.on[a].negated(), network.on[b].negated()];
+        let guard = [unless.clone(), used.negated(), network.on[a].negated(), network.on[b].negated()];
         builder.post(any([is_left[a].negated(), is_left[b].clone()]), &guard)?;
         builder.post(any([is_left[b].negated(), is_left[a].clone()]), &guard)?;
     }
     for side in [Lit::clone, Lit::negated] {
-        let members = network.on.iter().zip(&is_left).map(|(on, is_left)| all([on.clone(), side(is_left)]));
-        builder.post(Formula::Any(members.collect()), std::slice::from_ref(&verdict))?;
+        let members = several(network.graph.nodes, builder)?;
+        for ((member, on), is_left) in members.iter().zip(&network.on).zip(&is_left) {
+            builder.post(all([on.clone(), side(is_left)]), &[unless.clone(), member.negated()])?;
+        }
+        builder.post(any(members), std::slice::from_ref(unless))?;
     }
-    Ok(verdict.into())
+    Ok(())
 }
 
-/// If it holds, each used edge joins a node to its only parent. If not, some used edges have no loose end.
-pub(super) fn acyclic(network: &Network, builder: &mut Builder) -> Result<Formula> {
-    let (verdict, ranks) = (hidden(builder)?, Ranks::new(network, builder)?);
-    let mut parents = vec![Vec::new(); network.graph.nodes];
+/// Each used edge joins a node to its only parent.
+pub(super) fn acyclic(network: &Network, unless: &Lit, builder: &mut Builder) -> Result<()> {
+    let (ranks, mut parents) = (Ranks::new(network, builder)?, vec![Vec::new(); network.graph.nodes]);
     for (used, &[a, b]) in network.used.iter().zip(&network.graph.edges) {
         let (down, up) = (ranks.is_parent(a, b, builder)?, ranks.is_parent(b, a, builder)?);
-        builder.post(any([used.negated(), down.clone(), up.clone()]), &[verdict.negated()])?;
+        builder.post(any([unless.clone(), used.negated(), down.clone(), up.clone()]), &[])?;
         parents[b].push(Formula::Is(down));
         parents[a].push(Formula::Is(up));
     }
-    let in_core = several(network.used.len(), builder)?;
-    for (in_core, used) in in_core.iter().zip(&network.used) {
-        builder.post(any([in_core.negated(), used.clone()]), &[])?;
-    }
-    for (parents, edges) in parents.into_iter().zip(&network.incidence) {
+    for parents in parents {
         let parents = builder.count(parents)?;
         builder.post(builder.range(parents, 0, 1), &[])?;
-        let degree = builder.count(edges.iter().map(|&edge| in_core[edge].clone().into()))?;
-        builder.post(!builder.range(degree, 1, 1), &[])?;
     }
-    builder.post(any(in_core), std::slice::from_ref(&verdict))?;
-    Ok(verdict.into())
+    Ok(())
+}
+
+/// Some of the used edges have no loose end among them.
+pub(super) fn cyclic(network: &Network, unless: &Lit, builder: &mut Builder) -> Result<()> {
+    let (in_core, guard) = (several(network.used.len(), builder)?, std::slice::from_ref(unless));
+    for (in_core, used) in in_core.iter().zip(&network.used) {
+        builder.post(any([in_core.negated(), used.clone()]), guard)?;
+    }
+    for edges in &network.incidence {
+        let degree = builder.count(edges.iter().map(|&edge| in_core[edge].clone().into()))?;
+        builder.post(!builder.range(degree, 1, 1), guard)?;
+    }
+    builder.post(any(in_core), guard)
 }
