@@ -155,6 +155,14 @@ pub struct Model {
     pub shown: Vec<Item>,
     /// The scalars of `shown`, in order. Their values are a solution.
     pub shown_values: Vec<Expr>,
+    pub measure: Option<Measure>,
+}
+
+/// What solutions are counted by. It depends on the shown values alone.
+#[derive(Clone, Copy, Debug)]
+pub struct Measure {
+    pub expr: Expr,
+    pub ty: Type,
 }
 
 /// A transition system. Expressions read the state's cells first, then those of one action's choices.

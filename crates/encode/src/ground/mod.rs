@@ -2,6 +2,7 @@
 
 mod expression;
 mod steps;
+mod tabulate;
 
 pub use steps::{Unrolling, UnrollingOptions};
 
@@ -14,6 +15,7 @@ use cmodel_model::limits::Interrupt;
 use cmodel_model::op::Op;
 use cmodel_model::typed::{Constraint, Model};
 use expression::{Lowering, Sharing};
+use tabulate::Tabulator;
 
 /// A flat model, and the user's values in its terms.
 #[derive(Clone, Debug)]
@@ -24,6 +26,8 @@ pub struct Problem {
     pub shown: Vec<Linear>,
     /// To be minimised: the user's objective, negated if they maximise it.
     pub cost: Option<Linear>,
+    /// What the solutions are counted by; zero if nothing.
+    pub measure: Linear,
 }
 
 /// The global constraints stay whole.
@@ -47,6 +51,7 @@ fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(
     let cells: Vec<Linear> = vars.iter().copied().map(Linear::from).collect();
     let sharing = Sharing::of(&model.exprs);
     let mut lowering = Lowering::new(&mut builder, &model.exprs, &sharing, &cells);
+    let mut tabulator = Tabulator::new(&model.exprs);
     let mut switches = vec![Lit::constant(true); model.constraints.len()];
     // What narrows a single variable goes first, so that tables and helpers are built over what is left.
     let is_leaf = |&arg: &Expr| matches!(model.exprs[arg].op, Op::Cell(_) | Op::Const(_));
@@ -59,7 +64,14 @@ fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(
             if switched {
                 *switch = Lit::equal(lowering.builder.variable(Domain::range(0, 1), Role::Hidden)?, 1);
             }
-            lowering.require(constraint.expr, switched.then(|| switch.negated()).as_slice())?;
+            let guard = switched.then(|| switch.negated());
+            match tabulator
+                .as_mut()
+                .and_then(|tabulator| tabulator.clauses(constraint.expr, &lowering.builder.flat, &vars))
+            {
+                Some(clauses) => lowering.builder.post(clauses, guard.as_slice())?,
+                None => lowering.require(constraint.expr, guard.as_slice())?,
+            }
             lowering.builder.title_if_used(|| constraint.title());
         }
     }
@@ -69,6 +81,7 @@ fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(
         lowering.builder.sum([(if objective.maximize { -1 } else { 1 }, &value)])
     });
     let cost = cost.transpose()?;
+    let measure = model.measure.map(|measure| lowering.integer(measure.expr)).transpose()?.unwrap_or_default();
     lowering.builder.begin("show", None);
     let mut shown = Vec::new();
     for &expr in &model.shown_values {
@@ -80,7 +93,7 @@ fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(
         lowering.builder.flat.vars[var.index()].role = Role::Shown;
         shown.push(var.into());
     }
-    Ok((Problem { flat: builder.flat, cells, shown, cost }, switches))
+    Ok((Problem { flat: builder.flat, cells, shown, cost, measure }, switches))
 }
 
 impl Problem {

@@ -41,6 +41,7 @@ pub fn presolve(problem: &mut Problem, interrupt: &Interrupt) -> Result<()> {
         .iter_mut()
         .chain(&mut problem.shown)
         .chain(&mut problem.cost)
+        .chain([&mut problem.measure])
         .for_each(|linear| linear.tidy(&problem.flat));
     Ok(())
 }

@@ -90,7 +90,9 @@ pub fn apply(problem: &mut Problem, views: &Views) -> Result<()> {
             Relation::False | Relation::Product(_) => {}
         }
     }
-    for linear in problem.cells.iter_mut().chain(&mut problem.shown).chain(&mut problem.cost) {
+    for linear in
+        problem.cells.iter_mut().chain(&mut problem.shown).chain(&mut problem.cost).chain([&mut problem.measure])
+    {
         *linear = rewrite(flat, views, linear)?;
     }
     problem.flat.constraints = constraints;

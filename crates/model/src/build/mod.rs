@@ -27,7 +27,7 @@ use crate::domain::Domain;
 use crate::expr::{Expr, Exprs};
 use crate::op::{Comparison, Op};
 use crate::source::Span;
-use crate::typed::{Axis, Constraint, Item, Layout, Model, Objective, Rule, Type, Variables};
+use crate::typed::{Axis, Constraint, Item, Layout, Measure, Model, Objective, Rule, Type, Variables};
 use crate::{bounds, eval, limits};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -138,6 +138,17 @@ impl Builder {
         Ok(())
     }
 
+    /// Solutions for which the value is undefined are left out, which must not change what is optimal.
+    pub fn measure(&mut self, value: Scalar, has_objective: bool, span: Span) -> Result<Measure> {
+        let expr = self.expr(value);
+        if has_objective && self.exprs[expr].partial {
+            return Err(error(span, "this may be undefined for an optimal solution")
+                .help("keep each divisor from 0, and each index within its list"));
+        }
+        self.require_defined(value, &Rule::implied("--by", "the value to count by must be defined", span))?;
+        Ok(Measure { expr, ty: value.ty })
+    }
+
     /// From now on a solution is only what [`Builder::show`] adds, rather than every variable.
     pub fn hide_variables(&mut self) {
         self.shown.get_or_insert_default();
@@ -164,7 +175,7 @@ impl Builder {
     pub fn finish(self) -> Model {
         let Builder { exprs, variables, constraints, objective, shown, .. } = self;
         let (shown, shown_values) = shown.unwrap_or_else(|| (variables.items.clone(), exprs.cells()));
-        Model { exprs, variables, constraints, objective, shown, shown_values }
+        Model { exprs, variables, constraints, objective, shown, shown_values, measure: None }
     }
 }
 

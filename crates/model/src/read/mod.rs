@@ -6,6 +6,7 @@ mod costs;
 mod declarations;
 pub mod drawing;
 mod keys;
+mod measure;
 mod model;
 mod overrides;
 mod plan;
@@ -34,6 +35,8 @@ pub struct Input<'a> {
     pub data: &'a [(&'a str, &'a [u8])],
     /// `-D name=value`, which wins over data files.
     pub params: &'a [(&'a str, &'a str)],
+    /// For a model: an expression to count its solutions by.
+    pub measure: Option<&'a str>,
 }
 
 #[derive(Debug)]
@@ -47,8 +50,11 @@ const MOST_ERRORS: usize = 20;
 
 pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, ReadError> {
     let mut sources = Sources::default();
-    let parsed = root(&mut sources, input).and_then(|root| Ok((root, Overrides::parse(&mut sources, input)?)));
-    let (root, overrides) = match parsed {
+    let parsed = root(&mut sources, input).and_then(|root| {
+        let measure = input.measure.map(|expression| measure::parse(&mut sources, expression)).transpose()?;
+        Ok((root, Overrides::parse(&mut sources, input)?, measure))
+    });
+    let (root, overrides, measure) = match parsed {
         Ok(parsed) => parsed,
         Err(fault) => return Err(ReadError::Invalid(vec![*fault], Box::new(sources))),
     };
@@ -56,6 +62,7 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
         unroller: Unroller::new(&sources, interrupt.clone()),
         faults: Vec::new(),
         overrides,
+        measure,
         defines: Vec::new(),
         name: None,
         description: None,
@@ -91,6 +98,7 @@ struct Reader<'a> {
     unroller: Unroller<'a>,
     faults: Vec<Diagnostic>,
     overrides: Overrides,
+    measure: Option<Node>,
     /// In the order of the file.
     defines: Vec<Name>,
     name: Option<String>,

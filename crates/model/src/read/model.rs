@@ -4,7 +4,7 @@ use super::keys::ModelKeys;
 use super::{Reader, named, one_or_many};
 use crate::Shorthand;
 use crate::diagnostic::{Result, error};
-use crate::typed::{Body, Item};
+use crate::typed::{Body, Item, Model};
 use crate::unroll::{Binding, Unroller};
 use crate::yaml::Node;
 
@@ -35,7 +35,14 @@ impl Reader<'_> {
                 self.attempt(|this| this.show(name))?;
             }
         }
-        Ok(Body::Model(std::mem::take(&mut self.unroller.builder).finish()))
+        let has_objective = demands.minimize.or(demands.maximize).is_some();
+        let node = self.measure.take();
+        let measure = node.as_ref().map(|node| self.measure(node, has_objective)).transpose()?;
+        let model = Model { measure, ..std::mem::take(&mut self.unroller.builder).finish() };
+        if let (Some(measure), Some(node)) = (measure, node) {
+            self.check_shown(&model, measure, &node)?;
+        }
+        Ok(Body::Model(model))
     }
 
     fn objective(&mut self, demands: &Demands) -> Result<()> {
