@@ -29,6 +29,11 @@ impl SumLevel<'_> {
         (self.undecided.1 - self.undecided.0 + 1).max(0)
     }
 
+    /// A value's weight, or `None` if it lifts the constraint.
+    pub fn effect(&self, value: i64) -> Option<i64> {
+        (!self.guard.is_some_and(|lit| lit.values.contains(value))).then(|| self.weight(value) as i64)
+    }
+
     pub fn weight(&self, value: i64) -> i128 {
         self.term.map_or(0, |(term, least)| term.weight(value) - least)
     }

@@ -1,82 +1,66 @@
-//! Splits a flat model into independent parts, and orders each part's variables so that its layers stay narrow.
+//! Orders a part's variables so that the layers of its sweep stay narrow.
 
-use crate::sums::{positions, stages};
-use cmodel_encode::flat::{Constraint, Flat, Relation, Role, Var};
+mod estimate;
+mod landmarks;
+
+pub use estimate::log_sum;
+
+use crate::parts::Part;
+use crate::sums::positions;
+use cmodel_encode::flat::{Flat, Role, Var};
+use estimate::Estimator;
+use landmarks::Incidence;
 use std::collections::BTreeSet;
 
-/// Variables that constraints link. Each has more than one value.
-#[derive(Default)]
-pub struct Part<'a> {
+/// A sweep of up to two to this power states is over before a better method could be found.
+const NARROW: f64 = 15.0;
+
+pub struct Order {
     pub vars: Vec<Var>,
-    pub constraints: Vec<&'a Constraint>,
+    /// The logarithm of about how many states its sweep may have in all.
+    pub log_work: f64,
 }
 
-/// A variable that is fixed but still mentioned is swept like any other.
-pub fn parts<'a>(flat: &Flat, constraints: &[&'a Constraint]) -> Vec<Part<'a>> {
-    fn root(parents: &mut [usize], mut at: usize) -> usize {
-        while parents[at] != at {
-            parents[at] = parents[parents[at]];
-            at = parents[at];
-        }
-        at
+impl Order {
+    pub fn is_wide(&self) -> bool {
+        self.log_work > NARROW
     }
-    let mut parents: Vec<usize> = (0..flat.vars.len()).collect();
-    let mut is_used: Vec<bool> = flat.vars.iter().map(|var| var.domain.fixed().is_none()).collect();
-    let anchor = |constraint: &Constraint| constraint.vars().next().unwrap_or(Var::ZERO);
-    for constraint in constraints {
-        for var in constraint.vars().chain([anchor(constraint)]) {
-            let (a, b) = (root(&mut parents, anchor(constraint).index()), root(&mut parents, var.index()));
-            parents[a.max(b)] = a.min(b);
-            is_used[var.index()] = true;
-        }
-    }
-    let (mut parts, mut numbers): (Vec<Part>, _) = (Vec::new(), vec![0; flat.vars.len()]);
-    for var in flat.all_vars().filter(|var| is_used[var.index()]) {
-        let first = root(&mut parents, var.index());
-        if first == var.index() {
-            numbers[first] = parts.len();
-            parts.push(Part::default());
-        }
-        parts[numbers[first]].vars.push(var);
-    }
-    for constraint in constraints {
-        parts[numbers[root(&mut parents, anchor(constraint).index())]].constraints.push(constraint);
-    }
-    parts
 }
 
+/// The best of some candidates. The dearer ones are tried if the first are wide, or if `thorough`.
+pub fn best(flat: &Flat, part: &Part, thorough: bool) -> Order {
+    if part.vars.len() <= 2 || part.constraints.len() == 1 && !part.constraints[0].is_about_a_graph() {
+        return Order { vars: part.vars.clone(), log_work: 0.0 };
+    }
+    let (estimator, places) = (Estimator::new(flat, part), positions(&part.vars));
+    let numbered = |scope: Vec<Var>| {
+        let mut scope: Vec<usize> = scope.iter().map(|var| places[var]).collect();
+        scope.sort_unstable();
+        scope.dedup();
+        scope
+    };
+    let scopes: Vec<Vec<usize>> = estimator.scopes().map(numbered).collect();
+    let better = |best: Order, candidate: Vec<usize>| {
+        let vars: Vec<Var> = candidate.into_iter().map(|at| part.vars[at]).collect();
+        let log_work = estimator.log_work(&vars);
+        // The user's own order, which comes first, is often a good one for reasons that the estimate can't see.
+        if log_work < best.log_work - 0.5 { Order { vars, log_work } } else { best }
+    };
+    let cheap = [part.as_declared(flat, &scopes), part.as_mentioned(&scopes), part.by_closing(&scopes)];
+    let best = cheap.into_iter().fold(Order { vars: part.vars.clone(), log_work: f64::INFINITY }, better);
+    if !best.is_wide() && !thorough {
+        return best;
+    }
+    Incidence::new(part.vars.len(), &scopes).orders().into_iter().fold(best, better)
+}
+
+/// What makes a sweep in this order wide, in the user's words.
+pub fn bottleneck(flat: &Flat, part: &Part, order: &[Var]) -> String {
+    Estimator::new(flat, part).bottleneck(order)
+}
+
+/// Candidates, as places in `vars`. The scopes are sorted, and in those terms too.
 impl Part<'_> {
-    /// The best of a few orders, by an estimate of the work.
-    pub fn order(&self, flat: &Flat) -> Vec<Var> {
-        if self.vars.len() <= 2 || self.constraints.len() <= 1 {
-            return self.vars.clone();
-        }
-        let scopes = self.scopes();
-        let candidates = [self.as_declared(flat, &scopes), self.as_mentioned(&scopes), self.by_closing(&scopes)];
-        let mut best = (f64::INFINITY, self.vars.clone());
-        for candidate in candidates {
-            let order: Vec<Var> = candidate.into_iter().map(|at| self.vars[at]).collect();
-            let work = self.log_work(flat, &order);
-            // The user's own order is often a good one for reasons that the estimate can't see.
-            if work < best.0 - 0.5 {
-                best = (work, order);
-            }
-        }
-        best.1
-    }
-
-    /// Each constraint's variables, by their places in `vars`, sorted.
-    fn scopes(&self) -> Vec<Vec<usize>> {
-        let places = positions(&self.vars);
-        let scope = |constraint: &&Constraint| {
-            let mut scope: Vec<usize> = constraint.vars().map(|var| places[&var]).collect();
-            scope.sort_unstable();
-            scope.dedup();
-            scope
-        };
-        self.constraints.iter().map(scope).collect()
-    }
-
     /// The user's order, with each helper just after the variables that define it.
     fn as_declared(&self, flat: &Flat, scopes: &[Vec<usize>]) -> Vec<usize> {
         let mut after: Vec<usize> = (0..self.vars.len()).collect();
@@ -126,42 +110,5 @@ impl Part<'_> {
                 open.extend((key.0 > 0).then_some(*key));
             }
         }
-    }
-
-    /// The logarithm of the sum of the layers' widths. A layer has no more states than its open constraints can
-    /// tell apart, and no more than the variables that they have seen have assignments.
-    fn log_work(&self, flat: &Flat, order: &[Var]) -> f64 {
-        let places = positions(order);
-        let bits = |var: Var| (flat.domain(var).size() as f64).log2();
-        let (mut by_rules, mut by_vars) = (vec![0.0; order.len() + 1], vec![0.0; order.len() + 1]);
-        let mut needed_until: Vec<usize> = (0..order.len()).collect();
-        for constraint in &self.constraints {
-            let stages = stages(flat, constraint, &places);
-            for (seen, pair) in (1..).zip(stages.windows(2)) {
-                let width = match &constraint.relation {
-                    Relation::Global(_) => {
-                        let views = constraint.basic_global();
-                        let each = bits(order[pair[0].level]);
-                        each.exp2().min(seen.min(views.len().saturating_sub(seen)) as f64 * each)
-                    }
-                    _ => ((pair[0].width() + 2 * i128::from(!constraint.guard.is_empty())).max(1) as f64).log2(),
-                };
-                by_rules[pair[0].level] += width;
-                by_rules[pair[1].level] -= width;
-                needed_until[pair[0].level] = needed_until[pair[0].level].max(stages[stages.len() - 1].level);
-            }
-        }
-        for (level, &until) in needed_until.iter().enumerate() {
-            by_vars[level] += bits(order[level]);
-            by_vars[until] -= bits(order[level]);
-        }
-        let (mut rules, mut vars, mut total) = (0.0f64, 0.0f64, 0.0f64);
-        for level in 0..order.len() {
-            (rules, vars) = (rules + by_rules[level], vars + by_vars[level]);
-            // Neither bound is tight, so the larger one counts for a little too.
-            let width = 0.9 * rules.min(vars) + 0.1 * rules.max(vars);
-            total = total.max(width) + (1.0 + (-(total - width).abs()).exp2()).log2();
-        }
-        total
     }
 }
