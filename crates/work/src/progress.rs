@@ -1,13 +1,14 @@
 //! How far the work has got.
 
 use cmodel_model::check::Trace;
+use num_bigint::BigUint;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Can be read from another thread while the work goes on.
 #[derive(Debug, Default)]
 pub struct Progress {
-    at_least: AtomicU64,
+    seen: AtomicU64,
     notes: Mutex<Notes>,
 }
 
@@ -17,6 +18,10 @@ pub struct Notes {
     /// What has been proved so far, such as "no plan within 14 steps".
     pub known: Option<String>,
     pub activity: Option<String>,
+    /// What makes the work so large.
+    pub obstacle: Option<String>,
+    /// There are at least so many solutions, though they have not been seen.
+    lower_bound: BigUint,
     /// The best solution so far, for a run that can't be wound up in time.
     pub incumbent: Option<Incumbent>,
 }
@@ -44,10 +49,16 @@ impl Progress {
 
     /// Records that there are at least this many solutions.
     pub fn saw(&self, solutions: u64) {
-        self.at_least.fetch_max(solutions, Ordering::Relaxed);
+        self.seen.fetch_max(solutions, Ordering::Relaxed);
     }
 
-    pub fn at_least(&self) -> u64 {
-        self.at_least.load(Ordering::Relaxed)
+    /// The same, for solutions that have been counted without being seen.
+    pub fn proved_at_least(&self, solutions: BigUint) {
+        let bound = &mut self.notes().lower_bound;
+        *bound = solutions.max(std::mem::take(bound));
+    }
+
+    pub fn at_least(&self) -> BigUint {
+        self.notes().lower_bound.clone().max(self.seen.load(Ordering::Relaxed).into())
     }
 }

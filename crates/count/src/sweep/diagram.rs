@@ -1,15 +1,16 @@
-//! The diagram of one independent part: counts, and the paths that are its solutions.
+//! All layers of a sweep, and the questions that they answer.
 
-use crate::budget::Result;
-use crate::budget::{Budget, Halt, filled};
-use crate::keys::Keys;
-use crate::order::Part;
-use crate::skeleton::{self, Layer};
-use crate::tables::{PartialSums, Tables, dense_sums};
-use crate::tally::Tally;
-use cmodel_encode::flat::{Constraint, Flat, Role, Var};
+use super::skeleton::{self, Layer};
+use super::tables::{PartialSums, Tables};
+use super::tally::{Products, Tally};
+use crate::budget::{Budget, Result, filled};
+use crate::distribution::{Distribution, term_of};
+use crate::structure::{Drawer, Lister, Marginals, NEVER, Structure, excesses};
+use cmodel_encode::flat::{Term, Var};
 use cmodel_work::Stop;
+use cmodel_work::random::Random;
 use num_bigint::BigUint;
+use num_traits::Zero;
 
 /// Where a path is at one level: its state and partial sums.
 type Place = (usize, PartialSums);
@@ -26,87 +27,50 @@ pub struct Diagram {
     pub values: Vec<Vec<i64>>,
     pub tables: Tables,
     /// If `tables` is a projection: the layers that it was made from, and which levels it keeps.
-    hidden: Option<(Vec<Layer>, Vec<bool>)>,
-}
-
-/// How a part is to be swept.
-pub struct Design<'a> {
-    flat: &'a Flat,
-    part: &'a Part<'a>,
-    order: Vec<Var>,
-    dense: Vec<usize>,
-    projects: bool,
-}
-
-impl<'a> Design<'a> {
-    /// With `distinct`, each path differs from the others in some shown value.
-    pub fn new(flat: &'a Flat, part: &'a Part, distinct: bool) -> Self {
-        let order = part.order(flat);
-        let projects = distinct && order.iter().any(|var| flat.vars[var.index()].role == Role::Hidden);
-        let dense = if projects { Vec::new() } else { dense_sums(flat, &order, &part.constraints) };
-        Design { flat, part, order, dense, projects }
-    }
-
-    /// Does some work with the tables, or, if they turn out too large, with every sum in the keys.
-    pub fn with_fallback<T>(
-        mut self,
-        budget: &mut Budget,
-        work: impl Fn(&Self, &mut Budget) -> Result<T>,
-    ) -> Result<T> {
-        let held = budget.held;
-        match work(&self, budget) {
-            Err(Halt::Stopped(Stop::OutOfMemory | Stop::Exhausted(_)))
-                if !self.dense.is_empty() && self.could_be_sparse(budget) =>
-            {
-                (self.dense, budget.held) = (Vec::new(), held);
-                work(&self, budget)
-            }
-            result => result,
-        }
-    }
-
-    /// Tables that are too large are mostly empty only if there are few assignments to fill them.
-    fn could_be_sparse(&self, budget: &Budget) -> bool {
-        let bits: f64 = self.order.iter().map(|&var| (self.flat.domain(var).size() as f64).log2()).sum();
-        bits / 2.0 < (budget.context.resources.memory as f64).log2()
-    }
-
-    fn keys(&self, budget: &mut Budget) -> Result<Keys> {
-        let keyed = self.part.constraints.iter().enumerate().filter(|(at, _)| !self.dense.contains(at));
-        Keys::new(self.flat, &self.order, &keyed.map(|(_, constraint)| *constraint).collect::<Vec<_>>(), budget)
-    }
-
-    pub fn build(&self, budget: &mut Budget) -> Result<Diagram> {
-        let keys = self.keys(budget)?;
-        let (mut layers, mut hidden) = (skeleton::build(&keys, budget)?, None);
-        if self.projects {
-            let is_shown: Vec<bool> =
-                self.order.iter().map(|var| self.flat.vars[var.index()].role == Role::Shown).collect();
-            let projected = skeleton::determinise(&layers, &is_shown, budget)?;
-            hidden = Some((std::mem::replace(&mut layers, projected), is_shown));
-        }
-        let dense: Vec<&Constraint> = self.dense.iter().map(|&at| self.part.constraints[at]).collect();
-        let tables = Tables::new(self.flat, &self.order, layers, &dense, budget)?;
-        Ok(Diagram {
-            order: self.order.clone(),
-            values: keys.levels.into_iter().map(|level| level.values).collect(),
-            tables,
-            hidden,
-        })
-    }
-
-    pub fn count(&self, budget: &mut Budget) -> Result<BigUint> {
-        if self.dense.is_empty() && !self.projects {
-            return skeleton::count_paths(&self.keys(budget)?, budget);
-        }
-        let diagram = self.build(budget)?;
-        Ok(diagram.total(&diagram.tallies(false, budget)?))
-    }
+    pub hidden: Option<(Vec<Layer>, Vec<bool>)>,
+    /// The measure of each state after the last level.
+    pub ends: Vec<i128>,
 }
 
 impl Diagram {
+    /// The solutions by their measure.
+    pub fn count(&self, budget: &mut Budget) -> Result<Distribution> {
+        if let [only] = self.ends[..] {
+            return Ok(Distribution::single(only, self.total(&self.tallies(false, budget)?)));
+        }
+        let (levels, mut arrivals, mut counts) = (self.order.len(), self.first_arrivals()?, Distribution::default());
+        for level in 0..levels {
+            self.arrive(level, &mut arrivals, budget)?;
+        }
+        for (state, &value) in self.ends.iter().enumerate() {
+            counts.add(value, self.tables.cells_of(levels, state).map(|cell| arrivals.value(cell)).sum());
+        }
+        Ok(counts)
+    }
+
+    /// The first level has one cell, or none if there is no solution.
+    fn first_arrivals(&self) -> Result<Tally> {
+        Tally::ones(self.tables.cells(0))
+    }
+
+    /// From the number of paths into each cell of a level, works out those into the next.
+    fn arrive(&self, level: usize, arrivals: &mut Tally, budget: &mut Budget) -> Result<()> {
+        let cells = self.tables.cells(level + 1);
+        arrivals.make_room(self.tables.layers[level].edges.len().max(1), &mut Vec::new(), budget)?;
+        budget.fit(8 * (arrivals.planes.len() + 1) * cells.max(self.tables.cells(level)))?;
+        for plane in &mut arrivals.planes {
+            budget.context.check_interrupt()?;
+            let mut sums = filled(0, cells)?;
+            self.tables.each_run(level, |_, from, to, length| {
+                sums[to..][..length].iter_mut().zip(&plane[from..]).for_each(|(sum, paths)| *sum += paths)
+            });
+            *plane = sums;
+        }
+        Ok(())
+    }
+
     /// For each cell, the number of ways to complete it: of every level if `keep`, otherwise of the first alone.
-    pub fn tallies(&self, keep: bool, budget: &mut Budget) -> Result<Vec<Tally>> {
+    fn tallies(&self, keep: bool, budget: &mut Budget) -> Result<Vec<Tally>> {
         let (tables, levels) = (&self.tables, self.order.len());
         let largest = (0..=levels).map(|level| tables.cells(level)).max().unwrap_or(0);
         budget.fit(
@@ -140,16 +104,16 @@ impl Diagram {
         Ok(kept)
     }
 
-    pub fn total(&self, tallies: &[Tally]) -> BigUint {
+    fn total(&self, tallies: &[Tally]) -> BigUint {
         self.first_cell().map_or(BigUint::ZERO, |cell| tallies[0].value(cell))
     }
 
-    pub fn first_cell(&self) -> Option<usize> {
+    fn first_cell(&self) -> Option<usize> {
         self.tables.cell(0, START.0, START.1)
     }
 
     /// Every level's cells, from those after the last level, which are all `end`. See [`Tables::sweep`].
-    pub fn fold_back<T: Copy + Send + Sync>(
+    fn fold_back<T: Copy + Send + Sync>(
         &self,
         budget: &mut Budget,
         [start, end]: [T; 2],
@@ -172,7 +136,7 @@ impl Diagram {
     }
 
     /// Writes a path's values to its variables.
-    pub fn write(&self, path: &Path, from: usize, values: &mut [i64]) {
+    fn write(&self, path: &Path, from: usize, values: &mut [i64]) {
         let mut put = |ranks: &[usize], from| {
             (from..ranks.len()).for_each(|level| values[self.order[level].index()] = self.values[level][ranks[level]])
         };
@@ -187,21 +151,133 @@ impl Diagram {
     }
 }
 
+impl Structure for Diagram {
+    fn into_lister(self: Box<Self>, budget: &mut Budget) -> Result<Box<dyn Lister>> {
+        let is_alive = self.fold_back(budget, [false, true], |any, next, _, _| any | next)?;
+        Ok(Box::new(PathLister { path: Path::new(&self), diagram: *self, is_alive }))
+    }
+
+    fn into_drawer(self: Box<Self>, budget: &mut Budget) -> Result<Box<dyn Drawer>> {
+        Ok(Box::new(PathDrawer { tallies: self.tallies(true, budget)?, diagram: *self }))
+    }
+
+    fn cheapest(&self, cost: &[Term], values: &mut [i64], budget: &mut Budget) -> Result<bool> {
+        let weigh = |(&var, values): (&Var, &Vec<i64>)| excesses(term_of(cost, var), values);
+        let weights: Vec<Vec<i64>> = self.order.iter().zip(&self.values).map(weigh).collect();
+        let costs =
+            self.fold_back(budget, [NEVER, 0], |best, next, level, rank| best.min(next + weights[level][rank]))?;
+        let Some(mut left) = self.first_cell().map(|cell| costs[0][cell]).filter(|&cost| cost < NEVER) else {
+            return Ok(false);
+        };
+        let mut path = Path::new(self);
+        for (level, weights) in weights.iter().enumerate() {
+            if !path.step(self, level, 0, |rank, cell| costs[level + 1][cell] + weights[rank] == left) {
+                return Err(Stop::Internal("the diagram lost its cheapest path".into()).into());
+            }
+            left -= weights[path.ranks[level]];
+        }
+        self.write(&path, 0, values);
+        Ok(true)
+    }
+
+    /// The paths through an edge are those into its start, times those out of its end.
+    fn marginals(&self, budget: &mut Budget) -> Result<Marginals> {
+        budget.spend(self.tables.ticks().saturating_sub(SURE_WORK))?;
+        let (completions, mut arrivals, mut marginals) =
+            (self.tallies(true, budget)?, self.first_arrivals()?, Vec::new());
+        for (level, &var) in self.order.iter().enumerate() {
+            let mut sums = vec![Products::new(&arrivals, &completions[level + 1]); self.tables.layers[level].fan];
+            self.tables.each_run(level, |rank, from, to, length| sums[rank].add(from, to, length));
+            let mut marginal = Distribution::default();
+            self.values[level].iter().zip(sums).for_each(|(&value, sum)| marginal.add(value.into(), sum.value()));
+            marginals.push((var, marginal));
+            self.arrive(level, &mut arrivals, budget)?;
+        }
+        Ok(marginals)
+    }
+}
+
+struct PathLister {
+    diagram: Diagram,
+    /// For each cell of each level, whether it can be completed.
+    is_alive: Vec<Vec<bool>>,
+    path: Path,
+}
+
+impl PathLister {
+    fn step(&mut self, level: usize, first: usize) -> bool {
+        self.path.step(&self.diagram, level, first, |_, cell| self.is_alive[level + 1][cell])
+    }
+
+    fn take_first_edges(&mut self, from: usize) {
+        for level in from..self.diagram.order.len() {
+            self.step(level, 0);
+        }
+    }
+}
+
+impl Lister for PathLister {
+    fn first(&mut self, values: &mut [i64]) -> bool {
+        let is_solvable = self.diagram.first_cell().is_some_and(|cell| self.is_alive[0][cell]);
+        if is_solvable {
+            self.take_first_edges(0);
+            self.diagram.write(&self.path, 0, values);
+        }
+        is_solvable
+    }
+
+    fn next(&mut self, values: &mut [i64]) -> bool {
+        let mut levels = (0..self.diagram.order.len()).rev();
+        let Some(changed) = levels.find(|&level| self.step(level, self.path.ranks[level] + 1)) else { return false };
+        self.take_first_edges(changed + 1);
+        self.diagram.write(&self.path, changed, values);
+        true
+    }
+}
+
+/// Knows in how many ways each cell can be completed, so it can find the path with any number.
+struct PathDrawer {
+    diagram: Diagram,
+    tallies: Vec<Tally>,
+}
+
+impl Drawer for PathDrawer {
+    fn draw(&self, random: &mut Random, values: &mut [i64]) -> bool {
+        let total = self.diagram.total(&self.tallies);
+        if total.is_zero() {
+            return false;
+        }
+        let (mut number, mut path) = (random.below(&total), Path::new(&self.diagram));
+        for level in 0..self.diagram.order.len() {
+            path.step(&self.diagram, level, 0, |_, cell| {
+                let ways = self.tallies[level + 1].value(cell);
+                let is_here = number < ways;
+                if !is_here {
+                    number -= ways;
+                }
+                is_here
+            });
+        }
+        self.diagram.write(&path, 0, values);
+        true
+    }
+}
+
 /// A way through all levels.
-pub struct Path {
-    pub ranks: Vec<usize>,
+struct Path {
+    ranks: Vec<usize>,
     places: Vec<Place>,
 }
 
 impl Path {
-    pub fn new(diagram: &Diagram) -> Path {
+    fn new(diagram: &Diagram) -> Path {
         Path { ranks: vec![0; diagram.order.len()], places: vec![START; diagram.order.len() + 1] }
     }
 
     /// At this level, takes the first edge from rank `first` on that `accept` accepts, given its rank and the cell
     /// that it leads to.
     #[inline]
-    pub fn step(
+    fn step(
         &mut self,
         diagram: &Diagram,
         level: usize,

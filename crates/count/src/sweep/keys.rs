@@ -1,22 +1,29 @@
 //! A state's key: what the open constraints still need, packed into words, and how each value changes it.
 //!
 //! A clause takes one bit (it is met), and so does each value of an `all_different` (it is taken). A sum takes a
-//! counter. A field is zero before its constraint opens and after it closes, so later ones can use the same bits,
-//! and the first and last keys are zero.
+//! counter, and a graph a slot for each node of its frontier. A field is zero before its constraint opens and after it
+//! closes, so later ones can use the same bits. The first key is zero, and the last ones hold only the measure.
 
-use crate::budget::Budget;
-use crate::budget::Result;
-use crate::budget::declined;
-use crate::sums::{SumLevel, positions, stages};
-use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Var, supports};
+use super::frontier::{Fields, Step};
+use super::symmetry::{self, Class, Group};
+use super::trackers::{Memory, Tracker, trackers};
+use crate::budget::{Budget, Result, declined};
+use crate::structure::excesses;
+use crate::sums::SumLevel;
+use cmodel_encode::flat::{Constraint, Flat, Lit, Term, Var};
 use cmodel_work::Stop;
 use cmodel_work::states::{Field, Packing};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 /// With this many constraints open at once there is no hope.
 const MOST_WORDS: usize = 128;
 const TOO_WIDE: Stop =
     Stop::Exhausted("too many constraints are open at once for the diagram, whatever its memory; try another back end");
 const MOST_VALUES: u128 = 1 << 20;
+/// In a larger model, the search for symmetries would take too long.
+const MOST_ENTRIES_TO_MERGE: usize = 200_000;
 
 /// A counter's codes. Those from `OPEN` on are partial sums.
 const MET: u64 = 0;
@@ -82,6 +89,11 @@ pub struct Level {
     sets: Vec<Option<Vec<Flags>>>,
     closes: Vec<Flags>,
     counters: Vec<Counter>,
+    frontiers: Vec<Step>,
+    /// What each value adds to the measure.
+    measure: Option<(Field, Vec<i64>)>,
+    /// What is interchangeable after this level.
+    pub groups: Vec<Group>,
 }
 
 impl Level {
@@ -105,34 +117,56 @@ impl Level {
             let Some(next) = counter.next(counter.field.get(key), rank) else { return false };
             counter.field.set(key, next);
         }
-        true
+        if let Some((field, weights)) = &self.measure {
+            field.set(key, field.get(key) + weights[rank] as u64);
+        }
+        self.frontiers.iter().all(|step| step.apply(key, rank))
+    }
+
+    /// Changes a key into one that has as many completions, and that symmetric keys share.
+    #[inline]
+    pub fn sort(&self, key: &mut [u64]) {
+        self.groups.iter().for_each(|group| group.sort(key));
     }
 
     pub fn ticks_per_edge(&self) -> usize {
-        6 + self.counters.len()
+        let frontiers: usize = self.frontiers.iter().map(Step::ticks).sum();
+        6 + self.counters.len() + frontiers + self.groups.iter().map(Group::ticks).sum::<usize>()
     }
-}
-
-enum Tracker<'a> {
-    /// Some literals, each at its level.
-    Flag {
-        lits: Vec<(usize, Lit)>,
-        at_most_one: bool,
-        at_least_one: bool,
-    },
-    Sum {
-        stages: Vec<SumLevel<'a>>,
-        wants_inside: bool,
-    },
 }
 
 pub struct Keys {
     pub words: usize,
     pub levels: Vec<Level>,
+    /// The field of the measure, and the value that its zero stands for.
+    measure: (Field, i128),
+    /// The most partial sums of any counter that can be swapped with two others or more, which is more than tables hold.
+    pub widest_merged_sum: i128,
+}
+
+/// For each counter that can be swapped, the greatest need of any like it. They all count down from that.
+fn shared_scales(trackers: &[Tracker], classes: &[Class]) -> FxHashMap<usize, i128> {
+    let (members, mut greatest) = (|| classes.iter().flat_map(Class::trackers), FxHashMap::default());
+    for at in members() {
+        let need: &mut i128 = greatest.entry(trackers[at].signature(at)).or_default();
+        *need = trackers[at].anchor().max(*need);
+    }
+    members().map(|at| (at, greatest[&trackers[at].signature(at)])).collect()
+}
+
+fn bits_for(greatest: i128) -> u32 {
+    greatest.max(1).ilog2() + 1
 }
 
 impl Keys {
-    pub fn new(flat: &Flat, order: &[Var], constraints: &[&Constraint], budget: &mut Budget) -> Result<Keys> {
+    /// With `merges`, the levels can [sort](Level::sort) keys where the constraints are symmetric.
+    pub fn new(
+        flat: &Flat,
+        order: &[Var],
+        (constraints, measure): (&[&Constraint], &[Term]),
+        merges: bool,
+        budget: &mut Budget,
+    ) -> Result<Keys> {
         if order.iter().any(|&var| flat.domain(var).size() > MOST_VALUES) {
             return declined(
                 "the diagram tries every value of a variable or intermediate result, and one has over a million",
@@ -142,36 +176,66 @@ impl Keys {
         let entries: usize = order.iter().copied().chain(constraints.iter().flat_map(|c| c.vars())).map(size).sum();
         budget.spend(8 * entries)?;
         budget.hold(32 * entries)?;
-        let level = |&var: &Var| Level {
-            values: flat.domain(var).values().collect(),
-            sets: vec![Some(Vec::new()); size(var)],
+        let trackers = trackers(flat, order, constraints, measure).ok_or(TOO_WIDE)?;
+        let is_too_large =
+            |tracker: &Tracker| matches!(&tracker.memory, Memory::Sum { stages, .. } if stages[0].total >= 1 << 61);
+        if trackers.iter().any(is_too_large) {
+            return declined("a sum is too large for the diagram");
+        }
+        let values: Vec<Vec<i64>> = order.iter().map(|&var| flat.domain(var).values().collect()).collect();
+        let classes =
+            if merges && entries < MOST_ENTRIES_TO_MERGE { symmetry::classes(&trackers, &values) } else { Vec::new() };
+        let scales = shared_scales(&trackers, &classes);
+        let (least, most) = flat.bounds(measure);
+        let (words, fields) = allocate(&trackers, &scales, most - least, budget)?;
+        let first_fields: Vec<Field> = fields.iter().map(|fields| fields[0]).collect();
+        let level = |(at, values): (usize, Vec<i64>)| Level {
+            sets: vec![Some(Vec::new()); values.len()],
+            values,
             closes: Vec::new(),
             counters: Vec::new(),
+            frontiers: Vec::new(),
+            measure: None,
+            groups: classes.iter().flat_map(|class| class.groups_after(at, &trackers, &first_fields)).collect(),
         };
-        let mut keys = Keys { words: 1, levels: order.iter().map(level).collect() };
-        let mut trackers = trackers(flat, order, constraints);
-        trackers.sort_by_key(|tracker| tracker.0);
-        let (mut packing, mut to_free) = (Packing::default(), vec![Vec::<Field>::new(); order.len()]);
-        let mut freed = 0;
-        for ((first, last), tracker) in trackers {
-            budget.spend(20)?;
-            to_free[freed..first].iter().flatten().for_each(|&field| packing.free(field));
-            freed = first;
-            let field = packing.allocate(tracker.bits()?);
-            keys.words = packing.words();
-            if keys.words > MOST_WORDS {
-                return Err(TOO_WIDE.into());
-            }
-            to_free[last].push(field);
-            match tracker {
-                Tracker::Flag { lits, at_most_one, at_least_one } => {
-                    lits.iter().for_each(|(level, lit)| keys.set_where(*level, lit, field, at_most_one));
-                    raise(&mut keys.levels[last].closes, field, at_least_one);
-                }
-                Tracker::Sum { stages, wants_inside } => keys.count(&stages, field, wants_inside),
-            }
+        let levels = values.into_iter().enumerate().map(level).collect();
+        let of_large_classes = classes.iter().filter(|class| class.size() > 2).flat_map(Class::trackers);
+        let widest_merged_sum = of_large_classes.map(|at| scales[&at]).max().unwrap_or(0);
+        let mut keys = Keys { words, levels, measure: (Field::default(), least), widest_merged_sum };
+        for (at, (tracker, fields)) in trackers.into_iter().zip(fields).enumerate() {
+            keys.track(tracker, &fields, scales.get(&at).copied());
         }
         Ok(keys)
+    }
+
+    pub fn merge_states(&self) -> bool {
+        self.levels.iter().any(|level| !level.groups.is_empty())
+    }
+
+    /// The value of the measure in a key after the last level.
+    pub fn measured(&self, key: &[u64]) -> i128 {
+        self.measure.1 + i128::from(self.measure.0.get(key))
+    }
+
+    fn track(&mut self, tracker: Tracker, fields: &[Field], scale: Option<i128>) {
+        let (field, shared_base) = (fields[0], scale.map(|scale| tracker.anchor() - scale));
+        match tracker.memory {
+            Memory::Flag { lits, at_most_one, at_least_one } => {
+                lits.iter().for_each(|(level, lit)| self.set_where(*level, lit, field, at_most_one));
+                raise(&mut self.levels[tracker.last].closes, field, at_least_one);
+            }
+            Memory::Sum { stages, wants_inside } => self.count(&stages, field, wants_inside, shared_base),
+            Memory::Frontier(schedule) => {
+                let fields = Fields { status: field, is_negated: fields[1], slots: fields[2..].to_vec() };
+                schedule.into_steps(fields).for_each(|(level, step)| self.levels[level].frontiers.push(step));
+            }
+            Memory::Measure(terms) => {
+                self.measure.0 = field;
+                for (level, term) in terms {
+                    self.levels[level].measure = Some((field, excesses(Some(term), &self.levels[level].values)));
+                }
+            }
+        }
     }
 
     fn set_where(&mut self, level: usize, lit: &Lit, field: Field, at_most_one: bool) {
@@ -186,19 +250,20 @@ impl Keys {
         }
     }
 
-    fn count(&mut self, stages: &[SumLevel], field: Field, wants_inside: bool) {
+    fn count(&mut self, stages: &[SumLevel], field: Field, wants_inside: bool, shared_base: Option<i128>) {
         let last_guard = stages.iter().rposition(|stage| stage.guard.is_some()).unwrap_or(0);
+        let base = |at: usize| shared_base.unwrap_or(stages[at].undecided.0) as i64;
+        // A need that was swapped in may lie beyond what this sum could reach, so a bound that does not bind must go.
+        let ((lo, hi), total) = (stages[0].bounds, stages[0].total);
+        let bounds = (if lo == 0 { i64::MIN } else { lo as i64 }, if hi == total { i64::MAX } else { hi as i64 });
         for (at, stage) in stages.iter().enumerate() {
             let level = &mut self.levels[stage.level];
-            let weight = |&value: &i64| {
-                (!stage.guard.is_some_and(|lit| lit.values.contains(value))).then(|| stage.weight(value) as i64)
-            };
             level.counters.push(Counter {
                 field,
-                bases: (at.checked_sub(1).map(|before| stages[before].undecided.0 as i64), stage.undecided.0 as i64),
-                weights: level.values.iter().map(weight).collect(),
+                bases: (at.checked_sub(1).map(base), base(at)),
+                weights: level.values.iter().map(|&value| stage.effect(value)).collect(),
                 rest: stage.rest as i64,
-                bounds: (stage.bounds.0 as i64, stage.bounds.1 as i64),
+                bounds,
                 wants_inside,
                 may_yet_be_lifted: at < last_guard,
             });
@@ -206,50 +271,35 @@ impl Keys {
     }
 }
 
-impl Tracker<'_> {
-    fn bits(&self) -> Result<u32> {
-        let Tracker::Sum { stages, .. } = self else { return Ok(1) };
-        if stages.iter().any(|stage| stage.total >= 1 << 61) {
-            return declined("a sum is too large for the diagram");
+/// The length of a key, and each tracker's fields. `span` is that of the measure.
+fn allocate(
+    trackers: &[Tracker],
+    scales: &FxHashMap<usize, i128>,
+    span: i128,
+    budget: &mut Budget,
+) -> Result<(usize, Vec<Vec<Field>>)> {
+    let (mut packing, mut all) = (Packing::default(), Vec::<Vec<Field>>::new());
+    let mut by_end = BinaryHeap::<Reverse<(usize, usize)>>::new();
+    for (at, tracker) in trackers.iter().enumerate() {
+        budget.spend(20)?;
+        while let Some(&Reverse((_, closed))) = by_end.peek().filter(|open| open.0.0 < tracker.first) {
+            all[closed].iter().for_each(|&field| packing.free(field));
+            by_end.pop();
         }
-        Ok((stages.iter().map(SumLevel::width).max().unwrap_or(0) as u64 + OPEN - 1).ilog2() + 1)
-    }
-}
-
-/// Each with its first and last level.
-fn trackers<'a>(flat: &Flat, order: &[Var], constraints: &[&'a Constraint]) -> Vec<((usize, usize), Tracker<'a>)> {
-    let places = positions(order);
-    let flag = |lits: Vec<Lit>, at_most_one, at_least_one| {
-        let lits: Vec<(usize, Lit)> =
-            lits.into_iter().map(|lit| (places.get(&lit.var).copied().unwrap_or(0), lit)).collect();
-        let levels = || lits.iter().map(|lit| lit.0);
-        ((levels().min().unwrap_or(0), levels().max().unwrap_or(0)), Tracker::Flag { lits, at_most_one, at_least_one })
-    };
-    let mut trackers = Vec::new();
-    for constraint in constraints {
-        match &constraint.relation {
-            Relation::False => trackers.push(flag(constraint.guard.clone(), false, true)),
-            Relation::Global(_) => {
-                let views = constraint.basic_global();
-                let mut supports = supports(flat, views);
-                let is_tight = supports.len() <= views.len();
-                // A member that is a constant takes its value at the first level, whatever happens there.
-                for lit in supports.iter_mut().flat_map(|support| &mut support.1).filter(|lit| lit.var == Var::ZERO) {
-                    *lit = Lit { var: order[0], values: flat.domain(order[0]).clone() };
-                }
-                trackers.extend(
-                    supports
-                        .into_iter()
-                        .filter(|support| is_tight || support.1.len() > 1)
-                        .map(|support| flag(support.1, true, is_tight)),
-                );
+        let widths = match &tracker.memory {
+            Memory::Flag { .. } => vec![1],
+            Memory::Sum { stages, .. } => {
+                let own = || stages.iter().map(SumLevel::width).max().unwrap_or(0) - 1;
+                vec![bits_for(i128::from(OPEN) + scales.get(&at).copied().unwrap_or_else(own))]
             }
-            relation => {
-                let stages = stages(flat, constraint, &places);
-                let span = (stages[0].level, stages[stages.len() - 1].level);
-                trackers.push((span, Tracker::Sum { stages, wants_inside: matches!(relation, Relation::Sum { .. }) }));
-            }
+            Memory::Frontier(schedule) => [vec![2, 1], vec![schedule.bits_per_slot(); schedule.slots]].concat(),
+            Memory::Measure(_) => vec![bits_for(span)],
+        };
+        all.push(widths.into_iter().map(|bits| packing.allocate(bits)).collect());
+        by_end.push(Reverse((tracker.last, at)));
+        if packing.words() > MOST_WORDS {
+            return Err(TOO_WIDE.into());
         }
     }
-    trackers
+    Ok((packing.words(), all))
 }

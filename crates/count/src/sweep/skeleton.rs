@@ -1,12 +1,9 @@
 //! The layers of states and the edges between them.
 
-use crate::budget::Result;
-use crate::budget::{Budget, filled};
-use crate::keys::{Keys, Level};
-use crate::tally::Tally;
+use super::keys::{Keys, Level};
+use crate::budget::{Budget, Result, filled};
 use cmodel_work::Stop;
 use cmodel_work::states::Interner;
-use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An edge that leads nowhere.
@@ -34,8 +31,8 @@ impl Layer {
     }
 }
 
-/// Replaces one level's keys by the next one's.
-fn advance(level: &Level, words: usize, keys: &mut Vec<u64>, budget: &mut Budget) -> Result<Layer> {
+/// The edges out of the states with these keys, and the states that they lead to.
+fn advance(level: &Level, words: usize, keys: &[u64], budget: &mut Budget) -> Result<(Layer, Interner)> {
     let (states, fan) = (keys.len() / words, level.values.len());
     if states.saturating_mul(fan) > MOST_EDGES {
         return Err(Stop::Exhausted("a layer of the diagram is past 2^29 edges, whatever its memory").into());
@@ -52,42 +49,23 @@ fn advance(level: &Level, words: usize, keys: &mut Vec<u64>, budget: &mut Budget
         }
         for (rank, edge) in edges.iter_mut().enumerate() {
             key.iter_mut().zip(old).for_each(|(word, old)| *word = *old);
-            *edge = if level.apply(&mut key, rank) { next.intern(&key) } else { DEAD };
+            *edge = DEAD;
+            if level.apply(&mut key, rank) {
+                level.sort(&mut key);
+                *edge = next.intern(&key);
+            }
         }
     }
-    let targets = next.size();
-    *keys = next.into_states();
-    budget.widest = budget.widest.max(targets);
-    Ok(Layer { fan, edges, targets })
+    budget.widest = budget.widest.max(next.size());
+    Ok((Layer { fan, edges, targets: next.size() }, next))
 }
 
-/// The number of paths, with only one layer in memory at a time.
-pub fn count_paths(keys: &Keys, budget: &mut Budget) -> Result<BigUint> {
-    let (mut current, mut tally) = (vec![0; keys.words], Tally::ones(1)?);
-    for level in &keys.levels {
-        let layer = advance(level, keys.words, &mut current, budget)?;
-        if layer.targets == 0 {
-            return Ok(BigUint::ZERO);
-        }
-        tally.make_room(layer.edges.len(), &mut Vec::new(), budget)?;
-        budget
-            .fit(8 * (current.len() + tally.planes.len() * (layer.states() + layer.targets)) + 4 * layer.edges.len())?;
-        for plane in &mut tally.planes {
-            budget.spend(10 + layer.edges.len() / 2)?;
-            let mut sums = filled(0, layer.targets)?;
-            (0..layer.states())
-                .for_each(|state| layer.from(state).for_each(|(_, target)| sums[target] += plane[state]));
-            *plane = sums;
-        }
-    }
-    Ok(tally.value(0))
-}
-
-/// Every layer. The first level has one state, and after the last there is one or none.
-pub fn build(keys: &Keys, budget: &mut Budget) -> Result<Vec<Layer>> {
+/// Every layer, and the measure of each state after the last. The first level has one state.
+pub fn build(keys: &Keys, budget: &mut Budget) -> Result<(Vec<Layer>, Vec<i128>)> {
     let (mut current, mut layers) = (vec![0; keys.words], Vec::new());
     for level in &keys.levels {
-        let layer = advance(level, keys.words, &mut current, budget)?;
+        let (layer, next) = advance(level, keys.words, &current, budget)?;
+        current = next.into_states();
         budget.hold(4 * layer.edges.len())?;
         layers.push(layer);
     }
@@ -100,12 +78,12 @@ pub fn build(keys: &Keys, budget: &mut Budget) -> Result<Vec<Layer>> {
             .for_each(|edge| *edge = DEAD);
         is_alive = (0..layer.states()).map(|state| layer.from(state).next().is_some()).collect();
     }
-    Ok(layers)
+    Ok((layers, current.chunks_exact(keys.words).map(|key| keys.measured(key)).collect()))
 }
 
 /// The layers whose paths are the different ways through the shown levels. A state stands for the set of old states
-/// that its shown values can lead to, and every other level has a single edge.
-pub fn determinise(layers: &[Layer], is_shown: &[bool], budget: &mut Budget) -> Result<Vec<Layer>> {
+/// that its shown values can lead to, and every other level has a single edge. Also returns the last sets.
+pub fn determinise(layers: &[Layer], is_shown: &[bool], budget: &mut Budget) -> Result<(Vec<Layer>, Vec<Vec<u32>>)> {
     let (mut sets, mut merged): (Vec<Vec<u32>>, _) = (vec![vec![0]], Vec::new());
     for (layer, &is_shown) in layers.iter().zip(is_shown) {
         let fan = if is_shown { layer.fan } else { 1 };
@@ -132,7 +110,7 @@ pub fn determinise(layers: &[Layer], is_shown: &[bool], budget: &mut Budget) -> 
         sets = vec![Vec::new(); known.len()];
         known.into_iter().for_each(|(set, state)| sets[state as usize] = set);
     }
-    Ok(merged)
+    Ok((merged, sets))
 }
 
 /// Completes the ranks at the shown levels to a whole path. There must be one.

@@ -1,21 +1,24 @@
-//! Pseudo-polynomial dynamic programming, as for a knapsack with two dimensions. Up to two long sums are left out of the keys; each state then has a table over their partial
-//! sums, and an edge adds one table to another with a shift. A table is cut down to the window of partial sums
-//! that can both be reached from the start and be completed. With no such sum, each table is one cell.
+//! Pseudo-polynomial dynamic programming, as for a knapsack with two dimensions.
+//!
+//! Up to two long sums are left out of the keys. Each state then has a table over their partial sums, and an edge adds
+//! one table to another with a shift. A table is cut down to the window of partial sums that can both be reached from
+//! the start and be completed. With no such sum, each table is one cell.
 
 use crate::budget::Budget;
 use crate::budget::Result;
 
-use crate::skeleton::Layer;
+use super::skeleton::Layer;
 use crate::sums::{positions, stages};
 use cmodel_encode::flat::{Constraint, Flat, Relation, Var};
 use cmodel_work::Stop;
+use std::ops::Range;
 use std::sync::Mutex;
 
 /// The partial sum of each dense sum, or what a value adds to them.
 pub type PartialSums = [i32; 2];
 
 /// Below this, a sum costs less in the key.
-const LEAST_WIDTH: i128 = 16;
+pub const LEAST_WIDTH: i128 = 16;
 /// From here on a layer is worth several threads.
 const CELLS_FOR_THREADS: usize = 100_000;
 
@@ -187,6 +190,32 @@ impl Tables {
     #[inline]
     pub fn moved(&self, level: usize, rank: usize, point: PartialSums) -> PartialSums {
         self.shifts.get(level).map_or(point, |shifts| [point[0] + shifts[rank][0], point[1] + shifts[rank][1]])
+    }
+
+    /// The cells of a state.
+    pub fn cells_of(&self, level: usize, state: usize) -> Range<usize> {
+        self.offsets.get(level).map_or(state..state + 1, |offsets| offsets.starts[state]..offsets.starts[state + 1])
+    }
+
+    /// Visits the edges between a level's cells and the next one's, in runs of neighbours: each with its rank, its
+    /// first cell here and there, and its length.
+    pub fn each_run(&self, level: usize, mut visit: impl FnMut(usize, usize, usize, usize)) {
+        let layer = &self.layers[level];
+        for (state, (rank, target)) in (0..layer.states()).flat_map(|at| layer.from(at).map(move |edge| (at, edge))) {
+            let [here, there, ..] = self.offsets.get(level..).unwrap_or(&[]) else {
+                visit(rank, state, target, 1);
+                continue;
+            };
+            if there.windows[target].is_empty() {
+                continue;
+            }
+            let (window, source) = (here.windows[state], there.windows[target].shifted(self.shifts[level][rank], -1));
+            let shared = window.meet(source);
+            for first in (shared.lo[0]..).take(shared.length(0)).map(|row| [row, shared.lo[1]]) {
+                let (from, to) = (here.starts[state] + window.index(first), there.starts[target] + source.index(first));
+                visit(rank, from, to, shared.length(1));
+            }
+        }
     }
 
     /// The work in one sweep over all levels.

@@ -47,3 +47,36 @@ impl Tally {
         self.planes.iter().rev().fold(BigUint::ZERO, |sum, plane| (sum << 32u8) + plane[cell])
     }
 }
+
+/// A sum of products of the cells of two tallies, with no big numbers until the end.
+#[derive(Clone)]
+pub struct Products<'a> {
+    factors: [&'a Tally; 2],
+    /// In units of `2^(32 k)`, like planes.
+    digits: Vec<u128>,
+}
+
+impl<'a> Products<'a> {
+    pub fn new(a: &'a Tally, b: &'a Tally) -> Self {
+        Products { factors: [a, b], digits: vec![0; a.planes.len() + b.planes.len() + 1] }
+    }
+
+    /// Adds the products of so many neighbouring cells, from these of the first tally and the second on.
+    pub fn add(&mut self, first_a: usize, first_b: usize, length: usize) {
+        for (i, a) in self.factors[0].planes.iter().enumerate() {
+            for (j, b) in self.factors[1].planes.iter().enumerate() {
+                let (mut low, mut high) = (0, 0);
+                for (&a, &b) in a[first_a..][..length].iter().zip(&b[first_b..]) {
+                    let product = u128::from(a) * u128::from(b);
+                    (low, high) = (low + u128::from(product as u64), high + (product >> 64));
+                }
+                self.digits[i + j] += low;
+                self.digits[i + j + 2] += high;
+            }
+        }
+    }
+
+    pub fn value(&self) -> BigUint {
+        self.digits.iter().rev().fold(BigUint::ZERO, |sum, &digit| (sum << 32u8) + digit)
+    }
+}
