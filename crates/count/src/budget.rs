@@ -20,9 +20,20 @@ pub fn declined<T>(reason: &str) -> Result<T> {
     Ok(cmodel_work::declined(reason)?)
 }
 
+/// `None` if the effort was not enough.
+pub fn finished<T>(result: Result<T>) -> cmodel_work::Result<Option<T>> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Halt::OutOfEffort) => Ok(None),
+        Err(Halt::Stopped(stop)) => Err(stop),
+    }
+}
+
 pub struct Budget<'a> {
     pub context: &'a Context,
     ticks_left: Ticks,
+    /// Work that is far ahead of any search costs so many times less.
+    pub discount: usize,
     /// Bytes that stay in use.
     pub held: usize,
     pub peak_bytes: usize,
@@ -32,7 +43,12 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(context: &'a Context, effort: Ticks) -> Self {
-        Budget { context, ticks_left: effort, held: 0, peak_bytes: 0, widest: 0, largest_table: 0 }
+        Budget { context, ticks_left: effort, discount: 1, held: 0, peak_bytes: 0, widest: 0, largest_table: 0 }
+    }
+
+    /// Adds to the effort, for work whose size is known and modest.
+    pub fn allow(&mut self, ticks: Ticks) {
+        self.ticks_left = self.ticks_left.saturating_add(ticks);
     }
 
     pub fn spend(&mut self, ticks: usize) -> Result<()> {
@@ -51,10 +67,13 @@ impl<'a> Budget<'a> {
     }
 
     pub fn hold(&mut self, bytes: usize) -> Result<()> {
-        self.fit(bytes).map(|()| self.held += bytes)
+        self.fit(bytes)?;
+        self.held += bytes;
+        Ok(())
     }
 
     pub fn report(&self) {
+        self.context.progress.notes().obstacle = None;
         self.context.progress.note("back end", "diagram");
         let (states, cells, megabytes) = (self.widest, self.largest_table, self.peak_bytes.div_ceil(1 << 20));
         self.context
