@@ -10,12 +10,18 @@ pub struct DiagramTries<F> {
     backend: Backend,
     /// The most effort that has not been enough.
     failed: Ticks,
+    /// Whether a try goes on from where the last one ended.
+    resumes: bool,
 }
 
-impl<T, F: Fn(Ticks) -> Result<Option<T>>> DiagramTries<F> {
+impl<T, F: FnMut(Ticks) -> Result<Option<T>>> DiagramTries<F> {
     pub fn new(strategy: &Strategy, build: F) -> Self {
         let backend = strategy.backend;
-        DiagramTries { build, backend, failed: if backend == Backend::Auto { 0 } else { UNLIMITED } }
+        DiagramTries { build, backend, failed: if backend == Backend::Auto { 0 } else { UNLIMITED }, resumes: false }
+    }
+
+    pub fn resuming(self) -> Self {
+        DiagramTries { resumes: true, ..self }
     }
 
     /// A run that names the diagram gets it whatever it takes, and one that names another back end never does.
@@ -23,15 +29,15 @@ impl<T, F: Fn(Ticks) -> Result<Option<T>>> DiagramTries<F> {
         if self.backend == Backend::Diagram {
             return (self.build)(UNLIMITED);
         }
-        if effort <= self.failed {
+        if effort == 0 || self.failed == UNLIMITED || effort <= self.failed && !self.resumes {
             return Ok(None);
         }
         let result = (self.build)(effort);
-        self.failed = if matches!(result, Ok(None)) { effort } else { UNLIMITED };
+        self.failed = if matches!(result, Ok(None)) { effort.max(self.failed) } else { UNLIMITED };
         Ok(attempt(result)?.flatten())
     }
 
-    /// Each try starts afresh, so only a much larger effort is worth one.
+    /// Most tries start afresh, so only a much larger effort is worth one.
     pub fn try_if_due(&mut self, effort: Ticks) -> Result<Option<T>> {
         let is_due = effort / KNOBS.retry_factor >= self.failed.max(KNOBS.first_diagram / 8);
         self.try_with(if is_due { effort } else { 0 })

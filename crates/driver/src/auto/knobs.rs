@@ -6,18 +6,28 @@ use cmodel_work::Ticks;
 pub struct Knobs {
     /// What the diagram gets before anything is known of the alternatives.
     pub first_diagram: Ticks,
+    /// What a count adds to that for each variable of each constraint, since any method must read them all.
+    pub first_diagram_per_term: Ticks,
+    /// After a count's first try, the work on layers whose states have merged well costs so many times less.
+    pub discount_for_merging: usize,
+    /// What it gets before the graphs of a model are decomposed, which costs a solver about as much.
+    pub diagram_before_decomposing: Ticks,
     /// A listing tries a diagram once it has this many solutions.
     pub solutions_before_diagram: usize,
     /// A listing can't change its method once it is under way, so it waits no longer than this for a diagram.
     pub longest_diagram_for_listing: Ticks,
-    /// What a diagram gets before draws turn to listing, and the most solutions that they are then content to list.
+    /// What a diagram gets before draws and shares turn to listing.
     pub first_diagram_for_draws: Ticks,
+    /// The most solutions that they are then content to list.
+    pub most_listed_for_draws: u64,
     /// While another method works, the diagram gets one part in so many of its effort.
     pub diagram_share: Ticks,
     /// Each try starts afresh, so the next must have at least this many times the effort of the last.
     pub retry_factor: Ticks,
-    /// For all the counts behind a shaded picture together.
-    pub diagram_for_shares: Ticks,
+    /// For the shares behind a shaded picture.
+    pub diagram_for_picture: Ticks,
+    /// The bytes that they may take.
+    pub memory_for_picture: usize,
 
     /// So many solutions are found one by one, which shows the better method for the rest.
     pub scouted_solutions: usize,
@@ -79,12 +89,17 @@ pub struct Knobs {
 
 pub const KNOBS: Knobs = Knobs {
     first_diagram: 2_000_000,
+    first_diagram_per_term: 400,
+    discount_for_merging: 64,
+    diagram_before_decomposing: 16_000_000,
     solutions_before_diagram: 8,
     longest_diagram_for_listing: 300_000_000,
     first_diagram_for_draws: 50_000_000,
+    most_listed_for_draws: 1_000_000,
     diagram_share: 4,
     retry_factor: 4,
-    diagram_for_shares: 2_000_000_000,
+    diagram_for_picture: 1_000_000_000,
+    memory_for_picture: 512 << 20,
     scouted_solutions: 100,
     first_scouting: 500_000,
     ticks_per_propagated_solution: 200,

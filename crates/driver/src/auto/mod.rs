@@ -4,6 +4,7 @@
 //! the others turns of growing length, by the numbers in [`knobs`]. Effort is counted, never timed, so a run takes
 //! the same course on every machine and with any number of threads.
 
+mod counts;
 mod diagrams;
 mod knobs;
 mod optimum;
@@ -14,18 +15,23 @@ mod scout;
 pub use queries::Draws;
 
 use crate::backend::Backend;
+use cmodel_count::{Compiler, Preference};
 use cmodel_encode::cnf::Forced;
-use cmodel_encode::flat::globals::{TAKES_BASIC, Takes};
+use cmodel_encode::flat::Flat;
+use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_GRAPHS, Takes, decompose};
+use cmodel_encode::presolve::tighten;
 use cmodel_model::limits::Interrupt;
 use cmodel_solve::{Engine, Solver};
 use cmodel_work::{Context, Progress, Result, Ticks, UNLIMITED, declined};
 use knobs::KNOBS;
 use portfolio::{LEARNING, Portfolio};
+use std::borrow::Cow;
 
 #[derive(Clone, Debug, Default)]
 pub struct Strategy {
     pub backend: Backend,
     pub encodings: Forced,
+    pub preference: Preference,
     pub context: Context,
 }
 
@@ -61,7 +67,22 @@ impl Strategy {
 
     /// The globals that some engine of this strategy takes whole.
     pub fn takes(&self) -> Takes {
-        TAKES_BASIC
+        if matches!(self.backend, Backend::Auto | Backend::Diagram) { TAKES_GRAPHS } else { TAKES_CUTS }
+    }
+
+    /// The model without the globals that only the diagram takes. Its variables keep their numbers.
+    pub fn for_solvers<'a>(&self, flat: &'a Flat) -> Result<Cow<'a, Flat>> {
+        if !flat.constraints.iter().any(|constraint| constraint.is_about_a_graph()) {
+            return Ok(Cow::Borrowed(flat));
+        }
+        let mut decomposed = flat.clone();
+        decompose(&mut decomposed, TAKES_CUTS, self.interrupt())?;
+        tighten(&mut decomposed, self.interrupt())?;
+        Ok(Cow::Owned(decomposed))
+    }
+
+    fn compiler<'a>(&'a self, flat: &'a Flat) -> Compiler<'a> {
+        Compiler { flat, context: &self.context, preference: self.preference }
     }
 
     /// A named back end has no other method to hand over to, so it gets all the effort that it needs.

@@ -39,9 +39,10 @@ fn thinned(flat: &Flat, interrupt: &Interrupt) -> Result<Option<Flat>> {
 impl Strategy {
     /// Reports better and better solutions. On success the last one is optimal; if there was none, there is none.
     pub fn minimise(&self, flat: &Flat, cost: &Linear, improved: Improved) -> Result<()> {
-        let mut diagram = DiagramTries::new(self, |effort| cmodel_count::minimum(flat, cost, &self.context, effort));
+        let mut diagram = DiagramTries::new(self, |effort| self.compiler(flat).minimum(cost, effort));
         let mut optimum = diagram.try_with(KNOBS.first_diagram_for_optimum)?;
         if optimum.is_none() {
+            let flat = &*self.for_solvers(flat)?;
             let (floor, ceiling) = cost.bounds(flat);
             let mut gap = Gap { floor, ceiling };
             self.lower_ceiling_roughly(flat, cost, &mut gap, improved)?;

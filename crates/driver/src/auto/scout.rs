@@ -22,16 +22,23 @@ pub enum Scouted<T> {
 
 impl Strategy {
     /// No try at a diagram at the end gets more than `longest_try`.
-    pub(super) fn scout<T, F: Fn(Ticks) -> Result<Option<T>>>(
+    pub(super) fn scout<T, F: FnMut(Ticks) -> Result<Option<T>>>(
         &self,
         flat: &Flat,
         diagram: &mut DiagramTries<F>,
         longest_try: Ticks,
         found: Sink<[i64]>,
     ) -> Result<Scouted<T>> {
-        if let Some(built) = diagram.try_with(0)? {
+        let has_graphs = flat.constraints.iter().any(|constraint| constraint.is_about_a_graph());
+        if let Some(built) = diagram.try_with(if has_graphs { KNOBS.diagram_before_decomposing } else { 0 })? {
             return Ok(Scouted::Diagram(built));
         }
+        let flat = &*match self.for_solvers(flat) {
+            Err(refusal @ Stop::Refused(_)) => {
+                return diagram.try_with(UNLIMITED)?.map(Scouted::Diagram).ok_or(refusal);
+            }
+            decomposed => decomposed?,
+        };
         let (engine, work) = if self.backend == Backend::Auto {
             self.progress().note("back end", self.backend.name());
             let mut portfolio = Portfolio::new(self.encodings, &self.context);
@@ -57,7 +64,7 @@ impl Strategy {
     }
 
     /// `None` if there are more than a few.
-    fn find_few<T, F: Fn(Ticks) -> Result<Option<T>>>(
+    fn find_few<T, F: FnMut(Ticks) -> Result<Option<T>>>(
         &self,
         flat: &Flat,
         solver: &mut dyn Solver,

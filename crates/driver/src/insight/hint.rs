@@ -1,10 +1,12 @@
 //! What all solutions share.
 
 use crate::auto::{Consultant, Strategy};
+use crate::backend::Backend;
 use crate::models::{Verifier, optimal, presolved};
 use crate::plans::Plans;
 use crate::question::{Pick, Selection};
 use crate::run::Run;
+use cmodel_count::{Distribution, Shares};
 use cmodel_encode::flat::{Flat, Lit};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_encode::presolve::narrowed;
@@ -123,8 +125,9 @@ fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
         if model.objective.is_some() { is_given(&ground(model, strategy.interrupt())?) } else { is_given(&grounded) };
     let problem = presolved(grounded, strategy)?;
     let consultant = strategy.consultant_for_backbone()?;
-    let (mut asker, mut verifier) =
-        (Asker { flat: problem.flat.clone(), consultant, strategy }, Verifier::new(model, &problem));
+    let flat =
+        if consultant.is_some() { strategy.for_solvers(&problem.flat)?.into_owned() } else { problem.flat.clone() };
+    let (mut asker, mut verifier) = (Asker { flat, consultant, strategy }, Verifier::new(model, &problem));
     let Some(values) = asker.ask(&[])? else { return Ok(None) };
     let mut shared = Backbone {
         first: verifier.shown(&values)?,
@@ -180,15 +183,15 @@ fn settle(shared: &mut Backbone, problem: &Problem, asker: &mut Asker, verifier:
 
 /// For each shown value, the share of the solutions in which it is not 0. `None` where the diagram does not fit.
 pub fn shares(model: &Model, strategy: &Strategy) -> Result<Option<Vec<f64>>> {
-    let problem = presolved(optimal(model, strategy, &mut None)?, strategy)?;
-    let count = |lit: Lit| {
-        strategy.count_for_picture(&narrowed(&problem.flat, &[lit], strategy.interrupt())?, 1 + problem.shown.len())
+    // Only the diagram works them out, so the model is prepared for it.
+    let diagram = Strategy { backend: Backend::Diagram, ..strategy.clone() };
+    let problem = presolved(optimal(model, strategy, &mut None)?, &diagram)?;
+    let Some(Shares { total, of_views }) = diagram.shares_for_picture(&problem.flat, &problem.shown)? else {
+        return Ok(None);
     };
-    let Some(total) = count(Lit::constant(true))? else { return Ok(None) };
-    let mut shares = Vec::new();
-    for view in &problem.shown {
-        let Some(used) = count(view.among(&problem.flat, [(0, 0)]).negated())? else { return Ok(None) };
-        shares.push(((used << 32u8) / total.clone().max(1u8.into())).to_f64().unwrap_or(0.0) / 2f64.powi(32));
-    }
-    Ok(Some(shares))
+    let share = |counts: &Distribution| {
+        let used = &total - counts.0.get(&0).cloned().unwrap_or_default();
+        ((used << 32u8) / total.clone().max(1u8.into())).to_f64().unwrap_or(0.0) / 2f64.powi(32)
+    };
+    Ok(Some(of_views.iter().map(share).collect()))
 }

@@ -9,6 +9,8 @@ use crate::auto::{Draws, Strategy};
 use crate::question::Amount;
 use crate::run::Run;
 use crate::search::cubes::Digest;
+use cmodel_count::{Distribution, Shares};
+use cmodel_encode::flat::Linear;
 use cmodel_encode::flat::globals::decompose;
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_encode::presolve::presolve;
@@ -137,7 +139,7 @@ impl<'a> SolutionSet<'a> {
     pub fn count(mut self) -> Result<BigUint> {
         let count = |problem: Problem, strategy: &Strategy| {
             let problem = presolved(problem, strategy)?;
-            strategy.count(&problem.flat, self.digest(&problem))
+            Ok(strategy.count(&problem.flat, &Linear::default(), self.digest(&problem))?.total())
         };
         if self.symmetries.are_trivial() {
             return count(self.problem.clone(), self.strategy);
@@ -148,6 +150,17 @@ impl<'a> SolutionSet<'a> {
         // A shard is not closed under the symmetries, so Burnside's lemma does not hold for it.
         self.problem = presolved(self.problem, self.strategy)?;
         self.count_by_listing()
+    }
+
+    /// The number of solutions with each value of the model's measure.
+    pub fn count_by_measure(mut self) -> Result<Distribution> {
+        self.problem = presolved(self.problem, self.strategy)?;
+        self.strategy.count(&self.problem.flat, &self.problem.measure, self.digest(&self.problem))
+    }
+
+    pub fn shares(mut self) -> Result<Shares> {
+        self.problem = presolved(self.problem, self.strategy)?;
+        self.strategy.shares(&self.problem.flat, &self.problem.shown, self.digest(&self.problem))
     }
 
     fn count_by_listing(&self) -> Result<BigUint> {

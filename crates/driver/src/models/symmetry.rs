@@ -5,7 +5,7 @@ use cmodel_encode::flat::Formula;
 use cmodel_encode::ground::Problem;
 use cmodel_work::{Result, Stop};
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
 /// All but the identity.
 pub struct Symmetries(pub Vec<Vec<usize>>);
@@ -33,8 +33,8 @@ impl Symmetries {
     ) -> Result<BigUint> {
         let all = strategy.aside();
         let counted = count(problem.clone(), &all);
-        let known = counted.as_ref().map_or(all.progress().at_least(), |total| total.to_u64().unwrap_or(u64::MAX));
-        strategy.progress().saw(known.div_ceil(self.order()));
+        let known = counted.clone().unwrap_or_else(|_| all.progress().at_least());
+        strategy.progress().proved_at_least((known + self.order() - 1u8) / self.order());
         strategy.progress().notes().statistics = all.progress().notes().statistics.clone();
         let mut total = counted?;
         for map in &self.0 {
