@@ -1,6 +1,8 @@
 //! Seeded random puzzles against brute force. `CMODEL_SEEDS=0..100000` runs those seeds instead of the quick sample.
 
 mod boards;
+mod counts;
+mod graphs;
 mod models;
 mod plans;
 mod snapshots;
@@ -13,6 +15,7 @@ use crate::question::Amount;
 use crate::question::Question;
 use crate::run::Run;
 use crate::solving::solve;
+use cmodel_count::Preference;
 use cmodel_encode::cnf::{Forced, IntegerEncoding, SumEncoding};
 use cmodel_model::{Input, Puzzle, ReadError};
 use cmodel_work::{GO_ON, Stop};
@@ -24,8 +27,12 @@ fn seeds(quick: u64) -> std::ops::Range<u64> {
 }
 
 fn read(text: &str) -> Puzzle {
-    match cmodel_model::read(Input { name: "random", bytes: text.as_bytes(), ..Input::default() }, &Default::default())
-    {
+    read_by(text, None)
+}
+
+fn read_by(text: &str, measure: Option<&str>) -> Puzzle {
+    let input = Input { name: "random", bytes: text.as_bytes(), measure, ..Input::default() };
+    match cmodel_model::read(input, &Default::default()) {
         Ok(puzzle) => puzzle,
         Err(ReadError::Invalid(faults, sources)) => panic!("{}\n{text}", faults[0].render(&sources)),
         Err(ReadError::Interrupted) => unreachable!(),
@@ -49,15 +56,26 @@ fn asking(question: Question, backend: Backend) -> Run {
     Run { question, ..on(backend) }
 }
 
-/// Every back end, and one pair of forced encodings: six seeds in a row have all the pairs.
+/// Every back end, one pair of forced encodings, and one forced method of the diagram. Six seeds in a row have all.
 fn model_runs(seed: u64) -> Vec<Run> {
     let integers = [IntegerEncoding::Direct, IntegerEncoding::Order, IntegerEncoding::Binary][seed as usize % 3];
     let sums = [SumEncoding::Tree, SumEncoding::Adder][seed as usize / 3 % 2];
     let mut forced = on(Backend::Varisat);
     forced.strategy.encodings = Forced { integers: Some(integers), sums: Some(sums) };
+    let [_, tree, sweep, shuffled] = diagram_runs(seed);
+    let other_method = [tree, sweep, shuffled][seed as usize % 3].clone();
     let backends =
         built([Backend::Auto, Backend::Varisat, Backend::Z3, Backend::Cadical, Backend::Diagram, Backend::Propagate]);
-    backends.map(on).into_iter().chain([forced]).collect()
+    backends.map(on).into_iter().chain([forced, other_method]).collect()
+}
+
+/// The diagram, by each of its methods.
+fn diagram_runs(seed: u64) -> [Run; 4] {
+    [Preference::Fastest, Preference::Tree, Preference::Sweep, Preference::Shuffled(seed)].map(|preference| {
+        let mut run = on(Backend::Diagram);
+        run.strategy.preference = preference;
+        run
+    })
 }
 
 fn solutions(puzzle: &Puzzle, run: &Run, amount: Amount) -> Result<Vec<Vec<i64>>, Stop> {
