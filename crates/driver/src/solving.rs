@@ -3,14 +3,15 @@
 use crate::kinds::kind;
 use crate::models::{self, SolutionSet, Symmetries};
 use crate::outcome::{Found, Outcome};
-use crate::plans::Plans;
+use crate::plans::{PlanMeasure, Plans};
 use crate::question::{Amount, Pick, Selection};
 use crate::run::Run;
+use cmodel_count::{Distribution, Shares};
 use cmodel_model::Puzzle;
 use cmodel_model::check::Trace;
-use cmodel_model::typed::{Body, Model, Plan};
+use cmodel_model::typed::{Body, Model, Plan, Type};
 use cmodel_work::random::Random;
-use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, proceed};
+use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, declined, proceed};
 use num_bigint::BigUint;
 
 /// Grounds a model and no more, which shows whether it is within the limits.
@@ -32,6 +33,33 @@ pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
         Body::Model(model) => SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut None)?.count(),
         Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.count(),
     }
+}
+
+/// All solutions of a model, one by one rather than class by class.
+fn plain_solutions<'a>(puzzle: &'a Puzzle, run: &'a Run) -> Result<(&'a Model, SolutionSet<'a>)> {
+    run.check_fit(puzzle)?;
+    let Body::Model(model) = &puzzle.body else {
+        return declined("a plan has no cells to share out; `cmodel count --by steps` shows how long its plans are");
+    };
+    if run.question.up_to_symmetry {
+        return declined("symmetric solutions can differ in a value, so leave `--up-to-symmetry` out");
+    }
+    Ok((model, SolutionSet::new(model, Symmetries(Vec::new()), run, &mut None)?))
+}
+
+/// With the type of the model's measure.
+pub fn count_by_measure(puzzle: &Puzzle, run: &Run) -> Result<(Type, Distribution)> {
+    let (model, solutions) = plain_solutions(puzzle, run)?;
+    Ok((model.measure.map_or(Type::Int, |measure| measure.ty), solutions.count_by_measure()?))
+}
+
+pub fn count_plans_by(plan: &Plan, measure: PlanMeasure, run: &Run) -> Result<Distribution> {
+    run.strategy.check_fit(true)?;
+    Plans::new(plan, run.question.selection, run)?.count_by(measure)
+}
+
+pub fn shares(puzzle: &Puzzle, run: &Run) -> Result<Shares> {
+    plain_solutions(puzzle, run)?.1.shares()
 }
 
 /// Lists every solution. Unlike [`solve`], it gives nothing that is not proved to be one.

@@ -11,6 +11,7 @@ mod puzzle;
 mod report;
 mod results;
 mod searching;
+mod tables;
 mod thread;
 
 pub use checking::Verdict;
@@ -24,3 +25,4 @@ pub use puzzle::{Puzzle, Source, schema};
 pub use report::Report;
 pub use results::{Count, Outcome, Solution};
 pub use searching::Solutions;
+pub use tables::{Counts, Shares};

@@ -161,7 +161,7 @@ impl Monitor {
 
     /// How many solutions there are known to be.
     pub fn at_least(&self) -> Count {
-        Count(self.progress.at_least().into())
+        Count(self.progress.at_least())
     }
 
     /// What is being done, in a few words.
@@ -172,6 +172,11 @@ impl Monitor {
     /// What has been proved so far, such as "no plan within 14 steps".
     pub fn proved(&self) -> Option<String> {
         self.progress.notes().known.clone()
+    }
+
+    /// What makes a count so large a task, if that is known.
+    pub fn obstacle(&self) -> Option<String> {
+        self.progress.notes().obstacle.clone()
     }
 
     /// Names and values, as `--stats` prints them. They are for people, and may change.

@@ -43,7 +43,20 @@ impl Source {
 
 /// A model file of any kind, read and checked.
 #[derive(Clone)]
-pub struct Puzzle(Arc<(cmodel_model::Puzzle, OnceLock<Shapes>)>);
+pub struct Puzzle(Arc<Contents>);
+
+struct Contents {
+    file: cmodel_model::Puzzle,
+    shapes: OnceLock<Shapes>,
+    /// Kept so that the file can be read again along with an expression to count by.
+    inputs: Arc<Inputs>,
+}
+
+struct Inputs {
+    file: Source,
+    data: Vec<Source>,
+    params: Vec<(String, String)>,
+}
 
 impl fmt::Debug for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -96,11 +109,22 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn read(file: &Source, data: &[Source], params: &[(&str, &str)], options: &Options) -> Result<Puzzle, Error> {
-        let data: Vec<(&str, &[u8])> = data.iter().map(|source| (&*source.name, &*source.bytes)).collect();
-        let (input, run) = (Input { name: &file.name, bytes: &file.bytes, data: &data, params }, options.start());
+        let params = params.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+        Puzzle::from_inputs(Arc::new(Inputs { file: file.clone(), data: data.to_vec(), params }), None, options)
+    }
+
+    pub(super) fn with_measure(&self, expression: &str, options: &Options) -> Result<Puzzle, Error> {
+        Puzzle::from_inputs(self.0.inputs.clone(), Some(expression), options)
+    }
+
+    fn from_inputs(inputs: Arc<Inputs>, measure: Option<&str>, options: &Options) -> Result<Puzzle, Error> {
+        let data: Vec<(&str, &[u8])> = inputs.data.iter().map(|source| (&*source.name, &*source.bytes)).collect();
+        let params: Vec<(&str, &str)> = inputs.params.iter().map(|(name, value)| (&**name, &**value)).collect();
+        let input = Input { name: &inputs.file.name, bytes: &inputs.file.bytes, data: &data, params: &params, measure };
+        let run = options.start();
         let interrupt = run.strategy.interrupt();
         match supervised(interrupt, options.timeout, || cmodel_model::read(input, interrupt))? {
-            Ok(puzzle) => Ok(Puzzle(Arc::new((puzzle, OnceLock::new())))),
+            Ok(file) => Ok(Puzzle(Arc::new(Contents { file, shapes: OnceLock::new(), inputs }))),
             Err(ReadError::Invalid(faults, sources)) => Err(Error::located(&faults, &sources)),
             Err(ReadError::Interrupted) => Err(Error::unplaced(&Stop::Interrupted)),
         }
@@ -128,11 +152,11 @@ impl Puzzle {
     }
 
     pub(super) fn file(&self) -> &cmodel_model::Puzzle {
-        &self.0.0
+        &self.0.file
     }
 
     pub(super) fn shapes(&self) -> &Shapes {
-        self.0.1.get_or_init(|| Shapes::new(self.file()))
+        self.0.shapes.get_or_init(|| Shapes::new(self.file()))
     }
 
     pub(super) fn error(&self, stop: &Stop) -> Error {

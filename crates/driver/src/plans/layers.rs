@@ -5,6 +5,7 @@
 
 use super::graph::Graph;
 use crate::question::{Pick, Selection};
+use cmodel_count::Distribution;
 use cmodel_model::typed::Step;
 use cmodel_work::{Result, Stop, declined};
 use num_bigint::BigUint;
@@ -126,6 +127,27 @@ impl Layers {
         }
         all.reverse();
         Ok(Ways(all))
+    }
+
+    /// The plans by the sum over their steps of what `adds` makes of each step's cost.
+    pub fn count_by(&self, graph: &Graph, adds: impl Fn(i128) -> i128) -> Result<Distribution> {
+        let (mut arrivals, mut counts) = (vec![Distribution::single(0, 1u8.into())], Distribution::default());
+        for (depth, layer) in self.layers.iter().enumerate() {
+            let mut next = vec![Distribution::default(); self.layers.get(depth + 1).map_or(0, Vec::len)];
+            for (&node, arrived) in layer.iter().zip(arrivals) {
+                if self.is_end(graph, depth, node) {
+                    arrived.0.into_iter().for_each(|(value, ways)| counts.add(value, ways));
+                    continue;
+                }
+                for (label, at) in self.onward(graph, depth, node) {
+                    let step = adds(graph.labels[label as usize].1.into());
+                    arrived.0.iter().for_each(|(value, ways)| next[at].add(value + step, ways.clone()));
+                }
+            }
+            graph.fit(2 * next.iter().map(Distribution::bytes).sum::<usize>())?;
+            arrivals = next;
+        }
+        Ok(counts)
     }
 
     /// The plan with this number, counting from 0 in the order of the steps.

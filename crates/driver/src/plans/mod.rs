@@ -10,6 +10,7 @@ mod unrolled;
 use crate::question::{Pick, Selection};
 use crate::run::Run;
 use crate::search::cubes::whole;
+use cmodel_count::Distribution;
 use cmodel_encode::flat::Flat;
 use cmodel_encode::ground::Unrolling;
 use cmodel_model::check::{PlanChecker, Trace};
@@ -21,6 +22,27 @@ use layers::Layers;
 use num_bigint::BigUint;
 use num_traits::Zero;
 use unrolled::{Best, Planner};
+
+/// What plans can be counted by.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PlanMeasure {
+    Steps,
+    Cost,
+}
+
+impl PlanMeasure {
+    pub fn named(name: &str) -> Result<PlanMeasure> {
+        match name.trim().to_lowercase().as_str() {
+            "steps" => Ok(PlanMeasure::Steps),
+            "cost" => Ok(PlanMeasure::Cost),
+            _ => declined("plans are counted by their length or cost; write `--by steps` or `--by cost`"),
+        }
+    }
+
+    fn of(self, steps: usize, cost: i128) -> i128 {
+        if self == PlanMeasure::Steps { steps as i128 } else { cost }
+    }
+}
 
 /// The set of plans that a command ranges over.
 pub struct Plans<'a> {
@@ -174,6 +196,26 @@ impl<'a> Plans<'a> {
             _ => self.list(&mut |_| tick())?,
         };
         Ok(listed.into())
+    }
+
+    pub fn count_by(&mut self, measure: PlanMeasure) -> Result<Distribution> {
+        let (run, selection, mut counts, mut listed) = (self.run, self.selection, Distribution::default(), 0);
+        let mut tick = |steps: usize, cost: i128| {
+            listed += 1;
+            run.strategy.progress().saw(listed);
+            counts.add(measure.of(steps, cost), 1u8.into());
+            GO_ON
+        };
+        let _ = match &mut self.graph {
+            Some(graph) if !layers::applies(&selection) => {
+                loop_free::each(graph, selection, false, &mut |_, labels, cost| tick(labels.len(), cost))?
+            }
+            Some(graph) if run.question.shard.is_none() => {
+                return Layers::new(graph, selection)?.count_by(graph, |cost| measure.of(1, cost));
+            }
+            _ => self.list(&mut |trace| tick(trace.steps.len(), trace.cost.into()))?,
+        };
+        Ok(counts)
     }
 
     pub fn draw(&mut self, draws: u64, random: &mut Random, sink: Sink<Trace>) -> Result<Flow> {

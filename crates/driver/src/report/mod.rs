@@ -1,5 +1,6 @@
 //! Results in the words, JSON and pictures that people get.
 
+pub mod counts;
 pub mod explanation;
 pub mod hint;
 pub mod pictures;

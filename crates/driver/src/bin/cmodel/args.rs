@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::each::Each;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use cmodel::{Amount, Backend, ExportFormat, Options};
 use std::path::PathBuf;
@@ -41,13 +42,19 @@ pub enum Command {
     },
     /// Count the solutions exactly
     #[command(
-        after_help = "Examples:\n  cmodel count level.yaml --up-to-symmetry\n  cmodel count river.yaml --shortest\n  parallel cmodel count big.yaml --shard {}/8 ::: 1 2 3 4 5 6 7 8"
+        after_help = "Examples:\n  cmodel count level.yaml --up-to-symmetry\n  cmodel count river.yaml --shortest\n  cmodel count kings.yaml --by \"count(king)\"\n  cmodel count queens.yaml --each n=1..10\n  parallel cmodel count big.yaml --shard {}/8 ::: 1 2 3 4 5 6 7 8"
     )]
     Count {
         #[command(flatten)]
         common: Common,
         #[command(flatten)]
         subset: Subset,
+        /// A count for each value of an expression; for a plan, `steps` or `cost`
+        #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "up_to_symmetry")]
+        by: Option<String>,
+        /// A count for each value of a param
+        #[arg(long, value_name = "NAME=FIRST..LAST", value_parser = Each::parse, conflicts_with = "by")]
+        each: Option<Each>,
     },
     /// Check that a file is well formed, or that an answer solves it
     #[command(after_help = "Examples:\n  cmodel check level.yaml\n  cmodel check level.yaml my_board.txt")]
@@ -73,6 +80,9 @@ pub enum Command {
         /// Give away a single value or step
         #[arg(long)]
         one: bool,
+        /// For each shown cell, the share of the solutions with each value
+        #[arg(long, conflicts_with = "one")]
+        shares: bool,
     },
     /// Write the encoding for another solver
     #[command(

@@ -2,6 +2,7 @@
 
 use crate::args::Format;
 use crate::errors::Failure;
+use crate::files::Inputs;
 use crate::job::{Job, Task};
 use crate::output::{Exit, Written, document, tell};
 use crate::{files, listing};
@@ -40,10 +41,13 @@ pub fn work(job: &Job) -> Exit {
 
 /// What makes the output whole, where the work was stopped before it had written it all.
 pub fn ending(job: &Job, written: Written) -> String {
-    let unknown = match job.task {
-        Task::Solve(amount) => return listing::cut_off(job, amount, written),
+    let unknown = match &job.task {
+        Task::Solve(amount) => return listing::cut_off(job, *amount, written),
         _ if !job.prints_object() => return String::new(),
         Task::Count => json!({"count": null, "at_least": job.monitor.at_least().to_string(), "complete": false}),
+        Task::CountBy(_) => json!({"counts": null, "at_least": job.monitor.at_least().to_string(), "complete": false}),
+        Task::CountEach(each) => each.json(false),
+        Task::Shares => json!({"count": null, "shares": null, "complete": false}),
         Task::Check(_) => json!({"valid": null, "status": "unknown", "complete": false}),
         Task::Explain => json!({"conflict": null, "status": "unknown", "complete": false}),
         Task::Hint { .. } => json!({"unique": null, "forced": null, "status": "unknown", "complete": false}),
@@ -52,26 +56,41 @@ pub fn ending(job: &Job, written: Written) -> String {
     document(&line(&unknown), job.common.format)
 }
 
-fn run(job: &Job) -> Result<Exit, Failure> {
+/// The job's file, read once.
+fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
     let started = Instant::now();
-    let puzzle = files::puzzle(&job.common, &job.options)?;
+    let puzzle = Inputs::read(&job.common)?.puzzle(None, &job.options)?;
     let (puzzle, _) = job.puzzle.get_or_init(|| (puzzle, started.elapsed()));
     puzzle.warnings().iter().for_each(|warning| tell(&format!("{warning}\n")));
+    Ok(puzzle)
+}
+
+fn run(job: &Job) -> Result<Exit, Failure> {
     match &job.task {
-        Task::Solve(amount) => listing::solve(job, puzzle, *amount),
-        Task::Hint { one } => hint(job, puzzle, *one),
+        Task::Solve(amount) => listing::solve(job, puzzle(job)?, *amount),
+        Task::Hint { one } => hint(job, puzzle(job)?, *one),
         _ if job.common.format == Format::Svg => {
             Err(Failure::of_usage("only `solve` and `hint` draw; write `--format text`, `json` or `yaml`"))
         }
-        Task::Count => count(job, puzzle),
-        Task::Check(answer) => check(job, puzzle, answer.as_deref()),
+        Task::Count => count(job, puzzle(job)?),
+        Task::CountBy(expression) => {
+            job.print(&puzzle(job)?.count_by(expression, &job.options)?);
+            Ok(Exit::Done)
+        }
+        Task::CountEach(each) => each.count(job),
+        Task::Shares => {
+            let shares = puzzle(job)?.shares(&job.options)?;
+            job.print(&shares);
+            exit(shares.count().to_u128() != Some(0), None)
+        }
+        Task::Check(answer) => check(job, puzzle(job)?, answer.as_deref()),
         Task::Explain => {
-            let explanation = puzzle.explain(&job.options)?;
+            let explanation = puzzle(job)?.explain(&job.options)?;
             job.print(&explanation);
             exit(!explanation.is_solvable(), explanation.error())
         }
         Task::Encode(format) => {
-            let export = puzzle.export(*format, &job.options)?;
+            let export = puzzle(job)?.export(*format, &job.options)?;
             export.warnings.iter().for_each(|warning| tell(&format!("{warning}\n")));
             job.output.finish(&export.text);
             Ok(Exit::Done)

@@ -32,9 +32,24 @@ pub fn read(path: &Path) -> Result<Source, BadInput> {
     Err(BadInput::of_file(&name, &problem, help))
 }
 
-pub fn puzzle(common: &Common, options: &Options) -> Result<Puzzle, Failure> {
-    let file = read(&common.file)?;
-    let data: Vec<Source> = common.data.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
-    let params: Vec<(&str, &str)> = common.params.iter().map(|(name, value)| (&**name, &**value)).collect();
-    Ok(Puzzle::read(&file, &data, &params, options)?)
+/// A command's file with its data and params. Standard input can be read only once, so they are kept.
+pub struct Inputs<'a> {
+    file: Source,
+    data: Vec<Source>,
+    params: &'a [(String, String)],
+}
+
+impl<'a> Inputs<'a> {
+    pub fn read(common: &'a Common) -> Result<Self, BadInput> {
+        let file = read(&common.file)?;
+        let data = common.data.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
+        Ok(Inputs { file, data, params: &common.params })
+    }
+
+    /// `param` wins over the others.
+    pub fn puzzle(&self, param: Option<(&str, &str)>, options: &Options) -> Result<Puzzle, Failure> {
+        let params: Vec<(&str, &str)> =
+            self.params.iter().map(|(name, value)| (&**name, &**value)).chain(param).collect();
+        Ok(Puzzle::read(&self.file, &self.data, &params, options)?)
+    }
 }

@@ -1,6 +1,7 @@
 //! One command that works on a file: what it is asked, and where its results go.
 
 use crate::args::{Common, Format, Subset};
+use crate::each::Each;
 use crate::memory;
 use crate::output::{Output, document, tell};
 use cmodel::{Amount, ExportFormat, Monitor, Options, Puzzle, Report};
@@ -12,10 +13,19 @@ use std::time::Duration;
 pub enum Task {
     Solve(Amount),
     Count,
+    CountBy(String),
+    CountEach(Each),
+    Shares,
     Check(Option<PathBuf>),
     Explain,
     Hint { one: bool },
     Encode(ExportFormat),
+}
+
+impl Task {
+    pub fn counts(&self) -> bool {
+        matches!(self, Task::Count | Task::CountBy(_) | Task::CountEach(_) | Task::Shares)
+    }
 }
 
 pub struct Job {

@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_search_that_is_cut_off_leaves_its_best_solution() {
-        let Command::Count { common, subset } = Cli::parse_from(["cmodel", "count", "-", "--format=json"]).command
+        let Command::Count { common, subset, .. } = Cli::parse_from(["cmodel", "count", "-", "--format=json"]).command
         else {
             panic!()
         };

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod each;
 mod errors;
 mod files;
 mod job;
@@ -18,10 +19,16 @@ use output::{Exit, Output};
 fn main() {
     let exit = match Cli::try_parse().unwrap_or_else(|fault| refuse_usage(&fault)).command {
         Command::Solve { common, how_many, subset } => work(common, subset, Task::Solve(how_many.amount())),
-        Command::Count { common, subset } => work(common, subset, Task::Count),
+        Command::Count { common, subset, by: Some(expression), .. } => work(common, subset, Task::CountBy(expression)),
+        Command::Count { common, subset, each: Some(each), .. } => work(common, subset, Task::CountEach(each)),
+        Command::Count { common, subset, .. } => work(common, subset, Task::Count),
         Command::Check { common, answer } => work(common, Subset::default(), Task::Check(answer)),
         Command::Explain { common } => work(common, Subset::default(), Task::Explain),
-        Command::Hint { common, one } => work(common, Subset::default(), Task::Hint { one }),
+        // A hint's picture is shaded by the shares anyway.
+        Command::Hint { common, shares: true, .. } if common.format != Format::Svg => {
+            work(common, Subset::default(), Task::Shares)
+        }
+        Command::Hint { common, one, .. } => work(common, Subset::default(), Task::Hint { one }),
         Command::Encode { common, to } => work(common, Subset::default(), Task::Encode(to.into())),
         Command::New { kind } => print(starter(kind).as_bytes()),
         Command::Schema => print((cmodel::schema() + "\n").as_bytes()),

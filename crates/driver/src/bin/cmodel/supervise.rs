@@ -3,6 +3,7 @@
 use crate::job::{Job, Task};
 use crate::output::{self, Exit, tell};
 use crate::{commands, memory};
+use cmodel_model::diagnostic::printable;
 use cmodel_model::limits::grouped;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::IsTerminal;
@@ -111,7 +112,13 @@ fn proved(job: &Job) -> Option<String> {
 
 fn progress(job: &Job, elapsed: Duration) -> String {
     let found = job.monitor.at_least();
-    let found = (found.to_u128() != Some(0)).then(|| format!("{} found", grouped(found)));
+    let found = match found.to_u128() {
+        // The monitor has seen the counts for other values too.
+        _ if matches!(job.task, Task::CountEach(_)) => None,
+        Some(0) => None,
+        Some(few @ ..1_000_000_000_000) => Some(format!("{} found", grouped(few))),
+        _ => Some(format!("at least 10^{}", found.to_string().len() - 1)),
+    };
     let parts = [Some(format!("{:.0} s", elapsed.as_secs_f64())), proved(job), job.monitor.activity(), found];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ").chars().take(72).collect()
 }
@@ -126,7 +133,10 @@ fn what_is_known(job: &Job, elapsed: Duration, is_signalled: bool) -> String {
     if let Some(proved) = proved(job) {
         text += &format!("proved so far: {proved}\n");
     }
-    if matches!(job.task, Task::Count) {
+    if let Some(obstacle) = job.monitor.obstacle().filter(|_| job.task.counts()) {
+        text += &format!("too wide to count quickly: {}\n", printable(&obstacle));
+    }
+    if matches!(job.task, Task::Count | Task::CountBy(_)) {
         text += &format!("at least {}\n", job.monitor.at_least());
     }
     text

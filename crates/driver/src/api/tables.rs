@@ -1,0 +1,101 @@
+//! Tables of counts: by the value of an expression, and by the value of each shown cell.
+
+use super::error::Error;
+use super::options::Options;
+use super::puzzle::Puzzle;
+use super::report::{Report, display_as_text};
+use super::results::Count;
+use crate::plans::PlanMeasure;
+use crate::{report, solving};
+use cmodel_count::Distribution;
+use cmodel_model::json::line;
+use cmodel_model::typed::{Body, Type};
+
+/// What `cmodel count --by` says.
+pub struct Counts {
+    puzzle: Puzzle,
+    ty: Type,
+    counts: Distribution,
+}
+
+impl Counts {
+    /// Each value that some solution gives, in rising order and as it would be written, with how many give it.
+    pub fn rows(&self) -> Vec<(String, Count)> {
+        let shown = |value: i128| report::counts::value_text(self.ty, value, &self.puzzle.file().enums);
+        self.counts.0.iter().map(|(&value, count)| (shown(value), Count(count.clone()))).collect()
+    }
+}
+
+impl Report for Counts {
+    fn to_text(&self, _colour: bool) -> String {
+        self.rows().iter().map(|(value, count)| format!("{value}\t{count}\n")).collect()
+    }
+
+    fn to_json(&self) -> String {
+        line(&report::counts::table_json(self.ty, &self.counts, &self.puzzle.file().enums))
+    }
+}
+
+display_as_text!(Counts);
+
+/// What `cmodel hint --shares` says.
+pub struct Shares {
+    puzzle: Puzzle,
+    shares: cmodel_count::Shares,
+}
+
+impl Shares {
+    /// The number of solutions.
+    pub fn count(&self) -> Count {
+        Count(self.shares.total.clone())
+    }
+}
+
+impl Report for Shares {
+    fn to_text(&self, _colour: bool) -> String {
+        report::counts::shares_text(self.puzzle.file(), &self.shares)
+    }
+
+    fn to_json(&self) -> String {
+        line(&report::counts::shares_json(self.puzzle.file(), &self.shares))
+    }
+}
+
+display_as_text!(Shares);
+
+impl Puzzle {
+    /// The exact number of solutions for each value of an expression over the shown values. For a plan, the
+    /// expression is `steps` or `cost`.
+    ///
+    /// ```
+    /// let dice = cmodel::Puzzle::parse("variables: {a: 1..6, b: 1..6}")?;
+    /// let (total, ways) = &dice.count_by("a + b", &cmodel::Options::new())?.rows()[5];
+    /// assert_eq!((total.as_str(), ways.to_u128()), ("7", Some(6)));
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn count_by(&self, expression: &str, options: &Options) -> Result<Counts, Error> {
+        if let Body::Plan(plan) = &self.file().body {
+            let counts =
+                self.work(options, |run| solving::count_plans_by(plan, PlanMeasure::named(expression)?, run))?;
+            return Ok(Counts { puzzle: self.clone(), ty: Type::Int, counts });
+        }
+        let puzzle = self.with_measure(expression, options)?;
+        let (ty, counts) = puzzle.work(options, |run| solving::count_by_measure(puzzle.file(), run))?;
+        Ok(Counts { puzzle, ty, counts })
+    }
+
+    /// For each shown cell of a model, how many solutions give it each value.
+    ///
+    /// ```
+    /// use cmodel::Report;
+    ///
+    /// let puzzle = cmodel::Puzzle::parse("variables: {x: 1..3, y: 1..3}\nconstraints: x < y")?;
+    /// let shares = puzzle.shares(&cmodel::Options::new())?.to_json();
+    /// assert!(shares.contains(r#""x": {"1": "2", "2": "1"}"#));
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn shares(&self, options: &Options) -> Result<Shares, Error> {
+        let shares = self.work(options, |run| solving::shares(self.file(), run))?;
+        Ok(Shares { puzzle: self.clone(), shares })
+    }
+}

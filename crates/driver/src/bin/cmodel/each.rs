@@ -1,0 +1,60 @@
+//! `count --each`: one count for each value of a param.
+
+use crate::args::Format;
+use crate::errors::Failure;
+use crate::files::Inputs;
+use crate::job::Job;
+use crate::output::{Exit, document, tell};
+use cmodel_model::json::line;
+use serde_json::{Value, json};
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex, PoisonError};
+
+#[derive(Clone)]
+pub struct Each {
+    name: String,
+    ranges: Vec<RangeInclusive<i64>>,
+    /// The rows so far, for a document that a stop cuts short.
+    rows: Arc<Mutex<Vec<Value>>>,
+}
+
+impl Each {
+    pub fn parse(text: &str) -> Result<Each, &'static str> {
+        const ADVICE: &str = "write NAME=FIRST..LAST, such as n=1..10, or a list, such as n=2,4,8";
+        let range = |piece: &str| {
+            let (first, last) = piece.split_once("..").unwrap_or((piece, piece));
+            Some(first.trim().parse().ok()?..=last.trim().parse().ok()?).filter(|range| !range.is_empty())
+        };
+        let (name, values) = text.split_once('=').ok_or(ADVICE)?;
+        let ranges =
+            values.trim().trim_matches(['[', ']']).split(',').map(range).collect::<Option<_>>().ok_or(ADVICE)?;
+        Ok(Each { name: name.trim().to_owned(), ranges, rows: Arc::default() })
+    }
+
+    pub fn json(&self, is_complete: bool) -> Value {
+        json!({"counts": *self.rows.lock().unwrap_or_else(PoisonError::into_inner), "complete": is_complete})
+    }
+
+    pub fn count(&self, job: &Job) -> Result<Exit, Failure> {
+        let (inputs, mut warned) = (Inputs::read(&job.common)?, Vec::new());
+        for value in self.ranges.iter().cloned().flatten() {
+            let puzzle = inputs.puzzle(Some((&self.name, &value.to_string())), &job.options)?;
+            for warning in puzzle.warnings().iter().map(|warning| format!("{warning}\n")) {
+                if !warned.contains(&warning) {
+                    tell(&warning);
+                    warned.push(warning);
+                }
+            }
+            let count = puzzle.count(&job.options)?.to_string();
+            if job.common.format == Format::Text {
+                job.output.append(|pending| pending.text += &format!("{value}\t{count}\n"));
+                job.output.flush();
+            }
+            self.rows.lock().unwrap_or_else(PoisonError::into_inner).push(json!({"value": value, "count": count}));
+        }
+        if job.prints_object() {
+            job.output.finish(&document(&line(&self.json(true)), job.common.format));
+        }
+        Ok(Exit::Done)
+    }
+}
