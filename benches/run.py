@@ -4,9 +4,10 @@ import sys
 
 from classics import classics
 from measure import ROOT
+from structure import structure
 from targets import balloons, counting, encodings, grounding, insight, river, web
 
-SUITES = {suite.__name__: suite for suite in [balloons, river, grounding, counting, insight, classics, encodings, web]}
+SUITES = {suite.__name__: suite for suite in [balloons, river, grounding, counting, structure, insight, classics, encodings, web]}
 
 
 def with_table(text: str, name: str, table: str) -> str:
