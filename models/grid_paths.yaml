@@ -1,0 +1,9 @@
+# The paths from corner to corner of a grid that visit no point twice (OEIS A007764).
+#
+#   $ cmodel count models/grid_paths.yaml
+#   789360053252
+params: {n: 8}
+variables:
+  across: {shape: [n, n - 1], domain: bool}
+  down: {shape: [n - 1, n], domain: bool}
+constraints: path(lattice(across, down), [1, 1], [n, n])
