@@ -55,7 +55,16 @@ fn a_solver_multiplies_independent_parts() {
 #[test]
 fn a_large_connected_region_is_found() {
     let model = "variables: {x: {shape: [50, 50], domain: bool}}\nconstraints: connected(x) and x[1, 1] and x[50, 50] and not x[1, 2]";
-    assert_eq!(cmodel("solve -", model).status, 0);
+    for more in ["", " and count(x) == 1250"] {
+        assert_eq!(cmodel("solve -", format!("{model}{more}")).status, 0);
+    }
+}
+
+#[test]
+fn a_large_circuit_is_found() {
+    let model = "variables: {next: {shape: [120], domain: 1..120}}
+constraints: circuit(next) and all(next[i] in [(i + 2) % 120 + 1, (i + 4) % 120 + 1, (i + 7) % 120 + 1] for i in 1..120)";
+    assert_eq!(cmodel("solve - --backend varisat", model).status, 0);
 }
 
 #[test]

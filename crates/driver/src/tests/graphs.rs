@@ -142,8 +142,10 @@ fn compare(
     // The solvers are slower, so they take turns.
     let mut solver = model_runs(seed).swap_remove(seed as usize % 7);
     if constraint.contains(&PADDED_NODES.to_string()) {
-        // Without learning, it takes for ever to show that a witness does not exist.
-        if solver.strategy.backend == Backend::Propagate {
+        // Without learning, it takes for ever to show that a witness does not exist. Z3 takes seconds.
+        if solver.strategy.backend == Backend::Propagate
+            || solver.strategy.backend == Backend::Z3 && !seed.is_multiple_of(5)
+        {
             solver = on(Backend::Auto);
         }
         assert_eq!(count_as_exported(&puzzle), expected.len().into(), "seed {seed}\n{text}");
@@ -169,7 +171,7 @@ fn graph_functions_mean_the_same_on_every_back_end() {
     assert!(2 * seeds(250).filter(check).count() > seeds(250).count());
 }
 
-fn tour(random: &mut Rng) -> (String, Meaning) {
+fn tour(random: &mut Rng, is_padded: bool) -> (String, Meaning) {
     // Each successor is a variable less an offset, which may take it out of range, or a constant.
     let item =
         |at| if random.u8(..6) == 0 { (None, -random.i64(1..=4)) } else { (Some(at), i64::from(random.u8(..8) == 0)) };
@@ -177,7 +179,8 @@ fn tour(random: &mut Rng) -> (String, Meaning) {
     let text = |&(var, offset): &(Option<usize>, i64)| {
         var.map_or((-offset).to_string(), |at| format!("x[{}] - {offset}", at + 1))
     };
-    let texts = items.iter().map(text).collect::<Vec<_>>().join(", ");
+    let skipped = (5..=PADDED_NODES).filter(|_| is_padded && may_skip).map(|place| place.to_string());
+    let texts = items.iter().map(text).chain(skipped).collect::<Vec<_>>().join(", ");
     let meaning = move |values: &[i64]| {
         let next: Vec<usize> =
             items.iter().map(|&(var, offset)| (var.map_or(0, |at| values[at]) - offset) as usize).collect();
@@ -191,7 +194,7 @@ fn tour(random: &mut Rng) -> (String, Meaning) {
 #[test]
 fn circuits_mean_the_same_on_every_back_end() {
     let check = |&seed: &u64| {
-        let constraint = in_context(&mut Rng::with_seed(seed), tour);
+        let constraint = in_context(&mut Rng::with_seed(seed), |random| tour(random, seed % 11 == 0));
         compare(seed, ("x", "{shape: [4], domain: 1..4}"), vec![vec![1, 2, 3, 4]; 4], constraint)
     };
     assert!(2 * seeds(60).filter(check).count() > seeds(60).count());

@@ -1,9 +1,11 @@
 //! `circuit` and `subcircuit`: following the successors visits every place that takes part, and returns.
 
-use super::Decomposable;
+use super::subgraph::MOST_LAYERED;
+use super::{Decomposable, Subgraph};
 use crate::Result;
 use crate::flat::{Builder, Formula, Linear};
 use cmodel_model::eval::is_circuit;
+use cmodel_model::graph::{Graph, Property};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Circuit {
@@ -14,6 +16,28 @@ pub struct Circuit {
 }
 
 impl Circuit {
+    /// The successors are a permutation, whose arcs hang together. A solver can leave that to cuts.
+    fn decompose_into_arcs(&self, builder: &mut Builder) -> Result<Formula> {
+        let (places, mut parts) = (self.next.len(), vec![builder.all_different(&self.next, None)?]);
+        let (mut graph, mut chosen) = (Graph { nodes: places, edges: Vec::new() }, Vec::new());
+        for (from, successor) in self.next.iter().enumerate() {
+            let goes_to =
+                |to: usize, builder: &Builder| successor.among(&builder.flat, [(to as i128 + 1, to as i128 + 1)]);
+            parts.push(builder.range(successor.clone(), 1, places as i128));
+            parts.extend((!self.may_skip).then(|| goes_to(from, builder).negated().into()));
+            for to in (0..places).filter(|&to| to != from) {
+                let arc = goes_to(to, builder);
+                if builder.flat.truth(&arc) != Some(false) {
+                    graph.edges.push([from, to]);
+                    chosen.push(builder.indicator(&arc)?);
+                }
+            }
+            builder.afford(chosen.len())?;
+        }
+        parts.push(Subgraph { graph: graph.into(), property: Property::ConnectedEdges, chosen }.into());
+        Ok(Formula::All(parts))
+    }
+
     /// The walk from the first place that takes part must meet all that do.
     fn decompose_skipping(&self, builder: &mut Builder) -> Result<Formula> {
         let (next, places) = (&self.next, self.next.len() as i128);
@@ -54,6 +78,9 @@ impl Decomposable for Circuit {
     fn decompose(&self, builder: &mut Builder) -> Result<Formula> {
         let next = &self.next;
         let places = next.len() as i128;
+        if next.len() > MOST_LAYERED {
+            return self.decompose_into_arcs(builder);
+        }
         builder.afford(next.len().saturating_mul(4 * next.len()))?;
         if self.may_skip {
             return self.decompose_skipping(builder);

@@ -38,8 +38,8 @@ impl Subgraph {
         witnesses.iter().enumerate().map(cut).collect()
     }
 
-    /// Nodes that hang together, as many as the values choose, and among them all that must be on. Cuts alone are slow
-    /// to gather scattered nodes whose number is fixed. Nothing for the other properties.
+    /// A choice of nodes that hang together: as many as the values choose, and among them all that must be on. Cuts
+    /// alone are slow to gather scattered nodes whose number is fixed. Nothing for the other properties.
     pub fn gathered(&self, flat: &Flat, values: &[i64]) -> Vec<Lit> {
         if self.property != Property::ConnectedNodes {
             return Vec::new();
@@ -71,7 +71,7 @@ impl Subgraph {
                 tree.insert(node);
             }
         }
-        tree.into_iter().map(|node| lits[node].clone()).collect()
+        lits.into_iter().enumerate().map(|(node, lit)| if tree.contains(&node) { lit } else { lit.negated() }).collect()
     }
 
     /// The chosen nodes or edges that hang together.
