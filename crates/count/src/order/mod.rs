@@ -7,13 +7,15 @@ pub use estimate::log_sum;
 
 use crate::parts::Part;
 use crate::sums::positions;
-use cmodel_encode::flat::{Flat, Role, Var};
+use cmodel_encode::flat::{Flat, Relation, Role, Var};
 use estimate::Estimator;
 use landmarks::Incidence;
 use std::collections::BTreeSet;
 
 /// A sweep of up to two to this power states is over before a better method could be found.
 const NARROW: f64 = 15.0;
+/// Where the cheap orders all take over two to this power states, no other will do either.
+const HOPELESS: f64 = 200.0;
 
 pub struct Order {
     pub vars: Vec<Var>,
@@ -29,7 +31,7 @@ impl Order {
 
 /// The best of some candidates. The dearer ones are tried if the first are wide, or if `thorough`.
 pub fn best(flat: &Flat, part: &Part, thorough: bool) -> Order {
-    if part.vars.len() <= 2 || part.constraints.len() == 1 && !part.constraints[0].is_about_a_graph() {
+    if part.vars.len() <= 2 || matches!(part.constraints[..], [only] if !matches!(only.relation, Relation::Global(_))) {
         return Order { vars: part.vars.clone(), log_work: 0.0 };
     }
     let (estimator, places) = (Estimator::new(flat, part), positions(&part.vars));
@@ -48,7 +50,7 @@ pub fn best(flat: &Flat, part: &Part, thorough: bool) -> Order {
     };
     let cheap = [part.as_declared(flat, &scopes), part.as_mentioned(&scopes), part.by_closing(&scopes)];
     let best = cheap.into_iter().fold(Order { vars: part.vars.clone(), log_work: f64::INFINITY }, better);
-    if !best.is_wide() && !thorough {
+    if !best.is_wide() && !thorough || best.log_work > HOPELESS {
         return best;
     }
     Incidence::new(part.vars.len(), &scopes).orders().into_iter().fold(best, better)

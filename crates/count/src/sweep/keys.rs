@@ -208,6 +208,10 @@ impl Keys {
         Ok(keys)
     }
 
+    pub fn follow_graphs(&self) -> bool {
+        self.levels.iter().any(|level| !level.frontiers.is_empty())
+    }
+
     pub fn merge_states(&self) -> bool {
         self.levels.iter().any(|level| !level.groups.is_empty())
     }

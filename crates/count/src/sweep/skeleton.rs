@@ -2,8 +2,8 @@
 
 use super::keys::{Keys, Level};
 use crate::budget::{Budget, Result, filled};
-use cmodel_work::Stop;
 use cmodel_work::states::Interner;
+use cmodel_work::{Context, GO_ON, Stop, threads};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An edge that leads nowhere.
@@ -11,6 +11,8 @@ pub const DEAD: u32 = u32::MAX;
 
 /// Keeps the sums of counts in range, and the states' numbers too.
 const MOST_EDGES: usize = 1 << 29;
+
+const EDGES_PER_TASK: usize = 16_384;
 
 /// The edges out of one level's states: for each state, one for each value.
 pub struct Layer {
@@ -31,6 +33,29 @@ impl Layer {
     }
 }
 
+/// Some edges that lead somewhere, and the keys that they lead to.
+struct Successors {
+    edges: Vec<usize>,
+    keys: Vec<u64>,
+}
+
+fn successors(level: &Level, words: usize, keys: &[u64], first_edge: usize) -> Successors {
+    let (mut found, mut key, mut edge) =
+        (Successors { edges: Vec::new(), keys: Vec::new() }, vec![0; words], first_edge);
+    for old in keys.chunks_exact(words) {
+        for rank in 0..level.values.len() {
+            key.iter_mut().zip(old).for_each(|(word, old)| *word = *old);
+            if level.apply(&mut key, rank) {
+                level.sort(&mut key);
+                found.edges.push(edge);
+                found.keys.extend(key.iter().copied());
+            }
+            edge += 1;
+        }
+    }
+    found
+}
+
 /// The edges out of the states with these keys, and the states that they lead to.
 fn advance(level: &Level, words: usize, keys: &[u64], budget: &mut Budget) -> Result<(Layer, Interner)> {
     let (states, fan) = (keys.len() / words, level.values.len());
@@ -40,22 +65,24 @@ fn advance(level: &Level, words: usize, keys: &[u64], budget: &mut Budget) -> Re
     budget.spend(50 + states * fan * (level.ticks_per_edge() + words))?;
     let fixed_bytes = 8 * keys.len() + 4 * states * fan;
     budget.fit(fixed_bytes + 10 * states)?;
-    let (mut edges, mut next, mut key) = (filled(0, states * fan)?, Interner::new(words, states), vec![0; words]);
-    for (state, (old, edges)) in keys.chunks_exact(words).zip(edges.chunks_exact_mut(fan)).enumerate() {
-        if state % (1 + 4096 / fan) == 0 {
-            budget.context.check_interrupt()?;
-            budget.fit(fixed_bytes + next.bytes())?;
-            next.reserve(4096 + fan)?;
+    let (mut edges, mut next, context) = (filled(DEAD, states * fan)?, Interner::new(words, states), budget.context);
+    let states_per_task = (EDGES_PER_TASK / fan).max(1);
+    let tasks: Vec<(usize, &[u64])> =
+        (0..).step_by(states_per_task * fan).zip(keys.chunks(states_per_task * words)).collect();
+    let follow = |&(first_edge, keys): &(usize, &[u64]), _: &Context, hand_on: &mut dyn FnMut(Successors) -> _| {
+        hand_on(successors(level, words, keys, first_edge))
+    };
+    // The states are numbered on this thread alone, so their order does not depend on the others.
+    let _ = threads::in_order(context, &tasks, follow, &mut |found| {
+        context.check_interrupt()?;
+        if fixed_bytes + next.bytes() + budget.held > context.resources.memory {
+            return Err(Stop::OutOfMemory);
         }
-        for (rank, edge) in edges.iter_mut().enumerate() {
-            key.iter_mut().zip(old).for_each(|(word, old)| *word = *old);
-            *edge = DEAD;
-            if level.apply(&mut key, rank) {
-                level.sort(&mut key);
-                *edge = next.intern(&key);
-            }
-        }
-    }
+        next.reserve(found.edges.len())?;
+        found.edges.iter().zip(found.keys.chunks_exact(words)).for_each(|(&edge, key)| edges[edge] = next.intern(key));
+        GO_ON
+    })?;
+    budget.fit(fixed_bytes + next.bytes())?;
     budget.widest = budget.widest.max(next.size());
     Ok((Layer { fan, edges, targets: next.size() }, next))
 }

@@ -19,6 +19,8 @@ const EDGES_PER_BATCH: usize = 1 << 18;
 const EDGES_FOR_THREADS: usize = 20_000;
 /// Where a state stands for this many partial assignments, no search would get as far in the same time.
 const MERGING_THAT_PAYS: u128 = 1 << 12;
+/// A search sees late that a graph has gone wrong, so there far less is enough.
+const MERGING_THAT_PAYS_ON_GRAPHS: u128 = 4;
 /// A lower bound is worked out when a layer first has this many states, and again each time that it has grown much.
 const STATES_FOR_A_BOUND: usize = 150_000;
 const STATES_PER_BOUNDING_STATE: usize = 256;
@@ -244,6 +246,8 @@ pub struct Stream {
     keys: Keys,
     /// How many levels have been swept.
     done: usize,
+    /// What they took.
+    ticks: usize,
     layer: Layer,
     states_for_next_bound: usize,
 }
@@ -252,21 +256,31 @@ impl Stream {
     pub fn new(keys: Keys) -> Stream {
         let start = [vec![0; keys.words], vec![1]].concat();
         let layer = Layer { format: Format { words: keys.words, limbs: 1 }, shards: vec![start], top_total: 1 };
-        Stream { keys, done: 0, layer, states_for_next_bound: STATES_FOR_A_BOUND }
+        Stream { keys, done: 0, ticks: 0, layer, states_for_next_bound: STATES_FOR_A_BOUND }
     }
 
     /// Goes on to the end, if the effort lasts. On the way, `at_least` is told of lower bounds on the total.
     pub fn run(&mut self, budget: &mut Budget, at_least: &dyn Fn(BigUint)) -> Result<Distribution> {
         let mut scratch = Scratch::default();
+        let paying = if self.keys.follow_graphs() { MERGING_THAT_PAYS_ON_GRAPHS } else { MERGING_THAT_PAYS };
         while let Some(level) = self.keys.levels.get(self.done) {
             let states = self.layer.states();
             if states >= self.states_for_next_bound {
                 self.states_for_next_bound = 4 * states;
                 at_least(self.lower_bound(states / STATES_PER_BOUNDING_STATE, budget)?);
             }
-            let ticks = 50 + states * level.values.len() * (level.ticks_per_edge() + self.layer.format.stride());
-            let merges_well = self.layer.format.limbs > 1 || self.layer.top_total > MERGING_THAT_PAYS * states as u128;
-            budget.spend(if merges_well { ticks / budget.discount } else { ticks })?;
+            let ticks = states
+                .saturating_mul(level.values.len() * (level.ticks_per_edge() + self.layer.format.stride()))
+                .saturating_add(50);
+            let merges_well = self.layer.format.limbs > 1 || self.layer.top_total > paying * states as u128;
+            // With a third of the work done, as far as this layer's width can tell, it is best to finish.
+            let is_well_on = ticks.saturating_mul(self.keys.levels.len() - self.done) <= self.ticks.saturating_mul(2);
+            budget.spend(match merges_well {
+                true if is_well_on && budget.discount > 1 => 0,
+                true => ticks / budget.discount,
+                false => ticks,
+            })?;
+            self.ticks = self.ticks.saturating_add(ticks);
             if states >= EDGES_FOR_THREADS {
                 let (done, levels) = (self.done, self.keys.levels.len());
                 budget.context.progress.notes().activity =

@@ -15,6 +15,8 @@ const MOST_COMPARISONS: usize = 2_000_000;
 /// Rows and columns, or columns and values. Sorting by more classes merges little more.
 const MOST_CLASSES: usize = 2;
 const MOST_MEMBERS: usize = 64;
+/// The size of a member times the number of levels, which is the work of finding its groups.
+const MOST_GROUPING: usize = 1_000_000;
 
 /// A level, and the rank of one of its values.
 pub type Choice = (usize, usize);
@@ -187,6 +189,9 @@ pub fn classes(trackers: &[Tracker], values: &[Vec<i64>]) -> Vec<Class> {
                 search.signatures[a] == search.signatures[b] && search.touching[a].len() == search.touching[b].len();
             let Some([first, other]) = is_alike.then(|| search.swapped(a, b)).flatten() else { continue };
             first.trackers.iter().chain(&other.trackers).for_each(|&tracker| is_placed[tracker] = true);
+            if (first.trackers.len() + first.levels.len()).saturating_mul(values.len()) > MOST_GROUPING {
+                continue;
+            }
             match classes.iter_mut().find(|class| class.0[0] == first) {
                 Some(class) if class.has_room_for(&other) => class.0.push(other),
                 Some(_) => {}

@@ -213,7 +213,7 @@ impl<'a> Plans<'a> {
             Some(graph) if run.question.shard.is_none() => {
                 return Layers::new(graph, selection)?.count_by(graph, |cost| measure.of(1, cost));
             }
-            _ => self.list(&mut |trace| tick(trace.steps.len(), trace.cost.into()))?,
+            _ => self.list(&mut |trace| tick(trace.steps.len(), trace.cost))?,
         };
         Ok(counts)
     }
