@@ -2,7 +2,7 @@
 //! where that value counts as defined.
 
 use crate::Result;
-use crate::flat::globals::{Circuit, Cumulative, NoOverlap, Regular, Subgraph, Table};
+use crate::flat::globals::{Cumulative, NoOverlap, Regular, Subgraph, Table};
 use crate::flat::{Builder, Formula, Linear, Lit, UNBOUNDED, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::{Expr, Exprs, Node};
@@ -301,7 +301,7 @@ fn global(builder: &mut Builder, op: &Op, args: &[Linear]) -> Result<Formula> {
         Op::Runs(lengths) => builder.runs(args, lengths),
         Op::Table(rows) => Ok(Table { items: args.to_vec(), rows: rows.clone() }.into()),
         Op::Regular(automaton) => Ok(Regular { word: args.to_vec(), automaton: automaton.clone() }.into()),
-        Op::Circuit { may_skip } => Ok(Circuit { next: builder.views(args)?, may_skip: *may_skip }.into()),
+        Op::Circuit { may_skip } => builder.circuit(args, *may_skip),
         Op::NoOverlap => Ok(NoOverlap { starts: front.to_vec(), lengths: back.to_vec() }.into()),
         Op::Cumulative => {
             let tasks = args.len() / 3;

@@ -15,6 +15,17 @@ pub struct Circuit {
     pub may_skip: bool,
 }
 
+impl Builder {
+    /// Every engine looks at each possible arc, so those must be within the limit even while the circuit is whole.
+    pub(crate) fn circuit(&mut self, successors: &[Linear], may_skip: bool) -> Result<Formula> {
+        let next = self.views(successors)?;
+        let terms = next.iter().flat_map(|successor| &successor.terms);
+        let arcs = terms.map(|term| self.flat.domain(term.var).size().min(next.len() as u128) as usize);
+        self.afford(arcs.sum())?;
+        Ok(Circuit { next, may_skip }.into())
+    }
+}
+
 impl Circuit {
     /// The successors are a permutation, whose arcs hang together. A solver can leave that to cuts.
     fn decompose_into_arcs(&self, builder: &mut Builder) -> Result<Formula> {
