@@ -26,7 +26,7 @@ mod unroll;
 pub mod yaml;
 
 pub use puzzle::{Puzzle, Shorthand};
-pub use read::{Input, ReadError, drawing, read, schema};
+pub use read::{Input, ReadError, drawing, finish_with_measure, read, schema};
 
 /// Appends formatted text to a `String`, which can't fail.
 #[macro_export]

@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 8 << 20;
+/// Bytes in a FlatZinc file.
+pub const FLATZINC_BYTES: usize = 512 << 20;
 /// Depth of YAML lists and mappings.
 pub const YAML_DEPTH: usize = 64;
 /// YAML values in one file, with every alias expanded.

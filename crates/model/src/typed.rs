@@ -105,6 +105,8 @@ pub fn labels(items: &[Item], enums: &[Enum]) -> Vec<(String, Type)> {
 pub struct Variables {
     pub items: Vec<Item>,
     pub domains: Vec<Domain>,
+    /// The cells that some constraint makes a function of earlier ones.
+    pub determined: Vec<usize>,
 }
 
 /// Something the user wrote that must hold. One rule gives a [`Constraint`] for each instance of its `all(...)`.
@@ -156,6 +158,26 @@ pub struct Model {
     /// The scalars of `shown`, in order. Their values are a solution.
     pub shown_values: Vec<Expr>,
     pub measure: Option<Measure>,
+    pub bounding: Bounding,
+    /// What is added to each limit on its size. FlatZinc is unrolled already, so its limits grow with the file.
+    pub extra_room: usize,
+}
+
+/// How the variables that were declared without a domain came by one.
+#[derive(Clone, Debug, Default)]
+pub struct Bounding {
+    /// The positions of the constraints that bounds were inferred from.
+    pub premises: Vec<usize>,
+    pub assumption: Option<Assumption>,
+}
+
+/// A variable whose bounds were made up. Each solution is a true one, but there may be others.
+#[derive(Clone, Debug)]
+pub struct Assumption {
+    pub name: String,
+    pub span: Span,
+    /// Whether the solutions that were left out are all worse than those that were kept.
+    pub keeps_optimum: bool,
 }
 
 /// What solutions are counted by. It depends on the shown values alone.

@@ -38,8 +38,12 @@ impl WithCuts {
             return;
         }
         let new = &flat.constraints[if self.relaxed.is_some() { seen } else { 0 }..];
-        let relaxed =
-            self.relaxed.get_or_insert(Flat { vars: Vec::new(), constraints: Vec::new(), origins: Vec::new() });
+        let relaxed = self.relaxed.get_or_insert(Flat {
+            vars: Vec::new(),
+            constraints: Vec::new(),
+            origins: Vec::new(),
+            ..*flat
+        });
         relaxed.vars.extend_from_slice(&flat.vars[relaxed.vars.len()..]);
         relaxed.origins.extend_from_slice(&flat.origins[relaxed.origins.len()..]);
         relaxed.constraints.extend(new.iter().filter(|constraint| !constraint.is_about_a_graph()).cloned());

@@ -16,7 +16,7 @@ use num_bigint::BigUint;
 /// The model with only one part left open, and every other variable fixed as in `values`.
 fn alone(flat: &Flat, part: &Part, values: &[i64]) -> Flat {
     let constraints = part.constraints.iter().copied().cloned().collect();
-    let mut alone = Flat { vars: flat.vars.clone(), constraints, origins: flat.origins.clone() };
+    let mut alone = Flat { vars: flat.vars.clone(), constraints, origins: flat.origins.clone(), ..*flat };
     for var in flat.all_vars().filter(|var| part.vars.binary_search(var).is_err()) {
         alone.vars[var.index()].domain = Domain::single(values[var.index()]);
     }

@@ -2,7 +2,7 @@
 
 use super::globals::{Global, Reified, TAKES_BASIC, Takes};
 use super::{Constraint, Flat, Linear, Lit, Origin, Relation, Role, Term, UNBOUNDED, Var};
-use crate::{Refusal, Result, limits};
+use crate::{Refusal, Result};
 use cmodel_model::domain::Domain;
 use cmodel_model::limits::Interrupt;
 use cmodel_model::source::Span;
@@ -141,8 +141,12 @@ impl Builder {
         if self.interrupt.is_raised() {
             return Err(Refusal::Interrupted);
         }
-        if self.size.saturating_add(size) > limits::FLAT_SIZE {
-            return Err(Refusal::PastLimit(limits::FLAT_SIZE, "terms after grounding", self.flat.span_of(self.origin)));
+        if self.size.saturating_add(size) > self.flat.most_terms {
+            return Err(Refusal::PastLimit(
+                self.flat.most_terms,
+                "terms after grounding",
+                self.flat.span_of(self.origin),
+            ));
         }
         Ok(())
     }
@@ -204,7 +208,7 @@ impl Builder {
                 .clone()
                 .flat_map(|(_, part)| &part.terms)
                 .map(|term| 1 + term.deltas.len() / 2)
-                .take(limits::FLAT_SIZE + 1)
+                .take(self.flat.most_terms + 1)
                 .sum(),
         )?;
         let modest = |term: &Term| {

@@ -148,12 +148,19 @@ pub struct Flat {
     pub vars: Vec<Variable>,
     pub constraints: Vec<Constraint>,
     pub origins: Vec<Origin>,
+    /// The limit on its variables, terms and literals.
+    pub most_terms: usize,
 }
 
 impl Default for Flat {
     fn default() -> Flat {
         let zero = Variable { domain: Domain::single(0), role: Role::Helper };
-        Flat { vars: vec![zero], constraints: Vec::new(), origins: vec![Origin { title: "search".into(), span: None }] }
+        Flat {
+            vars: vec![zero],
+            constraints: Vec::new(),
+            origins: vec![Origin { title: "search".into(), span: None }],
+            most_terms: crate::limits::FLAT_SIZE,
+        }
     }
 }
 

@@ -41,13 +41,17 @@ pub fn ground_with_switches(model: &Model, interrupt: &Interrupt) -> Result<(Pro
 }
 
 fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(Problem, Vec<Lit>)> {
-    let mut builder = Builder::new(Flat::default(), interrupt).keeping(TAKES_ALL);
+    let empty = Flat { most_terms: crate::limits::FLAT_SIZE + model.extra_room, ..Flat::default() };
+    let mut builder = Builder::new(empty, interrupt).keeping(TAKES_ALL);
     let vars: Vec<Var> = model
         .variables
         .domains
         .iter()
         .map(|domain| builder.variable(domain.clone(), Role::Hidden))
         .collect::<Result<_>>()?;
+    for &cell in &model.variables.determined {
+        builder.flat.vars[vars[cell].index()].role = Role::Helper;
+    }
     let cells: Vec<Linear> = vars.iter().copied().map(Linear::from).collect();
     let sharing = Sharing::of(&model.exprs);
     let mut lowering = Lowering::new(&mut builder, &model.exprs, &sharing, &cells);

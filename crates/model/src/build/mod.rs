@@ -27,7 +27,7 @@ use crate::domain::Domain;
 use crate::expr::{Expr, Exprs};
 use crate::op::{Comparison, Op};
 use crate::source::Span;
-use crate::typed::{Axis, Constraint, Item, Layout, Measure, Model, Objective, Rule, Type, Variables};
+use crate::typed::{Axis, Bounding, Constraint, Item, Layout, Measure, Model, Objective, Rule, Type, Variables};
 use crate::{bounds, eval, limits};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -39,12 +39,26 @@ pub struct Builder {
     pub constraints: Vec<Constraint>,
     /// The number of the first cell of `variables`. A plan takes its state out, and numbers choices after it.
     pub first_cell: usize,
+    pub bounding: Bounding,
+    extra_room: usize,
     objective: Option<Objective>,
     /// `None` shows every variable.
     shown: Option<(Vec<Item>, Vec<Expr>)>,
 }
 
 impl Builder {
+    pub fn with_extra_room(extra_room: usize) -> Builder {
+        Builder { extra_room, ..Builder::default() }
+    }
+
+    /// Bounds on a value, where it is defined.
+    pub fn range(&self, scalar: Scalar) -> bounds::Range {
+        match scalar.operand {
+            Operand::Const(value) | Operand::Drawn(value) => (value, value),
+            Operand::Expr(expr) => (self.exprs[expr].lo, self.exprs[expr].hi),
+        }
+    }
+
     /// Declares a variable, or an array of them, and returns its cells row by row.
     pub fn array(
         &mut self,
@@ -57,8 +71,8 @@ impl Builder {
         let first = self.first_cell + self.variables.domains.len();
         // An empty dimension must not hide a huge one.
         let room = dimensions.iter().fold(1usize, |room, &(_, size)| room.saturating_mul(size.max(1)));
-        if room.saturating_add(first) > limits::CELLS {
-            return Err(past_limit(span, limits::CELLS, "variables"));
+        if room.saturating_add(first) > limits::CELLS + self.extra_room {
+            return Err(past_limit(span, limits::CELLS + self.extra_room, "variables"));
         }
         if dimensions.len() > limits::YAML_DEPTH {
             return Err(past_limit(span, limits::YAML_DEPTH, "levels of nesting"));
@@ -88,8 +102,8 @@ impl Builder {
                 return Ok(Scalar { ty, operand: Operand::Const(value) });
             }
         }
-        if self.exprs.size() >= limits::OPERATIONS {
-            return Err(past_limit(span, limits::OPERATIONS, "operations in a model"));
+        if self.exprs.size() >= limits::OPERATIONS + self.extra_room {
+            return Err(past_limit(span, limits::OPERATIONS + self.extra_room, "operations in a model"));
         }
         let args = args.iter().map(|&arg| self.expr(arg)).collect();
         let expr = self.exprs.apply(op, args, ty == Type::Bool).map_err(|_| overflow())?;
@@ -139,9 +153,9 @@ impl Builder {
     }
 
     /// Solutions for which the value is undefined are left out, which must not change what is optimal.
-    pub fn measure(&mut self, value: Scalar, has_objective: bool, span: Span) -> Result<Measure> {
+    pub fn measure(&mut self, value: Scalar, span: Span) -> Result<Measure> {
         let expr = self.expr(value);
-        if has_objective && self.exprs[expr].partial {
+        if self.objective.is_some() && self.exprs[expr].partial {
             return Err(error(span, "this may be undefined for an optimal solution")
                 .help("keep each divisor from 0, and each index within its list"));
         }
@@ -168,14 +182,19 @@ impl Builder {
         Ok(())
     }
 
+    /// What [`Builder::show`] has added: the items, and all their scalars.
+    pub(crate) fn shown(&self) -> (Vec<Item>, Vec<Expr>) {
+        self.shown.clone().unwrap_or_default()
+    }
+
     pub fn is_shown(&self, name: &str) -> bool {
         self.shown.iter().flat_map(|(items, _)| items).any(|item| item.name == name)
     }
 
     pub fn finish(self) -> Model {
-        let Builder { exprs, variables, constraints, objective, shown, .. } = self;
+        let Builder { exprs, variables, constraints, objective, shown, bounding, extra_room, .. } = self;
         let (shown, shown_values) = shown.unwrap_or_else(|| (variables.items.clone(), exprs.cells()));
-        Model { exprs, variables, constraints, objective, shown, shown_values, measure: None }
+        Model { exprs, variables, constraints, objective, shown, shown_values, measure: None, bounding, extra_room }
     }
 }
 

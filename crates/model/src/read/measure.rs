@@ -1,10 +1,15 @@
 //! `count --by EXPR`: an expression from outside the file, by whose value the solutions are counted.
 
 use super::Reader;
+use super::overrides::Overrides;
+use crate::build::{Builder, Operand, Scalar};
 use crate::diagnostic::{Result, error};
+use crate::expr::Expr;
+use crate::limits::Interrupt;
 use crate::op::Op;
 use crate::source::Sources;
-use crate::typed::{Measure, Model};
+use crate::typed::{Layout, Measure, Model};
+use crate::unroll::{Binding, Value};
 use crate::yaml::{self, Content, Node, Style};
 
 /// Reads the expression as a file of its own, so that an error in it has a place.
@@ -16,11 +21,34 @@ pub fn parse(sources: &mut Sources, expression: &str) -> Result<Node> {
     Ok(Node { span: text, content: Content::Text(sources.text(text).into(), Style::Plain) })
 }
 
+/// Finishes a model that was not read from YAML, with a measure over its shown values.
+pub fn finish_with_measure(
+    builder: Builder,
+    sources: &mut Sources,
+    expression: &str,
+    interrupt: &Interrupt,
+) -> Result<Model> {
+    fn value(layout: &Layout, exprs: &mut impl Iterator<Item = Expr>) -> Value {
+        match layout {
+            Layout::Scalar(ty) => {
+                Scalar { ty: *ty, operand: exprs.next().map_or(Operand::Const(0), Operand::Expr) }.into()
+            }
+            Layout::List(axis, items) => Value::array(*axis, items.iter().map(|item| value(item, exprs)).collect()),
+        }
+    }
+    let (node, (items, exprs)) = (parse(sources, expression)?, builder.shown());
+    let (mut reader, mut exprs) = (Reader::new(sources, Overrides::default(), interrupt), exprs.into_iter());
+    reader.unroller.builder = builder;
+    items.iter().for_each(|item| reader.unroller.bind(&item.name, Binding::Value(value(&item.layout, &mut exprs))));
+    let measure = Some(reader.measure(&node)?);
+    Ok(Model { measure, ..reader.unroller.builder.finish() })
+}
+
 impl Reader<'_> {
-    pub(super) fn measure(&mut self, node: &Node, has_objective: bool) -> Result<Measure> {
+    pub(super) fn measure(&mut self, node: &Node) -> Result<Measure> {
         let value = self.value(node)?;
         let value = self.unroller.as_scalar(&value, node.span)?;
-        self.unroller.builder.measure(value, has_objective, node.span)
+        self.unroller.builder.measure(value, node.span)
     }
 
     /// Two assignments that make the same solution must have the same measure.

@@ -14,6 +14,7 @@ mod river;
 mod values;
 
 pub use keys::schema;
+pub use measure::finish_with_measure;
 
 use crate::diagnostic::{Diagnostic, Result, Severity, error};
 use crate::limits::Interrupt;
@@ -58,15 +59,7 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
         Ok(parsed) => parsed,
         Err(fault) => return Err(ReadError::Invalid(vec![*fault], Box::new(sources))),
     };
-    let mut reader = Reader {
-        unroller: Unroller::new(&sources, interrupt.clone()),
-        faults: Vec::new(),
-        overrides,
-        measure,
-        defines: Vec::new(),
-        name: None,
-        description: None,
-    };
+    let mut reader = Reader { measure, ..Reader::new(&sources, overrides, interrupt) };
     let lowered = reader.file(&root);
     let Reader { unroller: Unroller { enums, warnings, .. }, mut faults, name, description, .. } = reader;
     let mut warnings = warnings.into_inner();
@@ -105,7 +98,19 @@ struct Reader<'a> {
     description: Option<String>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(sources: &'a Sources, overrides: Overrides, interrupt: &Interrupt) -> Self {
+        Reader {
+            unroller: Unroller::new(sources, interrupt.clone()),
+            faults: Vec::new(),
+            overrides,
+            measure: None,
+            defines: Vec::new(),
+            name: None,
+            description: None,
+        }
+    }
+
     /// Notes an error and goes on, so that one run reports several.
     fn attempt<T>(&mut self, part: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
         match part(self) {

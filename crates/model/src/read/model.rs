@@ -35,9 +35,8 @@ impl Reader<'_> {
                 self.attempt(|this| this.show(name))?;
             }
         }
-        let has_objective = demands.minimize.or(demands.maximize).is_some();
         let node = self.measure.take();
-        let measure = node.as_ref().map(|node| self.measure(node, has_objective)).transpose()?;
+        let measure = node.as_ref().map(|node| self.measure(node)).transpose()?;
         let model = Model { measure, ..std::mem::take(&mut self.unroller.builder).finish() };
         if let (Some(measure), Some(node)) = (measure, node) {
             self.check_shown(&model, measure, &node)?;

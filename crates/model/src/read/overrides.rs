@@ -6,6 +6,7 @@ use crate::source::{Sources, Span};
 use crate::yaml::{self, Content, Node};
 
 /// Later entries win.
+#[derive(Default)]
 pub struct Overrides(Vec<(String, Span, Node)>);
 
 impl Overrides {
