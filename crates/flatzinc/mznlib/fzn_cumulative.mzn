@@ -1,0 +1,2 @@
+predicate fzn_cumulative(array[int] of var int: s, array[int] of var int: d, array[int] of var int: r, var int: b) =
+  if length(s) > 0 then cmodel_cumulative(s, d, r, b) else true endif;

@@ -1,0 +1,2 @@
+predicate fzn_lex_less_bool(array[int] of var bool: x, array[int] of var bool: y) =
+  cmodel_lex_le_reif(y, x, false);
