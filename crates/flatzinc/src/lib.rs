@@ -1,10 +1,67 @@
 //! Reads FlatZinc into typed models, and holds the MiniZinc library that compiles for it.
+//!
+//! Internal to `cmodel`: nothing here is a stable interface. The stages, in order: `items` splits the text, `parse`
+//! and `predicates` make an `instance` of it, `definitions` finds the variables that are functions of others,
+//! `bounds` gives the rest a domain, and `lower` builds the typed model.
 
 mod arguments;
+mod arithmetic;
+mod bounds;
+mod definitions;
 mod instance;
 mod items;
 pub mod library;
+mod lower;
 pub mod output;
-pub mod parse;
+mod parse;
 mod paths;
 mod predicates;
+mod wording;
+
+use cmodel_model::diagnostic::{Diagnostic, Result, past_limit};
+use cmodel_model::limits::{FLATZINC_BYTES, Interrupt};
+use cmodel_model::source::Sources;
+use cmodel_model::typed::{Body, Model};
+use cmodel_model::{Input, Puzzle, ReadError, Shorthand};
+use paths::ModelFiles;
+
+/// Whether a file of this name holds FlatZinc.
+pub fn is_flatzinc(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("fzn"))
+}
+
+/// The input's `data` are the MiniZinc files that it was compiled from. Rules and errors then have their places there.
+pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, ReadError> {
+    let (mut sources, mut warnings) = (Sources::default(), Vec::new());
+    match model(input, &mut sources, &mut warnings, interrupt) {
+        Ok(model) => Ok(Puzzle {
+            name: None,
+            description: None,
+            enums: Vec::new(),
+            body: Body::Model(model),
+            shorthand: Shorthand::None,
+            sources,
+            warnings,
+        }),
+        Err(_) if interrupt.is_raised() => Err(ReadError::Interrupted),
+        Err(fault) => Err(ReadError::Invalid(vec![*fault], Box::new(sources))),
+    }
+}
+
+fn model(input: Input, sources: &mut Sources, warnings: &mut Vec<Diagnostic>, interrupt: &Interrupt) -> Result<Model> {
+    if input.bytes.len() > FLATZINC_BYTES {
+        return Err(past_limit(sources.add(input.name, ""), FLATZINC_BYTES, "bytes in a FlatZinc file"));
+    }
+    let file = sources.add(input.name, String::from_utf8_lossy(input.bytes).trim_start_matches('\u{feff}'));
+    let files = ModelFiles::add(sources, input.data);
+    let mut instance = parse::parse(sources, file, &files, interrupt)?;
+    let definitions = definitions::find(&instance);
+    let bounds = bounds::settle(&mut instance, &definitions);
+    let mut builder = lower::lower(&instance, &definitions, &bounds, input.bytes.len(), interrupt)?;
+    builder.bounding.assumption = bounds.assumption;
+    warnings.extend(wording::warnings(&instance, &builder.bounding));
+    match input.measure {
+        Some(expression) => cmodel_model::finish_with_measure(builder, sources, expression, interrupt),
+        None => Ok(builder.finish()),
+    }
+}
