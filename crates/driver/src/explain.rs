@@ -21,6 +21,7 @@ pub fn explain(puzzle: &Puzzle, run: &Run) -> Result<Option<(Reason, Option<Stop
         Body::Model(model) => {
             let Some(mut mus) = conflict::find(model, None, &run.strategy)? else { return Ok(None) };
             let stop = mus.minimise(&run.strategy).err();
+            mus.add_premises();
             let advice = kind(puzzle).advice(&run.strategy, stop.as_ref());
             let stop = stop.or_else(|| advice.as_ref()?.stop.clone());
             (Reason::Model { conflict: mus.constraints().cloned().collect(), is_minimal: mus.is_minimal, advice }, stop)

@@ -2,6 +2,7 @@
 
 use crate::question::Selection;
 use cmodel_model::check::Trace;
+use cmodel_model::typed::Assumption;
 use cmodel_work::Stop;
 
 /// A solution that has passed the checker.
@@ -40,6 +41,17 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Takes back what can't be claimed, since some bounds were made up.
+    pub fn under_assumption(self, assumption: &Assumption) -> Outcome {
+        let claims_more_than_solutions = self.complete || self.objective.is_some();
+        if self.stop.is_some() || !claims_more_than_solutions || assumption.keeps_optimum && self.found > 0 {
+            return self;
+        }
+        let stop =
+            Stop::Undecided(format!("`{}` has no bounds, and only some of its values were tried", assumption.name));
+        Outcome { complete: false, is_unproved: self.objective.is_some(), stop: Some(stop), ..self }
+    }
+
     pub fn status(&self, selection: &Selection) -> Status {
         match self.found {
             _ if self.stop.is_some() => Status::Unknown,

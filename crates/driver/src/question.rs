@@ -12,6 +12,8 @@ pub enum Amount {
     AtMost(u64),
     /// Every one, once each.
     All,
+    /// Each solution that is better than those before it, as soon as it is found. Without an objective, one.
+    Improving,
     /// Independent draws, in which each solution is as likely as any other.
     Random {
         /// How many.

@@ -3,8 +3,8 @@
 use crate::auto::Strategy;
 use crate::question::{Question, Selection};
 use cmodel_model::Puzzle;
-use cmodel_model::typed::Body;
-use cmodel_work::{Result, declined};
+use cmodel_model::typed::{Assumption, Body};
+use cmodel_work::{Result, Stop, declined};
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {
@@ -12,9 +12,19 @@ pub struct Run {
     pub strategy: Strategy,
 }
 
+pub fn assumption(puzzle: &Puzzle) -> Option<&Assumption> {
+    if let Body::Model(model) = &puzzle.body { model.bounding.assumption.as_ref() } else { None }
+}
+
 impl Run {
-    /// Refuses the options that make no sense for this puzzle or this build.
+    /// For a question about all solutions: refuses the options that don't fit, and a model with made-up bounds.
     pub fn check_fit(&self, puzzle: &Puzzle) -> Result<()> {
+        self.check_options(puzzle)?;
+        assumption(puzzle).map_or(Ok(()), |assumed| Err(Stop::Unbounded(assumed.name.clone(), assumed.span)))
+    }
+
+    /// Refuses the options that make no sense for this puzzle or this build.
+    pub fn check_options(&self, puzzle: &Puzzle) -> Result<()> {
         let is_plan = matches!(puzzle.body, Body::Plan(_));
         self.strategy.check_fit(is_plan)?;
         if !is_plan && self.question.selection != Selection::default() {

@@ -5,18 +5,18 @@ use crate::models::{self, SolutionSet, Symmetries};
 use crate::outcome::{Found, Outcome};
 use crate::plans::{PlanMeasure, Plans};
 use crate::question::{Amount, Pick, Selection};
-use crate::run::Run;
+use crate::run::{Run, assumption};
 use cmodel_count::{Distribution, Shares};
 use cmodel_model::Puzzle;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::{Body, Model, Plan, Type};
 use cmodel_work::random::Random;
-use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, declined, proceed};
+use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, Stop, declined, proceed};
 use num_bigint::BigUint;
 
 /// Grounds a model and no more, which shows whether it is within the limits.
 pub fn ground_only(puzzle: &Puzzle, run: &Run) -> Result<()> {
-    run.check_fit(puzzle)?;
+    run.check_options(puzzle)?;
     if let Body::Model(model) = &puzzle.body {
         models::presolved(cmodel_encode::ground::ground(model, run.strategy.interrupt())?, &run.strategy)?;
     }
@@ -77,10 +77,12 @@ pub fn solve_proved(puzzle: &Puzzle, run: &Run, sink: &mut dyn FnMut(Found) -> R
 
 /// Gives the sink each solution as it is found.
 pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Outcome {
+    let has_objective = matches!(&puzzle.body, Body::Model(model) if model.objective.is_some());
+    let amount = if amount == Amount::Improving && !has_objective { Amount::One } else { amount };
     let most = match amount {
         Amount::One => 1,
         Amount::AtMost(most) | Amount::Random { draws: most, .. } => most,
-        Amount::All => u64::MAX,
+        Amount::All | Amount::Improving => u64::MAX,
     };
     let (mut outcome, mut is_unproved) = (Outcome::default(), false);
     let mut counted = |solution: Found| {
@@ -88,15 +90,30 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Fo
             outcome.objective = objective;
         }
         outcome.found += 1;
-        run.strategy.progress().saw(if matches!(amount, Amount::Random { .. }) { 1 } else { outcome.found });
+        let may_repeat = matches!(amount, Amount::Random { .. } | Amount::Improving);
+        run.strategy.progress().saw(if may_repeat { 1 } else { outcome.found });
         proceed!(sink(solution));
         if outcome.found >= most { ENOUGH } else { GO_ON }
     };
-    let listed = run.check_fit(puzzle).and_then(|()| match &puzzle.body {
+    let fit = if matches!(amount, Amount::Random { .. }) { run.check_fit(puzzle) } else { run.check_options(puzzle) };
+    let listed = fit.and_then(|()| match &puzzle.body {
+        Body::Model(model) if amount == Amount::Improving => {
+            improve(model, run, &mut counted).inspect_err(|_| is_unproved = true)
+        }
         Body::Model(model) => solve_model((puzzle, model), run, amount, &mut is_unproved, &mut counted),
         Body::Plan(plan) => solve_plan(plan, run, amount, &mut is_unproved, &mut |trace| counted(Found::Plan(trace))),
     });
-    Outcome { complete: listed == GO_ON, is_unproved, stop: listed.err(), ..outcome }
+    let outcome = Outcome { complete: listed == GO_ON, is_unproved, stop: listed.err(), ..outcome };
+    assumption(puzzle).into_iter().fold(outcome, Outcome::under_assumption)
+}
+
+/// Gives the sink each better solution. If it breaks off, the last one is not proved to be optimal.
+fn improve(model: &Model, run: &Run, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Result<Flow> {
+    let grounded = cmodel_encode::ground::ground(model, run.strategy.interrupt())?;
+    models::optimise(model, grounded, &run.strategy, &mut |shown, objective| {
+        if sink(Found::Values(shown, Some(objective)))?.is_break() { Err(Stop::Interrupted) } else { Ok(()) }
+    })?;
+    GO_ON
 }
 
 fn solve_model(

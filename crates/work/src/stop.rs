@@ -1,6 +1,7 @@
 //! Why work ended before it was done.
 
 use cmodel_encode::Refusal;
+use cmodel_model::source::Span;
 
 pub type Result<T> = std::result::Result<T, Stop>;
 
@@ -17,6 +18,8 @@ pub enum Stop {
     /// The solver answered neither yes nor no, for this reason.
     Undecided(String),
     Refused(Refusal),
+    /// The question is about all solutions, and this variable's bounds were made up.
+    Unbounded(String, Span),
     /// A fault of ours, such as a solution that the checker rejects.
     Internal(String),
 }

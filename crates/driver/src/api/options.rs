@@ -159,6 +159,11 @@ impl Monitor {
         self.interrupt.raise();
     }
 
+    /// Whether it has been asked to.
+    pub fn is_stopped(&self) -> bool {
+        self.interrupt.is_raised()
+    }
+
     /// How many solutions there are known to be.
     pub fn at_least(&self) -> Count {
         Count(self.progress.at_least())

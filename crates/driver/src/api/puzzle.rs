@@ -6,8 +6,9 @@ use super::thread::supervised;
 use crate::draw::json::Shapes;
 use crate::kinds::kind;
 use crate::run::Run;
+use cmodel_flatzinc::is_flatzinc;
 use cmodel_model::json::line;
-use cmodel_model::limits::FILE_BYTES;
+use cmodel_model::limits::{FILE_BYTES, FLATZINC_BYTES};
 use cmodel_model::typed::Body;
 use cmodel_model::{Input, ReadError};
 use cmodel_work::Stop;
@@ -24,19 +25,20 @@ pub fn schema() -> String {
 #[derive(Clone, Debug)]
 pub struct Source {
     pub(super) name: String,
-    pub(super) bytes: Vec<u8>,
+    pub(super) bytes: Arc<Vec<u8>>,
 }
 
 impl Source {
     /// From bytes or text in memory.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Source {
-        Source { name: name.into(), bytes: bytes.into() }
+        Source { name: name.into(), bytes: Arc::new(bytes.into()) }
     }
 
     /// Reads no more than is needed to tell that a file is past the limit on its size.
     pub fn read(name: impl Into<String>, reader: impl Read) -> io::Result<Source> {
-        let mut bytes = Vec::new();
-        reader.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        let (name, mut bytes) = (name.into(), Vec::new());
+        let limit = if is_flatzinc(&name) { FLATZINC_BYTES } else { FILE_BYTES };
+        reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
         Ok(Source::new(name, bytes))
     }
 }
@@ -100,6 +102,9 @@ impl Puzzle {
     /// Reads a file with data files and params, as by `--data` and `-D`. Of the options, the timeout and the monitor
     /// apply.
     ///
+    /// A file whose name ends in `.fzn` is FlatZinc. Its `data` are the MiniZinc files that it was compiled from with
+    /// `--keep-paths`, and messages then point into those.
+    ///
     /// ```
     /// use cmodel::{Options, Puzzle, Source};
     ///
@@ -118,12 +123,18 @@ impl Puzzle {
     }
 
     fn from_inputs(inputs: Arc<Inputs>, measure: Option<&str>, options: &Options) -> Result<Puzzle, Error> {
-        let data: Vec<(&str, &[u8])> = inputs.data.iter().map(|source| (&*source.name, &*source.bytes)).collect();
+        let data: Vec<(&str, &[u8])> = inputs.data.iter().map(|source| (&*source.name, &source.bytes[..])).collect();
         let params: Vec<(&str, &str)> = inputs.params.iter().map(|(name, value)| (&**name, &**value)).collect();
         let input = Input { name: &inputs.file.name, bytes: &inputs.file.bytes, data: &data, params: &params, measure };
         let run = options.start();
         let interrupt = run.strategy.interrupt();
-        match supervised(interrupt, options.timeout, || cmodel_model::read(input, interrupt))? {
+        // The page has no use for FlatZinc, and is smaller without it.
+        let reads_flatzinc = !cfg!(target_family = "wasm") && is_flatzinc(input.name);
+        if reads_flatzinc && !params.is_empty() {
+            return Err(Error::invalid("error: FlatZinc has no params; give them to the `.mzn` model".to_owned()));
+        }
+        let read = if reads_flatzinc { cmodel_flatzinc::read } else { cmodel_model::read };
+        match supervised(interrupt, options.timeout, || read(input, interrupt))? {
             Ok(file) => Ok(Puzzle(Arc::new(Contents { file, shapes: OnceLock::new(), inputs }))),
             Err(ReadError::Invalid(faults, sources)) => Err(Error::located(&faults, &sources)),
             Err(ReadError::Interrupted) => Err(Error::unplaced(&Stop::Interrupted)),

@@ -72,6 +72,21 @@ impl Solution {
         solution::write_json(self.puzzle.file(), self.puzzle.shapes(), self.found(), text);
     }
 
+    /// Appends a model's shown values as a FlatZinc solver prints them, a line for each.
+    ///
+    /// ```
+    /// let puzzle = cmodel::Puzzle::parse("variables: {x: {shape: [2], domain: 7..7}}")?;
+    /// let mut text = String::new();
+    /// puzzle.solve(&cmodel::Options::new())?.unwrap().write_flatzinc(&mut text);
+    /// assert_eq!(text, "x = array1d(1..2, [7, 7]);\n");
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn write_flatzinc(&self, text: &mut String) {
+        if let (Body::Model(model), Content::Values(values, _)) = (&self.puzzle.file().body, &self.content) {
+            cmodel_flatzinc::output::write_solution(&model.shown, values, text);
+        }
+    }
+
     /// The cells of a model's shown variable, row by row. Booleans are 0 and 1, and enum members count from 1.
     pub fn values(&self, name: &str) -> Option<&[i64]> {
         let (Body::Model(model), Content::Values(values, _)) = (&self.puzzle.file().body, &self.content) else {

@@ -69,6 +69,15 @@ impl<'a> Mus<'a> {
         Ok(())
     }
 
+    /// A conflict may rest on inferred bounds, so the constraints behind those belong to it.
+    pub fn add_premises(&mut self) {
+        let before = self.members.len();
+        self.members.extend(&self.model.bounding.premises);
+        self.members.sort_unstable();
+        self.members.dedup();
+        self.is_minimal &= self.members.len() == before;
+    }
+
     /// Some of these constraints that can't all hold; `None` if they all can.
     fn refute(
         &self,

@@ -73,24 +73,41 @@ pub fn presolved(mut problem: Problem, strategy: &Strategy) -> Result<Problem> {
 /// The best solution so far: its shown values and its objective.
 pub type Best = Option<(Vec<i64>, i64)>;
 
+/// Gives `improved` the shown values and the objective of better and better solutions, of which the last is optimal.
+pub fn optimise(
+    model: &Model,
+    grounded: Problem,
+    strategy: &Strategy,
+    improved: &mut dyn FnMut(&[i64], i64) -> Result<()>,
+) -> Result<()> {
+    let problem = presolved(grounded, strategy)?;
+    let sign = if model.objective.is_some_and(|objective| objective.maximize) { -1 } else { 1 };
+    let (mut verifier, cost) = (Verifier::new(model, &problem), problem.cost.clone().unwrap_or_default());
+    let mut last = None;
+    strategy.minimise(&problem.flat, &cost, &mut |values| {
+        let mut shown = Vec::new();
+        let value =
+            verifier.verify(values, &mut shown)?.filter(|&value| sign * i128::from(value) == cost.value(values));
+        let value = value.ok_or_else(|| Stop::Internal("the checker disagrees about the objective".into()))?;
+        if last.replace(value) == Some(value) {
+            return Ok(());
+        }
+        strategy.progress().notes().activity = Some(format!("best so far: {value}"));
+        strategy.progress().notes().incumbent = Some(Incumbent::Values(shown.clone(), value));
+        improved(&shown, value)
+    })
+}
+
 /// The model, grounded. If it has an objective, it is narrowed to the optimal solutions, and `best` is one of them;
 /// after a stop, it is the best that was found.
 pub fn optimal(model: &Model, strategy: &Strategy, best: &mut Best) -> Result<Problem> {
     let grounded = ground(model, strategy.interrupt())?;
     let (Some(objective), Some(cost)) = (model.objective, &grounded.cost) else { return Ok(grounded) };
-    let problem = presolved(grounded.clone(), strategy)?;
-    let (mut verifier, sign) = (Verifier::new(model, &problem), if objective.maximize { -1 } else { 1 });
-    let reduced = problem.cost.clone().unwrap_or_default();
-    strategy.minimise(&problem.flat, &reduced, &mut |values| {
-        let mut shown = Vec::new();
-        let value =
-            verifier.verify(values, &mut shown)?.filter(|&value| sign * i128::from(value) == reduced.value(values));
-        let value = value.ok_or_else(|| Stop::Internal("the checker disagrees about the objective".into()))?;
-        strategy.progress().notes().activity = Some(format!("best so far: {value}"));
-        strategy.progress().notes().incumbent = Some(Incumbent::Values(shown.clone(), value));
-        *best = Some((shown, value));
+    optimise(model, grounded.clone(), strategy, &mut |shown, value| {
+        *best = Some((shown.to_vec(), value));
         Ok(())
     })?;
+    let sign = if objective.maximize { -1 } else { 1 };
     let optimum = best.as_ref().map(|best| sign * i128::from(best.1));
     Ok(grounded.with(strategy.interrupt(), |builder| {
         Ok(optimum.map_or(false.into(), |at| builder.range(cost.clone(), at, at)))

@@ -18,7 +18,7 @@ pub fn text(puzzle: &Puzzle, style: Style, explanation: &Reason, selection: &Sel
     match (explanation, &puzzle.body) {
         (Reason::Model { conflict, is_minimal, advice }, _) => {
             let advice = advice.as_ref().map(|advice| (advice.text)(style)).unwrap_or_default();
-            conflict_text(puzzle, style, conflict, *is_minimal) + &advice
+            conflict_text(puzzle, style, conflict, *is_minimal, is_finished) + &advice
         }
         (Reason::Plan(blocked), Body::Plan(plan)) => {
             blocked_text((puzzle, plan), style, blocked, selection, is_finished)
@@ -27,13 +27,22 @@ pub fn text(puzzle: &Puzzle, style: Style, explanation: &Reason, selection: &Sel
     }
 }
 
-fn conflict_text(puzzle: &Puzzle, style: Style, conflict: &[Constraint], is_minimal: bool) -> String {
+fn conflict_text(
+    puzzle: &Puzzle,
+    style: Style,
+    conflict: &[Constraint],
+    is_minimal: bool,
+    is_finished: bool,
+) -> String {
     let cited = rules::all_text(puzzle, style, conflict);
     match (conflict.len(), is_minimal) {
         (0, _) => "There is no solution, because some variable's domain has no value at all.\n".to_owned(),
         (1, _) => format!("There is no solution, because this rule can't hold:\n\n{cited}"),
         (count, true) => format!(
             "There is no solution, because these {count} rules can't all hold:\n\n{cited}\nWithout any one of them, the others can.\n"
+        ),
+        (count, false) if is_finished => format!(
+            "There is no solution, because these {count} rules can't all hold:\n\n{cited}\nFewer may be enough: some are listed because they bound a variable that has no domain.\n"
         ),
         (count, false) => format!(
             "There is no solution, because these {count} rules can't all hold:\n\n{cited}\nThis list is not minimal: the search was stopped, and fewer may be enough.\n"

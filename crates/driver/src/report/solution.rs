@@ -85,13 +85,14 @@ pub fn conclusion(puzzle: &Puzzle, question: &Question, amount: Amount, outcome:
     let mut text = match (outcome.objective, outcome.is_unproved) {
         (Some(objective), false) => format!("Objective: {objective}, proved optimal.\n"),
         (Some(objective), true) => format!("Objective: {objective}, the best found, not proved optimal.\n"),
+        (None, true) if outcome.found == 0 => String::new(),
         (None, true) => "This is the cheapest plan found, not proved the cheapest.\n".to_owned(),
         (None, false) => String::new(),
     };
     let found = plural(outcome.found, if matches!(puzzle.body, Body::Plan(_)) { "plan" } else { "solution" });
     match amount {
         _ if outcome.found == 0 && outcome.stop.is_none() => text += &none(puzzle, question),
-        Amount::One | Amount::Random { .. } => {}
+        Amount::One | Amount::Improving | Amount::Random { .. } => {}
         _ if outcome.found == 0 || outcome.is_unproved => {}
         _ if outcome.complete => put!(text, "{found} in all.\n"),
         _ => put!(text, "{found} so far; there may be more.\n"),

@@ -13,6 +13,10 @@ pub fn located(stop: &Stop) -> Option<Diagnostic> {
         Stop::Refused(Refusal::Overflow(span)) => error(place(span), "the numbers here are too large to work with")
             .help("narrow the domains, or scale the numbers down"),
         Stop::Refused(Refusal::Unfit(reason, Some(span))) => error(*span, *reason),
+        Stop::Unbounded(name, span) => {
+            error(*span, format!("`{name}` has no bounds, and none follow from the constraints"))
+                .help("give it a domain, such as `var 0..1000`; without one, cmodel can only look for solutions")
+        }
         _ => return None,
     })
 }
