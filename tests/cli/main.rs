@@ -3,6 +3,7 @@
 mod counts;
 mod docs;
 mod faults;
+mod flatzinc;
 mod misreadings;
 mod output;
 mod stops;

@@ -18,7 +18,7 @@ Examples:
 
 Exit status: 0 done, 1 the answer is no, 2 bad input, 3 unknown (out of time or memory), 4 a fault in cmodel.";
 
-/// Solves, counts and explains puzzles that are written in YAML.
+/// Solves, counts and explains puzzles that are written in YAML or MiniZinc.
 #[derive(Parser)]
 #[command(name = "cmodel", version, after_help = EXAMPLES)]
 pub struct Cli {
@@ -95,6 +95,18 @@ pub enum Command {
         #[arg(long, value_enum, ignore_case = true)]
         to: To,
     },
+    /// Be a MiniZinc solver: install cmodel as one, or solve a FlatZinc file as MiniZinc asks
+    #[command(after_help = "Examples:\n  cmodel minizinc --install\n  minizinc --solver cmodel model.mzn data.dzn")]
+    Minizinc {
+        /// Write the solver configuration and library [default: where MiniZinc looks for a user's solvers]
+        #[arg(long, value_name = "DIR", conflicts_with = "file")]
+        install: Option<Option<PathBuf>>,
+        /// A FlatZinc file
+        #[arg(required_unless_present = "install")]
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        flags: SolverFlags,
+    },
     /// Print a commented file to start from
     New {
         #[arg(value_enum, ignore_case = true)]
@@ -108,9 +120,9 @@ pub enum Command {
     Man,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Common {
-    /// A model file, or - for standard input
+    /// A model in YAML, MiniZinc (.mzn) or FlatZinc (.fzn), or - for YAML on standard input
     pub file: PathBuf,
     /// What does the solving
     #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
@@ -118,7 +130,7 @@ pub struct Common {
     /// Replace one of the file's params
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = param)]
     pub params: Vec<(String, String)>,
-    /// Replace params and enums by those in a YAML or JSON file
+    /// Replace params and enums by those in a YAML or JSON file; for MiniZinc, a data file
     #[arg(long, value_name = "FILE")]
     pub data: Vec<PathBuf>,
     /// How to print the result
@@ -153,6 +165,46 @@ pub struct Common {
     allow_repeats: bool,
 }
 
+/// The standard flags of a FlatZinc solver.
+#[derive(Args, Clone)]
+#[command(about = None, long_about = None)]
+pub struct SolverFlags {
+    /// Print every solution; with an objective, each better one
+    #[arg(short)]
+    pub all: bool,
+    /// Print each better solution as it is found
+    #[arg(short)]
+    pub improving: bool,
+    /// Stop after N solutions; 0 is no limit
+    #[arg(short = 'n', value_name = "N")]
+    pub most: Option<u64>,
+    /// Search freely, which cmodel always does
+    #[arg(short)]
+    free: bool,
+    /// Threads to use
+    #[arg(short = 'p', value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: u16,
+    /// The seed for random choices
+    #[arg(short = 'r', value_name = "S", allow_negative_numbers = true)]
+    pub seed: Option<i128>,
+    /// Print statistics
+    #[arg(short)]
+    pub statistics: bool,
+    /// Stop after so many milliseconds; 0 is no limit
+    #[arg(short, value_name = "MS")]
+    time: Option<u64>,
+    /// What does the solving
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
+    backend: BackendName,
+}
+
+impl SolverFlags {
+    pub fn common(&self, file: PathBuf) -> Common {
+        let timeout = self.time.filter(|&milliseconds| milliseconds > 0).map(Duration::from_millis);
+        Common { file, backend: self.backend, timeout, jobs: Some(self.threads), ..Common::default() }
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = None)]
 pub struct HowMany {
@@ -180,8 +232,9 @@ pub struct Subset {
     pub shard: Option<(u32, u32)>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum BackendName {
+    #[default]
     Auto,
     Varisat,
     Z3,
@@ -191,8 +244,9 @@ enum BackendName {
     Search,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
+    #[default]
     Text,
     Json,
     Jsonl,

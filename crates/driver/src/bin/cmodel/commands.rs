@@ -5,7 +5,7 @@ use crate::errors::Failure;
 use crate::files::Inputs;
 use crate::job::{Job, Task};
 use crate::output::{Exit, Written, document, tell};
-use crate::{files, listing};
+use crate::{files, listing, protocol};
 use cmodel::{Error, ErrorKind, Puzzle};
 use cmodel_model::json::line;
 use serde_json::json;
@@ -29,6 +29,7 @@ pub fn work(job: &Job) -> Exit {
             tell(&fault.message);
             Exit::BadInput
         }
+        Err(Failure::Stopped) => Exit::Unknown,
         Err(Failure::Library(error)) => {
             // The supervisor knows what the interruption was, and says so.
             if !error.is_interruption() {
@@ -43,6 +44,7 @@ pub fn work(job: &Job) -> Exit {
 pub fn ending(job: &Job, written: Written) -> String {
     let unknown = match &job.task {
         Task::Solve(amount) => return listing::cut_off(job, *amount, written),
+        Task::FlatZinc(flags) => return protocol::cut_off(job, flags, written),
         _ if !job.prints_object() => return String::new(),
         Task::Count => json!({"count": null, "at_least": job.monitor.at_least().to_string(), "complete": false}),
         Task::CountBy(_) => json!({"counts": null, "at_least": job.monitor.at_least().to_string(), "complete": false}),
@@ -59,7 +61,7 @@ pub fn ending(job: &Job, written: Written) -> String {
 /// The job's file, read once.
 fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
     let started = Instant::now();
-    let puzzle = Inputs::read(&job.common)?.puzzle(None, &job.options)?;
+    let puzzle = Inputs::read(job)?.puzzle(None)?;
     let (puzzle, _) = job.puzzle.get_or_init(|| (puzzle, started.elapsed()));
     puzzle.warnings().iter().for_each(|warning| tell(&format!("{warning}\n")));
     Ok(puzzle)
@@ -68,6 +70,7 @@ fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
 fn run(job: &Job) -> Result<Exit, Failure> {
     match &job.task {
         Task::Solve(amount) => listing::solve(job, puzzle(job)?, *amount),
+        Task::FlatZinc(flags) => protocol::solve(job, puzzle(job)?, flags),
         Task::Hint { one } => hint(job, puzzle(job)?, *one),
         _ if job.common.format == Format::Svg => {
             Err(Failure::of_usage("only `solve` and `hint` draw; write `--format text`, `json` or `yaml`"))

@@ -36,9 +36,9 @@ impl Each {
     }
 
     pub fn count(&self, job: &Job) -> Result<Exit, Failure> {
-        let (inputs, mut warned) = (Inputs::read(&job.common)?, Vec::new());
+        let (inputs, mut warned) = (Inputs::read(job)?, Vec::new());
         for value in self.ranges.iter().cloned().flatten() {
-            let puzzle = inputs.puzzle(Some((&self.name, &value.to_string())), &job.options)?;
+            let puzzle = inputs.puzzle(Some((&self.name, &value.to_string())))?;
             for warning in puzzle.warnings().iter().map(|warning| format!("{warning}\n")) {
                 if !warned.contains(&warning) {
                     tell(&warning);

@@ -28,6 +28,14 @@ impl BadInput {
         }
     }
 
+    /// What MiniZinc printed before it failed.
+    pub fn of_compiler(name: &str, messages: String, status: std::process::ExitStatus) -> BadInput {
+        let message =
+            if messages.trim().is_empty() { format!("error: minizinc ended with {status}\n") } else { messages };
+        let errors = vec![json!({"file": name, "line": null, "column": null, "message": message.trim(), "help": null})];
+        BadInput { message, errors }
+    }
+
     /// From a message whose first paragraph starts with `error: `.
     pub fn of_usage(message: String) -> BadInput {
         let (problem, help) =
@@ -46,6 +54,8 @@ impl BadInput {
 pub enum Failure {
     BadInput(BadInput),
     Library(Error),
+    /// By the timeout or a signal, outside the library.
+    Stopped,
 }
 
 impl From<BadInput> for Failure {

@@ -1,8 +1,10 @@
 //! Reading the files that a command names.
 
-use crate::args::Common;
 use crate::errors::{BadInput, Failure};
-use cmodel::{Options, Puzzle, Source};
+use crate::job::{Job, Task};
+use crate::minizinc::{self, Compilation};
+use cmodel::{Error, Puzzle, Source};
+use cmodel_flatzinc::is_flatzinc;
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -34,22 +36,49 @@ pub fn read(path: &Path) -> Result<Source, BadInput> {
 
 /// A command's file with its data and params. Standard input can be read only once, so they are kept.
 pub struct Inputs<'a> {
+    job: &'a Job,
     file: Source,
     data: Vec<Source>,
-    params: &'a [(String, String)],
 }
 
 impl<'a> Inputs<'a> {
-    pub fn read(common: &'a Common) -> Result<Self, BadInput> {
+    pub fn read(job: &'a Job) -> Result<Self, BadInput> {
+        let (common, name) = (&job.common, job.common.file.display().to_string());
+        if is_flatzinc(&name) && !common.data.is_empty() {
+            return Err(BadInput::of_file(
+                &name,
+                "FlatZinc holds its data already",
+                "give `--data` to the `.mzn` model",
+            ));
+        }
+        if matches!(job.task, Task::FlatZinc(_)) && !is_flatzinc(&name) && !minizinc::is_model(&common.file) {
+            return Err(BadInput::of_file(&name, "this is no `.fzn` file", "for a YAML model, write `cmodel solve`"));
+        }
         let file = read(&common.file)?;
         let data = common.data.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
-        Ok(Inputs { file, data, params: &common.params })
+        Ok(Inputs { job, file, data })
     }
 
     /// `param` wins over the others.
-    pub fn puzzle(&self, param: Option<(&str, &str)>, options: &Options) -> Result<Puzzle, Failure> {
-        let params: Vec<(&str, &str)> =
-            self.params.iter().map(|(name, value)| (&**name, &**value)).chain(param).collect();
-        Ok(Puzzle::read(&self.file, &self.data, &params, options)?)
+    pub fn puzzle(&self, param: Option<(&str, &str)>) -> Result<Puzzle, Failure> {
+        let given = self.job.common.params.iter().map(|(name, value)| (&**name, &**value));
+        let params: Vec<(&str, &str)> = given.chain(param).collect();
+        if !minizinc::is_model(&self.job.common.file) {
+            return Ok(Puzzle::read(&self.file, &self.data, &params, &self.job.options)?);
+        }
+        let cites_rules = matches!(self.job.task, Task::Explain | Task::Check(Some(_)));
+        match self.compiled(&params, cites_rules)? {
+            // With paths, the error has its place in the user's own file.
+            Err(fault) if !cites_rules && !fault.diagnostics().is_empty() => {
+                Err(self.compiled(&params, true)?.err().unwrap_or(fault).into())
+            }
+            read => Ok(read?),
+        }
+    }
+
+    fn compiled(&self, params: &[(&str, &str)], keeps_paths: bool) -> Result<Result<Puzzle, Error>, Failure> {
+        let Job { common, monitor, options, .. } = self.job;
+        let flatzinc = Compilation { model: &common.file, data: &common.data, params, keeps_paths }.run(monitor)?;
+        Ok(Puzzle::read(&flatzinc, std::slice::from_ref(&self.file), &[], options))
     }
 }

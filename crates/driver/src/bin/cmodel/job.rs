@@ -1,6 +1,6 @@
 //! One command that works on a file: what it is asked, and where its results go.
 
-use crate::args::{Common, Format, Subset};
+use crate::args::{Common, Format, SolverFlags, Subset};
 use crate::each::Each;
 use crate::memory;
 use crate::output::{Output, document, tell};
@@ -8,10 +8,11 @@ use cmodel::{Amount, ExportFormat, Monitor, Options, Puzzle, Report};
 use cmodel_model::diagnostic::printable;
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub enum Task {
     Solve(Amount),
+    FlatZinc(SolverFlags),
     Count,
     CountBy(String),
     CountEach(Each),
@@ -36,6 +37,7 @@ pub struct Job {
     pub output: Output,
     /// Once it has been read, with the time that took. It is never freed, since the process is about to end.
     pub puzzle: OnceLock<(Puzzle, Duration)>,
+    pub started: Instant,
     is_shard: bool,
 }
 
@@ -50,6 +52,7 @@ impl Job {
             monitor,
             output: Output::new(),
             puzzle: OnceLock::new(),
+            started: Instant::now(),
             is_shard: subset.shard.is_some(),
         }
     }

@@ -8,7 +8,9 @@ mod files;
 mod job;
 mod listing;
 mod memory;
+mod minizinc;
 mod output;
+mod protocol;
 mod supervise;
 
 use args::{Cli, Command, Common, Format, Kind, Subset};
@@ -30,6 +32,20 @@ fn main() {
         }
         Command::Hint { common, one, .. } => work(common, Subset::default(), Task::Hint { one }),
         Command::Encode { common, to } => work(common, Subset::default(), Task::Encode(to.into())),
+        // The markers say what is known, so MiniZinc takes any other exit status for an error.
+        Command::Minizinc { file: Some(file), flags, .. } => {
+            match work(flags.common(file), Subset::default(), Task::FlatZinc(flags)) {
+                Exit::Unknown => Exit::Done,
+                exit => exit,
+            }
+        }
+        Command::Minizinc { install, .. } => match minizinc::install(install.flatten()) {
+            Ok(told) => print(told.as_bytes()),
+            Err(fault) => {
+                output::tell(&fault.message);
+                Exit::BadInput
+            }
+        },
         Command::New { kind } => print(starter(kind).as_bytes()),
         Command::Schema => print((cmodel::schema() + "\n").as_bytes()),
         Command::Completions { shell } => {

@@ -22,7 +22,7 @@ const GRACE: Duration = Duration::from_millis(600);
 static PANIC: Mutex<String> = Mutex::new(String::new());
 
 pub fn supervise(job: Job) -> Exit {
-    let (job, started): (&'static Job, _) = (Box::leak(Box::new(job)), Instant::now());
+    let job: &'static Job = Box::leak(Box::new(job));
     let is_signalled = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         // Where there can be no handler, the signal still ends the process, only less politely.
@@ -32,7 +32,7 @@ pub fn supervise(job: Job) -> Exit {
     let (sender, receiver) = mpsc::channel();
     let worker = thread::Builder::new().spawn(move || sender.send(commands::work(job)));
     let exit = if worker.is_ok() {
-        watch(job, started, &receiver, &is_signalled)
+        watch(job, &receiver, &is_signalled)
     } else {
         tell("unknown: the machine could not start a thread\n");
         Exit::Unknown
@@ -42,7 +42,7 @@ pub fn supervise(job: Job) -> Exit {
         tell(&PANIC.lock().map(|last| last.clone()).unwrap_or_default());
     }
     if exit == Exit::Unknown {
-        let known = what_is_known(job, started.elapsed(), is_signalled.load(Ordering::Relaxed));
+        let known = what_is_known(job, job.started.elapsed(), is_signalled.load(Ordering::Relaxed));
         close_output(job);
         tell(&known);
     }
@@ -50,7 +50,7 @@ pub fn supervise(job: Job) -> Exit {
         let seconds = |time: Duration| format!("{:.3} s", time.as_secs_f64());
         let reading = job.puzzle.get().map(|(_, time)| ("time to read", seconds(*time)));
         for (name, value) in
-            reading.into_iter().chain(job.monitor.statistics()).chain([("time in all", seconds(started.elapsed()))])
+            reading.into_iter().chain(job.monitor.statistics()).chain([("time in all", seconds(job.started.elapsed()))])
         {
             tell(&format!("{name}: {value}\n"));
         }
@@ -58,7 +58,7 @@ pub fn supervise(job: Job) -> Exit {
     exit
 }
 
-fn watch(job: &'static Job, started: Instant, receiver: &Receiver<Exit>, is_signalled: &AtomicBool) -> Exit {
+fn watch(job: &'static Job, receiver: &Receiver<Exit>, is_signalled: &AtomicBool) -> Exit {
     let (mut interrupted, mut flusher) = (None, None);
     loop {
         match receiver.recv_timeout(TICK) {
@@ -75,7 +75,7 @@ fn watch(job: &'static Job, started: Instant, receiver: &Receiver<Exit>, is_sign
         // Slow solutions must appear as they are found, and a full pipe must not hold up this thread.
         flusher.get_or_insert_with(|| thread::Builder::new().spawn(|| flush_often(job)));
         if is_signalled.load(Ordering::Relaxed)
-            || job.common.timeout.is_some_and(|timeout| started.elapsed() >= timeout)
+            || job.common.timeout.is_some_and(|timeout| job.started.elapsed() >= timeout)
         {
             job.monitor.stop();
             interrupted.get_or_insert_with(Instant::now);
@@ -83,8 +83,8 @@ fn watch(job: &'static Job, started: Instant, receiver: &Receiver<Exit>, is_sign
         if interrupted.is_some_and(|since: Instant| since.elapsed() > GRACE) {
             return Exit::Unknown;
         }
-        if started.elapsed() > QUIET_START && std::io::stderr().is_terminal() {
-            output::progress(&progress(job, started.elapsed()));
+        if job.started.elapsed() > QUIET_START && std::io::stderr().is_terminal() {
+            output::progress(&progress(job, job.started.elapsed()));
         }
     }
 }
@@ -126,6 +126,8 @@ fn progress(job: &Job, elapsed: Duration) -> String {
 fn what_is_known(job: &Job, elapsed: Duration, is_signalled: bool) -> String {
     let mut text = match job.common.timeout {
         _ if memory::has_run_out() => memory::RAN_OUT.to_owned(),
+        // MiniZinc asked for the stop, and says so itself.
+        _ if matches!(job.task, Task::FlatZinc(_)) => return String::new(),
         _ if is_signalled => "unknown: interrupted\n".to_owned(),
         Some(timeout) if elapsed >= timeout => format!("unknown: the time ran out after {} s\n", timeout.as_secs_f64()),
         _ => String::new(),
