@@ -12,7 +12,7 @@ static PUZZLES: LazyLock<[Puzzle; 5]> = LazyLock::new(|| {
         include_str!("../../models/bridge_and_torch.yaml"),
         include_str!("../../models/zebra.yaml"),
     ];
-    files.map(|text| cmodel_fuzz::read(text.as_bytes()).expect("the gallery reads"))
+    files.map(|text| cmodel_fuzz::read("fuzz", text.as_bytes()).expect("the gallery reads"))
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -10,5 +10,6 @@ constraints: |
   ";
 
 libfuzzer_sys::fuzz_target!(|text: &str| drop(cmodel_fuzz::read(
+    "fuzz",
     format!("{MODEL}{}", text.replace('\n', " ")).as_bytes()
 )));

@@ -8,9 +8,9 @@ pub fn expect_refusal(error: &Error) {
 }
 
 /// Reads and grounds a file.
-pub fn read(bytes: &[u8]) -> Option<Puzzle> {
+pub fn read(name: &str, bytes: &[u8]) -> Option<Puzzle> {
     let options = Options::new();
-    let puzzle = Puzzle::read(&Source::new("fuzz", bytes), &[], &[], &options).inspect_err(expect_refusal).ok()?;
+    let puzzle = Puzzle::read(&Source::new(name, bytes), &[], &[], &options).inspect_err(expect_refusal).ok()?;
     puzzle.warnings();
     puzzle.validate(&options).inspect_err(expect_refusal).ok().map(|_| puzzle)
 }

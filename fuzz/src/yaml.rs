@@ -1,4 +1,4 @@
 //! Any bytes, as a whole file.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(cmodel_fuzz::read(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(cmodel_fuzz::read("fuzz", bytes)));

@@ -51,7 +51,9 @@ fn the_docs_say_what_happens() {
     for model in files("models", "yaml") {
         fs::copy(&model, folder.join("models").join(model.file_name().unwrap())).unwrap();
     }
-    for page in files("docs", "md").into_iter().chain([root().join("README.md")]) {
+    // That page needs MiniZinc, so `tests/outside/under_minizinc.py` runs it.
+    let pages = files("docs", "md").into_iter().filter(|page| !page.ends_with("minizinc.md"));
+    for page in pages.chain([root().join("README.md")]) {
         for block in fs::read_to_string(page).unwrap().split("\n```").skip(1).step_by(2) {
             match block.split_once('\n') {
                 Some(("console", transcript)) => commands += replay(&transcript.lines().collect::<Vec<_>>(), &folder),
