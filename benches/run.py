@@ -4,10 +4,12 @@ import sys
 
 from classics import classics
 from measure import ROOT
+from minizinc import minizinc, minizinc_counts
 from structure import structure
 from targets import balloons, counting, encodings, grounding, insight, river, web
 
-SUITES = {suite.__name__: suite for suite in [balloons, river, grounding, counting, structure, insight, classics, encodings, web]}
+ALL = [balloons, river, grounding, counting, structure, insight, classics, minizinc, minizinc_counts, encodings, web]
+SUITES = {suite.__name__: suite for suite in ALL}
 
 
 def with_table(text: str, name: str, table: str) -> str:
