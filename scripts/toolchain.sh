@@ -37,9 +37,9 @@ else
 fi
 
 if command -v "${CXX:-c++}" >/dev/null; then
-  features+=(cmodel/cadical)
+  features+=(cmodel/cadical cmodel/huub)
 else
-  echo "There is no C++ compiler: building without the cadical back end." >&2
+  echo "There is no C++ compiler: building without the cadical and huub back ends." >&2
 fi
 
 cargo_flags=(--manifest-path "$root/Cargo.toml" --locked --no-default-features --features "${features[*]:-}")

@@ -26,6 +26,6 @@ fn main() {
         println!("cargo::error=libz3 was not found. Do one of these:");
         println!("cargo::error=- install it: `apt install libz3-dev`, `dnf install z3-devel` or `brew install z3`");
         println!("cargo::error=- use `scripts/run` and `scripts/test`, which fetch it and need no root");
-        println!("cargo::error=- build without Z3: add `--no-default-features --features cadical`");
+        println!("cargo::error=- build without Z3: add `--no-default-features --features huub`");
     }
 }

@@ -26,7 +26,7 @@ PREDICATES = [
     *FUNCTIONS.items(),
 ]
 INTEGERS, BOOLEANS = ["x", "y", "z", "w"], ["p", "q", "r"]
-BACKENDS = ["auto", "varisat", "cadical", "z3", "propagate", "diagram"]
+BACKENDS = ["auto", "varisat", "cadical", "huub", "z3", "propagate", "diagram"]
 
 
 def argument(chance: random.Random, kind: str, length: int) -> str:

@@ -7,6 +7,9 @@ use crate::flat::{Builder, Formula, Linear};
 use cmodel_model::eval::is_circuit;
 use cmodel_model::graph::{Graph, Property};
 
+/// A propagator has a literal for each pair of places, so it takes no more than so many.
+pub(super) const MOST_PROPAGATED: usize = 512;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Circuit {
     /// A view for each place, counted from 1.

@@ -16,8 +16,15 @@ pub struct Element {
 }
 
 impl Element {
+    /// Whether the index always picks an item, and the result has too many values to reason about one by one.
+    pub(super) fn suits_bounds(&self, flat: &Flat) -> bool {
+        const FEW_VALUES: i128 = 32;
+        let ((first, last), (least, most)) = (self.index.bounds(flat), self.result.bounds(flat));
+        self.first <= first && last < self.first + self.items.len() as i128 && most - least > FEW_VALUES
+    }
+
     /// Each value of the result, with the literal that picks it.
-    pub(crate) fn cases(&self, flat: &Flat) -> Vec<(Lit, Linear)> {
+    pub fn cases(&self, flat: &Flat) -> Vec<(Lit, Linear)> {
         let picks = |lo: i128, hi: i128| self.index.among(flat, [(lo, hi)]);
         let mut cases: Vec<_> =
             (self.first..).zip(&self.items).map(|(at, item)| (picks(at, at), item.clone())).collect();

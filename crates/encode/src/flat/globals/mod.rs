@@ -24,6 +24,7 @@ pub use table::Table;
 
 use super::{Builder, Constraint, Flat, Formula, Linear, Lit, Relation};
 use crate::Result;
+use cmodel_model::graph::Property;
 use cmodel_model::limits::Interrupt;
 
 pub trait Decomposable {
@@ -95,6 +96,23 @@ pub const TAKES_CUTS: Takes = |flat, constraint| {
         reified.truth == Lit::constant(true) && matches!(&reified.global, Global::Subgraph(graph) if graph.suits_cuts())
     };
     TAKES_BASIC(flat, constraint) || matches!(&constraint.relation, Relation::Global(reified) if suits_cuts(reified))
+};
+
+/// What lazy clause generation has propagators for.
+pub const TAKES_PROPAGATED: Takes = |flat, constraint| {
+    let Relation::Global(reified) = &constraint.relation else { return false };
+    let is_not_negative = |linears: &[Linear]| linears.iter().all(|linear| linear.bounds(flat).0 >= 0);
+    match &reified.global {
+        _ if reified.truth != Lit::constant(true) => false,
+        Global::Subgraph(graph) => matches!(graph.property, Property::ConnectedEdges | Property::ConnectedNodes),
+        _ if !constraint.guard.is_empty() => false,
+        Global::AllDifferent(_) => true,
+        Global::Circuit(circuit) => (2..=circuit::MOST_PROPAGATED).contains(&circuit.next.len()),
+        Global::Cumulative(tasks) => is_not_negative(&tasks.lengths) && is_not_negative(&tasks.demands),
+        Global::NoOverlap(tasks) => tasks.lengths.iter().all(|length| length.terms.is_empty()),
+        Global::Element(element) => element.suits_bounds(flat),
+        Global::Regular(_) | Global::Table(_) => false,
+    }
 };
 
 /// What the diagram takes: the basic globals, and the properties of graphs, which it follows along its frontier.

@@ -1,0 +1,227 @@
+//! The SAT solver under Huub: CaDiCaL, with a meter on its effort and a memory of one solution's phases.
+//!
+//! Huub builds its SAT solver by `Default` and never hands it out, so the two sides meet in shared [`Controls`].
+
+use cmodel_model::limits::Interrupt;
+use cmodel_work::Ticks;
+use pindakaas::solver::cadical::Cadical;
+use pindakaas::solver::propagation::{
+    ClausePersistence, ExternalPropagation, Propagator, PropagatorDefinition, SearchDecision, SolvingActions,
+};
+use pindakaas::solver::{
+    Assumptions, FailedAssumptions, LearnCallback, SolveResult, Solver, TermSignal, TerminateCallback,
+};
+use pindakaas::{ClauseDatabase, Lit, Unsatisfiable, Valuation, Var, VarRange};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+const TICKS_PER_ASSIGNMENT: Ticks = 40;
+const TICKS_PER_PROPAGATION: Ticks = 100;
+const TICKS_PER_EXPLAINED_LITERAL: Ticks = 25;
+const TICKS_PER_BACKTRACK: Ticks = 4000;
+const TICKS_PER_CLAUSE: Ticks = 150;
+
+/// Bounds that chase each other through a wide domain make a literal at each step, and never reach a decision.
+const LONGEST_STREAK: u32 = 100_000;
+
+#[derive(Debug, Default)]
+pub struct Controls {
+    pub spent: Cell<Ticks>,
+    /// The search ends when so much has been spent.
+    pub limit: Cell<Ticks>,
+    /// What Huub's own propagators add to each propagation.
+    pub surcharge: Cell<Ticks>,
+    /// Whether the next solution is to give the phases of all later decisions.
+    pub keeps_phases: Cell<bool>,
+    /// Set when propagation was broken off with an empty clause. No later answer means anything.
+    pub is_spoilt: Cell<bool>,
+    interrupt: RefCell<Interrupt>,
+}
+
+impl Controls {
+    pub fn charge(&self, ticks: Ticks) {
+        self.spent.set(self.spent.get() + ticks);
+    }
+}
+
+thread_local! {
+    static LATEST: RefCell<Rc<Controls>> = RefCell::default();
+}
+
+pub fn new_solver(interrupt: &Interrupt) -> (huub::solver::Solver<Sat>, Rc<Controls>) {
+    let solver = huub::solver::Solver::default();
+    let controls = LATEST.take();
+    controls.interrupt.replace(interrupt.clone());
+    (solver, controls)
+}
+
+pub struct Sat {
+    cadical: Cadical,
+    controls: Rc<Controls>,
+    /// Phases that wait for the next call, since the solution that they come from borrows the solver.
+    phases: Vec<Lit>,
+    /// The last variable from before the first search.
+    last_of_model: Option<Var>,
+    /// Shared with the meter, which sees the variables that propagation makes.
+    last_var: Rc<Cell<Option<Var>>>,
+}
+
+impl Default for Sat {
+    fn default() -> Sat {
+        let (mut cadical, controls) = (Cadical::default(), Rc::<Controls>::default());
+        // CaDiCaL's simplifications see only the clauses, and Huub needs each level to be propagated in full.
+        let off = ["inprocessing", "elim", "probe", "subsume", "vivify", "chrono", "ilb", "ilbassumptions", "lucky"];
+        for option in off.into_iter().chain(["walk", "exteagerreasons"]) {
+            cadical.set_option(option, 0);
+        }
+        let seen = controls.clone();
+        cadical.set_terminate_callback(Some(move || {
+            let is_over = seen.spent.get() >= seen.limit.get() || seen.interrupt.borrow().is_raised();
+            if is_over { TermSignal::Terminate } else { TermSignal::Continue }
+        }));
+        LATEST.set(controls.clone());
+        Sat { cadical, controls, phases: Vec::new(), last_of_model: None, last_var: Rc::default() }
+    }
+}
+
+impl ClauseDatabase for Sat {
+    fn add_clause_from_slice(&mut self, clause: &[Lit]) -> Result<(), Unsatisfiable> {
+        self.controls.charge(TICKS_PER_CLAUSE);
+        self.cadical.add_clause_from_slice(clause)
+    }
+
+    fn new_var_range(&mut self, len: usize) -> VarRange {
+        self.controls.charge(TICKS_PER_CLAUSE * len as Ticks);
+        let vars = self.cadical.new_var_range(len);
+        self.last_var.set(self.last_var.get().max(Some(vars.end())));
+
+        vars
+    }
+}
+
+impl Solver for Sat {
+    fn solve(&mut self) -> SolveResult<impl Valuation + '_, impl Sized> {
+        self.cadical.solve()
+    }
+}
+
+impl Assumptions for Sat {
+    fn solve_assuming<I: IntoIterator<Item = Lit>>(
+        &mut self,
+        assumptions: I,
+    ) -> SolveResult<impl Valuation + '_, impl FailedAssumptions + '_> {
+        self.phases.drain(..).for_each(|lit| self.cadical.phase(lit));
+        self.last_of_model = self.last_of_model.or(self.last_var.get());
+        let first = self.cadical.emitted_vars().start();
+        let result = self.cadical.solve_assuming(assumptions);
+        if let (SolveResult::Satisfied(model), Some(last)) = (&result, self.last_var.get())
+            && self.controls.keeps_phases.get()
+        {
+            let lits = VarRange::new(first, last).map(Lit::from);
+            // A bound that the search has made leans to its lower side, which leaves no task later than it need be.
+            let is_true = |lit: Lit| Some(lit.var()) > self.last_of_model || model.value(lit);
+            self.phases.extend(lits.map(|lit| if is_true(lit) { lit } else { !lit }));
+            self.controls.charge(TICKS_PER_ASSIGNMENT * self.phases.len() as Ticks);
+        }
+        result
+    }
+}
+
+/// Huub only logs the clauses that are learnt, which is not worth a call for each.
+impl LearnCallback for Sat {
+    fn set_learn_callback<F: FnMut(&mut dyn Iterator<Item = Lit>) + 'static>(&mut self, _: Option<F>) {}
+}
+
+impl ExternalPropagation for Sat {
+    fn add_observed_var(&mut self, var: Var) {
+        self.cadical.add_observed_var(var);
+    }
+
+    fn connect_propagator<P: PropagatorDefinition + 'static>(&mut self, engine: Rc<RefCell<P>>) {
+        let (controls, last_var) = (self.controls.clone(), self.last_var.clone());
+        self.cadical.connect_propagator(Rc::new(RefCell::new(Metered { engine, controls, last_var, streak: 0 })));
+    }
+
+    fn disconnect_propagator(&mut self) {
+        self.cadical.disconnect_propagator();
+    }
+
+    fn phase(&mut self, lit: Lit) {
+        self.cadical.phase(lit);
+    }
+
+    fn remove_observed_var(&mut self, var: Var) {
+        self.cadical.remove_observed_var(var);
+    }
+
+    fn reset_observed_vars(&mut self) {
+        self.cadical.reset_observed_vars();
+    }
+
+    fn unphase(&mut self, lit: Lit) {
+        self.cadical.unphase(lit);
+    }
+}
+
+/// Stands between CaDiCaL and Huub's engine, and charges for what passes.
+struct Metered<P> {
+    engine: Rc<RefCell<P>>,
+    controls: Rc<Controls>,
+    last_var: Rc<Cell<Option<Var>>>,
+    /// How many literals have been made for propagations since the last decision.
+    streak: u32,
+}
+
+impl<P: Propagator> Propagator for Metered<P> {
+    fn notify_assignments(&mut self, lits: &[Lit]) {
+        self.controls.charge(TICKS_PER_ASSIGNMENT * lits.len() as Ticks);
+        self.engine.borrow_mut().notify_assignments(lits);
+    }
+
+    fn notify_new_decision_level(&mut self) {
+        self.streak = 0;
+        self.controls.charge(TICKS_PER_PROPAGATION + self.controls.surcharge.get());
+        self.engine.borrow_mut().notify_new_decision_level();
+    }
+
+    fn notify_backtrack(&mut self, new_level: usize, restart: bool) {
+        self.controls.charge(TICKS_PER_BACKTRACK);
+        self.engine.borrow_mut().notify_backtrack(new_level, restart);
+    }
+
+    fn check_solution(&mut self, actions: &mut dyn SolvingActions, model: &dyn Valuation) -> bool {
+        self.engine.borrow_mut().check_solution(actions, model)
+    }
+
+    fn decide(&mut self, actions: &mut dyn SolvingActions) -> SearchDecision {
+        self.engine.borrow_mut().decide(actions)
+    }
+
+    fn propagate(&mut self, actions: &mut dyn SolvingActions) -> Option<Lit> {
+        let lit = self.engine.borrow_mut().propagate(actions)?;
+        self.streak += u32::from(Some(lit.var()) >= self.last_var.get());
+        self.controls.charge(TICKS_PER_PROPAGATION + self.controls.surcharge.get());
+        Some(lit)
+    }
+
+    fn add_reason_clause(&mut self, lit: Lit) -> Vec<Lit> {
+        let clause = self.engine.borrow_mut().add_reason_clause(lit);
+        self.controls.charge(TICKS_PER_CLAUSE + TICKS_PER_EXPLAINED_LITERAL * clause.len() as Ticks);
+        clause
+    }
+
+    fn add_external_clause(&mut self, actions: &mut dyn SolvingActions) -> Option<(Vec<Lit>, ClausePersistence)> {
+        if self.streak > LONGEST_STREAK && !self.controls.is_spoilt.replace(true) {
+            return Some((Vec::new(), ClausePersistence::Irreduntant));
+        }
+        let (clause, persistence) = self.engine.borrow_mut().add_external_clause(actions)?;
+        self.controls.charge(TICKS_PER_CLAUSE + TICKS_PER_EXPLAINED_LITERAL * clause.len() as Ticks);
+        self.last_var.set(clause.iter().map(Lit::var).max().max(self.last_var.get()));
+        Some((clause, persistence))
+    }
+}
+
+impl<P: PropagatorDefinition> PropagatorDefinition for Metered<P> {
+    const CHECK_ONLY: bool = P::CHECK_ONLY;
+    const REASON_PERSISTENCE: ClausePersistence = P::REASON_PERSISTENCE;
+}
