@@ -5,15 +5,20 @@
 #[cfg(any(test, feature = "conformance"))]
 pub mod conformance;
 mod cuts;
+#[cfg(feature = "huub")]
+mod huub;
+#[cfg(not(target_family = "wasm"))]
+pub mod lp;
 pub mod propagate;
 mod sat;
 mod solver;
 #[cfg(feature = "z3")]
 mod z3;
 
-pub use solver::{Solver, Verdict};
+pub use solver::{Guide, Solver, Verdict};
 
 use cmodel_encode::cnf::Forced;
+use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_PROPAGATED, Takes};
 use cmodel_work::{Context, Result, declined};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,10 +27,11 @@ pub enum Engine {
     Cadical,
     Z3,
     Propagate,
+    Huub,
 }
 
 impl Engine {
-    pub const ALL: [Engine; 4] = [Engine::Varisat, Engine::Cadical, Engine::Z3, Engine::Propagate];
+    pub const ALL: [Engine; 5] = [Engine::Varisat, Engine::Cadical, Engine::Z3, Engine::Propagate, Engine::Huub];
 
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
@@ -36,12 +42,18 @@ impl Engine {
         let needs = match self {
             Engine::Z3 if !cfg!(feature = "z3") => "libz3",
             Engine::Cadical if !cfg!(feature = "cadical") => "a C++ compiler",
+            Engine::Huub if !cfg!(feature = "huub") => "a C++ compiler",
             _ => return Ok(()),
         };
         let name = self.name();
         declined(format!(
             "this build has no {name}: build with `--features {name}`, which needs {needs}, or run `scripts/run`, which sets it up"
         ))
+    }
+
+    /// The globals that it takes whole.
+    pub fn takes(self) -> Takes {
+        if self == Engine::Huub { TAKES_PROPAGATED } else { TAKES_CUTS }
     }
 
     pub fn start(self, encodings: Forced, context: &Context) -> Result<Box<dyn Solver>> {
@@ -51,10 +63,12 @@ impl Engine {
             Engine::Cadical => Box::new(sat::Sat::<sat::Cadical>::new(encodings, context)),
             #[cfg(feature = "z3")]
             Engine::Z3 => Box::new(z3::Z3::new(context)),
+            #[cfg(feature = "huub")]
+            Engine::Huub => Box::new(huub::Huub::new(context)),
             Engine::Propagate => Box::new(propagate::Propagation::new(context.interrupt())),
             _ => Box::new(sat::Sat::<sat::Varisat>::new(encodings, context)),
         };
-        Ok(Box::new(cuts::WithCuts::new(solver, context.interrupt())))
+        Ok(if self == Engine::Huub { solver } else { Box::new(cuts::WithCuts::new(solver, context.interrupt())) })
     }
 }
 
