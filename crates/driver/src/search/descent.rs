@@ -1,98 +1,149 @@
 //! The search for the least cost, in one solver.
 //!
 //! Halving the gap takes few steps but can ask questions that are as hard as the final proof. So a bold bound gets
-//! little effort, and only "anything better than the best so far" gets all that it needs.
+//! little effort, and only "anything better than the best so far" gets all that it needs. Bold bounds gallop down
+//! from the best solution while they succeed, and then work up from the floor while they are refuted.
 
 use super::bisection::{Gap, Reply, bisect};
+use super::meter::Metered;
 use cmodel_encode::flat::{Builder, Flat, Linear, Lit, Role, UNBOUNDED};
 use cmodel_model::domain::Domain;
 use cmodel_model::limits::Interrupt;
 use cmodel_solve::{Solver, Verdict};
-use cmodel_work::{Result, Ticks};
+use cmodel_work::{Result, Ticks, UNLIMITED};
 
 /// A cost with up to this many values gets a variable, so that a new bound needs no new constraint.
 const MOST_COSTS: i128 = 500;
-/// A solver's first steps down are often long ones, and then there is no need to be bold.
-const CAUTIOUS_STEPS: i128 = 3;
 
 pub type Improved<'a> = &'a mut dyn FnMut(&[i64]) -> Result<()>;
 
-pub struct Efforts {
-    /// For a bound well below the best so far.
-    pub bold: Ticks,
-    /// For anything better, at first. It doubles whenever it was not enough.
-    pub cautious: Ticks,
+/// How a bound on the cost is put to the solver.
+enum Bounding {
+    /// The cost has one term, so a bound is a literal.
+    Literal,
+    /// The cost is at most this variable, which is pinned to each bound. What is learnt holds for lower ones too.
+    Ceiling(Linear),
+    /// Each bound is a new constraint with a switch. This is the last one.
+    Switch(Option<(i128, Lit)>),
 }
 
 pub struct Descent {
     builder: Builder,
     cost: Linear,
-    solver: Box<dyn Solver>,
-    /// The last bound, and the literal that asks for it.
-    asked: Option<(i128, Lit)>,
+    bounding: Bounding,
+    pub solver: Metered,
+    /// For a bound well below the best so far.
+    bold_effort: Ticks,
+    /// How far below the ceiling the next bound lies.
+    stride: i128,
+    /// How many solutions it has found since a bold bound last failed.
+    streak: u32,
+    /// The lowest bound that has been too hard to refute quickly. `None` until a cautious question has been too hard.
+    too_hard: Option<i128>,
 }
 
 impl Descent {
-    pub fn new(flat: Flat, cost: &Linear, solver: Box<dyn Solver>, interrupt: &Interrupt) -> Result<Descent> {
+    pub fn new(
+        flat: Flat,
+        cost: &Linear,
+        mut solver: Box<dyn Solver>,
+        bold_effort: Ticks,
+        interrupt: &Interrupt,
+    ) -> Result<Descent> {
         let mut builder = Builder::new(flat, interrupt);
-        let (least, most) = cost.bounds(&builder.flat);
-        let cost = if most - least <= MOST_COSTS { builder.view(cost)? } else { builder.sum([(1, cost)])? };
-        Ok(Descent { builder, cost, solver, asked: None })
+        let ((least, most), mut cost) = (cost.bounds(&builder.flat), builder.sum([(1, cost)])?);
+        solver.aim_at(&cost);
+        let bounding = match (i64::try_from(least), i64::try_from(most)) {
+            _ if cost.terms.len() <= 1 => Bounding::Literal,
+            (Ok(least), Ok(most)) if solver.has_lazy_integers() => {
+                let ceiling = builder.variable(Domain::range(least, most), Role::Hidden)?.into();
+                builder.post(builder.at_most(&cost, &ceiling)?, &[])?;
+                Bounding::Ceiling(ceiling)
+            }
+            _ if most - least <= MOST_COSTS => {
+                cost = builder.view(&cost)?;
+                Bounding::Literal
+            }
+            _ => Bounding::Switch(None),
+        };
+        Ok(Descent {
+            builder,
+            cost,
+            bounding,
+            solver: Metered::new(solver),
+            bold_effort,
+            stride: 0,
+            streak: 0,
+            too_hard: None,
+        })
+    }
+
+    /// Advice: to search near this solution of the model that it was given.
+    pub fn search_near(&mut self, values: &[i64]) {
+        let ceiling = matches!(self.bounding, Bounding::Ceiling(_)).then(|| self.cost.value(values) as i64);
+        self.solver.solver.search_near(&[values, ceiling.as_slice()].concat());
     }
 
     fn ask(&mut self, bound: i128, effort: Ticks) -> Result<Verdict> {
-        let lit = match self.asked.take() {
-            Some((same, lit)) if same == bound => lit,
-            _ if self.cost.terms.len() <= 1 => self.cost.among(&self.builder.flat, [(-UNBOUNDED, bound)]),
-            earlier => {
-                self.builder.flat.add_clause(vec![earlier.map_or(Lit::constant(true), |(_, switch)| switch.negated())]);
-                let switch = Lit::equal(self.builder.variable(Domain::range(0, 1), Role::Hidden)?, 1);
-                self.builder.post(self.builder.range(self.cost.clone(), -UNBOUNDED, bound), &[switch.negated()])?;
-                switch
+        let builder = &mut self.builder;
+        let assumptions = match &mut self.bounding {
+            Bounding::Literal => vec![self.cost.among(&builder.flat, [(-UNBOUNDED, bound)])],
+            Bounding::Ceiling(ceiling) => {
+                [(-UNBOUNDED, bound), (bound, UNBOUNDED)].map(|side| ceiling.among(&builder.flat, [side])).into()
+            }
+            Bounding::Switch(Some((same, switch))) if *same == bound => vec![switch.clone()],
+            Bounding::Switch(last) => {
+                builder.flat.add_clause(vec![last.take().map_or(Lit::constant(true), |(_, switch)| switch.negated())]);
+                let switch = Lit::equal(builder.variable(Domain::range(0, 1), Role::Hidden)?, 1);
+                builder.post(builder.range(self.cost.clone(), -UNBOUNDED, bound), &[switch.negated()])?;
+                *last = Some((bound, switch.clone()));
+                vec![switch]
             }
         };
-        self.builder.seal();
-        self.asked = Some((bound, lit.clone()));
-        self.solver.solve(&self.builder.flat, &[lit], effort)
+        builder.seal();
+        self.solver.solve(&builder.flat, &assumptions, effort)
     }
 
-    /// Closes the gap, unless `is_worth_more` says no when a cautious question has had the effort that it is given.
-    pub fn run(
-        &mut self,
-        gap: &mut Gap,
-        mut efforts: Efforts,
-        improved: Improved,
-        is_worth_more: &mut dyn FnMut(Ticks) -> Result<bool>,
-    ) -> Result<()> {
-        let (least, most) = self.cost.bounds(&self.builder.flat);
+    /// Narrows the gap until it is closed or the effort is spent. A later call goes on from there.
+    pub fn run(&mut self, gap: &mut Gap, effort: Ticks, improved: Improved) -> Result<()> {
+        let ((least, most), limit) = (self.cost.bounds(&self.builder.flat), self.solver.spent.saturating_add(effort));
         *gap = Gap { floor: gap.floor.max(least), ceiling: gap.ceiling.min(most) };
-        // A bound below this has been too hard to settle quickly.
-        let (mut too_hard_below, mut improvements) = (gap.floor, 0);
         bisect(gap, |gap| {
-            let untried = Gap { floor: too_hard_below.clamp(gap.floor, gap.ceiling), ..gap };
-            let bound = if improvements < CAUTIOUS_STEPS { gap.ceiling } else { untried.middle() };
+            if self.solver.spent >= limit {
+                return Ok(Reply::Abandoned);
+            }
+            let rising = self.too_hard.map(|hard| Gap { ceiling: hard.min(gap.ceiling) - 1, ..gap });
+            let rising = rising
+                .filter(|rising| self.stride == 0 && 8 * (rising.ceiling - rising.floor) >= gap.ceiling - gap.floor);
+            let bound = rising.map_or((gap.ceiling - self.stride).max(gap.middle()), Gap::middle);
             let is_bold = bound < gap.ceiling;
-            Ok(match self.ask(bound, if is_bold { efforts.bold } else { efforts.cautious })? {
+            let left = if effort == UNLIMITED { effort } else { limit - self.solver.spent };
+            Ok(match self.ask(bound, if is_bold { self.bold_effort } else { left })? {
                 Verdict::Model(values) => {
                     improved(&values)?;
-                    improvements += 1;
                     let cost = self.cost.value(&values);
-                    // After many small steps, a bold one is worth another try.
-                    if improvements % 16 == 0 {
-                        too_hard_below = too_hard_below.min(cost - 1 - improvements);
-                    }
+                    self.streak += 1;
+                    self.stride = if self.streak > 1 { (2 * self.stride).max(bound - cost).max(1) } else { 0 };
                     Reply::Found(cost)
                 }
-                Verdict::Unsatisfiable => Reply::Refuted(bound),
+                Verdict::Unsatisfiable => {
+                    self.stride /= 2;
+                    Reply::Refuted(bound)
+                }
+                Verdict::GaveUp if rising.is_some() => {
+                    self.too_hard = Some(bound);
+                    Reply::Undecided
+                }
                 Verdict::GaveUp if is_bold => {
-                    too_hard_below = bound + 1;
+                    (self.stride, self.streak) = (self.stride / 8, 0);
                     Reply::Undecided
                 }
-                Verdict::GaveUp if is_worth_more(efforts.cautious)? => {
-                    efforts.cautious = efforts.cautious.saturating_mul(2);
-                    Reply::Undecided
+                Verdict::GaveUp => {
+                    if left > 4 * self.bold_effort {
+                        self.too_hard.get_or_insert(bound);
+                    }
+                    Reply::Abandoned
                 }
-                Verdict::GaveUp => Reply::Abandoned,
             })
         })
     }

@@ -2,5 +2,9 @@
 
 pub mod bisection;
 mod blocking;
+pub mod cores;
 pub mod cubes;
 pub mod descent;
+mod meter;
+pub mod neighbourhoods;
+pub mod steering;
