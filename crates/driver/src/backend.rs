@@ -21,6 +21,8 @@ pub enum Backend {
     Propagate,
     /// Walks a plan's states.
     Search,
+    /// Lazy clause generation, for wide integers and schedules. Needs the `huub` feature.
+    Huub,
 }
 
 impl Backend {
@@ -35,6 +37,7 @@ impl Backend {
             Backend::Z3 => Some(Engine::Z3),
             Backend::Cadical => Some(Engine::Cadical),
             Backend::Propagate => Some(Engine::Propagate),
+            Backend::Huub => Some(Engine::Huub),
             Backend::Auto | Backend::Diagram | Backend::Search => None,
         }
     }

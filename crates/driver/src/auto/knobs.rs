@@ -52,6 +52,8 @@ pub struct Knobs {
     pub near_rounds: Ticks,
     /// Propagation gets least once its tree is further than this from its end.
     pub far_rounds: Ticks,
+    /// The portfolio's reserves, the linear relaxation and lazy clause generation, get one part in so many of a round.
+    pub reserve_share: Ticks,
     /// Roughly what it takes to give a SAT solver a clause.
     pub ticks_per_clause: Ticks,
     /// Probes find a solution soon or not at all, so they end after this much effort in vain.
@@ -61,18 +63,51 @@ pub struct Knobs {
     /// Past so many values, propagation's sums are slow, and it competes only for an `all_different`.
     pub widest_for_sums: u128,
 
-    /// What the diagram gets before the descent starts.
-    pub first_diagram_for_optimum: Ticks,
     /// For a bound well below the best so far.
     pub bold_bound: Ticks,
-    /// For anything better than the best so far, before the diagram has its next turn.
-    pub first_cautious_bound: Ticks,
+    /// What the diagram gets before the search for an optimum starts.
+    pub first_diagram_for_optimum: Ticks,
+    /// Later it gets one part in so many of the lanes' effort.
+    pub diagram_beside_lanes: Ticks,
+    /// It never gets more than this, which bounds its memory.
+    pub longest_diagram_for_optimum: Ticks,
     /// Past this many values in all, wide variables are first tried with only some of their values.
     pub most_wide_values: u128,
     /// About how many values each keeps then.
     pub thinned_values: u128,
-    /// For each bound on such a thinned model.
-    pub thinned_bound: Ticks,
+    /// For the descent on such a thinned model.
+    pub thinned_descent: Ticks,
+
+    /// The effort of all lanes in their first round. Each round is a quarter longer than the last.
+    pub first_lane_round: Ticks,
+    /// Rounds stop growing here, so that solutions are passed on soon.
+    pub longest_lane_round: Ticks,
+    /// The weight of the main descent, and of any lane that is doing well.
+    pub main_weight: Ticks,
+    /// That of the eager encoding, and of a lane that has yet to show its worth.
+    pub eager_weight: Ticks,
+    /// That of a lane that has shown none.
+    pub least_weight: Ticks,
+    /// That of branch and cut, where the relaxation is tight.
+    pub tight_weight: Ticks,
+    /// A relaxation is tight if it closes so much of the way from the domains' bound to the best solution.
+    pub tight_relaxation: f64,
+    /// It is useful if it closes so much.
+    pub useful_relaxation: f64,
+    /// A lane has done well if it has gained something within so many rounds.
+    pub patience: u32,
+    /// A lane starts afresh when no more than this is left of the values in its model.
+    pub percent_left_for_restart: u128,
+    /// How many lanes search neighbourhoods, once solutions have stopped improving.
+    pub neighbourhood_lanes: u32,
+    /// For one neighbourhood.
+    pub for_neighbourhood: Ticks,
+    /// That effort grows by as much again after each so many rounds without a better solution.
+    pub idle_rounds_per_step: u32,
+    /// For the best way to complete a start.
+    pub completing_a_start: Ticks,
+    /// For each question that steers a solution towards a start or a seed's values.
+    pub steering_question: Ticks,
 
     /// What clause learning gets for one subset of the constraints, before the other methods try it.
     pub core_question: Ticks,
@@ -111,16 +146,33 @@ pub const KNOBS: Knobs = Knobs {
     long_round: 4_000_000,
     near_rounds: 64,
     far_rounds: 4096,
+    reserve_share: 3,
     ticks_per_clause: 100,
     probing: 2_000_000,
     most_probed: 20,
     widest_for_sums: 512,
     first_diagram_for_optimum: 1_000_000,
     bold_bound: 2_000_000,
-    first_cautious_bound: 2_000_000,
+    diagram_beside_lanes: 12,
+    longest_diagram_for_optimum: 150_000_000,
     most_wide_values: 4000,
     thinned_values: 40,
-    thinned_bound: 8_000_000,
+    thinned_descent: 30_000_000,
+    first_lane_round: 2_000_000,
+    longest_lane_round: 60_000_000,
+    main_weight: 16,
+    eager_weight: 6,
+    least_weight: 1,
+    tight_weight: 80,
+    tight_relaxation: 0.85,
+    useful_relaxation: 0.5,
+    patience: 6,
+    percent_left_for_restart: 60,
+    neighbourhood_lanes: 4,
+    for_neighbourhood: 2_000_000,
+    idle_rounds_per_step: 16,
+    completing_a_start: 100_000_000,
+    steering_question: 1_000_000,
     core_question: 10_000_000,
     backbone_question: 1_000_000,
     most_tried_choices: 20_000,

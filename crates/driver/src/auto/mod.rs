@@ -12,13 +12,14 @@ mod portfolio;
 mod queries;
 mod scout;
 
+pub use optimum::{Aim, Method, News};
 pub use queries::Draws;
 
 use crate::backend::Backend;
 use cmodel_count::{Compiler, Preference};
 use cmodel_encode::cnf::Forced;
-use cmodel_encode::flat::Flat;
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_GRAPHS, Takes, decompose};
+use cmodel_encode::flat::{Constraint, Flat, Relation};
 use cmodel_encode::presolve::tighten;
 use cmodel_model::limits::Interrupt;
 use cmodel_solve::{Engine, Solver};
@@ -32,6 +33,8 @@ pub struct Strategy {
     pub backend: Backend,
     pub encodings: Forced,
     pub preference: Preference,
+    /// For the tests: `auto` optimises by this method alone.
+    pub only_lane: Option<Method>,
     pub context: Context,
 }
 
@@ -67,16 +70,28 @@ impl Strategy {
 
     /// The globals that some engine of this strategy takes whole.
     pub fn takes(&self) -> Takes {
-        if matches!(self.backend, Backend::Auto | Backend::Diagram) { TAKES_GRAPHS } else { TAKES_CUTS }
+        self.backend.engine().map_or(TAKES_GRAPHS, Engine::takes)
     }
 
     /// The model without the globals that only the diagram takes. Its variables keep their numbers.
     pub fn for_solvers<'a>(&self, flat: &'a Flat) -> Result<Cow<'a, Flat>> {
-        if !flat.constraints.iter().any(|constraint| constraint.is_about_a_graph()) {
+        self.decomposed(flat, self.takes_for_solvers())
+    }
+
+    /// The globals that its solvers take whole.
+    pub fn takes_for_solvers(&self) -> Takes {
+        self.backend.engine().map_or(TAKES_CUTS, Engine::takes)
+    }
+
+    /// The model without the globals that an engine does not take. Its variables keep their numbers.
+    fn decomposed<'a>(&self, flat: &'a Flat, takes: Takes) -> Result<Cow<'a, Flat>> {
+        let must_go =
+            |constraint: &Constraint| matches!(constraint.relation, Relation::Global(_)) && !takes(flat, constraint);
+        if !flat.constraints.iter().any(must_go) {
             return Ok(Cow::Borrowed(flat));
         }
         let mut decomposed = flat.clone();
-        decompose(&mut decomposed, TAKES_CUTS, self.interrupt())?;
+        decompose(&mut decomposed, takes, self.interrupt())?;
         tighten(&mut decomposed, self.interrupt())?;
         Ok(Cow::Owned(decomposed))
     }

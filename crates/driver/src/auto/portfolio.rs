@@ -3,7 +3,8 @@
 //! Propagation is far quicker where the tree is small, and can tell how much of its tree is left, so the shares
 //! follow that estimate. Effort is counted rather than timed, and propagation's answer comes first whether or not
 //! the two run side by side, so the result does not depend on the number of threads. Early on, where propagation's
-//! tree is vast, a few probes look for a solution elsewhere in it.
+//! tree is vast, a few probes look for a solution elsewhere in it. In long rounds two reserves have a turn as well:
+//! the linear relaxation, which sees that a total does not fit, and where propagation is unfit, lazy clause generation.
 
 use super::knobs::KNOBS;
 use cmodel_encode::cnf::Forced;
@@ -30,6 +31,8 @@ pub struct Portfolio {
     /// What probes have had since they last found a solution, and how many they have found.
     probed_in_vain: Ticks,
     probed: usize,
+    /// `None` until the first long round.
+    reserves: Option<Vec<Box<dyn Solver>>>,
     encodings: Forced,
     context: Context,
 }
@@ -41,10 +44,21 @@ fn encoding_cost(flat: &Flat) -> Ticks {
         match &constraint.relation {
             Relation::False => 1,
             Relation::Sum { terms, .. } if terms.len() > 2 => sizes.map(|size| size * size).sum(),
+            Relation::Global(reified) if constraint.all_different().is_none() => {
+                sizes.sum::<Ticks>() * reified.global.get().arguments().len().min(64) as Ticks
+            }
             _ => sizes.sum::<Ticks>(),
         }
     };
     KNOBS.ticks_per_clause * flat.constraints.iter().map(clauses).sum::<Ticks>()
+}
+
+/// What must be spent before the portfolio can do anything. Propagation needs no encoding.
+pub fn starting_cost(flat: &Flat) -> Ticks {
+    let is_basic = |constraint: &Constraint| {
+        !matches!(constraint.relation, Relation::Global(_)) || constraint.all_different().is_some()
+    };
+    if suits_propagation(flat) && flat.constraints.iter().all(is_basic) { 0 } else { encoding_cost(flat) }
 }
 
 fn suits_propagation(flat: &Flat) -> bool {
@@ -67,9 +81,42 @@ impl Portfolio {
             head_start: 0,
             probed_in_vain: 0,
             probed: 0,
+            reserves: None,
             encodings,
             context: context.clone(),
         }
+    }
+
+    /// For work beside other lanes, which have those methods already.
+    pub fn without_reserves(self) -> Portfolio {
+        Portfolio { reserves: Some(Vec::new()), ..self }
+    }
+
+    fn call_up_reserves(&self, flat: &Flat) -> Result<Vec<Box<dyn Solver>>> {
+        let mut reserves: Vec<Box<dyn Solver>> = Vec::new();
+        #[cfg(not(target_family = "wasm"))]
+        reserves.push(Box::new(cmodel_solve::lp::BranchAndCut::new(&self.context)));
+        let takes = |constraint: &Constraint| {
+            !matches!(constraint.relation, Relation::Global(_)) || Engine::Huub.takes()(flat, constraint)
+        };
+
+        if cfg!(feature = "huub") && self.propagation.is_none() && flat.constraints.iter().all(takes) {
+            reserves.push(Engine::Huub.start(self.encodings, &self.context)?);
+        }
+        Ok(reserves)
+    }
+
+    fn try_reserves(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
+        let mut reserves = self.reserves.take().map_or_else(|| self.call_up_reserves(flat), Ok)?;
+        let (mut verdict, mut at) = (Verdict::GaveUp, 0);
+        while verdict == Verdict::GaveUp && at < reserves.len() {
+            match attempt(reserves[at].solve(flat, assumptions, effort))? {
+                Some(answer) => (verdict, at) = (answer, at + 1),
+                None => drop(reserves.remove(at)),
+            }
+        }
+        self.reserves = Some(reserves);
+        Ok(verdict)
     }
 
     /// The engine that has given more of the answers, and an estimate of the work in a listing with it.
@@ -201,6 +248,13 @@ impl Solver for Portfolio {
                     .note("back end", if self.lead < lead { LEARNING } else { Engine::Propagate }.name());
                 self.round /= 4;
                 return Ok(verdict);
+            }
+            if self.round >= KNOBS.long_round {
+                let verdict = self.try_reserves(flat, assumptions, self.round / KNOBS.reserve_share)?;
+                if verdict != Verdict::GaveUp {
+                    self.context.progress.note("back end", "linear relaxation or huub");
+                    return Ok(verdict);
+                }
             }
             spent = spent.saturating_add(self.round);
             self.round = (2 * self.round).min(1 << 50);

@@ -3,11 +3,16 @@
 use super::Strategy;
 use super::diagrams::DiagramTries;
 use super::knobs::KNOBS;
+use super::optimum::has_tasks;
 use super::scout::Scouted;
+use crate::backend::Backend;
 use crate::search::cubes::Digest;
+use crate::search::steering::steer;
 use cmodel_count::Sampler;
-use cmodel_encode::flat::Flat;
-use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, proceed};
+use cmodel_encode::flat::{Flat, Lit};
+use cmodel_encode::presolve::narrowed;
+use cmodel_solve::Verdict;
+use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, Ticks, proceed};
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
@@ -31,6 +36,45 @@ impl Strategy {
             let _ = listing.each(&self.context, &mut keep)?;
         }
         Ok(found)
+    }
+
+    /// A solution in which these literals hold. It is meant for literals that leave little to search, and takes any
+    /// globals.
+    pub fn completed(&self, flat: &Flat, pinned: &[Lit]) -> Result<Option<Vec<i64>>> {
+        let narrowed = narrowed(flat, pinned, self.interrupt())?;
+        let values = self.aside().first(&*self.decomposed(&narrowed, self.takes())?)?;
+        Ok(values.map(|values| values[..flat.vars.len()].to_vec()))
+    }
+
+    /// Whether one solution is found sooner by [`Strategy::minimise`], which takes more globals whole.
+    pub fn finds_by_minimising(&self, flat: &Flat) -> bool {
+        self.backend == Backend::Auto && cfg!(feature = "huub") && has_tasks(flat)
+    }
+
+    /// Another solution, which meets many of the literals. It tries so many of them at once at first.
+    pub fn steered(
+        &self,
+        flat: &Flat,
+        values: Vec<i64>,
+        wanted: &[Lit],
+        batch: usize,
+        questions: usize,
+    ) -> Result<Vec<i64>> {
+        if self.backend == Backend::Diagram {
+            return steer(values, wanted, batch, questions, &mut |lits| self.completed(flat, lits));
+        }
+        let is_lazy = self.finds_by_minimising(flat);
+        let strategy = Strategy { backend: if is_lazy { Backend::Huub } else { self.backend }, ..self.aside() };
+        let (flat, mut solver) = (strategy.for_solvers(flat)?, strategy.solver()?);
+        steer(values, wanted, batch, questions, &mut |lits| match solver.solve(&flat, lits, KNOBS.steering_question)? {
+            Verdict::Model(values) => Ok(Some(values)),
+            Verdict::Unsatisfiable | Verdict::GaveUp => Ok(None),
+        })
+    }
+
+    /// For the best way to complete a start.
+    pub fn effort_to_complete(&self) -> Ticks {
+        KNOBS.completing_a_start
     }
 
     /// Gives `sink` the record of each solution, once.
