@@ -4,8 +4,8 @@ use crate::question::Pick;
 use crate::run::Run;
 use cmodel_encode::export::{self, Export};
 use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
-use cmodel_encode::flat::{Flat, Linear, Var};
-use cmodel_encode::ground::{Unrolling, UnrollingOptions, ground};
+use cmodel_encode::flat::{Builder, Flat, Linear, Var};
+use cmodel_encode::ground::{Problem, Unrolling, UnrollingOptions, ground};
 use cmodel_encode::presolve::tighten;
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::Diagnostic;
@@ -48,14 +48,28 @@ fn named(
         .collect()
 }
 
+/// With whether it is the negation of what the user maximises. Ranked costs become one sum, in which each weighs more
+/// than all later ones can.
+fn single_cost(model: &Model, problem: &Problem) -> Result<Option<(Linear, bool)>> {
+    let Some((last, earlier)) = problem.costs.split_last() else { return Ok(None) };
+    let (builder, mut total) = (Builder::new(problem.flat.clone(), &Default::default()), last.clone());
+    for cost in earlier.iter().rev() {
+        let (least, most) = total.bounds(&problem.flat);
+        total = builder.sum([(most - least + 1, cost), (1, &total)])?;
+    }
+    Ok(Some((total, model.ranking.objectives.iter().all(|objective| objective.maximize))))
+}
+
 fn of_model(puzzle: &Puzzle, model: &Model, run: &Run) -> Result<Named> {
     let problem = ground(model, run.strategy.interrupt())?;
     Ok(Named {
         shown: named(puzzle, &model.shown, "", problem.shown.iter().map(Linear::as_var)),
         hidden: named(puzzle, &model.variables.items, "", problem.cells.iter().map(Linear::as_var)),
-        cost: problem.cost.zip(model.objective.map(|objective| objective.maximize)),
+        cost: single_cost(model, &problem)?,
         flat: problem.flat,
-        remarks: Vec::new(),
+        remarks: Vec::from_iter(
+            (problem.costs.len() > 1).then(|| "the ranked objectives are one weighted sum".to_owned()),
+        ),
     })
 }
 

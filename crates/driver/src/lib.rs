@@ -19,7 +19,7 @@
 //! # Ok::<(), cmodel::Error>(())
 //! ```
 //!
-//! The features `z3` and `cadical`, both on by default, add those back ends. Without them the crate is pure Rust.
+//! The features `z3`, `cadical` and `huub`, all on by default, add those back ends. Without them the crate is pure Rust.
 
 #![warn(missing_docs)]
 

@@ -8,8 +8,8 @@ use cmodel_work::Stop;
 /// A solution that has passed the checker.
 #[derive(Clone, Copy)]
 pub enum Found<'a> {
-    /// A model's shown values, and its objective.
-    Values(&'a [i64], Option<i64>),
+    /// A model's shown values, and the value of each objective.
+    Values(&'a [i64], &'a [i64]),
     Plan(&'a Trace),
 }
 
@@ -34,7 +34,10 @@ pub struct Outcome {
     pub found: u64,
     /// Whether the search ran out of solutions.
     pub complete: bool,
-    pub objective: Option<i64>,
+    /// The value of each objective, for the last solution.
+    pub scores: Vec<i64>,
+    /// Where that is not proved optimal: no solution ranks better than these. Empty if nothing is known.
+    pub bounds: Vec<i128>,
     /// Whether the one solution is only the best that was found before the stop.
     pub is_unproved: bool,
     pub stop: Option<Stop>,
@@ -42,14 +45,17 @@ pub struct Outcome {
 
 impl Outcome {
     /// Takes back what can't be claimed, since some bounds were made up.
-    pub fn under_assumption(self, assumption: &Assumption) -> Outcome {
-        let claims_more_than_solutions = self.complete || self.objective.is_some();
+    pub fn under_assumption(mut self, assumption: &Assumption) -> Outcome {
+        let claims_more_than_solutions = self.complete || !self.scores.is_empty();
+        if !assumption.keeps_optimum {
+            self.bounds.clear();
+        }
         if self.stop.is_some() || !claims_more_than_solutions || assumption.keeps_optimum && self.found > 0 {
             return self;
         }
         let stop =
             Stop::Undecided(format!("`{}` has no bounds, and only some of its values were tried", assumption.name));
-        Outcome { complete: false, is_unproved: self.objective.is_some(), stop: Some(stop), ..self }
+        Outcome { complete: false, is_unproved: !self.scores.is_empty(), stop: Some(stop), ..self }
     }
 
     pub fn status(&self, selection: &Selection) -> Status {
@@ -57,7 +63,7 @@ impl Outcome {
             _ if self.stop.is_some() => Status::Unknown,
             0 if selection.most_steps.is_some() => Status::NoneWithinBound,
             0 => Status::Unsatisfiable,
-            _ if self.objective.is_some() => Status::Optimal,
+            _ if !self.scores.is_empty() => Status::Optimal,
             _ => Status::Solved,
         }
     }

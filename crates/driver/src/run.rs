@@ -5,11 +5,16 @@ use crate::question::{Question, Selection};
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Assumption, Body};
 use cmodel_work::{Result, Stop, declined};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub question: Question,
     pub strategy: Strategy,
+    /// The cells of a solution to start from.
+    pub start: Option<Arc<[i64]>>,
+    /// Varies which solution is found.
+    pub seed: Option<u64>,
 }
 
 pub fn assumption(puzzle: &Puzzle) -> Option<&Assumption> {
@@ -40,6 +45,7 @@ impl Run {
         Run {
             question: Question { selection: self.question.selection, ..Question::default() },
             strategy: self.strategy.aside(),
+            ..Run::default()
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `solve` and `count`, for any kind of file.
 
 use crate::kinds::kind;
-use crate::models::{self, SolutionSet, Symmetries};
+use crate::models::{self, Checked, Optimiser, SolutionSet, Symmetries};
 use crate::outcome::{Found, Outcome};
 use crate::plans::{PlanMeasure, Plans};
 use crate::question::{Amount, Pick, Selection};
@@ -18,9 +18,19 @@ use num_bigint::BigUint;
 pub fn ground_only(puzzle: &Puzzle, run: &Run) -> Result<()> {
     run.check_options(puzzle)?;
     if let Body::Model(model) = &puzzle.body {
-        models::presolved(cmodel_encode::ground::ground(model, run.strategy.interrupt())?, &run.strategy)?;
+        let grounded = cmodel_encode::ground::ground(model, run.strategy.interrupt())?;
+        models::presolved_for(grounded, run.strategy.takes_to_minimise(), &run.strategy)?;
     }
     Ok(())
+}
+
+fn scores(best: &Option<Checked>) -> &[i64] {
+    best.as_ref().map_or(&[], |best| &best.scores)
+}
+
+/// The run's start, if it is a solution of this model.
+fn start(model: &Model, run: &Run) -> Option<Checked> {
+    Checked::new(model, run.start.as_ref()?)
 }
 
 fn symmetries(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
@@ -69,7 +79,7 @@ pub fn solve_proved(puzzle: &Puzzle, run: &Run, sink: &mut dyn FnMut(Found) -> R
         Body::Model(model) => {
             let mut best = None;
             let solutions = SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut best)?;
-            solutions.give(Amount::All, &mut |shown| sink(Found::Values(shown, best.as_ref().map(|best| best.1))))
+            solutions.give(Amount::All, &mut |shown| sink(Found::Values(shown, scores(&best))))
         }
         Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.list(&mut |trace| sink(Found::Plan(trace))),
     }
@@ -77,7 +87,7 @@ pub fn solve_proved(puzzle: &Puzzle, run: &Run, sink: &mut dyn FnMut(Found) -> R
 
 /// Gives the sink each solution as it is found.
 pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Outcome {
-    let has_objective = matches!(&puzzle.body, Body::Model(model) if model.objective.is_some());
+    let has_objective = matches!(&puzzle.body, Body::Model(model) if !model.ranking.is_empty());
     let amount = if amount == Amount::Improving && !has_objective { Amount::One } else { amount };
     let most = match amount {
         Amount::One => 1,
@@ -86,8 +96,8 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Fo
     };
     let (mut outcome, mut is_unproved) = (Outcome::default(), false);
     let mut counted = |solution: Found| {
-        if let Found::Values(_, objective) = solution {
-            outcome.objective = objective;
+        if let Found::Values(_, scores) = solution {
+            scores.clone_into(&mut outcome.scores);
         }
         outcome.found += 1;
         let may_repeat = matches!(amount, Amount::Random { .. } | Amount::Improving);
@@ -103,15 +113,18 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Fo
         Body::Model(model) => solve_model((puzzle, model), run, amount, &mut is_unproved, &mut counted),
         Body::Plan(plan) => solve_plan(plan, run, amount, &mut is_unproved, &mut |trace| counted(Found::Plan(trace))),
     });
-    let outcome = Outcome { complete: listed == GO_ON, is_unproved, stop: listed.err(), ..outcome };
+    let bounds = if is_unproved { run.strategy.progress().notes().bounds.clone() } else { Vec::new() };
+    let outcome = Outcome { complete: listed == GO_ON, is_unproved, bounds, stop: listed.err(), ..outcome };
     assumption(puzzle).into_iter().fold(outcome, Outcome::under_assumption)
 }
 
 /// Gives the sink each better solution. If it breaks off, the last one is not proved to be optimal.
 fn improve(model: &Model, run: &Run, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Result<Flow> {
     let grounded = cmodel_encode::ground::ground(model, run.strategy.interrupt())?;
-    models::optimise(model, grounded, &run.strategy, &mut |shown, objective| {
-        if sink(Found::Values(shown, Some(objective)))?.is_break() { Err(Stop::Interrupted) } else { Ok(()) }
+    let mut optimiser =
+        Optimiser { best: start(model, run), seed: run.seed.unwrap_or(0), ..Optimiser::new(model, &run.strategy) };
+    optimiser.run(grounded, &mut |better| {
+        if sink(Found::Values(&better.shown, &better.scores))?.is_break() { Err(Stop::Interrupted) } else { Ok(()) }
     })?;
     GO_ON
 }
@@ -123,21 +136,23 @@ fn solve_model(
     is_unproved: &mut bool,
     sink: &mut dyn FnMut(Found) -> Result<Flow>,
 ) -> Result<Flow> {
-    let mut best: models::Best = None;
-    match (SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut best), &best) {
-        (Ok(_), Some((shown, objective))) if amount == Amount::One && run.question.shard.is_none() => {
-            sink(Found::Values(shown, Some(*objective)))
+    let (mut best, symmetries) = (start(model, run), symmetries(puzzle, run)?);
+    let stop = if amount == Amount::One && run.question.shard.is_none() && symmetries.are_trivial() {
+        match models::one_solution(model, &run.strategy, run.seed, &mut best) {
+            Ok(()) => return best.map_or(GO_ON, |best| sink(Found::Values(&best.shown, &best.scores))),
+            Err(stop) => stop,
         }
-        (Ok(solutions), _) => {
-            solutions.give(amount, &mut |shown| sink(Found::Values(shown, best.as_ref().map(|best| best.1))))
+    } else {
+        match SolutionSet::new(model, symmetries, run, &mut best) {
+            Ok(solutions) => return solutions.give(amount, &mut |shown| sink(Found::Values(shown, scores(&best)))),
+            Err(stop) => stop,
         }
-        (Err(stop), Some((shown, objective))) if stop.is_unknown() => {
-            *is_unproved = true;
-            let _ = sink(Found::Values(shown, Some(*objective)))?;
-            Err(stop)
-        }
-        (Err(stop), _) => Err(stop),
+    };
+    if let Some(best) = best.filter(|best| stop.is_unknown() && !best.scores.is_empty()) {
+        *is_unproved = true;
+        let _ = sink(Found::Values(&best.shown, &best.scores))?;
     }
+    Err(stop)
 }
 
 fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, sink: Sink<Trace>) -> Result<Flow> {
@@ -151,8 +166,9 @@ fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, si
         },
         run,
     )?;
-    match amount {
-        Amount::One if run.question.shard.is_none() => {
+    match (amount, run.seed) {
+        (Amount::One, Some(seed)) => plans.draw(1, &mut Random::new(seed), sink),
+        (Amount::One, None) if run.question.shard.is_none() => {
             let mut best = None;
             let mut proved = plans.best(&mut best);
             if let (Ok(()), Some(shortest), Pick::Shortest, true) =
@@ -170,7 +186,7 @@ fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, si
             let given = best.map_or(GO_ON, |trace| sink(&trace));
             proved.and(given)
         }
-        Amount::Random { draws, seed } => plans.draw(draws, &mut Random::new(seed), sink),
+        (Amount::Random { draws, seed }, _) => plans.draw(draws, &mut Random::new(seed), sink),
         _ => plans.list(sink),
     }
 }

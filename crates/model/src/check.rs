@@ -36,7 +36,8 @@ pub struct ModelChecker<'a> {
 
 impl<'a> ModelChecker<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let wanted = model.shown_values.iter().copied().chain(model.objective.map(|objective| objective.expr));
+        let wanted =
+            model.shown_values.iter().copied().chain(model.ranking.objectives.iter().map(|objective| objective.expr));
         let schedule = schedule(&model.exprs, &model.constraints, wanted);
         ModelChecker { model, evaluator: Evaluator::new(&model.exprs), schedule }
     }
@@ -54,9 +55,9 @@ impl<'a> ModelChecker<'a> {
         self.model.shown_values.iter().map(|&expr| self.evaluator.value(expr).unwrap_or(0))
     }
 
-    /// The objective's value for the assignment that last passed.
-    pub fn objective(&self) -> Option<i64> {
-        self.evaluator.value(self.model.objective?.expr)
+    /// The value of each objective for the assignment that last passed.
+    pub fn scores(&self) -> impl Iterator<Item = i64> {
+        self.model.ranking.objectives.iter().map(|objective| self.evaluator.value(objective.expr).unwrap_or(0))
     }
 }
 

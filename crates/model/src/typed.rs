@@ -147,13 +147,35 @@ pub struct Objective {
     pub maximize: bool,
 }
 
+impl Objective {
+    /// The factor that makes it a cost.
+    pub fn sign(self) -> i128 {
+        if self.maximize { -1 } else { 1 }
+    }
+}
+
+/// What makes one solution better than another.
+#[derive(Clone, Debug, Default)]
+pub struct Ranking {
+    /// The first decides, and each of the others breaks the ties of those before it.
+    pub objectives: Vec<Objective>,
+    /// Whether the file gives them as a list.
+    pub is_list: bool,
+}
+
+impl Ranking {
+    pub fn is_empty(&self) -> bool {
+        self.objectives.is_empty()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Model {
     pub exprs: Exprs,
     pub variables: Variables,
     /// These include that the objective and the shown values are defined.
     pub constraints: Vec<Constraint>,
-    pub objective: Option<Objective>,
+    pub ranking: Ranking,
     pub shown: Vec<Item>,
     /// The scalars of `shown`, in order. Their values are a solution.
     pub shown_values: Vec<Expr>,

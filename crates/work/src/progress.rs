@@ -24,12 +24,14 @@ pub struct Notes {
     lower_bound: BigUint,
     /// The best solution so far, for a run that can't be wound up in time.
     pub incumbent: Option<Incumbent>,
+    /// A value for each objective, such that no solution ranks better than they do together.
+    pub bounds: Vec<i128>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Incumbent {
-    /// A model's shown values, and its objective.
-    Values(Vec<i64>, i64),
+    /// A model's shown values, and the value of each objective.
+    Values(Vec<i64>, Vec<i64>),
     Plan(Trace),
 }
 

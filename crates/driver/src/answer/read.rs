@@ -18,7 +18,8 @@ fn get<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
     node.entries("").ok()?.iter().find(|entry| entry.0.as_str() == key).map(|entry| &entry.1)
 }
 
-pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span) -> Result<Vec<Answer>> {
+/// In a partial answer, a variable may be left out, and `null` stands for any value or list.
+pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: bool) -> Result<Vec<Answer>> {
     if let Some(drawn) = kind(puzzle).read_drawing(sources, file) {
         return Ok(vec![Answer::Values(drawn?.into_iter().map(Some).collect())]);
     }
@@ -39,7 +40,7 @@ pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span) -> Result<Vec<Ans
         Some(solutions) => solutions.list("")?,
         None => std::slice::from_ref(&root),
     };
-    let reader = Reader { puzzle };
+    let reader = Reader { puzzle, is_partial };
     let read = |node: &Node| match &puzzle.body {
         Body::Model(model) => reader.shown(model, node).map(Answer::Values),
         Body::Plan(plan) => reader.plan(plan, node),
@@ -49,6 +50,7 @@ pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span) -> Result<Vec<Ans
 
 struct Reader<'a> {
     puzzle: &'a Puzzle,
+    is_partial: bool,
 }
 
 impl Reader<'_> {
@@ -68,12 +70,12 @@ impl Reader<'_> {
         let (mut values, mut shown) = (values.into_iter(), Vec::new());
         for item in &model.shown {
             let is_given = is_given(&item);
-            shown.extend((0..item.layout.size()).map(|_| if is_given { values.next() } else { None }));
+            shown.extend((0..item.layout.size()).map(|_| if is_given { values.next().flatten() } else { None }));
         }
         Ok(shown)
     }
 
-    fn values(&self, items: &[Item], node: &Node) -> Result<Vec<i64>> {
+    fn values(&self, items: &[Item], node: &Node) -> Result<Vec<Option<i64>>> {
         let (entries, mut values) = (node.entries("`name: value` for each variable")?, Vec::new());
         let given: rustc_hash::FxHashMap<&str, &Node> =
             entries.iter().map(|(key, value)| (key.as_str(), value)).collect();
@@ -84,14 +86,22 @@ impl Reader<'_> {
         }
         for Item { name, layout } in items {
             let missing = || error(node.span, format!("`{name}` has no value here")).help(format!("add `{name}: ...`"));
-            self.value(layout, given.get(name.as_str()).ok_or_else(missing)?, &mut values)?;
+            match given.get(name.as_str()) {
+                Some(node) => self.value(layout, node, &mut values)?,
+                None if self.is_partial => values.resize(values.len() + layout.size(), None),
+                None => return Err(missing()),
+            }
         }
         Ok(values)
     }
 
-    fn value(&self, layout: &Layout, node: &Node, values: &mut Vec<i64>) -> Result<()> {
+    fn value(&self, layout: &Layout, node: &Node, values: &mut Vec<Option<i64>>) -> Result<()> {
+        if self.is_partial && node.is_null() {
+            values.resize(values.len() + layout.size(), None);
+            return Ok(());
+        }
         match layout {
-            Layout::Scalar(ty) => self.scalar(*ty, node).map(|value| values.push(value)),
+            Layout::Scalar(ty) => self.scalar(*ty, node).map(|value| values.push(Some(value))),
             Layout::List(_, layouts) => {
                 let wanted = format!("a list of {}", plural(layouts.len(), "item"));
                 match node.list(&wanted)? {
@@ -155,7 +165,9 @@ impl Reader<'_> {
         let (items, nothing) =
             (&plan.actions[action].choices.items, Node { span: node.span, content: Content::Map([].into()) });
         let choices = choices.unwrap_or(&nothing);
-        let choices = kind(self.puzzle).read_choices(choices).unwrap_or_else(|| self.values(items, choices));
+        let choices = kind(self.puzzle)
+            .read_choices(choices)
+            .unwrap_or_else(|| Ok(self.values(items, choices)?.into_iter().flatten().collect()));
         Ok(Step { action, choices: choices? })
     }
 }

@@ -90,7 +90,7 @@ impl Puzzle {
             run.check_fit(file)?;
             let mut sources = Sources::default();
             let text = yaml::text::add_file(&mut sources, &answer.name, &answer.bytes);
-            let answers = match text.and_then(|text| answer::answers(file, &sources, text)) {
+            let answers = match text.and_then(|text| answer::answers(file, &sources, text, false)) {
                 Ok(answers) => answers,
                 Err(fault) => return Ok(Err(Error::located(&[*fault], &sources))),
             };

@@ -36,9 +36,7 @@ impl Hint {
     /// A solution, which has all the forced values. `None` if there is no solution.
     pub fn example(&self) -> Option<Solution> {
         Some(match self.findings.as_ref()? {
-            Findings::Model(backbone) => {
-                Solution::new(&self.puzzle, Found::Values(&backbone.first, backbone.objective))
-            }
+            Findings::Model(backbone) => Solution::new(&self.puzzle, Found::Values(&backbone.first, &backbone.scores)),
             Findings::Plan(opening) => Solution::new(&self.puzzle, Found::Plan(&opening.first)),
         })
     }

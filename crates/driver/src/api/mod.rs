@@ -11,6 +11,7 @@ mod puzzle;
 mod report;
 mod results;
 mod searching;
+mod start;
 mod tables;
 mod thread;
 
@@ -25,4 +26,5 @@ pub use puzzle::{Puzzle, Source, schema};
 pub use report::Report;
 pub use results::{Count, Outcome, Solution};
 pub use searching::Solutions;
+pub use start::Start;
 pub use tables::{Counts, Shares};

@@ -56,6 +56,20 @@ impl Options {
         self
     }
 
+    /// Starts the search from a solution. The result is never worse.
+    pub fn start_from(mut self, start: &super::Start) -> Options {
+        self.run.start = start.cells.clone();
+        self
+    }
+
+    /// Makes the one solution that is found vary with the seed. It is not uniform, as [`Amount::Random`] is.
+    ///
+    /// [`Amount::Random`]: crate::Amount::Random
+    pub fn seed(mut self, seed: u64) -> Options {
+        self.run.seed = Some(seed);
+        self
+    }
+
     /// Keeps only the plans of at most so many steps.
     pub fn max_steps(mut self, steps: usize) -> Options {
         self.run.question.selection.most_steps = Some(steps);

@@ -158,7 +158,7 @@ impl Puzzle {
         let (file, kind) = (self.file(), kind(self.file()));
         let mut outline = kind.outline(file);
         outline["kind"] = kind.summary(file).0.into();
-        outline["objective"] = matches!(&file.body, Body::Model(model) if model.objective.is_some()).into();
+        outline["objective"] = matches!(&file.body, Body::Model(model) if !model.ranking.is_empty()).into();
         line(&outline)
     }
 

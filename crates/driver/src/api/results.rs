@@ -14,7 +14,7 @@ use std::fmt;
 
 #[derive(Clone, Debug)]
 enum Content {
-    Values(Vec<i64>, Option<i64>),
+    Values(Vec<i64>, Vec<i64>),
     Plan(Trace),
 }
 
@@ -29,24 +29,24 @@ impl Solution {
     /// Becomes another solution. A long listing goes through one, and so needs no new memory for each.
     pub(super) fn set(&mut self, found: Found) {
         match (&mut self.content, found) {
-            (Content::Values(own, objective), Found::Values(values, value)) => {
+            (Content::Values(own, own_scores), Found::Values(values, scores)) => {
                 values.clone_into(own);
-                *objective = value;
+                scores.clone_into(own_scores);
             }
-            (content, Found::Values(values, objective)) => *content = Content::Values(values.to_vec(), objective),
+            (content, Found::Values(values, scores)) => *content = Content::Values(values.to_vec(), scores.to_vec()),
             (content, Found::Plan(trace)) => *content = Content::Plan(trace.clone()),
         }
     }
 
     pub(super) fn new(puzzle: &Puzzle, found: Found) -> Solution {
-        let mut solution = Solution { puzzle: puzzle.clone(), content: Content::Values(Vec::new(), None) };
+        let mut solution = Solution { puzzle: puzzle.clone(), content: Content::Values(Vec::new(), Vec::new()) };
         solution.set(found);
         solution
     }
 
     pub(super) fn found(&self) -> Found<'_> {
         match &self.content {
-            Content::Values(values, objective) => Found::Values(values, *objective),
+            Content::Values(values, scores) => Found::Values(values, scores),
             Content::Plan(trace) => Found::Plan(trace),
         }
     }
@@ -97,9 +97,14 @@ impl Solution {
         Some(&values[first..first + model.shown[at].layout.size()])
     }
 
-    /// The value of the model's objective, if it has one.
+    /// The value of the model's objective, if it has one; of ranked objectives, the first.
     pub fn objective(&self) -> Option<i64> {
-        if let Content::Values(_, objective) = self.content { objective } else { None }
+        self.objectives().first().copied()
+    }
+
+    /// The value of each of the model's ranked objectives.
+    pub fn objectives(&self) -> &[i64] {
+        if let Content::Values(_, scores) = &self.content { scores } else { &[] }
     }
 
     /// The number of steps, if this is a plan.
@@ -158,7 +163,7 @@ impl Report for Outcome {
     }
 
     fn to_json(&self) -> String {
-        line(&solution::summary(&self.facts, self.status()))
+        line(&solution::summary(self.puzzle.file(), &self.facts, self.status()))
     }
 }
 

@@ -6,6 +6,7 @@ use super::puzzle::Puzzle;
 use super::results::{Count, Outcome, Solution};
 use crate::outcome::{self, Found};
 use crate::question::Amount;
+use crate::run::assumption;
 use crate::solving;
 use cmodel_work::{Incumbent, Stop};
 use std::ops::ControlFlow;
@@ -43,7 +44,7 @@ impl Puzzle {
         amount: Amount,
         mut sink: impl FnMut(&Solution) -> ControlFlow<()> + Send,
     ) -> Outcome {
-        let mut current = Solution::new(self, Found::Values(&[], None));
+        let mut current = Solution::new(self, Found::Values(&[], &[]));
         let searched = self.work(options, |run| {
             Ok(solving::solve(self.file(), run, amount, &mut |found| {
                 current.set(found);
@@ -62,17 +63,20 @@ impl Puzzle {
     /// What a search under these options would give if it were stopped now: its best solution, and its outcome. For
     /// a caller that can't wait for it to wind up. The options must have a [monitor](Options::monitor).
     pub fn so_far(&self, options: &Options, amount: Amount) -> (Option<Solution>, Outcome) {
-        let best = options.start().strategy.progress().notes().incumbent.as_ref().map(|best| match best {
-            Incumbent::Values(values, objective) => Solution::new(self, Found::Values(values, Some(*objective))),
+        let notes = options.start().strategy.progress().notes().clone();
+        let best = notes.incumbent.as_ref().map(|best| match best {
+            Incumbent::Values(values, scores) => Solution::new(self, Found::Values(values, scores)),
             Incumbent::Plan(trace) => Solution::new(self, Found::Plan(trace)),
         });
         let facts = outcome::Outcome {
             found: best.is_some().into(),
             complete: false,
-            objective: best.as_ref().and_then(Solution::objective),
+            scores: if let Some(Incumbent::Values(_, scores)) = notes.incumbent { scores } else { Vec::new() },
+            bounds: notes.bounds,
             is_unproved: best.is_some(),
             stop: Some(Stop::Interrupted),
         };
+        let facts = assumption(self.file()).into_iter().fold(facts, outcome::Outcome::under_assumption);
         (best, self.outcome(options, amount, facts))
     }
 

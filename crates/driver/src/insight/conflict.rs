@@ -4,12 +4,12 @@
 //! and each refutation's core drops more.
 
 use crate::auto::{Consultant, Strategy};
-use crate::models::{Verifier, presolved};
-use cmodel_encode::flat::globals::{TAKES_CUTS, decompose};
-use cmodel_encode::flat::{Flat, Formula, Lit};
-use cmodel_encode::ground::{Problem, ground, ground_with_switches};
+use crate::models::{any_solution, pinned};
+use cmodel_encode::flat::globals::decompose;
+use cmodel_encode::flat::{Flat, Lit};
+use cmodel_encode::ground::ground_with_switches;
 use cmodel_model::diagnostic::plural;
-use cmodel_model::typed::{Constraint, Model};
+use cmodel_model::typed::{Constraint, Model, Ranking};
 use cmodel_solve::Verdict;
 use cmodel_work::Result;
 
@@ -24,7 +24,8 @@ pub struct Mus<'a> {
 
 /// `None` if the constraints can all hold, with these shown values if they are given.
 pub fn find<'a>(model: &'a Model, given: Option<&[Option<i64>]>, strategy: &Strategy) -> Result<Option<Mus<'a>>> {
-    let (members, solution) = ((0..model.constraints.len()).collect(), any_solution(model, given, strategy)?);
+    let (members, solution) =
+        ((0..model.constraints.len()).collect(), any_solution(model, given.unwrap_or_default(), strategy)?);
     Ok(solution.is_none().then(|| Mus { model, given: given.map(<[_]>::to_vec), members, is_minimal: false }))
 }
 
@@ -44,8 +45,8 @@ impl<'a> Mus<'a> {
         let mut switched = None;
         if let Some(consultant) = strategy.consultant_for_cores()? {
             let (problem, switches) = ground_with_switches(self.model, strategy.interrupt())?;
-            let mut flat = pinned(problem, self.given.as_deref(), strategy)?.flat;
-            decompose(&mut flat, TAKES_CUTS, strategy.interrupt())?;
+            let mut flat = pinned(problem, self.given.as_deref().unwrap_or_default(), strategy)?.flat;
+            decompose(&mut flat, strategy.takes_for_solvers(), strategy.interrupt())?;
             switched = Some(Switched { flat, switches, consultant });
         }
         if let Some(core) = self.refute(self.members.clone(), &mut switched, strategy)? {
@@ -96,26 +97,9 @@ impl<'a> Mus<'a> {
             }
         }
         let constraints = members.iter().map(|&at| self.model.constraints[at].clone()).collect();
-        let fewer = Model { constraints, objective: None, ..self.model.clone() };
-        Ok(any_solution(&fewer, self.given.as_deref(), &strategy.aside())?.is_none().then_some(members))
+        let fewer = Model { constraints, ranking: Ranking::default(), ..self.model.clone() };
+        Ok(any_solution(&fewer, self.given.as_deref().unwrap_or_default(), &strategy.aside())?
+            .is_none()
+            .then_some(members))
     }
-}
-
-/// The problem, with its shown values fixed if they are given.
-fn pinned(problem: Problem, shown: Option<&[Option<i64>]>, strategy: &Strategy) -> Result<Problem> {
-    let Some(shown) = shown else { return Ok(problem) };
-    Ok(problem.with(strategy.interrupt(), |builder| {
-        let same = problem
-            .shown
-            .iter()
-            .zip(shown)
-            .filter_map(|(view, &value)| Some(builder.range(view.clone(), value?.into(), value?.into())));
-        Ok(Formula::All(same.collect()))
-    })?)
-}
-
-/// The shown values of some assignment that meets the constraints, whatever the objective says.
-fn any_solution(model: &Model, shown: Option<&[Option<i64>]>, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
-    let problem = presolved(pinned(ground(model, strategy.interrupt())?, shown, strategy)?, strategy)?;
-    strategy.first(&problem.flat)?.map(|values| Verifier::new(model, &problem).shown(&values)).transpose()
 }

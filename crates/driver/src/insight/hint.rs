@@ -28,7 +28,7 @@ pub enum Hint {
 /// The values that all solutions share.
 pub struct Backbone {
     pub first: Vec<i64>,
-    pub objective: Option<i64>,
+    pub scores: Vec<i64>,
     pub second: Option<Vec<i64>>,
     /// For each shown value: whether it is proved to be the same in all solutions.
     pub forced: Vec<bool>,
@@ -117,12 +117,12 @@ impl Asker<'_> {
 
 fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
     let mut best = None;
-    let grounded = optimal(model, strategy, &mut best)?;
+    let grounded = optimal(model, strategy, 0, &mut best)?;
     let is_given = |problem: &Problem| {
         problem.shown.iter().map(|view| view.bounds(&problem.flat)).map(|(lo, hi)| lo == hi).collect()
     };
     let given =
-        if model.objective.is_some() { is_given(&ground(model, strategy.interrupt())?) } else { is_given(&grounded) };
+        if !model.ranking.is_empty() { is_given(&ground(model, strategy.interrupt())?) } else { is_given(&grounded) };
     let problem = presolved(grounded, strategy)?;
     let consultant = strategy.consultant_for_backbone()?;
     let flat =
@@ -131,7 +131,7 @@ fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
     let Some(values) = asker.ask(&[])? else { return Ok(None) };
     let mut shared = Backbone {
         first: verifier.shown(&values)?,
-        objective: best.map(|best| best.1),
+        scores: best.map(|best| best.scores).unwrap_or_default(),
         second: None,
         forced: is_given(&problem),
         given,
@@ -185,7 +185,7 @@ fn settle(shared: &mut Backbone, problem: &Problem, asker: &mut Asker, verifier:
 pub fn shares(model: &Model, strategy: &Strategy) -> Result<Option<Vec<f64>>> {
     // Only the diagram works them out, so the model is prepared for it.
     let diagram = Strategy { backend: Backend::Diagram, ..strategy.clone() };
-    let problem = presolved(optimal(model, strategy, &mut None)?, &diagram)?;
+    let problem = presolved(optimal(model, strategy, 0, &mut None)?, &diagram)?;
     let Some(Shares { total, of_views }) = diagram.shares_for_picture(&problem.flat, &problem.shown)? else {
         return Ok(None);
     };

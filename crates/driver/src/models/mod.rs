@@ -1,128 +1,102 @@
 //! Solving and counting a typed model. Every solution passes the checker on its way out.
 
+mod optimum;
 mod shard;
+pub mod start;
 mod symmetry;
+mod verifier;
 
+pub use optimum::Optimiser;
 pub use symmetry::Symmetries;
+pub use verifier::{Checked, Verifier};
 
-use crate::auto::{Draws, Strategy};
+use crate::auto::{Aim, Draws, News, Strategy};
 use crate::question::Amount;
 use crate::run::Run;
 use crate::search::cubes::Digest;
 use cmodel_count::{Distribution, Shares};
-use cmodel_encode::flat::Linear;
-use cmodel_encode::flat::globals::decompose;
+use cmodel_encode::flat::globals::{Takes, decompose};
+use cmodel_encode::flat::{Formula, Linear};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_encode::presolve::presolve;
-use cmodel_model::check::{Fault, ModelChecker};
 use cmodel_model::typed::Model;
 use cmodel_work::random::Random;
-use cmodel_work::{Flow, GO_ON, Incumbent, Result, Sink, Stop, proceed};
+use cmodel_work::{Flow, GO_ON, Result, Sink, UNLIMITED, proceed};
 use num_bigint::BigUint;
 
-/// Checks solutions of the flat model against the typed one.
-#[derive(Clone)]
-pub struct Verifier<'a> {
-    checker: ModelChecker<'a>,
-    problem: &'a Problem,
-    cells: Vec<i64>,
+pub fn presolved(problem: Problem, strategy: &Strategy) -> Result<Problem> {
+    presolved_for(problem, strategy.takes(), strategy)
 }
 
-impl<'a> Verifier<'a> {
-    pub fn new(model: &'a Model, problem: &'a Problem) -> Self {
-        Verifier { checker: ModelChecker::new(model), problem, cells: Vec::new() }
-    }
-
-    /// Appends the shown values, and returns the objective's.
-    pub fn verify(&mut self, values: &[i64], shown: &mut Vec<i64>) -> Result<Option<i64>> {
-        self.cells.clear();
-        self.cells.extend(self.problem.cells.iter().map(|cell| cell.value(values) as i64));
-        let complaint = match self.checker.check(&self.cells) {
-            Err(Fault::Domain(_)) => "has a value outside its domain".to_owned(),
-            Err(Fault::Broken(broken)) => format!("breaks `{}`", broken[0].title()),
-            Ok(()) => {
-                shown.extend(self.checker.shown());
-                return Ok(self.checker.objective());
-            }
-        };
-        Err(Stop::Internal(format!("the checker rejected a solution that {complaint}")))
-    }
-
-    pub fn shown(&mut self, values: &[i64]) -> Result<Vec<i64>> {
-        let mut shown = Vec::new();
-        self.verify(values, &mut shown).map(|_| shown)
-    }
-
-    /// Lets only solutions with this objective through.
-    fn digest(mut self, objective: Option<i64>) -> impl Digest + 'a {
-        move |values: &[i64], record: &mut Vec<i64>| match self.verify(values, record)? == objective {
-            true => Ok(()),
-            false => Err(Stop::Internal("the checker rejected a solution that is not optimal".into())),
-        }
-    }
-}
-
-pub fn presolved(mut problem: Problem, strategy: &Strategy) -> Result<Problem> {
-    decompose(&mut problem.flat, strategy.takes(), strategy.interrupt())?;
+/// For work that takes these globals whole.
+pub fn presolved_for(mut problem: Problem, takes: Takes, strategy: &Strategy) -> Result<Problem> {
+    decompose(&mut problem.flat, takes, strategy.interrupt())?;
     presolve(&mut problem, strategy.interrupt())?;
     let open = problem.flat.vars.iter().filter(|var| var.domain.fixed().is_none()).count();
     strategy.progress().note("flat model", format!("{open} variables, {} constraints", problem.flat.constraints.len()));
     Ok(problem)
 }
 
-/// The best solution so far: its shown values and its objective.
-pub type Best = Option<(Vec<i64>, i64)>;
-
-/// Gives `improved` the shown values and the objective of better and better solutions, of which the last is optimal.
-pub fn optimise(
-    model: &Model,
-    grounded: Problem,
-    strategy: &Strategy,
-    improved: &mut dyn FnMut(&[i64], i64) -> Result<()>,
-) -> Result<()> {
-    let problem = presolved(grounded, strategy)?;
-    let sign = if model.objective.is_some_and(|objective| objective.maximize) { -1 } else { 1 };
-    let (mut verifier, cost) = (Verifier::new(model, &problem), problem.cost.clone().unwrap_or_default());
-    let mut last = None;
-    strategy.minimise(&problem.flat, &cost, &mut |values| {
-        let mut shown = Vec::new();
-        let value =
-            verifier.verify(values, &mut shown)?.filter(|&value| sign * i128::from(value) == cost.value(values));
-        let value = value.ok_or_else(|| Stop::Internal("the checker disagrees about the objective".into()))?;
-        if last.replace(value) == Some(value) {
-            return Ok(());
-        }
-        strategy.progress().notes().activity = Some(format!("best so far: {value}"));
-        strategy.progress().notes().incumbent = Some(Incumbent::Values(shown.clone(), value));
-        improved(&shown, value)
-    })
-}
-
-/// The model, grounded. If it has an objective, it is narrowed to the optimal solutions, and `best` is one of them;
-/// after a stop, it is the best that was found.
-pub fn optimal(model: &Model, strategy: &Strategy, best: &mut Best) -> Result<Problem> {
-    let grounded = ground(model, strategy.interrupt())?;
-    let (Some(objective), Some(cost)) = (model.objective, &grounded.cost) else { return Ok(grounded) };
-    optimise(model, grounded.clone(), strategy, &mut |shown, value| {
-        *best = Some((shown.to_vec(), value));
-        Ok(())
-    })?;
-    let sign = if objective.maximize { -1 } else { 1 };
-    let optimum = best.as_ref().map(|best| sign * i128::from(best.1));
-    Ok(grounded.with(strategy.interrupt(), |builder| {
-        Ok(optimum.map_or(false.into(), |at| builder.range(cost.clone(), at, at)))
+/// The problem, with the shown values that are given fixed.
+pub fn pinned(problem: Problem, shown: &[Option<i64>], strategy: &Strategy) -> Result<Problem> {
+    if shown.is_empty() {
+        return Ok(problem);
+    }
+    Ok(problem.with(strategy.interrupt(), |builder| {
+        let same =
+            |(view, &value): (&Linear, &Option<i64>)| Some(builder.range(view.clone(), value?.into(), value?.into()));
+        Ok(Formula::All(problem.shown.iter().zip(shown).filter_map(same).collect()))
     })?)
 }
 
-/// The shown values of a solution: an optimal one, if there is an objective.
-pub fn one_solution(model: &Model, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
-    let mut best = None;
-    let grounded = optimal(model, strategy, &mut best)?;
-    if model.objective.is_some() {
-        return Ok(best.map(|(shown, _)| shown));
+fn first_solution(model: &Model, grounded: Problem, strategy: &Strategy) -> Result<Option<Checked>> {
+    if !strategy.finds_by_minimising(&grounded.flat) {
+        let problem = presolved(grounded, strategy)?;
+        return strategy
+            .first(&problem.flat)?
+            .map(|values| Verifier::new(model, &problem).checked(&values))
+            .transpose();
     }
-    let problem = presolved(grounded, strategy)?;
-    strategy.first(&problem.flat)?.map(|values| Verifier::new(model, &problem).shown(&values)).transpose()
+    let (problem, mut found) = (presolved_for(grounded, strategy.takes_to_minimise(), strategy)?, None);
+    let aim = Aim { cost: &Linear::default(), decisions: &[], seed: 0, effort: UNLIMITED };
+    strategy.minimise(&problem.flat, aim, None, &mut |news| {
+        if let News::Better(values) = news {
+            found = Some(Verifier::new(model, &problem).checked(values)?);
+        }
+        Ok(())
+    })?;
+    Ok(found)
+}
+
+/// Some assignment that meets the constraints and has the shown values that are given, whatever the objective says.
+pub fn any_solution(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -> Result<Option<Checked>> {
+    first_solution(model, pinned(ground(model, strategy.interrupt())?, shown, strategy)?, strategy)
+}
+
+/// The model, grounded. If it has an objective, it is narrowed to the optimal solutions, and `best` is one of them;
+/// after a stop, it is the best that was found. The search starts from `best`, if there is one.
+pub fn optimal(model: &Model, strategy: &Strategy, seed: u64, best: &mut Option<Checked>) -> Result<Problem> {
+    let grounded = ground(model, strategy.interrupt())?;
+    if model.ranking.is_empty() {
+        return Ok(grounded);
+    }
+    let mut optimiser = Optimiser { best: best.take(), seed, ..Optimiser::new(model, strategy) };
+    let narrowed = optimiser.run(grounded, &mut |_| Ok(()));
+    *best = optimiser.best;
+    narrowed
+}
+
+/// Leaves one solution in `best`: an optimal one, if there is an objective. A seed varies which.
+pub fn one_solution(model: &Model, strategy: &Strategy, seed: Option<u64>, best: &mut Option<Checked>) -> Result<()> {
+    let grounded = optimal(model, strategy, seed.unwrap_or(0), best)?;
+    let to_vary = seed.map(|seed| (seed, grounded.clone()));
+    if model.ranking.is_empty() && best.is_none() {
+        *best = first_solution(model, grounded, strategy)?;
+    }
+    if let (Some((seed, grounded)), Some(known)) = (to_vary, best) {
+        *known = start::varied(model, grounded, known, seed, strategy)?;
+    }
+    Ok(())
 }
 
 /// The set of solutions that a command ranges over.
@@ -131,26 +105,25 @@ pub struct SolutionSet<'a> {
     strategy: &'a Strategy,
     is_shard: bool,
     problem: Problem,
-    objective: Option<i64>,
+    /// Those of every solution.
+    scores: Vec<i64>,
     symmetries: Symmetries,
 }
 
 impl<'a> SolutionSet<'a> {
-    pub fn new(model: &'a Model, symmetries: Symmetries, run: &'a Run, best: &mut Best) -> Result<Self> {
+    pub fn new(model: &'a Model, symmetries: Symmetries, run: &'a Run, best: &mut Option<Checked>) -> Result<Self> {
         let strategy = &run.strategy;
-        let mut problem = optimal(model, strategy, best)?;
+        let mut problem = optimal(model, strategy, run.seed.unwrap_or(0), best)?;
         if let Some(shard) = run.question.shard {
             problem = shard::narrow(&problem, shard, strategy.interrupt())?;
         }
-        let (objective, is_shard) = (best.as_ref().map(|best| best.1), run.question.shard.is_some());
-        Ok(SolutionSet { model, strategy, is_shard, problem, objective, symmetries })
+        let (scores, is_shard) =
+            (best.as_ref().map(|best| best.scores.clone()).unwrap_or_default(), run.question.shard.is_some());
+        Ok(SolutionSet { model, strategy, is_shard, problem, scores, symmetries })
     }
 
-    fn digest<'p>(&self, problem: &'p Problem) -> impl Digest + 'p
-    where
-        'a: 'p,
-    {
-        Verifier::new(self.model, problem).digest(self.objective)
+    fn digest<'p>(&'p self, problem: &'p Problem) -> impl Digest + 'p {
+        Verifier::new(self.model, problem).digest(&self.scores)
     }
 
     pub fn count(mut self) -> Result<BigUint> {
@@ -194,18 +167,9 @@ impl<'a> SolutionSet<'a> {
     pub fn give(mut self, amount: Amount, sink: Sink<[i64]>) -> Result<Flow> {
         self.problem = presolved(self.problem, self.strategy)?;
         match amount {
-            Amount::One if self.symmetries.are_trivial() => {
-                let Some(values) = self.strategy.first(&self.problem.flat)? else { return GO_ON };
-                sink(&self.record(&values)?)
-            }
             Amount::Random { draws, seed } => self.draw(draws, &mut Random::new(seed), sink),
             _ => self.list(sink),
         }
-    }
-
-    fn record(&self, values: &[i64]) -> Result<Vec<i64>> {
-        let mut shown = Vec::new();
-        self.digest(&self.problem)(values, &mut shown).map(|()| shown)
     }
 
     /// Gives the first solution of each symmetry class.

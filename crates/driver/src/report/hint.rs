@@ -153,7 +153,7 @@ pub fn json(puzzle: &Puzzle, hint: &Hint, one: bool) -> Value {
             } else if let Some(second) = &shared.second {
                 all["solutions"] = [&shared.first, second]
                     .iter()
-                    .map(|values| solution::json(puzzle, &shapes, Found::Values(values, None)))
+                    .map(|values| solution::json(puzzle, &shapes, Found::Values(values, &[])))
                     .collect();
             }
         }

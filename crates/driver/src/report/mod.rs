@@ -6,5 +6,6 @@ pub mod hint;
 pub mod pictures;
 mod plan;
 pub mod rules;
+mod scores;
 pub mod solution;
 pub mod stop;

@@ -1,6 +1,6 @@
 //! A solution as text and as JSON, and what is said after the last one.
 
-use super::plan;
+use super::{plan, scores};
 use crate::draw::json::{Shapes, parsed};
 use crate::draw::text::Style;
 use crate::draw::values::Shown;
@@ -47,7 +47,7 @@ pub fn state_json(puzzle: &Puzzle, shapes: &Shapes, state: &[i64]) -> Value {
 }
 
 /// All that `solve` says beside the solutions.
-pub fn summary(outcome: &Outcome, status: Status) -> Value {
+pub fn summary(puzzle: &Puzzle, outcome: &Outcome, status: Status) -> Value {
     let status = match status {
         Status::Solved => "solved",
         Status::Optimal => "optimal",
@@ -55,10 +55,10 @@ pub fn summary(outcome: &Outcome, status: Status) -> Value {
         Status::NoneWithinBound => "none_within_bound",
         Status::Unknown => "unknown",
     };
-    match outcome.objective {
-        Some(objective) => json!({"status": status, "objective": objective, "complete": outcome.complete}),
-        None => json!({"status": status, "complete": outcome.complete}),
-    }
+    let mut summary = json!({"status": status});
+    scores::add_to_json(puzzle, outcome, &mut summary);
+    summary["complete"] = outcome.complete.into();
+    summary
 }
 
 /// ` within 10 steps`, ` of exactly 13 steps`, or nothing.
@@ -82,13 +82,10 @@ pub fn none(puzzle: &Puzzle, question: &Question) -> String {
 
 /// The lines that follow the solutions.
 pub fn conclusion(puzzle: &Puzzle, question: &Question, amount: Amount, outcome: &Outcome) -> String {
-    let mut text = match (outcome.objective, outcome.is_unproved) {
-        (Some(objective), false) => format!("Objective: {objective}, proved optimal.\n"),
-        (Some(objective), true) => format!("Objective: {objective}, the best found, not proved optimal.\n"),
-        (None, true) if outcome.found == 0 => String::new(),
-        (None, true) => "This is the cheapest plan found, not proved the cheapest.\n".to_owned(),
-        (None, false) => String::new(),
-    };
+    let mut text = scores::text(puzzle, outcome);
+    if outcome.is_unproved && outcome.found > 0 && matches!(puzzle.body, Body::Plan(_)) {
+        text += "This is the cheapest plan found, not proved the cheapest.\n";
+    }
     let found = plural(outcome.found, if matches!(puzzle.body, Body::Plan(_)) { "plan" } else { "solution" });
     match amount {
         _ if outcome.found == 0 && outcome.stop.is_none() => text += &none(puzzle, question),

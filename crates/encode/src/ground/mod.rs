@@ -24,8 +24,8 @@ pub struct Problem {
     /// Each cell of the typed model. These and `shown` are views: they have one term at most.
     pub cells: Vec<Linear>,
     pub shown: Vec<Linear>,
-    /// To be minimised: the user's objective, negated if they maximise it.
-    pub cost: Option<Linear>,
+    /// To be minimised, in rank: the user's objectives, negated if they maximise them.
+    pub costs: Vec<Linear>,
     /// What the solutions are counted by; zero if nothing.
     pub measure: Linear,
 }
@@ -80,11 +80,11 @@ fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(
         }
     }
     lowering.builder.begin("objective", None);
-    let cost = model.objective.filter(|_| !switched).map(|objective| {
+    let costs = model.ranking.objectives.iter().filter(|_| !switched).map(|objective| {
         let value = lowering.integer(objective.expr)?;
-        lowering.builder.sum([(if objective.maximize { -1 } else { 1 }, &value)])
+        lowering.builder.sum([(objective.sign(), &value)])
     });
-    let cost = cost.transpose()?;
+    let costs = costs.collect::<Result<_>>()?;
     let measure = model.measure.map(|measure| lowering.integer(measure.expr)).transpose()?.unwrap_or_default();
     lowering.builder.begin("show", None);
     let mut shown = Vec::new();
@@ -97,7 +97,7 @@ fn ground_with(model: &Model, switched: bool, interrupt: &Interrupt) -> Result<(
         lowering.builder.flat.vars[var.index()].role = Role::Shown;
         shown.push(var.into());
     }
-    Ok((Problem { flat: builder.flat, cells, shown, cost, measure }, switches))
+    Ok((Problem { flat: builder.flat, cells, shown, costs, measure }, switches))
 }
 
 impl Problem {

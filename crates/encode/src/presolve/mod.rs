@@ -40,7 +40,7 @@ pub fn presolve(problem: &mut Problem, interrupt: &Interrupt) -> Result<()> {
         .cells
         .iter_mut()
         .chain(&mut problem.shown)
-        .chain(&mut problem.cost)
+        .chain(&mut problem.costs)
         .chain([&mut problem.measure])
         .for_each(|linear| linear.tidy(&problem.flat));
     Ok(())

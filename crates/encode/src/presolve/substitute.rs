@@ -91,7 +91,7 @@ pub fn apply(problem: &mut Problem, views: &Views) -> Result<()> {
         }
     }
     for linear in
-        problem.cells.iter_mut().chain(&mut problem.shown).chain(&mut problem.cost).chain([&mut problem.measure])
+        problem.cells.iter_mut().chain(&mut problem.shown).chain(&mut problem.costs).chain([&mut problem.measure])
     {
         *linear = rewrite(flat, views, linear)?;
     }

@@ -27,7 +27,9 @@ use crate::domain::Domain;
 use crate::expr::{Expr, Exprs};
 use crate::op::{Comparison, Op};
 use crate::source::Span;
-use crate::typed::{Axis, Bounding, Constraint, Item, Layout, Measure, Model, Objective, Rule, Type, Variables};
+use crate::typed::{
+    Axis, Bounding, Constraint, Item, Layout, Measure, Model, Objective, Ranking, Rule, Type, Variables,
+};
 use crate::{bounds, eval, limits};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -41,7 +43,7 @@ pub struct Builder {
     pub first_cell: usize,
     pub bounding: Bounding,
     extra_room: usize,
-    objective: Option<Objective>,
+    pub ranking: Ranking,
     /// `None` shows every variable.
     shown: Option<(Vec<Item>, Vec<Expr>)>,
 }
@@ -146,16 +148,18 @@ impl Builder {
         Ok(())
     }
 
+    /// Adds an objective, which ranks after those that there are.
     pub fn optimise(&mut self, value: Scalar, maximize: bool, span: Span) -> Result<()> {
         self.require_defined(value, &Rule::implied("objective", "the objective must be defined", span))?;
-        self.objective = Some(Objective { expr: self.expr(value), maximize });
+        let expr = self.expr(value);
+        self.ranking.objectives.push(Objective { expr, maximize });
         Ok(())
     }
 
     /// Solutions for which the value is undefined are left out, which must not change what is optimal.
     pub fn measure(&mut self, value: Scalar, span: Span) -> Result<Measure> {
         let expr = self.expr(value);
-        if self.objective.is_some() && self.exprs[expr].partial {
+        if !self.ranking.is_empty() && self.exprs[expr].partial {
             return Err(error(span, "this may be undefined for an optimal solution")
                 .help("keep each divisor from 0, and each index within its list"));
         }
@@ -192,9 +196,9 @@ impl Builder {
     }
 
     pub fn finish(self) -> Model {
-        let Builder { exprs, variables, constraints, objective, shown, bounding, extra_room, .. } = self;
+        let Builder { exprs, variables, constraints, ranking, shown, bounding, extra_room, .. } = self;
         let (shown, shown_values) = shown.unwrap_or_else(|| (variables.items.clone(), exprs.cells()));
-        Model { exprs, variables, constraints, objective, shown, shown_values, measure: None, bounding, extra_room }
+        Model { exprs, variables, constraints, ranking, shown, shown_values, measure: None, bounding, extra_room }
     }
 }
 

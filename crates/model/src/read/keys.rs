@@ -151,10 +151,10 @@ section!(ModelKeys {
     variables: Named<Declaration>,
     /// What must hold: expressions, each with a name if you like.
     constraints: Conditions,
-    /// An integer expression to make as small as possible.
-    minimize: Expression,
-    /// An integer expression to make as large as possible.
-    maximize: Expression,
+    /// An integer expression to make as small as possible, or a list of them in rank.
+    minimize: Values,
+    /// An integer expression to make as large as possible, or a list of them in rank.
+    maximize: Values,
     /// The variables and defines that make a solution. Default: all variables.
     show: Values,
 });
@@ -174,10 +174,10 @@ section!(BalloonKeys {
     lift: Expression,
     /// Further conditions on `cell[row, column]`.
     constraints: Conditions,
-    /// An integer expression over `cell` to make as small as possible.
-    minimize: Expression,
-    /// An integer expression over `cell` to make as large as possible.
-    maximize: Expression,
+    /// An integer expression over `cell` to make as small as possible, or a list of them in rank.
+    minimize: Values,
+    /// An integer expression over `cell` to make as large as possible, or a list of them in rank.
+    maximize: Values,
 });
 
 section!(RiverKeys {

@@ -6,7 +6,7 @@ use crate::Shorthand;
 use crate::diagnostic::{Result, error};
 use crate::typed::{Body, Item, Model};
 use crate::unroll::{Binding, Unroller};
-use crate::yaml::Node;
+use crate::yaml::{Content, Node};
 
 /// What a `model` and a `balloon` file have in common.
 pub struct Demands<'a> {
@@ -47,11 +47,20 @@ impl Reader<'_> {
     fn objective(&mut self, demands: &Demands) -> Result<()> {
         if let (Some(_), Some(second)) = (demands.minimize, demands.maximize) {
             return Err(error(second.span, "there is both `minimize` and `maximize`")
-                .help("keep one; a weighted sum can combine two aims"));
+                .help("keep one; `minimize: [a, -b]` ranks two aims, and a weighted sum combines them"));
         }
         let Some(node) = demands.minimize.or(demands.maximize) else { return Ok(()) };
-        let value = self.number(node)?;
-        self.unroller.builder.optimise(value, demands.maximize.is_some(), node.span)
+        self.unroller.builder.ranking.is_list = matches!(node.content, Content::List(_));
+        if one_or_many(node).is_empty() {
+            return Err(
+                error(node.span, "this list of objectives is empty").help("write an expression, or remove the key")
+            );
+        }
+        for node in one_or_many(node) {
+            let value = self.number(node)?;
+            self.unroller.builder.optimise(value, demands.maximize.is_some(), node.span)?;
+        }
+        Ok(())
     }
 
     fn show(&mut self, node: &Node) -> Result<()> {

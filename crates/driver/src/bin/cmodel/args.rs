@@ -205,7 +205,7 @@ impl SolverFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = None)]
 pub struct HowMany {
     /// List every solution
@@ -217,9 +217,12 @@ pub struct HowMany {
     /// Draw solutions independently, each as likely as any other
     #[arg(long)]
     pub random: bool,
-    /// Make the draws repeatable
-    #[arg(long, value_name = "S", requires = "random")]
+    /// Vary which solution is found; with --random, make the draws repeatable
+    #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
+    /// Start from this solution, or part of one; the result is never worse
+    #[arg(long, value_name = "ANSWER")]
+    pub start: Option<PathBuf>,
 }
 
 #[derive(Args, Default)]
@@ -239,6 +242,7 @@ enum BackendName {
     Varisat,
     Z3,
     Cadical,
+    Huub,
     Diagram,
     Propagate,
     Search,
@@ -288,6 +292,7 @@ impl Common {
             BackendName::Varisat => Backend::Varisat,
             BackendName::Z3 => Backend::Z3,
             BackendName::Cadical => Backend::Cadical,
+            BackendName::Huub => Backend::Huub,
             BackendName::Diagram => Backend::Diagram,
             BackendName::Propagate => Backend::Propagate,
             BackendName::Search => Backend::Search,

@@ -6,7 +6,7 @@ use crate::files::Inputs;
 use crate::job::{Job, Task};
 use crate::output::{Exit, Written, document, tell};
 use crate::{files, listing, protocol};
-use cmodel::{Error, ErrorKind, Puzzle};
+use cmodel::{Error, ErrorKind, Options, Puzzle, Source, Start};
 use cmodel_model::json::line;
 use serde_json::json;
 use std::path::Path;
@@ -43,7 +43,7 @@ pub fn work(job: &Job) -> Exit {
 /// What makes the output whole, where the work was stopped before it had written it all.
 pub fn ending(job: &Job, written: Written) -> String {
     let unknown = match &job.task {
-        Task::Solve(amount) => return listing::cut_off(job, *amount, written),
+        Task::Solve { amount, .. } => return listing::cut_off(job, *amount, written),
         Task::FlatZinc(flags) => return protocol::cut_off(job, flags, written),
         _ if !job.prints_object() => return String::new(),
         Task::Count => json!({"count": null, "at_least": job.monitor.at_least().to_string(), "complete": false}),
@@ -69,7 +69,12 @@ fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
 
 fn run(job: &Job) -> Result<Exit, Failure> {
     match &job.task {
-        Task::Solve(amount) => listing::solve(job, puzzle(job)?, *amount),
+        Task::Solve { amount, seed, start } => {
+            let puzzle = puzzle(job)?;
+            let options = seed.iter().copied().fold(job.options.clone(), Options::seed);
+            let start = start.as_deref().map(|path| read_start(job, puzzle, path)).transpose()?;
+            listing::solve(job, puzzle, *amount, &start.iter().fold(options, Options::start_from))
+        }
         Task::FlatZinc(flags) => protocol::solve(job, puzzle(job)?, flags),
         Task::Hint { one } => hint(job, puzzle(job)?, *one),
         _ if job.common.format == Format::Svg => {
@@ -118,13 +123,23 @@ fn count(job: &Job, puzzle: &Puzzle) -> Result<Exit, Failure> {
     Ok(Exit::Done)
 }
 
+fn read_answer(job: &Job, path: &Path) -> Result<Source, Failure> {
+    if files::is_stdin(path) && files::is_stdin(&job.common.file) {
+        return Err(Failure::of_usage("the file and the answer can't both come from standard input"));
+    }
+    Ok(files::read(path)?)
+}
+
+fn read_start(job: &Job, puzzle: &Puzzle, path: &Path) -> Result<Start, Failure> {
+    let start = puzzle.start(&read_answer(job, path)?, &job.options)?;
+    start.warning().into_iter().for_each(|warning| tell(&format!("{warning}\n")));
+    Ok(start)
+}
+
 fn check(job: &Job, puzzle: &Puzzle, answer: Option<&Path>) -> Result<Exit, Failure> {
     let verdict = match answer {
         None => puzzle.validate(&job.options)?,
-        Some(path) if files::is_stdin(path) && files::is_stdin(&job.common.file) => {
-            return Err(Failure::of_usage("the file and the answer can't both come from standard input"));
-        }
-        Some(path) => puzzle.check(&files::read(path)?, &job.options)?,
+        Some(path) => puzzle.check(&read_answer(job, path)?, &job.options)?,
     };
     job.print(&verdict);
     exit(verdict.is_valid(), None)

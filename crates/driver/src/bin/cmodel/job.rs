@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 pub enum Task {
-    Solve(Amount),
+    Solve { amount: Amount, seed: Option<u64>, start: Option<PathBuf> },
     FlatZinc(SolverFlags),
     Count,
     CountBy(String),
@@ -61,7 +61,7 @@ impl Job {
     pub fn prints_object(&self) -> bool {
         match self.common.format {
             Format::Json | Format::Yaml => true,
-            Format::Jsonl => !matches!(self.task, Task::Solve(_)),
+            Format::Jsonl => !matches!(self.task, Task::Solve { .. }),
             Format::Text | Format::Svg => false,
         }
     }

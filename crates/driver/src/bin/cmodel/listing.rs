@@ -4,7 +4,7 @@ use crate::args::Format;
 use crate::errors::Failure;
 use crate::job::Job;
 use crate::output::{Exit, Pending, Written, document};
-use cmodel::{Amount, Error, ErrorKind, Outcome, Picture, Puzzle, Report, Solution};
+use cmodel::{Amount, Error, ErrorKind, Options, Outcome, Picture, Puzzle, Report, Solution};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::put;
 use std::ops::ControlFlow;
@@ -93,9 +93,9 @@ impl<'a> Printer<'a> {
     }
 }
 
-pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount) -> Result<Exit, Failure> {
+pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount, options: &Options) -> Result<Exit, Failure> {
     let (mut printer, mut taken) = (Printer::new(job, puzzle, amount), Ok(()));
-    let outcome = puzzle.search(&job.options, amount, |solution| {
+    let outcome = puzzle.search(options, amount, |solution| {
         taken = printer.take(solution, |write| job.output.append(write));
         if taken.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
@@ -138,11 +138,12 @@ mod tests {
         else {
             panic!()
         };
-        let job = Job::new(common, &subset, Task::Solve(Amount::One));
+        let job = Job::new(common, &subset, Task::Solve { amount: Amount::One, seed: None, start: None });
         let puzzle = Puzzle::parse("variables: {x: 1..3}\nmaximize: x").unwrap();
         puzzle.solve(&job.options).unwrap();
         job.puzzle.get_or_init(|| (puzzle, Default::default()));
-        let expected = r#"{"status": "unknown", "objective": 3, "complete": false, "solutions": [{"x": 3}]}"#;
+        let expected =
+            r#"{"status": "unknown", "objective": 3, "bound": 3, "complete": false, "solutions": [{"x": 3}]}"#;
         assert_eq!(cut_off(&job, Amount::One, Written::Nothing).trim(), expected);
     }
 }

@@ -51,7 +51,8 @@ pub fn solve(job: &Job, puzzle: &Puzzle, flags: &SolverFlags) -> Result<Exit, Fa
         None => Amount::One,
     };
     let (mut printed, mut objective) = (0, None);
-    let outcome = puzzle.search(&job.options, amount, |solution| {
+    let options = flags.seed.into_iter().fold(job.options.clone(), |options, seed| options.seed(seed as u64));
+    let outcome = puzzle.search(&options, amount, |solution| {
         job.output.append(|pending| {
             write(solution, &mut pending.text);
             pending.written = Written::Listing;

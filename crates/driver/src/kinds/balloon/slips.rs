@@ -62,7 +62,9 @@ fn solution_with(
     if board.lower(&mut builder, &Places::nowhere(board)).and_then(|cells| more(&mut builder, &cells)).is_err() {
         return Ok(None);
     }
-    models::one_solution(&builder.finish(), strategy)
+    let mut best = None;
+    models::one_solution(&builder.finish(), strategy, None, &mut best)?;
+    Ok(best.map(|best| best.shown))
 }
 
 fn solution(board: &Board, strategy: &Strategy) -> Result<Option<Vec<i64>>> {

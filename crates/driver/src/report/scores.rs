@@ -1,0 +1,53 @@
+//! The objective of a solution, and how far it may be from the best.
+
+use crate::outcome::Outcome;
+use cmodel_model::Puzzle;
+use cmodel_model::typed::{Body, Ranking};
+use serde_json::Value;
+
+fn ranking<'a>(puzzle: &'a Puzzle, outcome: &Outcome) -> Option<&'a Ranking> {
+    let Body::Model(model) = &puzzle.body else { return None };
+    (!outcome.scores.is_empty()).then_some(&model.ranking)
+}
+
+/// The bounds, if the solution is not proved optimal and some are known. Each fits, as the objective does.
+fn bounds(outcome: &Outcome) -> Option<Vec<i64>> {
+    let narrow = |&bound: &i128| bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    (outcome.is_unproved && !outcome.bounds.is_empty()).then(|| outcome.bounds.iter().map(narrow).collect())
+}
+
+fn as_json(ranking: &Ranking, values: &[i64]) -> Value {
+    if ranking.is_list { values.into() } else { values[0].into() }
+}
+
+fn as_text(ranking: &Ranking, values: &[i64]) -> String {
+    if ranking.is_list { format!("{values:?}") } else { values[0].to_string() }
+}
+
+pub fn add_to_json(puzzle: &Puzzle, outcome: &Outcome, summary: &mut Value) {
+    let Some(ranking) = ranking(puzzle, outcome) else { return };
+    summary["objective"] = as_json(ranking, &outcome.scores);
+    if let Some(bounds) = bounds(outcome) {
+        summary["bound"] = as_json(ranking, &bounds);
+    }
+}
+
+/// `a gap of 12 (3.1%)`, for the first objective that is not settled. The share is of the larger of the two values.
+fn gap(scores: &[i64], bounds: &[i64]) -> String {
+    let Some((score, bound)) = scores.iter().zip(bounds).find(|pair| pair.0 != pair.1) else {
+        return "a gap of 0".into();
+    };
+    let gap = score.abs_diff(*bound);
+    format!("a gap of {gap} ({:.1}%)", 100.0 * gap as f64 / score.unsigned_abs().max(bound.unsigned_abs()) as f64)
+}
+
+pub fn text(puzzle: &Puzzle, outcome: &Outcome) -> String {
+    let Some(ranking) = ranking(puzzle, outcome) else { return String::new() };
+    let verdict = if outcome.is_unproved { "the best found, not proved optimal" } else { "proved optimal" };
+    let mut text = format!("Objective: {}, {verdict}.\n", as_text(ranking, &outcome.scores));
+    if let Some(bounds) = bounds(outcome) {
+        text +=
+            &format!("No solution is better than {}, {}.\n", as_text(ranking, &bounds), gap(&outcome.scores, &bounds));
+    }
+    text
+}
