@@ -5,6 +5,7 @@ mod docs;
 mod faults;
 mod flatzinc;
 mod misreadings;
+mod optimising;
 mod output;
 mod stops;
 

@@ -4,6 +4,7 @@ mod boards;
 mod counts;
 mod graphs;
 mod models;
+mod optima;
 mod plans;
 mod snapshots;
 mod syntax;
@@ -44,6 +45,7 @@ fn built<const N: usize>(backends: [Backend; N]) -> [Backend; N] {
     backends.map(|backend| match backend {
         Backend::Z3 if !cfg!(feature = "z3") => Backend::Varisat,
         Backend::Cadical if !cfg!(feature = "cadical") => Backend::Varisat,
+        Backend::Huub if !cfg!(feature = "huub") => Backend::Varisat,
         backend => backend,
     })
 }
@@ -64,8 +66,15 @@ fn model_runs(seed: u64) -> Vec<Run> {
     forced.strategy.encodings = Forced { integers: Some(integers), sums: Some(sums) };
     let [_, tree, sweep, shuffled] = diagram_runs(seed);
     let other_method = [tree, sweep, shuffled][seed as usize % 3].clone();
-    let backends =
-        built([Backend::Auto, Backend::Varisat, Backend::Z3, Backend::Cadical, Backend::Diagram, Backend::Propagate]);
+    let backends = built([
+        Backend::Auto,
+        Backend::Varisat,
+        Backend::Z3,
+        Backend::Cadical,
+        Backend::Diagram,
+        Backend::Propagate,
+        Backend::Huub,
+    ]);
     backends.map(on).into_iter().chain([forced, other_method]).collect()
 }
 

@@ -1,0 +1,191 @@
+//! Random problems of the kinds that people optimise. Every engine and lane finds the optimum that brute force does,
+//! and claims no floor above it.
+
+use super::{assignments, built, on, read, seeds};
+use crate::auto::{Aim, Method, News, Strategy};
+use crate::backend::Backend;
+use crate::models::{Checked, Optimiser, Verifier, presolved_for};
+use cmodel_encode::ground::ground;
+use cmodel_model::check::ModelChecker;
+use cmodel_model::typed::{Body, Model};
+use cmodel_work::{Stop, UNLIMITED};
+use fastrand::Rng;
+
+fn numbers(random: &mut Rng, count: usize, range: std::ops::RangeInclusive<i64>) -> Vec<i64> {
+    (0..count).map(|_| random.i64(range.clone())).collect()
+}
+
+fn table(random: &mut Rng, rows: usize, columns: usize, range: std::ops::RangeInclusive<i64>) -> Vec<Vec<i64>> {
+    (0..rows).map(|_| numbers(random, columns, range.clone())).collect()
+}
+
+/// The variables are `x`, with this length and domain. Then come the constraints, and the objective.
+fn problem(seed: u64) -> String {
+    let random = &mut Rng::with_seed(seed);
+    let (a, b, m) = (numbers(random, 12, 1..=30), numbers(random, 12, -9..=40), table(random, 12, 12, 0..=25));
+    let (short, k) = (numbers(random, 4, 0..=4), random.i64(0..=9));
+    let (size, domain, constraints, objective) = match seed % 11 {
+        0 => (
+            12,
+            "0..1",
+            "all(sum(m[r, i] * x[i] for i in 1..12) <= 30 + 9 * k for r in 1..3)",
+            "-sum(b[i] * x[i] for i in 1..12)",
+        ),
+        1 => (
+            12,
+            "0..1",
+            "all(any(x[i] == 1 for i in 1..12 if m[r, i] < 8) for r in 1..12)",
+            "sum(a[i] * x[i] for i in 1..12)",
+        ),
+        2 => (
+            7,
+            "1..3",
+            "all(sum(a[i] * (x[i] == v) for i in 1..7) <= 32 + 2 * k for v in 1..3)",
+            "sum(m[i, x[i]] for i in 1..7)",
+        ),
+        3 => (6, "1..6", "circuit(x) and x[1] != x[2] + k", "sum(m[i, x[i]] for i in 1..6)"),
+        4 => (6, "1..6", "subcircuit(x)", "sum(m[i, x[i]] - (x[i] != i) * (k + 5) for i in 1..6)"),
+        5 => (
+            4,
+            "0..9",
+            "no_overlap(x, short) and x[1] + k // 3 <= x[2]",
+            "sum(a[i] * max(0, x[i] - m[1, i] // 6) for i in 1..4)",
+        ),
+        6 => (
+            4,
+            "0..9",
+            "cumulative(x, short, [a[i] % 4 for i in 1..4], 2 + k // 4)",
+            "max(x[i] + short[i] for i in 1..4) * 9 + x[1]",
+        ),
+        7 => (
+            2,
+            "-70..90",
+            "x[1] * x[2] >= 37 * k and a[1] * x[1] - b[1] * x[2] != k and x[1] % 7 != 3",
+            "abs(x[1] - b[2]) * 3 + abs(x[2] + a[2])",
+        ),
+        8 => (
+            12,
+            "0..1",
+            "connected([[x[4 * r + c] == 1 for c in 1..4] for r in 0..2]) and sum(x) >= k // 2",
+            "sum((b[i] - 14) * x[i] for i in 1..12)",
+        ),
+        9 => (
+            5,
+            "1..6",
+            "all_different(x) and (x[1] < x[2] -> x[3] + x[4] <= k)",
+            "sum(a[i] * m[x[i], x[i + 1]] for i in 1..4)",
+        ),
+        _ => (
+            4,
+            "-3..6",
+            "sum(a[i] * x[i] for i in 1..4) == b[1] + 5 * k",
+            "[20 * x[1], b[2] * x[2], x[1] - 30 * x[3]][x[4] % 3 + 1] + x[2]",
+        ),
+    };
+    let objectives =
+        if seed % 5 == 0 { format!("[\"({objective}) // 8\", \"x[1] - x[2]\"]") } else { format!("\"{objective}\"") };
+    let aim = if seed % 7 == 0 { "maximize" } else { "minimize" };
+    let params = format!("params: {{a: {a:?}, b: {b:?}, m: {m:?}, short: {short:?}, k: {k}}}");
+    format!(
+        "{params}\nvariables:\n  x: {{shape: [{size}], domain: {domain}}}\nconstraints: \"{constraints}\"\n{aim}: {objectives}\n"
+    )
+}
+
+/// The best and the worst solution.
+fn extremes(model: &Model) -> Option<[Checked; 2]> {
+    let domains: Vec<Vec<i64>> = model.variables.domains.iter().map(|domain| domain.values().collect()).collect();
+    let (mut checker, sign) = (ModelChecker::new(model), model.ranking.objectives[0].sign() as i64);
+    let ranked = |cells: Vec<i64>| {
+        checker.check(&cells).ok().map(|()| (Vec::from_iter(checker.scores().map(|score| sign * score)), cells))
+    };
+    let all: Vec<(Vec<i64>, Vec<i64>)> = assignments(&domains).into_iter().filter_map(ranked).collect();
+    Some([all.iter().min()?, all.iter().max()?].map(|(_, cells)| Checked::new(model, cells).unwrap()))
+}
+
+fn lane(method: Method) -> Strategy {
+    Strategy { only_lane: Some(method), ..Strategy::default() }
+}
+
+fn strategies(seed: u64) -> Vec<Strategy> {
+    let rare = [Backend::Varisat, Backend::Cadical, Backend::Z3, Backend::Propagate][seed as usize / 11 % 4];
+    let mut all: Vec<Strategy> = built([Backend::Auto, Backend::Huub, rare]).map(|backend| on(backend).strategy).into();
+    all.extend([Method::Linear, Method::Eager].map(lane));
+    all.extend([Method::Lazy, Method::Cores].map(lane).into_iter().filter(|_| cfg!(feature = "huub")));
+    all
+}
+
+#[test]
+fn every_engine_finds_the_optimum_and_no_floor_is_above_it() {
+    let (mut compared, mut declined) = (0, 0);
+    for seed in seeds(66) {
+        let (text, puzzle) = (problem(seed), read(&problem(seed)));
+        let Body::Model(model) = &puzzle.body else { panic!() };
+        let (extremes, sign) = (extremes(model), model.ranking.objectives[0].sign());
+        let optimum = extremes.as_ref().map(|[best, _]| best.scores.clone());
+        for strategy in strategies(seed) {
+            let context = format!("seed {seed}, {:?} {:?}\n{text}", strategy.backend, strategy.only_lane);
+            let grounded = ground(model, strategy.interrupt()).unwrap();
+            let problem = presolved_for(grounded.clone(), strategy.takes_to_minimise(), &strategy).unwrap();
+            let aim = Aim { cost: &problem.costs[0], decisions: &[], seed, effort: UNLIMITED };
+            let mut found = None;
+            let ended = strategy.minimise(&problem.flat, aim, None, &mut |news| {
+                match news {
+                    News::Better(values) => found = Some(Verifier::new(model, &problem).checked(values)?.scores[0]),
+                    News::Floor(floor) => {
+                        assert!(optimum.iter().all(|best| floor <= sign * i128::from(best[0])), "{context}")
+                    }
+                }
+                Ok(())
+            });
+            if matches!(ended, Err(Stop::Declined(_))) {
+                declined += 1;
+                continue;
+            }
+            assert_eq!((ended, found), (Ok(()), optimum.as_ref().map(|best| best[0])), "{context}");
+            compared += 1;
+            let worst = extremes.clone().map(|[_, worst]| worst);
+            let mut optimiser = Optimiser { best: worst, ..Optimiser::new(model, &strategy) };
+            if !matches!(optimiser.run(grounded, &mut |_| Ok(())), Err(Stop::Declined(_))) {
+                assert_eq!(optimiser.best.map(|best| best.scores), optimum, "from the worst, {context}");
+            }
+        }
+    }
+    assert!(10 * declined < compared, "{declined} declined, {compared} compared");
+}
+
+#[test]
+fn large_neighbourhoods_lead_from_the_worst_solution_to_the_best() {
+    let (mut tried, mut reached) = (0, 0);
+    for seed in seeds(33) {
+        let (puzzle, strategy) = (read(&problem(seed)), lane(Method::Neighbourhoods(0)));
+        let Body::Model(model) = &puzzle.body else { panic!() };
+        let Some([best, worst]) = extremes(model) else { continue };
+        let mut optimiser = Optimiser { best: Some(worst), effort: 10_000_000, ..Optimiser::new(model, &strategy) };
+        optimiser.run(ground(model, strategy.interrupt()).unwrap(), &mut |_| Ok(())).unwrap();
+        tried += 1;
+        reached += usize::from(optimiser.best.is_some_and(|found| found.scores[0] == best.scores[0]));
+    }
+    assert!(4 * reached > 3 * tried, "{reached} of {tried}");
+}
+
+#[test]
+fn the_course_of_a_search_does_not_depend_on_the_threads() {
+    let text =
+        "variables:\n  mark: {shape: [9], domain: 0..81}\nconstraints:\n- all(mark[i] < mark[i + 1] for i in 1..8)
+- all_different(mark[j] - mark[i] for i in 1..9 for j in i + 1..9)\nminimize: mark[9] * 2 + mark[5]";
+    let puzzle = read(text);
+    let Body::Model(model) = &puzzle.body else { panic!() };
+    let course = |jobs: usize| {
+        let (mut strategy, mut course) = (Strategy::default(), Vec::new());
+        strategy.context.resources.jobs = jobs;
+        let mut optimiser = Optimiser { effort: 60_000_000, ..Optimiser::new(model, &strategy) };
+        let mut note = |better: &Checked| {
+            course.push(better.cells.clone());
+            Ok(())
+        };
+        optimiser.run(ground(model, strategy.interrupt()).unwrap(), &mut note).unwrap();
+        course
+    };
+    assert!(course(1).len() > 1);
+    assert_eq!(course(1), course(3));
+}
