@@ -5,10 +5,11 @@ import sys
 from classics import classics
 from measure import ROOT
 from minizinc import minizinc, minizinc_counts
+from optima import optima
 from structure import structure
 from targets import balloons, counting, encodings, grounding, insight, river, web
 
-ALL = [balloons, river, grounding, counting, structure, insight, classics, minizinc, minizinc_counts, encodings, web]
+ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, minizinc, minizinc_counts, encodings, web]
 SUITES = {suite.__name__: suite for suite in ALL}
 
 
