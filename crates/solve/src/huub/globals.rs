@@ -16,10 +16,14 @@ use huub::solver::IntLitMeaning;
 /// So many tasks on one machine get a Boolean for the order of each pair, which is what learning profits from.
 const MOST_ORDERED_TASKS: usize = 120;
 
+/// For an `all_different` that leaves values over.
+const MOST_ITEMS_IN_CLAUSES: usize = 24;
+
 impl Translation {
     /// Only connectivity has a guard.
     pub fn global(&mut self, flat: &Flat, guard: &[Atom], global: &Global) {
         match global {
+            Global::AllDifferent(global) if global.items.len() < 2 => {}
             Global::AllDifferent(global) => self.all_different(flat, &global.items, true),
             Global::Circuit(circuit) => self.circuit(flat, circuit),
             Global::Cumulative(cumulative) => self.cumulative(flat, cumulative),
@@ -52,7 +56,11 @@ impl Translation {
         };
         let supports = if items.iter().all(is_small) { supports(flat, items) } else { Vec::new() };
         let is_permutation = supports.len() == items.len();
-        if supports.is_empty() || !is_permutation && items.len() > 24 {
+        if supports.is_empty() {
+            let ints = self.ints(flat, items);
+            self.surcharge(2 * ints.len());
+            return IntUniqueBounds::post(&mut self.engine, ints);
+        } else if !is_permutation && items.len() > MOST_ITEMS_IN_CLAUSES {
             let ints = self.ints(flat, items);
             IntUniqueValue::post(&mut self.engine, ints);
         } else {

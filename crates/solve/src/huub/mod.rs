@@ -134,8 +134,10 @@ impl Huub {
             .on_solution(|solution| values.extend(ints.iter().map(|int| Valuation::val(int, solution))))
             .on_failure(|refutation| core.extend((0..atoms.len()).filter(|&at| refutation.fail(atoms[at]))))
             .satisfy();
+        if let Some(reason) = controls.spoilt.get() {
+            return Err(Stop::Exhausted(reason));
+        }
         match status {
-            _ if controls.is_spoilt.get() => Err(Stop::Exhausted("bounds crept through a wide domain in tiny steps")),
             Status::Satisfied | Status::Complete => Ok(Verdict::Model(values)),
             Status::Unsatisfiable => Ok(Verdict::Unsatisfiable),
             Status::Unknown => self.context.check_interrupt().map(|()| Verdict::GaveUp),
@@ -146,6 +148,7 @@ impl Huub {
 impl Solver for Huub {
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
         let controls = self.translation.controls.clone();
+        controls.spoilt.get().map_or(Ok(()), |reason| Err(Stop::Exhausted(reason)))?;
         self.catch_up(flat)?;
         controls.limit.set(controls.spent.get().saturating_add(effort));
         if let Some(values) = self.near.take() {

@@ -13,6 +13,7 @@ use pindakaas::solver::{
 };
 use pindakaas::{ClauseDatabase, Lit, Unsatisfiable, Valuation, Var, VarRange};
 use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 const TICKS_PER_ASSIGNMENT: Ticks = 40;
@@ -33,8 +34,8 @@ pub struct Controls {
     pub surcharge: Cell<Ticks>,
     /// Whether the next solution is to give the phases of all later decisions.
     pub keeps_phases: Cell<bool>,
-    /// Set when propagation was broken off with an empty clause. No later answer means anything.
-    pub is_spoilt: Cell<bool>,
+    /// Why propagation was broken off with an empty clause, if it was. No later answer means anything.
+    pub spoilt: Cell<Option<&'static str>>,
     interrupt: RefCell<Interrupt>,
 }
 
@@ -139,7 +140,13 @@ impl ExternalPropagation for Sat {
 
     fn connect_propagator<P: PropagatorDefinition + 'static>(&mut self, engine: Rc<RefCell<P>>) {
         let (controls, last_var) = (self.controls.clone(), self.last_var.clone());
-        self.cadical.connect_propagator(Rc::new(RefCell::new(Metered { engine, controls, last_var, streak: 0 })));
+        self.cadical.connect_propagator(Rc::new(RefCell::new(Metered {
+            engine,
+            controls,
+            last_var,
+            streak: 0,
+            has_ended: false,
+        })));
     }
 
     fn disconnect_propagator(&mut self) {
@@ -170,51 +177,67 @@ struct Metered<P> {
     last_var: Rc<Cell<Option<Var>>>,
     /// How many literals have been made for propagations since the last decision.
     streak: u32,
+    has_ended: bool,
+}
+
+impl<P> Metered<P> {
+    /// A panic must not unwind into CaDiCaL, which would abort the process.
+    fn call<T>(&self, step: impl FnOnce(&mut P) -> T) -> Option<T> {
+        if self.controls.spoilt.get().is_some() {
+            return None;
+        }
+        let result = catch_unwind(AssertUnwindSafe(|| step(&mut self.engine.borrow_mut())));
+        result.map_err(|_| self.controls.spoilt.set(Some("Huub failed"))).ok()
+    }
 }
 
 impl<P: Propagator> Propagator for Metered<P> {
     fn notify_assignments(&mut self, lits: &[Lit]) {
         self.controls.charge(TICKS_PER_ASSIGNMENT * lits.len() as Ticks);
-        self.engine.borrow_mut().notify_assignments(lits);
+        self.call(|engine| engine.notify_assignments(lits));
     }
 
     fn notify_new_decision_level(&mut self) {
         self.streak = 0;
         self.controls.charge(TICKS_PER_PROPAGATION + self.controls.surcharge.get());
-        self.engine.borrow_mut().notify_new_decision_level();
+        self.call(|engine| engine.notify_new_decision_level());
     }
 
     fn notify_backtrack(&mut self, new_level: usize, restart: bool) {
         self.controls.charge(TICKS_PER_BACKTRACK);
-        self.engine.borrow_mut().notify_backtrack(new_level, restart);
+        self.call(|engine| engine.notify_backtrack(new_level, restart));
     }
 
     fn check_solution(&mut self, actions: &mut dyn SolvingActions, model: &dyn Valuation) -> bool {
-        self.engine.borrow_mut().check_solution(actions, model)
+        self.call(|engine| engine.check_solution(actions, model)).unwrap_or(false)
     }
 
     fn decide(&mut self, actions: &mut dyn SolvingActions) -> SearchDecision {
-        self.engine.borrow_mut().decide(actions)
+        self.call(|engine| engine.decide(actions)).unwrap_or(SearchDecision::Free)
     }
 
     fn propagate(&mut self, actions: &mut dyn SolvingActions) -> Option<Lit> {
-        let lit = self.engine.borrow_mut().propagate(actions)?;
+        let lit = self.call(|engine| engine.propagate(actions))??;
         self.streak += u32::from(Some(lit.var()) >= self.last_var.get());
         self.controls.charge(TICKS_PER_PROPAGATION + self.controls.surcharge.get());
         Some(lit)
     }
 
     fn add_reason_clause(&mut self, lit: Lit) -> Vec<Lit> {
-        let clause = self.engine.borrow_mut().add_reason_clause(lit);
+        let clause = self.call(|engine| engine.add_reason_clause(lit)).unwrap_or_else(|| vec![lit]);
         self.controls.charge(TICKS_PER_CLAUSE + TICKS_PER_EXPLAINED_LITERAL * clause.len() as Ticks);
         clause
     }
 
     fn add_external_clause(&mut self, actions: &mut dyn SolvingActions) -> Option<(Vec<Lit>, ClausePersistence)> {
-        if self.streak > LONGEST_STREAK && !self.controls.is_spoilt.replace(true) {
-            return Some((Vec::new(), ClausePersistence::Irreduntant));
+        if self.streak > LONGEST_STREAK {
+            self.controls.spoilt.set(Some("bounds crept through a wide domain in tiny steps"));
         }
-        let (clause, persistence) = self.engine.borrow_mut().add_external_clause(actions)?;
+        let Some(offered) = self.call(|engine| engine.add_external_clause(actions)) else {
+            return (!std::mem::replace(&mut self.has_ended, true))
+                .then_some((Vec::new(), ClausePersistence::Irreduntant));
+        };
+        let (clause, persistence) = offered?;
         self.controls.charge(TICKS_PER_CLAUSE + TICKS_PER_EXPLAINED_LITERAL * clause.len() as Ticks);
         self.last_var.set(clause.iter().map(Lit::var).max().max(self.last_var.get()));
         Some((clause, persistence))
