@@ -109,7 +109,9 @@ fn lane(method: Method) -> Strategy {
 fn strategies(seed: u64) -> Vec<Strategy> {
     let rare = [Backend::Varisat, Backend::Cadical, Backend::Z3, Backend::Propagate][seed as usize / 11 % 4];
     let mut all: Vec<Strategy> = built([Backend::Auto, Backend::Huub, rare]).map(|backend| on(backend).strategy).into();
-    all.extend([Method::Linear, Method::Eager].map(lane));
+    all.push(lane(Method::Eager));
+    // A relaxation knows nothing of products, so on its own it would try every point of that wide family.
+    all.extend((seed % 11 != 7).then(|| lane(Method::Linear)));
     all.extend([Method::Lazy, Method::Cores].map(lane).into_iter().filter(|_| cfg!(feature = "huub")));
     all
 }
