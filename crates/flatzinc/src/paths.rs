@@ -16,8 +16,8 @@ const STRUCTURAL: [&str; 6] = ["ca|forall", "ac", "bin|'/\\'", "l", "al", "ite"]
 pub struct ModelFiles(Vec<(String, Vec<Span>)>);
 
 impl ModelFiles {
-    pub fn add(sources: &mut Sources, files: &[(&str, &[u8])]) -> ModelFiles {
-        let add = |&(name, bytes): &(&str, &[u8])| {
+    pub fn add(sources: &mut Sources, files: &[cmodel_model::Data]) -> ModelFiles {
+        let add = |&cmodel_model::Data { name, bytes, .. }: &cmodel_model::Data| {
             let text = String::from_utf8_lossy(bytes);
             let mut end = sources.add(name, &text).start as usize;
             let place = |line: &str| {

@@ -55,6 +55,12 @@ impl<'a> ModelChecker<'a> {
         self.model.shown_values.iter().map(|&expr| self.evaluator.value(expr).unwrap_or(0))
     }
 
+    /// The positions of the wishes that the last assignment within the domains breaks.
+    pub fn broken_wishes(&self) -> Vec<usize> {
+        let wishes = self.model.ranking.wishes.iter().flatten().enumerate();
+        wishes.filter(|(_, wish)| !self.evaluator.holds(wish.constraint.expr)).map(|(at, _)| at).collect()
+    }
+
     /// The value of each objective for the assignment that last passed.
     pub fn scores(&self) -> impl Iterator<Item = i64> {
         self.model.ranking.objectives.iter().map(|objective| self.evaluator.value(objective.expr).unwrap_or(0))

@@ -61,6 +61,14 @@ impl Diagnostic {
         }
     }
 
+    /// Keeps its help unless a known word is near.
+    pub fn suggest_if_near<'a>(self: Box<Self>, word: &str, known: impl IntoIterator<Item = &'a str>) -> Box<Self> {
+        match nearest(word, &known.into_iter().collect::<Vec<_>>()) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None => self,
+        }
+    }
+
     /// The first line is `FILE:LINE:COLUMN: ...`, which editors and scripts read.
     pub fn render(&self, sources: &Sources) -> String {
         let place = sources.place(self.span);

@@ -21,12 +21,13 @@ mod read;
 pub mod river;
 pub mod source;
 mod syntax;
+pub mod table;
 pub mod typed;
 mod unroll;
 pub mod yaml;
 
 pub use puzzle::{Puzzle, Shorthand};
-pub use read::{Input, ReadError, drawing, finish_with_measure, read, schema};
+pub use read::{Data, Input, ReadError, drawing, finish_with_measure, read, schema};
 
 /// Appends formatted text to a `String`, which can't fail.
 #[macro_export]

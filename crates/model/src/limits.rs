@@ -7,6 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub const FILE_BYTES: usize = 8 << 20;
 /// Bytes in a FlatZinc file.
 pub const FLATZINC_BYTES: usize = 512 << 20;
+/// Bytes in a workbook once it is unpacked.
+pub const WORKBOOK_BYTES: usize = 128 << 20;
+/// Rows in a table.
+pub const TABLE_ROWS: usize = 500_000;
+/// Cells that are read from a table.
+pub const TABLE_CELLS: usize = 2_000_000;
 /// Depth of YAML lists and mappings.
 pub const YAML_DEPTH: usize = 64;
 /// YAML values in one file, with every alias expanded.

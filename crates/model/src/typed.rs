@@ -2,6 +2,7 @@
 
 use crate::domain::Domain;
 use crate::expr::{Expr, Exprs};
+use crate::op::Op;
 use crate::source::Span;
 use std::sync::Arc;
 
@@ -62,6 +63,14 @@ impl Layout {
         match dimensions.split_first() {
             None => Layout::Scalar(ty),
             Some((&(axis, size), rest)) => Layout::List(axis, vec![Layout::array(ty, rest); size]),
+        }
+    }
+
+    /// The type of each scalar, in order.
+    pub fn types(&self) -> Vec<Type> {
+        match self {
+            Layout::Scalar(ty) => vec![*ty],
+            Layout::List(_, items) => items.iter().flat_map(Layout::types).collect(),
         }
     }
 
@@ -154,16 +163,33 @@ impl Objective {
     }
 }
 
+/// A condition that may be broken, and what that costs.
+#[derive(Clone, Debug)]
+pub struct Wish {
+    pub constraint: Constraint,
+    pub weight: i64,
+}
+
 /// What makes one solution better than another.
 #[derive(Clone, Debug, Default)]
 pub struct Ranking {
     /// The first decides, and each of the others breaks the ties of those before it.
     pub objectives: Vec<Objective>,
-    /// Whether the file gives them as a list.
+    /// Whether the file gives its own as a list.
     pub is_list: bool,
+    /// If there are any, even none that can be broken, the first objective is their penalty.
+    pub wishes: Option<Vec<Wish>>,
 }
 
 impl Ranking {
+    /// Of a value for each objective: the penalty's, and those of the file's own.
+    pub fn split<'a, T>(&self, values: &'a [T]) -> (Option<&'a T>, &'a [T]) {
+        match values.split_first().filter(|_| self.wishes.is_some()) {
+            Some((penalty, own)) => (Some(penalty), own),
+            None => (None, values),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.objectives.is_empty()
     }
@@ -183,6 +209,19 @@ pub struct Model {
     pub bounding: Bounding,
     /// What is added to each limit on its size. FlatZinc is unrolled already, so its limits grow with the file.
     pub extra_room: usize,
+}
+
+impl Model {
+    /// The cells that some shown values give, as far as they do.
+    pub fn cells_among(&self, shown: impl IntoIterator<Item = Option<i64>>) -> Vec<Option<i64>> {
+        let mut cells = vec![None; self.variables.domains.len()];
+        for (&expr, value) in self.shown_values.iter().zip(shown) {
+            if let (&Op::Cell(cell), Some(_)) = (&self.exprs[expr].op, value) {
+                cells[cell as usize] = value;
+            }
+        }
+        cells
+    }
 }
 
 /// How the variables that were declared without a domain came by one.

@@ -20,7 +20,10 @@ impl Printer<'_> {
     fn symbol(&self, var: Var, suffix: &str) -> String {
         let name = (self.name)(var);
         let prefix = if name.contains(['[', '$', '@']) || !suffix.is_empty() { "" } else { "v." };
-        format!("|{prefix}{}{suffix}|", name.replace(|c: char| c == '|' || c == '\\' || c.is_control(), "?"))
+        let safe = name.replace(|c: char| c == '|' || c == '\\' || c.is_control(), "?");
+        // Two names may differ only in what has been replaced.
+        let number = if safe == name { String::new() } else { format!("#{}", var.0) };
+        format!("|{prefix}{safe}{number}{suffix}|")
     }
 
     fn flag(&self, var: Var, value: i64) -> String {

@@ -19,6 +19,7 @@
 //! ```
 
 mod scalar;
+mod wishes;
 
 pub use scalar::{Operand, Scalar};
 
@@ -56,8 +57,8 @@ impl Builder {
     /// Bounds on a value, where it is defined.
     pub fn range(&self, scalar: Scalar) -> bounds::Range {
         match scalar.operand {
-            Operand::Const(value) | Operand::Drawn(value) => (value, value),
             Operand::Expr(expr) => (self.exprs[expr].lo, self.exprs[expr].hi),
+            _ => scalar.constant().map(|value| (value, value)).unwrap_or_default(),
         }
     }
 
@@ -88,8 +89,8 @@ impl Builder {
 
     pub fn expr(&mut self, scalar: Scalar) -> Expr {
         match scalar.operand {
-            Operand::Const(value) | Operand::Drawn(value) => self.exprs.constant(value),
             Operand::Expr(expr) => expr,
+            _ => self.exprs.constant(scalar.constant().unwrap_or_default()),
         }
     }
 
@@ -101,7 +102,11 @@ impl Builder {
             let ranges: SmallVec<[_; 4]> = values.iter().map(|&value| (value, value)).collect();
             bounds::of(&op, &ranges).ok_or_else(overflow)?;
             if let Some(value) = eval::apply(&op, &mut values) {
-                return Ok(Scalar { ty, operand: Operand::Const(value) });
+                let origin = args.iter().find_map(|arg| arg.origin());
+                return Ok(Scalar {
+                    ty,
+                    operand: origin.map_or(Operand::Const(value), |origin| Operand::Tabled(value, origin)),
+                });
             }
         }
         if self.exprs.size() >= limits::OPERATIONS + self.extra_room {

@@ -15,6 +15,10 @@ pub enum Operand {
     Const(i64),
     /// A constant that is a cell of a drawn grid.
     Drawn(i64),
+    /// A constant that is, or was worked out from, the cell of a table that starts at this offset.
+    Tabled(i64, u32),
+    /// A member whose text several enums have. Until its use shows which is meant, it is that of the first.
+    Shared(i64),
     Expr(Expr),
 }
 
@@ -28,6 +32,16 @@ impl Scalar {
     }
 
     pub fn constant(self) -> Option<i64> {
-        if let Operand::Const(value) | Operand::Drawn(value) = self.operand { Some(value) } else { None }
+        match self.operand {
+            Operand::Const(value) | Operand::Drawn(value) | Operand::Tabled(value, _) | Operand::Shared(value) => {
+                Some(value)
+            }
+            Operand::Expr(_) => None,
+        }
+    }
+
+    /// The offset of the table's cell that it comes from.
+    pub fn origin(self) -> Option<u32> {
+        if let Operand::Tabled(_, origin) = self.operand { Some(origin) } else { None }
     }
 }

@@ -22,7 +22,13 @@ impl Reader<'_> {
         let cells = board.lower(&mut self.unroller.builder, &places)?;
         self.unroller.bind("cell", Binding::Value(Value::nested(&board.shape(), &cells)));
         let (minimize, maximize) = (keys.minimize.as_deref(), keys.maximize.as_deref());
-        let demands = Demands { constraints: keys.constraints.as_deref(), minimize, maximize, show: None };
+        let demands = Demands {
+            constraints: keys.constraints.as_deref(),
+            prefer: keys.prefer.as_deref(),
+            minimize,
+            maximize,
+            show: None,
+        };
         Ok((self.finish_model(demands)?, Shorthand::Balloon(board)))
     }
 
@@ -49,7 +55,8 @@ impl Reader<'_> {
         let (stock, stock_spans): (Vec<Stock>, _) = stock.into_iter().unzip();
         let [row_levers, column_levers] = self.levers(keys.levers.as_deref(), [rows.len(), rows[0].len()])?;
         let lift = keys.lift.as_deref().map(|node| self.least_lift(node, &stock)).transpose()?;
-        let has_extras = keys.constraints.as_deref().is_some_and(|node| !node.is_null())
+        let has_extras = keys.prefer.is_some()
+            || keys.constraints.as_deref().is_some_and(|node| !node.is_null())
             || keys.minimize.is_some()
             || keys.maximize.is_some();
         let balance = keys.levers.as_ref().map_or(drawn.key.span, |levers| levers.key.span);

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::diagnostic::{Result, error};
-use crate::syntax::{Ast, Form};
+use crate::syntax::{Ast, Form, Name};
 use crate::typed::Rule;
 use crate::yaml::{self, Content, Node};
 use std::sync::Arc;
@@ -37,7 +37,7 @@ impl Reader<'_> {
     }
 
     /// Refuses `- - x + y == 3`, whose minus would be lost. Before a Boolean, a second dash can't have been a minus.
-    fn check_minus(&self, entry: &Node) -> Result<()> {
+    pub(super) fn check_minus(&self, entry: &Node) -> Result<()> {
         let Some(dash) = yaml::second_dash(self.unroller.sources, entry) else { return Ok(()) };
         if !starts_with_comparison(&self.parse(entry)?) {
             return Ok(());
@@ -47,20 +47,31 @@ impl Reader<'_> {
     }
 
     fn rule(&mut self, name: Option<&Node>, node: &Node, place: &str) -> Result<()> {
-        if node.is_null() {
-            return Err(error(name.unwrap_or(node).span, "this constraint is empty")
-                .help("write an expression, or remove the entry"));
-        }
-        yaml::check_list_as_text(self.unroller.sources, node)?;
-        let ast = self.expression(node)?;
+        let (rule, ast) = self.parse_rule(name, node, &mut Vec::new())?;
         let mut instances = Vec::new();
         self.unroller.instances(&ast, &mut instances)?;
-        let text = node.as_str().split_whitespace().collect::<Vec<_>>().join(" ");
-        let rule = Arc::new(Rule { name: name.map(|name| name.as_str().to_owned()), span: ast.span, text });
         for (condition, indices) in instances {
             let separator = if place.is_empty() || indices.is_empty() { "" } else { ", " };
             self.unroller.builder.require(condition, &rule, indices + separator + place);
         }
         Ok(())
+    }
+
+    /// `locals` are the loop variables around it.
+    pub(super) fn parse_rule(
+        &self,
+        name: Option<&Node>,
+        node: &Node,
+        locals: &mut Vec<Name>,
+    ) -> Result<(Arc<Rule>, Ast)> {
+        if node.is_null() {
+            return Err(error(name.unwrap_or(node).span, "this constraint is empty")
+                .help("write an expression, or remove the entry"));
+        }
+        yaml::check_list_as_text(self.unroller.sources, node)?;
+        let ast = self.parse(node)?;
+        self.unroller.check_names(&ast, locals, &[])?;
+        let text = node.as_str().split_whitespace().collect::<Vec<_>>().join(" ");
+        Ok((Arc::new(Rule { name: name.map(|name| name.as_str().to_owned()), span: ast.span, text }), ast))
     }
 }

@@ -1,14 +1,13 @@
-//! Names: enums, defines, params and variables.
+//! Names in general, and those of defines and variables.
 
 use super::keys::{Section, Variable};
 use super::{Reader, echo, one_or_many, required};
-use crate::build::{Operand, Scalar};
 use crate::diagnostic::{Result, error};
 use crate::domain::Domain;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::{self, Ast, Form, Name};
-use crate::typed::{Axis, Enum, Type};
+use crate::typed::{Axis, Type};
 use crate::unroll::{Binding, Define, List, Value};
 use crate::yaml::{self, Content, Node};
 use std::rc::Rc;
@@ -36,21 +35,6 @@ impl Reader<'_> {
         if self.attempt(|this| this.check_new(key.text("a name")?, key.span))?.is_some() {
             let value = self.attempt(read)?;
             self.unroller.bind(key.as_str(), value.map_or(Binding::Broken, Binding::Value));
-        }
-        Ok(())
-    }
-
-    pub(super) fn declare_enums(&mut self, entries: &[(Node, Node)]) -> Result<()> {
-        for (key, written) in entries {
-            let node = self.overrides.apply(key, written);
-            let members = node.list("a list of names, such as `[red, green, blue]`")?;
-            let ty = Type::Enum(self.unroller.enums.len() as u32);
-            let names = members.iter().map(|member| member.as_str().to_owned()).collect();
-            self.unroller.enums.push(Enum { name: key.as_str().to_owned(), members: names });
-            self.declare(key, |_| Ok(Value::List(List::Range(ty, 1, members.len() as i64))))?;
-            for (number, member) in (1..).zip(members) {
-                self.declare(member, |_| Ok(Scalar { ty, operand: Operand::Const(number) }.into()))?;
-            }
         }
         Ok(())
     }
@@ -101,20 +85,6 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn declare_params(&mut self, entries: &[(Node, Node)]) -> Result<()> {
-        for (key, written) in entries {
-            let node = self.overrides.apply(key, written);
-            self.declare(key, |this| {
-                if node.is_null() {
-                    return Err(error(key.span, format!("`{}` has no value", key.as_str()))
-                        .help("write one here, or give it with `-D` or `--data`"));
-                }
-                this.value(&node)
-            })?;
-        }
-        Ok(())
-    }
-
     /// Declares each `x: DOMAIN` or `x: {domain, shape}`.
     pub(super) fn declare_variables(&mut self, entries: &[(Node, Node)]) -> Result<()> {
         for (key, node) in entries {
@@ -151,7 +121,7 @@ impl Reader<'_> {
         }
         let found = match self.value(node)? {
             Value::List(list) => self.unroller.as_domain(&list, node.span)?,
-            Value::Scalar(_) | Value::Graph(_) => None,
+            _ => None,
         };
         let (domain, ty) = found.ok_or_else(|| error(node.span, "this is not a domain").help(advice))?;
         Ok((domain, ty.unwrap_or(Type::Int)))
@@ -161,7 +131,7 @@ impl Reader<'_> {
         let (axis, size) = match self.value(node)? {
             Value::List(range @ List::Range(by, first, _)) => (Axis { first, by }, range.size()),
             size @ Value::Scalar(_) => (Axis::FROM_ONE, self.as_integer(&size, node.span, 0, "this size")?),
-            Value::List(_) | Value::Graph(_) => {
+            _ => {
                 return Err(
                     error(node.span, "this is not a dimension").help("write a size `n`, a range `0..n` or an enum")
                 );

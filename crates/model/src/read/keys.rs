@@ -86,12 +86,12 @@ macro_rules! section {
 
         impl Section for $name {
             fn keys() -> Vec<&'static str> {
-                vec![$(stringify!($field)),*]
+                vec![$(stringify!($field).trim_start_matches("r#")),*]
             }
 
             fn fill(&mut self, name: &str, key: &Node, value: &Node) -> Result<bool> {
                 let repeated = match name {
-                    $(stringify!($field) => {
+                    $(_ if name == stringify!($field).trim_start_matches("r#") => {
                         self.$field.replace(Written { key: key.clone(), value: value.clone(), shape: PhantomData }).is_some()
                     })*
                     _ => return Ok(false),
@@ -127,6 +127,7 @@ shape!(Drawing, _g => {"type": ["string", "number", "array"]});
 shape!(Conditions, _g => {"type": ["string", "boolean", "array", "object"]});
 shape!(Counts, g => {"type": ["object", "array", "string"], "additionalProperties": g.subschema_for::<Expression>()});
 shape!(Declaration, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<Variable>()]});
+shape!(Members, g => {"anyOf": [g.subschema_for::<Vec<Expression>>(), g.subschema_for::<ColumnKeys>()]});
 shape!(AnyLevers, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<Levers>()]});
 
 type Named<Shape> = BTreeMap<String, Shape>;
@@ -141,7 +142,7 @@ section!(Common {
     /// Constants, which `-D` and `--data` can replace.
     params: Named<Anything>,
     /// Named sets, such as `colour: [red, green, blue]`.
-    enums: Named<Vec<Expression>>,
+    enums: Named<Members>,
     /// Named expressions, with or without arguments.
     define: Named<Values>,
 });
@@ -151,6 +152,8 @@ section!(ModelKeys {
     variables: Named<Declaration>,
     /// What must hold: expressions, each with a name if you like.
     constraints: Conditions,
+    /// Conditions that may be broken, at a cost of 1 or of their `weight` each.
+    prefer: Conditions,
     /// An integer expression to make as small as possible, or a list of them in rank.
     minimize: Values,
     /// An integer expression to make as large as possible, or a list of them in rank.
@@ -174,6 +177,8 @@ section!(BalloonKeys {
     lift: Expression,
     /// Further conditions on `cell[row, column]`.
     constraints: Conditions,
+    /// Conditions that may be broken, at a cost of 1 or of their `weight` each.
+    prefer: Conditions,
     /// An integer expression over `cell` to make as small as possible, or a list of them in rank.
     minimize: Values,
     /// An integer expression over `cell` to make as large as possible, or a list of them in rank.
@@ -248,6 +253,18 @@ section!(
         columns: Values,
     }
 );
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    ColumnKeys {
+        /// A table's column, such as `staff.name`. Its distinct values are the members.
+        column: Expression,
+    }
+);
+
+section!(TableKeys { table: Drawing });
+
+section!(WishKeys { r#for: Expression, rule: Expression, weight: Expression });
 
 section!(GridKeys {
     grid: Drawing,

@@ -5,13 +5,17 @@ mod conditions;
 mod costs;
 mod declarations;
 pub mod drawing;
+mod enums;
 mod keys;
 mod measure;
 mod model;
 mod overrides;
+mod params;
 mod plan;
 mod river;
+mod tables;
 mod values;
+mod wishes;
 
 pub use keys::schema;
 pub use measure::finish_with_measure;
@@ -20,24 +24,35 @@ use crate::diagnostic::{Diagnostic, Result, Severity, error};
 use crate::limits::Interrupt;
 use crate::source::{Sources, Span};
 use crate::syntax::Name;
-use crate::typed::Body;
+use crate::typed::{Body, Type};
 use crate::unroll::Unroller;
 use crate::yaml::{self, Content, Node};
 use crate::{Puzzle, Shorthand};
 use keys::{File, Section, Written};
 use overrides::Overrides;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// A model file, and what replaces its params.
 #[derive(Clone, Copy, Default)]
 pub struct Input<'a> {
     pub name: &'a str,
     pub bytes: &'a [u8],
-    /// Data files, by name. Later ones win.
-    pub data: &'a [(&'a str, &'a [u8])],
+    /// Later ones win.
+    pub data: &'a [Data<'a>],
     /// `-D name=value`, which wins over data files.
     pub params: &'a [(&'a str, &'a str)],
     /// For a model: an expression to count its solutions by.
     pub measure: Option<&'a str>,
+}
+
+/// A data file.
+#[derive(Clone, Copy)]
+pub struct Data<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+    /// The one param that it replaces. Without one, it is a mapping from their names.
+    pub param: Option<&'a str>,
 }
 
 #[derive(Debug)]
@@ -61,7 +76,7 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
     };
     let mut reader = Reader { measure, ..Reader::new(&sources, overrides, interrupt) };
     let lowered = reader.file(&root);
-    let Reader { unroller: Unroller { enums, warnings, .. }, mut faults, name, description, .. } = reader;
+    let Reader { unroller: Unroller { enums, warnings, .. }, mut faults, name, description, ranged, .. } = reader;
     let mut warnings = warnings.into_inner();
     warnings.sort_by_key(|warning| warning.span.start);
     match lowered {
@@ -74,6 +89,13 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
             faults.retain(|fault| fault.severity != Severity::Echo);
             faults.sort_by_key(|fault| fault.span.start);
             faults.dedup_by(|a, b| a.span == b.span);
+            if let Some(range) = ranged.first() {
+                let help = format!(
+                    "`-D {range}` makes a list of that param; to count for each value, write `cmodel count --each {range}`"
+                );
+                faults.truncate(1);
+                faults.iter_mut().for_each(|fault| fault.help = Some(help.clone()));
+            }
             Err(ReadError::Invalid(faults, Box::new(sources)))
         }
     }
@@ -91,6 +113,12 @@ struct Reader<'a> {
     unroller: Unroller<'a>,
     faults: Vec<Diagnostic>,
     overrides: Overrides,
+    /// The tables that have been read, by their params.
+    sheets: FxHashMap<String, Rc<tables::Filled>>,
+    /// For each param and column that gives an enum its members, that enum.
+    column_types: FxHashMap<(String, usize), Type>,
+    /// The params that were single values and are replaced by ranges, with those.
+    ranged: Vec<String>,
     measure: Option<Node>,
     /// In the order of the file.
     defines: Vec<Name>,
@@ -104,6 +132,9 @@ impl<'a> Reader<'a> {
             unroller: Unroller::new(sources, interrupt.clone()),
             faults: Vec::new(),
             overrides,
+            sheets: FxHashMap::default(),
+            column_types: FxHashMap::default(),
+            ranged: Vec::new(),
             measure: None,
             defines: Vec::new(),
             name: None,
@@ -158,7 +189,7 @@ impl<'a> Reader<'a> {
         self.description = text(common.description.as_deref()).transpose()?;
         let (enums, params) = (named(&common.enums, "`name: [member, ...]`")?, named(&common.params, "`name: value`")?);
         self.overrides.check_names(enums.iter().chain(params).map(|(key, _)| key.as_str()))?;
-        self.declare_enums(enums)?;
+        self.declare_enums(enums, params)?;
         self.declare_defines(named(&common.define, "`name: expression`")?)?;
         self.declare_params(params)?;
         Ok(own)

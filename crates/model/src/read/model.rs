@@ -11,6 +11,7 @@ use crate::yaml::{Content, Node};
 /// What a `model` and a `balloon` file have in common.
 pub struct Demands<'a> {
     pub constraints: Option<&'a Node>,
+    pub prefer: Option<&'a Node>,
     pub minimize: Option<&'a Node>,
     pub maximize: Option<&'a Node>,
     pub show: Option<&'a Node>,
@@ -20,8 +21,13 @@ impl Reader<'_> {
     pub(super) fn model(&mut self, keys: &ModelKeys) -> Result<(Body, Shorthand)> {
         self.declare_variables(named(&keys.variables, "`name: domain`, such as `x: 1..9`")?)?;
         let (constraints, show) = (keys.constraints.as_deref(), keys.show.as_deref());
-        let demands =
-            Demands { constraints, minimize: keys.minimize.as_deref(), maximize: keys.maximize.as_deref(), show };
+        let demands = Demands {
+            constraints,
+            prefer: keys.prefer.as_deref(),
+            minimize: keys.minimize.as_deref(),
+            maximize: keys.maximize.as_deref(),
+            show,
+        };
         Ok((self.finish_model(demands)?, Shorthand::None))
     }
 
@@ -29,6 +35,9 @@ impl Reader<'_> {
         self.check_defines(&[])?;
         self.conditions(demands.constraints, "")?;
         self.attempt(|this| this.objective(&demands))?;
+        if let Some(node) = demands.prefer {
+            self.attempt(|this| this.wishes(node))?;
+        }
         if let Some(names) = demands.show {
             self.unroller.builder.hide_variables();
             for name in one_or_many(names) {

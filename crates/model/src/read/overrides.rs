@@ -1,29 +1,73 @@
 //! `--data` and `-D`: values that replace the file's params and enums.
 
+use super::Data;
 use super::{Input, keys};
 use crate::diagnostic::{Result, error};
 use crate::source::{Sources, Span};
+use crate::table;
 use crate::yaml::{self, Content, Node};
+
+/// What takes the place of a declaration's value.
+#[derive(Clone)]
+pub enum Replacement {
+    Yaml(Node),
+    /// A file that is not YAML, whose meaning follows from what it replaces: its sheets, each with its name.
+    Text {
+        sheets: Vec<(String, Span)>,
+        is_spreadsheet: bool,
+    },
+}
 
 /// Later entries win.
 #[derive(Default)]
-pub struct Overrides(Vec<(String, Span, Node)>);
+pub struct Overrides(Vec<(String, Span, Replacement)>);
+
+fn is_yaml(name: &str) -> bool {
+    [".yaml", ".yml", ".json"].iter().any(|extension| name.to_lowercase().ends_with(extension))
+}
+
+fn document(sources: &mut Sources, data: &Data) -> Result<Node> {
+    let file = yaml::text::add_file(sources, data.name, data.bytes)?;
+    yaml::parse(sources, file)?
+        .ok_or_else(|| error(file, "the data file is empty").help("write `name: value` for each param to replace"))
+}
+
+/// A file for one param.
+fn replacement(sources: &mut Sources, data: &Data) -> Result<(Span, Replacement)> {
+    if is_yaml(data.name) {
+        return document(sources, data).map(|node| (node.span, Replacement::Yaml(node)));
+    }
+    let sheets = table::add_file(sources, data.name, data.bytes)?;
+    let start = Span { end: sheets[0].1.start, ..sheets[0].1 };
+    Ok((start, Replacement::Text { sheets, is_spreadsheet: table::is_spreadsheet(data.name) }))
+}
 
 impl Overrides {
     pub fn parse(sources: &mut Sources, input: Input) -> Result<Overrides> {
         let mut found = Vec::new();
-        for (name, bytes) in input.data {
-            let file = yaml::text::add_file(sources, name, bytes)?;
-            let root = yaml::parse(sources, file)?.ok_or_else(|| {
-                error(file, "the data file is empty").help("write `name: value` for each param to replace")
-            })?;
-            for entry in root.entries("`name: value` for each param to replace")? {
+        for data in input.data {
+            if let Some(param) = data.param {
+                let (span, replacement) = replacement(sources, data)?;
+                found.push((param.to_owned(), span, replacement));
+                continue;
+            } else if table::is_spreadsheet(data.name) {
+                return Err(error(
+                    sources.add(data.name, ""),
+                    "a table replaces one param, and this does not say which",
+                )
+                .help(format!("write `--data NAME={}`, with the param's name", data.name)));
+            }
+            for entry in document(sources, data)?.entries("`name: value` for each param to replace")? {
                 let entries = match (keys::canonical(&entry.0).as_str(), &entry.1.content) {
                     ("params" | "enums", Content::Map(entries)) => &entries[..],
                     (keys::SCHEMA_KEY, _) => &[],
                     _ => std::slice::from_ref(entry),
                 };
-                found.extend(entries.iter().map(|(key, value)| (key.as_str().to_owned(), key.span, value.clone())));
+                found.extend(
+                    entries
+                        .iter()
+                        .map(|(key, value)| (key.as_str().to_owned(), key.span, Replacement::Yaml(value.clone()))),
+                );
             }
         }
         for (name, value) in input.params {
@@ -31,7 +75,7 @@ impl Overrides {
             let node = yaml::parse(sources, text)?.ok_or_else(|| {
                 error(text, format!("no value is given for `{name}`")).help(format!("write `-D {name}=8`"))
             })?;
-            found.push((name.to_string(), text, node));
+            found.push((name.to_string(), text, Replacement::Yaml(node)));
         }
         Ok(Overrides(found))
     }
@@ -46,8 +90,7 @@ impl Overrides {
         }
     }
 
-    /// The value to use for a declaration.
-    pub fn apply(&self, key: &Node, written: &Node) -> Node {
-        self.0.iter().rev().find(|(name, ..)| name == key.as_str()).map_or(written, |(.., node)| node).clone()
+    pub fn of(&self, key: &Node) -> Option<Replacement> {
+        self.0.iter().rev().find(|(name, ..)| name == key.as_str()).map(|(.., replacement)| replacement.clone())
     }
 }

@@ -92,6 +92,8 @@ impl Reader<'_> {
             }
             list => self.unroller.paired(target, &list, node.span)?,
         };
+        let pairs: Vec<_> =
+            pairs.into_iter().map(|(cell, value)| (cell, self.unroller.settled_as(value, cell.ty))).collect();
         pairs.iter().try_for_each(|(cell, value)| self.unroller.common_type(cell.ty, value.ty, node.span).map(drop))?;
         Ok(pairs)
     }

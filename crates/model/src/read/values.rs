@@ -7,7 +7,7 @@ use crate::diagnostic::{Result, error};
 use crate::source::Span;
 use crate::syntax::{self, Ast, Form};
 use crate::typed::{Axis, Type};
-use crate::unroll::{Binding, Value};
+use crate::unroll::Value;
 use crate::yaml::{self, Content, Node, text::narrow};
 
 impl Reader<'_> {
@@ -15,6 +15,9 @@ impl Reader<'_> {
     pub(super) fn parse(&self, node: &Node) -> Result<Ast> {
         let sources = self.unroller.sources;
         match &node.content {
+            Content::Text(text, _) if self.is_bare_text(node) => {
+                Ok(Ast { span: node.span, form: Form::Text((**text).into()) })
+            }
             Content::Text(text, _) if !node.is_null() => {
                 yaml::check_continuation(sources, node)?;
                 if let Some(warning) = yaml::list_in_block(sources, node) {
@@ -31,6 +34,14 @@ impl Reader<'_> {
             }
             _ => Err(node.mismatch("an expression")),
         }
+    }
+
+    /// Whether this is a wildcard, or a member that is no name. YAML has taken any quotes off it.
+    fn is_bare_text(&self, node: &Node) -> bool {
+        let text = node.as_str();
+        let is_value =
+            || syntax::is_name(text) || text.parse::<i64>().is_ok() || crate::table::boolean(text, false).is_some();
+        text == "*" || self.unroller.has_unnamed_members() && !is_value() && self.unroller.member(text).is_some()
     }
 
     /// Whether YAML has taken the brackets of a comprehension for its own.
@@ -55,11 +66,11 @@ impl Reader<'_> {
             Content::List(items) if !self.is_comprehension(node) => {
                 Ok(Value::list(items.iter().map(|item| self.item(item, items.len() == 1)).collect::<Result<_>>()?))
             }
-            Content::Map(entries) => {
-                let is_grid =
-                    |(key, _): &(Node, Node)| keys::canonical(key) == "grid" && self.member(key.as_str()).is_none();
-                if entries.iter().any(is_grid) { self.grid(node) } else { self.by_member(node, entries) }
+            Content::Map(_) if self.is_drawing(node) => self.drawing(node, None),
+            Content::Map(_) if self.is_table(node) => {
+                self.table(&Node { span: node.span, content: Content::List([].into()) }, node)
             }
+            Content::Map(entries) => self.by_member(node, entries),
             _ => {
                 let ast = self.expression(node)?;
                 self.unroller.value(&ast)
@@ -90,59 +101,84 @@ impl Reader<'_> {
                 number if number >= least => Ok(number),
                 number => {
                     let negative = if number < 0 { ", which is negative" } else { "" };
-                    Err(error(span, format!("{what} is {number}{negative}"))
-                        .help(format!("write a whole number of {least} or more")))
+                    let fault = error(span, format!("{what} is {number}{negative}"));
+                    Err(self.unroller.blame(*scalar, fault.help(format!("write a whole number of {least} or more"))))
                 }
             },
             _ => Err(error(span, format!("{what} is {}", self.unroller.describe(value))).help("write a whole number")),
         }
     }
 
-    /// The enum member of this name, and its enum.
-    fn member(&self, name: &str) -> Option<(Scalar, u32)> {
-        match self.unroller.binding(name) {
-            Some(Binding::Value(Value::Scalar(scalar @ Scalar { ty: Type::Enum(id), .. }))) => Some((*scalar, *id)),
-            _ => None,
-        }
-    }
-
     fn by_member(&mut self, node: &Node, entries: &[(Node, Node)]) -> Result<Value> {
-        let Some((_, id)) = entries.iter().find_map(|(key, _)| self.member(key.as_str())) else {
-            return Err(error(node.span, "the keys of this mapping are not the members of an enum")
-                .help("declare them under `enums`, or write a list; a drawing is `{grid: TEXT}`"));
+        let number_in = |this: &Self, id: u32, key: &Node| {
+            this.unroller.enums_with(key.as_str()).iter().find(|of| of.0 == id).map(|of| of.1)
         };
-        let declared = self.unroller.enums[id as usize].clone();
-        let mut items = vec![None; declared.members.len()];
+        let fit = |&id: &u32| {
+            let keys = entries.iter().filter(|(key, _)| number_in(self, id, key).is_some()).count();
+            (keys, keys == self.unroller.enums[id as usize].members.len())
+        };
+        let Some(id) = (0..self.unroller.enums.len() as u32).rev().max_by_key(fit).filter(|id| fit(id).0 > 0) else {
+            return Err(error(node.span, "the keys of this mapping are not the members of an enum").help(
+                "declare them under `enums`, or write a list; a drawing is `{grid: TEXT}`, and a table `{table: TEXT}`",
+            ));
+        };
+        let mut numbered = Vec::new();
         for (key, value) in entries {
-            let position =
-                self.member(key.as_str()).filter(|&(_, of)| of == id).and_then(|(member, _)| member.constant());
-            let Some(position) = position else {
+            let Some(number) = number_in(self, id, key) else {
+                let declared = &self.unroller.enums[id as usize];
                 return Err(error(key.span, format!("`{}` is not a member of `{}`", key.as_str(), declared.name))
                     .suggest(key.as_str(), declared.members.iter().map(String::as_str)));
             };
-            if items[position as usize - 1].replace(self.value(value)?).is_some() {
-                return Err(yaml::duplicate_key(key));
+            numbered.push((number, key.span, self.value(value)?));
+        }
+        Ok(Value::array(Axis { first: 1, by: Type::Enum(id) }, self.one_for_each_member(id, numbered, node.span)?))
+    }
+
+    /// Puts values in the order of an enum. Each comes with its member's number and place.
+    pub(super) fn one_for_each_member(
+        &self,
+        id: u32,
+        numbered: Vec<(i64, Span, Value)>,
+        whole: Span,
+    ) -> Result<Vec<Value>> {
+        let declared = &self.unroller.enums[id as usize];
+        let mut items = vec![None; declared.members.len()];
+        for (number, span, value) in numbered {
+            if items[number as usize - 1].replace(value).is_some() {
+                let member = &declared.members[number as usize - 1];
+                return Err(
+                    error(span, format!("duplicate key: `{member}` is given twice")).help("remove one of the two")
+                );
             }
         }
         let given = |(item, member): (Option<Value>, &String)| {
             item.ok_or_else(|| {
-                error(node.span, format!("no value is given for `{member}`"))
+                error(whole, format!("no value is given for `{member}`"))
                     .help(format!("give one for each member of `{}`", declared.name))
             })
         };
-        let items: Result<_> = items.into_iter().zip(&declared.members).map(given).collect();
-        Ok(Value::array(Axis { first: 1, by: Type::Enum(id) }, items?))
+        items.into_iter().zip(&declared.members).map(given).collect()
     }
 
-    fn grid(&mut self, node: &Node) -> Result<Value> {
+    pub(super) fn is_drawing(&self, node: &Node) -> bool {
+        let is_grid =
+            |(key, _): &(Node, Node)| keys::canonical(key) == "grid" && self.unroller.member(key.as_str()).is_none();
+        matches!(&node.content, Content::Map(entries) if entries.iter().any(is_grid))
+    }
+
+    /// `replacement` is a text of its own that takes the drawing's place. The legend stays.
+    pub(super) fn drawing(&mut self, node: &Node, replacement: Option<Span>) -> Result<Value> {
         let keys = GridKeys::read(node)?;
         let text = super::required(&keys.grid, node.span, "grid: |")?;
         let mut legend = rustc_hash::FxHashMap::default();
         for (sign, value) in super::named(&keys.legend, "`sign: value`")? {
             legend.insert(sign.as_str().chars().map(narrow).collect::<String>(), self.value(value)?);
         }
-        let is_sign = |sign: &str| legend.contains_key(sign) || self.member(sign).is_some();
-        let rows = drawing::fields(self.unroller.sources, &text.key, text, &is_sign)?;
+        let is_sign = |sign: &str| legend.contains_key(sign) || self.unroller.member(sign).is_some();
+        let rows = match replacement {
+            Some(text) => drawing::bare_fields(self.unroller.sources, text)?,
+            None => drawing::fields(self.unroller.sources, &text.key, text, &is_sign)?,
+        };
         let unexplained =
             |sign: &str| rows.iter().flatten().find(|field| field.text == sign && !legend.contains_key(sign));
         if let (Some(_), Some(zero)) = (unexplained("."), unexplained("0")) {
@@ -155,7 +191,7 @@ impl Reader<'_> {
                 "#" => Some(-1),
                 text => text.parse().ok(),
             };
-            let plain = number.map(Scalar::int).or(self.member(&field.text).map(|(member, _)| member));
+            let plain = number.map(Scalar::int).or(self.unroller.member(&field.text));
             legend.get(&field.text).cloned().or(plain.map(Value::from)).map(drawn).ok_or_else(|| {
                 error(field.span, format!("`{}` has no meaning in this grid", field.text)).help(format!(
                     "write a whole number, an enum's member, `.` or `#`, or add `legend: {{\"{}\": 1}}`",

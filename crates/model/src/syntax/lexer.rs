@@ -11,6 +11,8 @@ pub enum Token {
     /// Unsigned, so that the least 64-bit integer can be written.
     Int(u64),
     Name(Name),
+    /// In quotes.
+    Text(Name),
     /// An operator, a bracket or a keyword.
     Sign(&'static str),
     End,
@@ -20,7 +22,7 @@ const KEYWORDS: [&str; 13] =
     ["and", "or", "not", "in", "if", "else", "for", "true", "false", "True", "False", "TRUE", "FALSE"];
 
 /// Spellings and what they stand for, longest first.
-const SIGNS: [(&str, &str); 26] = [
+const SIGNS: [(&str, &str); 27] = [
     ("<->", "<->"),
     ("->", "->"),
     ("==", "=="),
@@ -42,6 +44,7 @@ const SIGNS: [(&str, &str); 26] = [
     ("[", "["),
     ("]", "]"),
     (",", ","),
+    (".", "."),
     ("≤", "<="),
     ("≥", ">="),
     ("≠", "!="),
@@ -50,7 +53,7 @@ const SIGNS: [(&str, &str); 26] = [
 ];
 
 /// Signs that are not ours, longest first, with what to write instead.
-const STRANGERS: [(&[&str], &str); 15] = [
+const STRANGERS: [(&[&str], &str); 14] = [
     (&["<=>"], "write `<->` for equivalence"),
     (&["..."], "a range has two dots: `1..9`"),
     (&["=>"], "write `->` for implication, or `>=` for at least"),
@@ -62,8 +65,7 @@ const STRANGERS: [(&[&str], &str); 15] = [
     (&["/", "÷"], "there are only integers: write `//`, which rounds down, or multiply both sides instead"),
     (&["^"], "write `**` for a power"),
     (&["{", "}"], "write a list with square brackets: `[1, 2, 3]`"),
-    (&["“", "”", "‘", "’"], "these are curly quotes: remove them, or put the whole expression in straight ones (\")"),
-    (&["\"", "'"], "names and enum members are written without quotes"),
+    (&["“", "”", "‘", "’"], "these are curly quotes: write straight ones (\")"),
     (&["–", "—"], "this is a dash: write the minus sign `-`"),
     (&[":"], "write a slice as `x[1..3]`, and a space after the colon of `name: expression`"),
 ];
@@ -86,7 +88,11 @@ pub fn tokens(text: &str, offsets: &[u32]) -> Result<Vec<(Token, Span)>> {
         let last = text[..end].chars().next_back().map_or(0, char::len_utf8);
         Span { start: offsets[start], end: (offsets[end - last] + last as u32).max(offsets[start]) }
     };
-    check_punctuation(text, span)?;
+    let check_up_to_quote = |from: usize| {
+        let unquoted = text[from..].split(['"', '\'']).next().unwrap_or("");
+        check_punctuation(unquoted, |start, end| span(from + start, from + end))
+    };
+    check_up_to_quote(0)?;
     let (mut tokens, mut at) = (Vec::new(), 0);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -96,6 +102,10 @@ pub fn tokens(text: &str, offsets: &[u32]) -> Result<Vec<(Token, Span)>> {
             continue;
         } else if narrow(first).is_ascii_digit() {
             (number(word, &rest[word.len()..], span(at, at + word.len()))?, word.len())
+        } else if matches!(first, '"' | '\'') {
+            let (token, length) = quoted(rest, first, span(at, at + 1))?;
+            check_up_to_quote(at + length)?;
+            (token, length)
         } else if starts_name(first) {
             let keyword = KEYWORDS.iter().find(|&&keyword| keyword == word);
             (keyword.map_or_else(|| Token::Name(word.into()), |keyword| Token::Sign(keyword)), word.len())
@@ -113,18 +123,35 @@ pub fn tokens(text: &str, offsets: &[u32]) -> Result<Vec<(Token, Span)>> {
     Ok(tokens)
 }
 
+/// Within quotes, the quote itself is written twice.
+fn quoted(rest: &str, quote: char, opening: Span) -> Result<(Token, usize)> {
+    let (mut text, mut chars) = (String::new(), rest.char_indices().skip(1).peekable());
+    while let Some((at, c)) = chars.next() {
+        if c == quote && chars.next_if(|&(_, next)| next == quote).is_none() {
+            return Ok((Token::Text(text.into()), at + 1));
+        }
+        text.push(c);
+    }
+    Err(error(opening, "this quote is never closed")
+        .help("put a member that is not a name in quotes: `\"Mary O'Neil\"`"))
+}
+
 fn number(word: &str, after: &str, span: Span) -> Result<Token> {
     let digits: String = word.chars().map(narrow).filter(|&c| c != '_').collect();
     let mut next = after.chars().map(narrow);
     if next.next() == Some('.') && next.next() != Some('.') {
-        return Err(error(span, "decimals are not supported")
-            .help("scale the numbers to integers: write 2.5 kg as 2500 g, or multiply both sides by 10"));
+        return Err(decimal(span));
     }
     if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(error(span, format!("`{word}` is neither a number nor a name"))
             .help("write numbers in decimal digits, and a product with `*`: `2 * x`"));
     }
     digits.parse().map(Token::Int).map_err(|_| too_large(span))
+}
+
+pub fn decimal(span: Span) -> Box<crate::diagnostic::Diagnostic> {
+    error(span, "decimals are not supported")
+        .help("scale the numbers to integers: write 2.5 kg as 2500 g, or multiply both sides by 10")
 }
 
 pub fn too_large(span: Span) -> Box<crate::diagnostic::Diagnostic> {

@@ -4,7 +4,7 @@ mod lexer;
 mod parser;
 
 pub use lexer::{is_keyword, is_name};
-pub use parser::parse;
+pub use parser::{parse, parse_loops};
 
 use crate::source::Span;
 use std::rc::Rc;
@@ -22,6 +22,10 @@ pub enum Form {
     Int(i64),
     Bool(bool),
     Name(Name),
+    /// In quotes: an enum's member, or the wildcard `"*"`.
+    Text(Name),
+    /// `r.day`, with the place of the column's name.
+    Field(Box<Ast>, Name, Span),
     List(Vec<Ast>),
     Comprehension(Box<Ast>, Vec<Clause>),
     Call(Name, Vec<Ast>),
@@ -72,7 +76,7 @@ impl Ast {
     /// The direct sub-expressions, those of a comprehension in the order in which they come into scope.
     pub fn children(&self) -> Vec<&Ast> {
         match &self.form {
-            Form::Int(_) | Form::Bool(_) | Form::Name(_) => Vec::new(),
+            Form::Int(_) | Form::Bool(_) | Form::Name(_) | Form::Text(_) => Vec::new(),
             Form::List(items) | Form::Call(_, items) | Form::And(items) | Form::Or(items) => items.iter().collect(),
             Form::Comprehension(body, clauses) => {
                 clauses.iter().map(|(Clause::For(_, ast) | Clause::If(ast))| ast).chain([&**body]).collect()
@@ -83,7 +87,7 @@ impl Ast {
             }
             Form::Sum(terms) => terms.iter().map(|(_, term)| term).collect(),
             Form::Compare(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, ast)| ast)).collect(),
-            Form::Not(operand) => vec![operand],
+            Form::Not(operand) | Form::Field(operand, ..) => vec![operand],
             Form::If(parts) => parts.iter().collect(),
         }
     }

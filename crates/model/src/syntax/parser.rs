@@ -39,6 +39,16 @@ pub fn parse(text: &str, offsets: &[u32]) -> Result<Ast> {
     }
 }
 
+/// What follows a comprehension's first `for`.
+pub fn parse_loops(text: &str, offsets: &[u32]) -> Result<Vec<Clause>> {
+    let mut parser = Parser { tokens: lexer::tokens(text, offsets)?, at: 0, depth: 0 };
+    if parser.sign() != "for" {
+        parser.tokens.insert(0, (Token::Sign("for"), parser.span()));
+    }
+    let clauses = parser.clauses()?;
+    if *parser.peek() == Token::End { Ok(clauses) } else { Err(parser.unexpected("`for` or `if`")) }
+}
+
 struct Parser {
     tokens: Vec<(Token, Span)>,
     at: usize,
@@ -72,6 +82,7 @@ impl Parser {
         let found = match self.peek() {
             Token::Int(value) => format!("`{value}`"),
             Token::Name(name) => format!("`{name}`"),
+            Token::Text(text) => format!("`\"{text}\"`"),
             Token::Sign(sign) => format!("`{sign}`"),
             Token::End => "the end of the expression".to_owned(),
         };
@@ -231,8 +242,14 @@ impl Parser {
     fn indexed(&mut self) -> Result<Ast> {
         let start = self.span();
         let mut base = self.atom()?;
-        while self.eat("[") {
+        while let sign @ ("[" | ".") = self.sign() {
+            self.at += 1;
             self.deepen()?;
+            if sign == "." {
+                let (column, place) = self.name()?;
+                base = self.finish(start, Form::Field(Box::new(base), column, place));
+                continue;
+            }
             let mut indices = Vec::new();
             while indices.is_empty() || self.eat(",") {
                 indices.push(if self.eat("..") { None } else { Some(self.expression(Level::If)?) });
@@ -252,6 +269,8 @@ impl Parser {
             Token::Sign("false" | "False" | "FALSE") => Form::Bool(false),
             Token::Name(name) if self.eat("(") => Form::Call(name, self.items(")")?.0),
             Token::Name(name) => Form::Name(name),
+            Token::Text(text) => Form::Text(text),
+            Token::Sign(".") if matches!(self.peek(), Token::Int(_)) => return Err(lexer::decimal(start)),
             Token::Sign(open @ ("(" | "[")) => {
                 let (mut items, looped) = self.items(if open == "(" { ")" } else { "]" })?;
                 if looped || (open == "(" && items.len() == 1) {

@@ -8,7 +8,7 @@ use crate::source::Span;
 use crate::syntax::{Ast, Name};
 use crate::typed::Type;
 
-pub const FUNCTIONS: [&str; 29] = [
+pub const FUNCTIONS: [&str; 30] = [
     "sum",
     "all",
     "any",
@@ -21,6 +21,7 @@ pub const FUNCTIONS: [&str; 29] = [
     "all_different_except",
     "abs",
     "len",
+    "position",
     "neighbours",
     "neighbors",
     "runs",
@@ -68,6 +69,8 @@ impl Unroller<'_> {
         }
         match &**name {
             "len" => Ok(Scalar::int(self.list(&arguments::<1>(args, "len(list)", span)?[0])?.size()).into()),
+            "position" => self.position_in_enum(&arguments::<1>(args, "position(member)", span)?[0]).map(Value::from),
+            "table" => self.among_rows(arguments(args, "table(xs, rows)", span)?, span).map(Value::from),
             "graph" => self.graph(arguments(args, "graph(edges, used)", span)?),
             "lattice" => self.lattice(arguments(args, "lattice(across, down)", span)?, span),
             "neighbours" | "neighbors" => self.neighbours(arguments(args, "neighbours(matrix, r, c)", span)?),
@@ -95,15 +98,17 @@ impl Unroller<'_> {
 
     /// The scalars in all of `args`, which can be compared with each other, and their type.
     fn comparable(&mut self, args: &[Ast], span: Span) -> Result<(Vec<Scalar>, Type)> {
-        let scalars = self.gather(args, |_, scalar, _| Ok(scalar))?;
+        let mut scalars = self.gather(args, |_, scalar, _| Ok(scalar))?;
+        self.settle(&mut scalars, span)?;
         let ty = self.type_of_all(&scalars, span)?;
         Ok((scalars, ty))
     }
 
     /// `value` followed by the scalars of `list`.
     fn value_then_list(&mut self, [list, value]: &[Ast; 2], span: Span) -> Result<Vec<Scalar>> {
-        let (mut scalars, _) = self.comparable(std::slice::from_ref(list), span)?;
+        let mut scalars = self.gather(std::slice::from_ref(list), |_, scalar, _| Ok(scalar))?;
         scalars.insert(0, self.scalar(value)?);
+        self.settle(&mut scalars, span)?;
         self.type_of_all(&scalars, span)?;
         Ok(scalars)
     }
@@ -142,15 +147,12 @@ impl Unroller<'_> {
             "runs" => self.runs(arguments(args, "runs(bs, lengths)", span)?)?,
             "lex_le" => {
                 let [a, b] = arguments(args, "lex_le(a, b)", span)?;
-                let (a, b) = (self.row(a)?, self.row(b)?);
-                a.iter().zip(&b).try_for_each(|(a, b)| self.common_type(a.ty, b.ty, span).map(drop))?;
+                let (mut a, mut b) = (self.row(a)?, self.row(b)?);
+                for (a, b) in a.iter_mut().zip(&mut b) {
+                    [*a, *b] = self.settled([*a, *b], span)?;
+                    self.common_type(a.ty, b.ty, span)?;
+                }
                 (Op::LexLe(a.len()), [a, b].concat())
-            }
-            "table" => {
-                let [xs, rows] = arguments(args, "table(xs, rows)", span)?;
-                let xs = self.row(xs)?;
-                let types: Vec<_> = xs.iter().map(|x| x.ty).collect();
-                (Op::Table(self.constant_rows(rows, &types)?.into()), xs)
             }
             "circuit" | "subcircuit" => {
                 self.circuit(name, &arguments::<1>(args, &format!("{name}(next)"), span)?[0])?
@@ -173,14 +175,31 @@ impl Unroller<'_> {
         Ok((op, scalars, Type::Bool))
     }
 
+    fn position_in_enum(&mut self, ast: &Ast) -> Result<Scalar> {
+        let member = self.scalar(ast)?;
+        match self.settled([member], ast.span)? {
+            [member @ Scalar { ty: Type::Enum(_), .. }] => Ok(Scalar { ty: Type::Int, ..member }),
+            [other] => {
+                Err(error(ast.span, format!("expected a member of an enum, found {}", self.describe_type(other.ty)))
+                    .help("a number needs no `position`"))
+            }
+        }
+    }
+
     /// The scalars of a list, flattened.
-    fn row(&mut self, ast: &Ast) -> Result<Vec<Scalar>> {
+    pub(super) fn row(&mut self, ast: &Ast) -> Result<Vec<Scalar>> {
         let list = self.list(ast)?;
         self.flatten(&Value::List(list), ast.span)
     }
 
-    fn constants(&self, scalars: &[Scalar], types: impl IntoIterator<Item = Type>, span: Span) -> Result<Vec<i64>> {
+    pub(super) fn constants(
+        &self,
+        scalars: &[Scalar],
+        types: impl IntoIterator<Item = Type>,
+        span: Span,
+    ) -> Result<Vec<i64>> {
         let constant = |(&scalar, ty): (&Scalar, Type)| {
+            let scalar = self.settled_as(scalar, ty);
             self.common_type(ty, scalar.ty, span).and_then(|_| self.as_constant(scalar, span))
         };
         scalars.iter().zip(types).map(constant).collect()
@@ -191,15 +210,7 @@ impl Unroller<'_> {
         let read = |row: Value| {
             let scalars = self.flatten(&row, rows.span)?;
             if scalars.len() != types.len() {
-                return Err(error(
-                    rows.span,
-                    format!(
-                        "a row has {} where {} are needed",
-                        crate::diagnostic::plural(scalars.len(), "value"),
-                        types.len()
-                    ),
-                )
-                .help(format!("write a list of rows, each a list of {}", types.len())));
+                return Err(super::tables::wrong_width(scalars.len(), types.len(), rows.span));
             }
             self.constants(&scalars, types.iter().copied(), rows.span)
         };
@@ -269,6 +280,7 @@ impl Unroller<'_> {
     fn regular(&mut self, [word, moves, start, ends]: &[Ast; 4]) -> Result<(Op, Vec<Scalar>)> {
         let (letters, letter) = self.comparable(std::slice::from_ref(word), word.span)?;
         let state = self.scalar(start)?;
+        let [state] = self.settled([state], start.span)?;
         let moves =
             if letters.is_empty() { Vec::new() } else { self.constant_rows(moves, &[state.ty, letter, state.ty])? };
         let end_states = self.gather(std::slice::from_ref(ends), |_, scalar, _| Ok(scalar))?;

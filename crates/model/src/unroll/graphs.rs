@@ -99,7 +99,9 @@ impl Unroller<'_> {
     fn pairs_of_nodes(&mut self, edges: &Ast) -> Result<Vec<[Scalar; 2]>> {
         let mut pairs = Vec::new();
         for (number, edge) in (1..).zip(self.list(edges)?.iter()) {
-            let [a, b] = self.flatten(&edge, edges.span)?[..] else {
+            let mut ends = self.flatten(&edge, edges.span)?;
+            self.settle(&mut ends, edges.span)?;
+            let [a, b] = ends[..] else {
                 return Err(error(
                     edges.span,
                     format!("edge {number} is {}, not a pair of nodes", self.describe(&edge)),
@@ -129,7 +131,10 @@ impl Unroller<'_> {
     /// The number of the node that a constant names.
     fn node(&mut self, graph: &GraphValue, ast: &Ast) -> Result<usize> {
         let value = self.value(ast)?;
-        let parts = self.flatten(&value, ast.span)?;
+        let mut parts = self.flatten(&value, ast.span)?;
+        if let NodeNames::Listed(ty, _) = graph.names {
+            parts.iter_mut().for_each(|part| *part = self.settled_as(*part, ty));
+        }
         let name: Vec<i64> = parts.iter().map(|&part| self.as_constant(part, ast.span)).collect::<Result<_>>()?;
         let (ty, number) = match (&graph.names, &name[..]) {
             (NodeNames::Listed(ty, names), [name]) => (*ty, names.binary_search(name).ok()),

@@ -33,7 +33,7 @@ impl Unroller<'_> {
         Ok((base, subscripts))
     }
 
-    fn select(&mut self, base: Value, subscripts: &[Subscript]) -> Result<Value> {
+    pub(super) fn select(&mut self, base: Value, subscripts: &[Subscript]) -> Result<Value> {
         let Some(((index, span), rest)) = subscripts.split_first() else { return Ok(base) };
         let Value::List(list) = base else {
             return Err(error(*span, format!("there is one index too many: this indexes {}", self.describe(&base)))
@@ -84,14 +84,17 @@ impl Unroller<'_> {
 
     /// Where a constant index points, from 0.
     pub fn position(&self, list: &List, index: Scalar, span: Span) -> Result<i64> {
-        self.check_index_type(list, index, span)?;
-        let (index, first) = (self.as_constant(index, span)?, list.axis().first);
+        let scalar = self.settled_as(index, list.axis().by);
+        self.check_index_type(list, scalar, span)?;
+        let (index, first) = (self.as_constant(scalar, span)?, list.axis().first);
         index.checked_sub(first).filter(|position| (0..list.size()).contains(position)).ok_or_else(|| {
             let last = i128::from(first) + i128::from(list.size()) - 1;
-            error(span, format!("the index {index} is out of range {first}..{last}")).help(match (index, first) {
-                (0, 1) => "lists start at 1; narrow the loop, or guard this place: `i > 1 and x[i - 1]`",
-                _ => "narrow the loop, or guard this place with a constant condition: `i < n and x[i + 1]`",
-            })
+            let fault =
+                error(span, format!("the index {index} is out of range {first}..{last}")).help(match (index, first) {
+                    (0, 1) => "lists start at 1; narrow the loop, or guard this place: `i > 1 and x[i - 1]`",
+                    _ => "narrow the loop, or guard this place with a constant condition: `i < n and x[i + 1]`",
+                });
+            self.blame(scalar, fault)
         })
     }
 
@@ -104,6 +107,7 @@ impl Unroller<'_> {
                 let Value::Scalar(scalar) = option else { return Err(self.shapes_differ(&options[0], option, span)) };
                 args.push(*scalar);
             }
+            self.settle(&mut args[1..], span)?;
             let ty = if options.is_empty() { Type::Int } else { self.type_of_all(&args[1..], span)? };
             return Ok(self.builder.apply(op.clone(), &args, ty, span)?.into());
         };

@@ -3,13 +3,15 @@
 mod functions;
 mod graphs;
 mod index;
+mod members;
 mod names;
 mod operators;
+mod tables;
 mod types;
 mod value;
 mod warnings;
 
-pub use value::{List, Value};
+pub use value::{List, Table, Value};
 
 use crate::build::{Builder, Operand, Scalar, too_deep};
 use crate::diagnostic::{Diagnostic, Result, Severity, error, past_limit, plural};
@@ -23,6 +25,8 @@ use std::rc::Rc;
 
 pub enum Binding {
     Value(Value),
+    /// Of one enum or more.
+    Member,
     Define(Rc<Define>),
     /// Its declaration had an error.
     Broken,
@@ -40,6 +44,11 @@ pub struct Unroller<'a> {
     /// One for each place, however often a loop comes by it.
     pub warnings: RefCell<Vec<Diagnostic>>,
     globals: FxHashMap<Name, Binding>,
+    /// For each text, the enums that have it, with its number there.
+    members: FxHashMap<String, Vec<(u32, i64)>>,
+    /// For each enum and text in lower case, the member's number, unless there are several.
+    folded_members: FxHashMap<(u32, String), Option<i64>>,
+    has_unnamed_members: bool,
     /// Loop variables and arguments. An argument's error waits until the argument is used, as substitution implies.
     locals: Vec<(Name, Result<Value>)>,
     /// Where the locals of the define being substituted start.
@@ -60,6 +69,9 @@ impl<'a> Unroller<'a> {
             enums: Vec::new(),
             warnings: RefCell::default(),
             globals: FxHashMap::default(),
+            members: FxHashMap::default(),
+            folded_members: FxHashMap::default(),
+            has_unnamed_members: false,
             locals: Vec::new(),
             frame: 0,
             expanding: Vec::new(),
@@ -114,6 +126,8 @@ impl<'a> Unroller<'a> {
             Form::Int(value) => Ok(Scalar::int(*value).into()),
             Form::Bool(value) => Ok(Scalar::bool(*value).into()),
             Form::Name(name) => self.named(name, ast.span),
+            Form::Text(text) => self.quoted(text, ast.span),
+            Form::Field(base, head, place) => self.field(base, head, *place),
             Form::List(_) | Form::Comprehension(..) => self.written_list(ast),
             Form::Call(name, args) => self.call(name, args, ast.span),
             Form::Index(..) => self.indexed(ast),
@@ -160,7 +174,11 @@ impl<'a> Unroller<'a> {
                 self.expanded.insert(name.clone(), value.clone());
                 Ok(value)
             }
-            None => Err(self.unknown_name(name, span, self.locals[self.frame..].iter().map(|(local, _)| local))),
+            // A member that comes from data has no binding, so that it can't clash with the model's names.
+            Some(Binding::Member) | None => self
+                .member(name)
+                .map(Value::from)
+                .ok_or_else(|| self.unknown_name(name, span, self.locals[self.frame..].iter().map(|(local, _)| local))),
         }
     }
 
@@ -188,7 +206,7 @@ impl<'a> Unroller<'a> {
     }
 
     /// Calls `visit` for each binding of a comprehension's loop variables.
-    fn each(&mut self, clauses: &[Clause], visit: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn each(&mut self, clauses: &[Clause], visit: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
         match clauses.first() {
             None => visit(self),
             Some(Clause::If(filter)) => match self.boolean(filter)?.constant() {

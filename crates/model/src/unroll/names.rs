@@ -11,21 +11,16 @@ impl Unroller<'_> {
     /// `free` are names that have a meaning only where the expression is used.
     pub fn check_names(&self, ast: &Ast, locals: &mut Vec<Name>, free: &[Name]) -> Result<()> {
         match &ast.form {
-            Form::Name(name) if !locals.contains(name) && !free.contains(name) && self.binding(name).is_none() => {
+            Form::Name(name) if !locals.contains(name) && !free.contains(name) && !self.is_known(name) => {
                 return Err(self.unknown_name(name, ast.span, locals.iter()));
             }
+            Form::Text(text) => drop(self.quoted(text, ast.span)?),
             Form::Call(name, _) if self.user_function(name).is_none() && !FUNCTIONS.contains(&&**name) => {
                 return Err(self.unknown_function(name, ast.span));
             }
             Form::Comprehension(body, clauses) => {
                 let base = locals.len();
-                for clause in clauses {
-                    let (Clause::For(_, part) | Clause::If(part)) = clause;
-                    self.check_names(part, locals, free)?;
-                    if let Clause::For(names, _) = clause {
-                        self.introduce(names, locals)?;
-                    }
-                }
+                self.check_loops(clauses, locals, free)?;
                 self.check_names(body, locals, free)?;
                 locals.truncate(base);
                 return Ok(());
@@ -33,6 +28,22 @@ impl Unroller<'_> {
             _ => {}
         }
         ast.children().into_iter().try_for_each(|child| self.check_names(child, locals, free))
+    }
+
+    fn is_known(&self, name: &str) -> bool {
+        self.binding(name).is_some() || self.member(name).is_some()
+    }
+
+    /// Leaves the loops' variables in scope.
+    pub fn check_loops(&self, clauses: &[Clause], locals: &mut Vec<Name>, free: &[Name]) -> Result<()> {
+        for clause in clauses {
+            let (Clause::For(_, part) | Clause::If(part)) = clause;
+            self.check_names(part, locals, free)?;
+            if let Clause::For(names, _) = clause {
+                self.introduce(names, locals)?;
+            }
+        }
+        Ok(())
     }
 
     /// Brings loop variables or arguments into scope. They may not hide another name.

@@ -1,6 +1,6 @@
 //! The operators. A constant condition stops evaluation early, so that what it rules out can't be an error.
 
-use super::{List, Scalar, Unroller, Value};
+use super::{Binding, List, Scalar, Unroller, Value};
 use crate::diagnostic::{Result, error};
 use crate::op::{Comparison, Op};
 use crate::source::Span;
@@ -11,39 +11,83 @@ use smallvec::SmallVec;
 impl Unroller<'_> {
     pub(super) fn signed_sum(&mut self, terms: &[(i64, Ast)], span: Span) -> Result<Scalar> {
         let terms: Result<SmallVec<[_; 4]>> =
-            terms.iter().map(|(sign, term)| Ok((*sign, self.number(term)?))).collect();
+            terms.iter().map(|(sign, term)| Ok((*sign, self.operand(term, span)?))).collect();
         self.builder.weighted_sum(&terms?, span)
     }
 
-    pub(super) fn arithmetic(&mut self, operator: Arithmetic, [left, right]: &[Ast; 2], span: Span) -> Result<Scalar> {
-        let (a, b) = (self.number(left)?, self.number(right)?);
-        let op = match (operator, a.constant(), b.constant()) {
-            (Arithmetic::Times, Some(factor), _) => return self.builder.weighted_sum(&[(factor, b)], span),
-            (Arithmetic::Times, _, Some(factor)) => return self.builder.weighted_sum(&[(factor, a)], span),
-            (Arithmetic::Times, ..) => Op::Times,
-            (Arithmetic::Power, ..) => {
-                let exponent = self.as_constant(b, right.span)?;
-                if exponent < 0 {
-                    return Err(
-                        error(right.span, format!("the exponent is {exponent}")).help("write an exponent of 0 or more")
-                    );
-                }
-                // Past 64 only -1, 0 and 1 have powers that fit, and only the parity matters.
-                let exponent = exponent.min(64 + exponent % 2) as u32;
-                return self.builder.apply(Op::Power(exponent), &[a], Type::Int, span);
-            }
-            (_, _, Some(0)) => {
-                return Err(error(right.span, "division by zero")
-                    .help("rule this case out first: `d != 0 and ...`, or a filter `if d != 0`"));
-            }
-            (Arithmetic::Quotient, ..) => Op::Quotient,
-            (Arithmetic::Remainder, ..) => Op::Remainder,
+    /// A number within an arithmetic expression.
+    fn operand(&mut self, ast: &Ast, whole: Span) -> Result<Scalar> {
+        let value = self.value(ast)?;
+        match self.as_scalar(&value, ast.span) {
+            Err(fault) if matches!(value, Value::List(_)) => Err(fault.help(self.item_by_item(ast.span, whole))),
+            scalar => self.as_number(scalar?, ast.span),
+        }
+    }
+
+    /// Advice that spells out arithmetic on whole lists as a comprehension.
+    fn item_by_item(&self, list: Span, whole: Span) -> String {
+        let is_list = |word: &str| matches!(self.binding(word), Some(Binding::Value(Value::List(_))));
+        let text = Some(self.sources.text(whole)).filter(|text| text.len() <= 60 && !text.contains(['[', '(', '\n']));
+        let words = text.unwrap_or("").split_inclusive(|c: char| !unicode_ident::is_xid_continue(c));
+        let indexed = |piece: &str| {
+            let (word, rest) =
+                piece.split_at(piece.find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(piece.len()));
+            if is_list(word) { format!("{word}[i]{rest}") } else { piece.to_owned() }
         };
+        let (body, list) = (words.map(indexed).collect::<String>(), self.quote(list));
+        let body = if body.contains("[i]") { body } else { format!("{list}[i] + 1") };
+        format!(
+            "arithmetic doesn't apply to each item: write a comprehension, such as `[{body} for i in 1..len({list})]`"
+        )
+    }
+
+    /// `base ** exponent` for an exponent that is a variable: it picks one of the powers, or none if it is negative.
+    fn variable_power(&mut self, base: Scalar, mut exponent: Scalar, span: Span) -> Result<Scalar> {
+        let mut most = self.builder.range(exponent).1.max(0);
+        if most > 64 && matches!(self.builder.range(base), (-1.., ..=1)) {
+            // Only the sign and the parity matter.
+            let parity = self.builder.apply(Op::Remainder, &[exponent, Scalar::int(2)], Type::Int, span)?;
+            let cap = self.builder.weighted_sum(&[(1, parity), (1, Scalar::int(2))], span)?;
+            (exponent, most) = (self.builder.apply(Op::Min, &[exponent, cap], Type::Int, span)?, 3);
+        }
+        let mut args = vec![exponent];
+        for power in 0..=most.min(64) as u32 {
+            args.push(self.builder.apply(Op::Power(power), &[base], Type::Int, span)?);
+        }
+        self.builder.apply(Op::Pick { first: 0, lazy: false }, &args, Type::Int, span)
+    }
+
+    pub(super) fn arithmetic(&mut self, operator: Arithmetic, [left, right]: &[Ast; 2], span: Span) -> Result<Scalar> {
+        let (a, b) = (self.operand(left, span)?, self.operand(right, span)?);
+        let op =
+            match (operator, a.constant(), b.constant()) {
+                (Arithmetic::Times, Some(factor), _) => return self.builder.weighted_sum(&[(factor, b)], span),
+                (Arithmetic::Times, _, Some(factor)) => return self.builder.weighted_sum(&[(factor, a)], span),
+                (Arithmetic::Times, ..) => Op::Times,
+                (Arithmetic::Power, _, None) => return self.variable_power(a, b, span),
+                (Arithmetic::Power, _, Some(exponent)) => {
+                    if exponent < 0 {
+                        return Err(error(right.span, format!("the exponent is {exponent}"))
+                            .help("write an exponent of 0 or more"));
+                    }
+                    // Past 64 only -1, 0 and 1 have powers that fit, and only the parity matters.
+                    let exponent = exponent.min(64 + exponent % 2) as u32;
+                    return self.builder.apply(Op::Power(exponent), &[a], Type::Int, span);
+                }
+                (_, _, Some(0)) => {
+                    let fault = error(right.span, "division by zero");
+                    return Err(self
+                        .blame(b, fault.help("rule this case out first: `d != 0 and ...`, or a filter `if d != 0`")));
+                }
+                (Arithmetic::Quotient, ..) => Op::Quotient,
+                (Arithmetic::Remainder, ..) => Op::Remainder,
+            };
         self.builder.apply(op, &[a, b], Type::Int, span)
     }
 
     pub(super) fn range(&mut self, [lo, hi]: &[Ast; 2]) -> Result<Value> {
-        let (first, last) = (self.scalar(lo)?, self.scalar(hi)?);
+        let ends = [self.scalar(lo)?, self.scalar(hi)?];
+        let [first, last] = self.settled(ends, lo.span.to(hi.span))?;
         let ty = self.common_type(first.ty, last.ty, lo.span.to(hi.span))?;
         let ty = if ty == Type::Bool { Type::Int } else { ty };
         Ok(Value::List(List::Range(ty, self.as_constant(first, lo.span)?, self.as_constant(last, hi.span)?)))
@@ -130,6 +174,7 @@ impl Unroller<'_> {
     /// `x in lo..hi`, where the ends may be variables too.
     fn between(&mut self, x: Scalar, ends: &[Ast; 2], span: Span) -> Result<Scalar> {
         let (lo, hi) = (self.scalar(&ends[0])?, self.scalar(&ends[1])?);
+        let [lo, x, hi] = self.settled([lo, x, hi], span)?;
         self.type_of_all(&[lo, x, hi], span)?;
         match (lo.constant(), hi.constant()) {
             (Some(lo), Some(hi)) => self.builder.within(x, crate::domain::Domain::range(lo, hi), span),
@@ -142,7 +187,7 @@ impl Unroller<'_> {
         let (comparison, swap) = match relation {
             Relation::In | Relation::NotIn => {
                 let list = self.as_list(right.0.clone(), right.1)?;
-                let inside = self.member(left.0, &list, span)?;
+                let inside = self.is_in(left.0, &list, span)?;
                 return if relation == Relation::In { Ok(inside) } else { self.builder.negate(inside, span) };
             }
             Relation::Equal | Relation::Unequal if matches!((left.0, right.0), (Value::List(_), Value::List(_))) => {
@@ -155,7 +200,7 @@ impl Unroller<'_> {
             Relation::Greater => (Comparison::Less, true),
             Relation::AtLeast => (Comparison::AtMost, true),
         };
-        let (a, b) = (self.as_scalar(left.0, left.1)?, self.as_scalar(right.0, right.1)?);
+        let [a, b] = self.settled([self.as_scalar(left.0, left.1)?, self.as_scalar(right.0, right.1)?], span)?;
         if let Err(clash) = self.common_type(a.ty, b.ty, span) {
             // A drawn grid mixes enum members with the 0 of its empty cells, and filters must tell them apart.
             let constants = a.constant().is_some() && b.constant().is_some();
@@ -177,7 +222,7 @@ impl Unroller<'_> {
         self.builder.apply(Op::ListsEqual(wanted), &args, Type::Bool, span)
     }
 
-    fn member(&mut self, item: &Value, list: &List, span: Span) -> Result<Scalar> {
+    fn is_in(&mut self, item: &Value, list: &List, span: Span) -> Result<Scalar> {
         let Value::Scalar(x) = *item else {
             let mut matches = Vec::new();
             for row in list.iter() {
@@ -190,6 +235,8 @@ impl Unroller<'_> {
                 (self.builder.apply(Op::Any, &matches, Type::Bool, span)?, self.lists_equal(&all, &all, true, span)?);
             return self.builder.apply(Op::All, &[some, defined], Type::Bool, span);
         };
+        let (x, list) = self.settled_with_items(x, list, span)?;
+        let list = &list;
         if let Some((domain, ty)) = self.as_domain(list, span)? {
             self.common_type(x.ty, ty.unwrap_or(x.ty), span)?;
             return self.builder.within(x, domain, span);

@@ -1,6 +1,6 @@
 //! Demands on a value's type, and what to say when it does not meet them.
 
-use super::{List, Operand, Scalar, Unroller, Value};
+use super::{List, Scalar, Unroller, Value};
 use crate::diagnostic::{Diagnostic, Result, error, past_limit};
 use crate::domain::Domain;
 use crate::limits;
@@ -12,6 +12,10 @@ use crate::typed::{Layout, Type};
 fn misplaced_graph(span: Span) -> Box<Diagnostic> {
     error(span, "a graph has no value of its own")
         .help("pass it to `loop`, `path`, `acyclic`, `connected` or `degree`, or use the Booleans that it is made of")
+}
+
+fn misplaced_wildcard(span: Span) -> Box<Diagnostic> {
+    error(span, "`\"*\"` has no value of its own").help("it stands for any value only in the rows of `table(xs, rows)`")
 }
 
 impl Unroller<'_> {
@@ -28,6 +32,7 @@ impl Unroller<'_> {
             Value::Scalar(scalar) => self.describe_type(scalar.ty),
             Value::List(list) => format!("a list of {}", list.size()),
             Value::Graph(_) => "a graph".to_owned(),
+            Value::Wildcard => "a wildcard".to_owned(),
         }
     }
 
@@ -35,11 +40,11 @@ impl Unroller<'_> {
     pub(super) fn show_constant(&self, value: &Value) -> Option<String> {
         match value {
             Value::Scalar(scalar) => Some(scalar.ty.show(scalar.constant()?, &self.enums)),
-            Value::List(list) if list.size() <= 6 && value.rank() <= 2 => {
+            Value::List(list) if list.size() <= 6 && value.rank() <= 2 || matches!(list, List::Row(..)) => {
                 let items: Option<Vec<String>> = list.iter().map(|item| self.show_constant(&item)).collect();
                 Some(format!("[{}]", items?.join(", ")))
             }
-            Value::List(_) | Value::Graph(_) => None,
+            Value::List(_) | Value::Graph(_) | Value::Wildcard => None,
         }
     }
 
@@ -52,6 +57,7 @@ impl Unroller<'_> {
         match value {
             Value::Scalar(scalar) => Ok(*scalar),
             Value::Graph(_) => Err(misplaced_graph(span)),
+            Value::Wildcard => Err(misplaced_wildcard(span)),
             Value::List(_) => {
                 let list = self.quote(span);
                 Err(error(span, format!("expected a single value, found {}", self.describe(value)))
@@ -68,8 +74,9 @@ impl Unroller<'_> {
     /// Booleans count as 0 and 1.
     pub fn as_number(&self, scalar: Scalar, span: Span) -> Result<Scalar> {
         if let Type::Enum(_) = scalar.ty {
-            return Err(error(span, format!("expected an integer, found {}", self.describe_type(scalar.ty))).help(
-                "members have no arithmetic: compare them, or look a number up in a param with a value for each member",
+            let fault = error(span, format!("expected an integer, found {}", self.describe_type(scalar.ty)));
+            return Err(fault.help(
+                "members have no arithmetic: compare them, take `position(m)`, or look a number up in a param with a value for each member",
             ));
         }
         Ok(scalar)
@@ -144,6 +151,7 @@ impl Unroller<'_> {
         match value {
             Value::Scalar(scalar) => visit(self, *scalar),
             Value::Graph(_) => Err(misplaced_graph(span)),
+            Value::Wildcard => Err(misplaced_wildcard(span)),
             Value::List(_) if depth > limits::YAML_DEPTH => {
                 Err(past_limit(span, limits::YAML_DEPTH, "levels of nesting"))
             }
@@ -169,15 +177,23 @@ impl Unroller<'_> {
 
     /// A constant range, or a list of constants and ranges, as a set. The type is `None` for an empty list.
     pub fn as_domain(&mut self, list: &List, span: Span) -> Result<Option<(Domain, Option<Type>)>> {
-        let pieces = if let List::Items(items) = list { items.1.clone() } else { vec![Value::List(list.clone())] };
+        let mut pieces: Vec<Value> =
+            if let List::Range(..) = list { vec![Value::List(list.clone())] } else { list.iter().collect() };
+        if let Some(mut members) =
+            pieces.iter().map(|piece| self.as_scalar(piece, span).ok()).collect::<Option<Vec<_>>>()
+        {
+            self.settle(&mut members, span)?;
+            pieces = members.into_iter().map(Value::from).collect();
+        }
         self.spend(pieces.len(), span)?;
         let (mut intervals, mut common) = (Vec::new(), None);
         for piece in pieces {
             let (ty, lo, hi) = match piece {
                 Value::List(List::Range(ty, lo, hi)) => (ty, lo, hi),
-                Value::Scalar(Scalar { ty, operand: Operand::Const(value) | Operand::Drawn(value) }) => {
-                    (ty, value, value)
-                }
+                Value::Scalar(scalar) => match scalar.constant() {
+                    Some(value) => (scalar.ty, value, value),
+                    None => return Ok(None),
+                },
                 _ => return Ok(None),
             };
             common = Some(self.common_type(common.unwrap_or(ty), ty, span)?);
@@ -190,7 +206,7 @@ impl Unroller<'_> {
     pub fn layout(value: &Value) -> Layout {
         match value {
             Value::Scalar(scalar) => Layout::Scalar(scalar.ty),
-            Value::Graph(_) => unreachable!("a graph can't be flattened"),
+            Value::Graph(_) | Value::Wildcard => unreachable!("this can't be flattened"),
             Value::List(list) => Layout::List(list.axis(), list.iter().map(|item| Self::layout(&item)).collect()),
         }
     }
@@ -199,7 +215,7 @@ impl Unroller<'_> {
     pub fn paired(&mut self, a: &Value, b: &Value, span: Span) -> Result<Vec<(Scalar, Scalar)>> {
         let (left, right) = (self.flatten(a, span)?, self.flatten(b, span)?);
         self.same_shape(a, b, span)?;
-        Ok(left.into_iter().zip(right).collect())
+        left.into_iter().zip(right).map(|(a, b)| self.settled([a, b], span).map(<(_, _)>::from)).collect()
     }
 
     fn same_shape(&self, a: &Value, b: &Value, span: Span) -> Result<()> {

@@ -11,6 +11,17 @@ pub enum Value {
     Scalar(Scalar),
     List(List),
     Graph(Rc<GraphValue>),
+    /// `"*"`, which in a row of `table` stands for any value.
+    Wildcard,
+}
+
+/// Constant rows under a header.
+#[derive(Debug)]
+pub struct Table {
+    /// At least one.
+    pub heads: Vec<String>,
+    /// Row by row.
+    pub cells: Vec<Scalar>,
 }
 
 #[derive(Debug)]
@@ -37,6 +48,9 @@ pub enum List {
     Items(Rc<(Axis, Vec<Value>)>),
     /// `lo..hi`, of integers or enum members. It is never written out, so it may be huge.
     Range(Type, i64, i64),
+    Table(Rc<Table>),
+    /// The row at this position, from 0.
+    Row(Rc<Table>, usize),
 }
 
 impl From<Scalar> for Value {
@@ -64,7 +78,7 @@ impl Value {
     /// How deeply lists nest, judged by first items.
     pub fn rank(&self) -> usize {
         match self {
-            Value::Scalar(_) | Value::Graph(_) => 0,
+            Value::Scalar(_) | Value::Graph(_) | Value::Wildcard => 0,
             Value::List(list) => 1 + list.iter().next().map_or(0, |first| first.rank()),
         }
     }
@@ -79,6 +93,8 @@ impl List {
     pub fn size(&self) -> i64 {
         match self {
             List::Items(list) => list.1.len() as i64,
+            List::Table(table) => (table.cells.len() / table.heads.len()) as i64,
+            List::Row(table, _) => table.heads.len() as i64,
             List::Range(_, lo, hi) if hi < lo => 0,
             List::Range(_, lo, hi) => hi.saturating_sub(*lo).saturating_add(1),
         }
@@ -87,6 +103,8 @@ impl List {
     pub fn get(&self, position: i64) -> Value {
         match self {
             List::Items(list) => list.1[position as usize].clone(),
+            List::Table(table) => Value::List(List::Row(table.clone(), position as usize)),
+            List::Row(table, row) => table.cells[row * table.heads.len() + position as usize].into(),
             List::Range(ty, lo, _) => Scalar { ty: *ty, operand: Operand::Const(lo + position) }.into(),
         }
     }

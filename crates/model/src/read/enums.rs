@@ -1,0 +1,102 @@
+//! Enums: lists of members, or the distinct values of a table's column.
+
+use super::Reader;
+use super::keys::{ColumnKeys, Section};
+use super::overrides::Replacement;
+use crate::diagnostic::{Result, error, printable};
+use crate::source::Span;
+use crate::syntax;
+use crate::table::{self, Cell, head_key};
+use crate::typed::Type;
+use crate::unroll::{Binding, List, Value};
+use crate::yaml::{Content, Node};
+use rustc_hash::FxHashSet;
+
+const ADVICE: &str = "a list of members, such as `[red, green, blue]`, or `{column: staff.name}`";
+
+fn written_members(node: &Node) -> Result<Vec<Cell>> {
+    let member = |node: &Node| {
+        let text = node.text("a member")?;
+        Ok(Cell { text: if syntax::is_name(text) { text.to_owned() } else { table::tidy(text) }, span: node.span })
+    };
+    node.list(ADVICE)?.iter().map(member).collect()
+}
+
+impl Reader<'_> {
+    pub(super) fn declare_enums(&mut self, entries: &[(Node, Node)], params: &[(Node, Node)]) -> Result<()> {
+        for (key, written) in entries {
+            let replacement = self.overrides.of(key);
+            let is_written = replacement.is_none() && !matches!(written.content, Content::Map(_));
+            let members = match replacement.unwrap_or_else(|| Replacement::Yaml(written.clone())) {
+                Replacement::Yaml(node) if matches!(node.content, Content::Map(_)) => {
+                    self.column_members(&node, params)?
+                }
+                Replacement::Yaml(node) => written_members(&node)?,
+                Replacement::Text { sheets, .. } => self.listed_members(key, sheets[0].1)?,
+            };
+            let mut seen = FxHashSet::default();
+            for member in &members {
+                self.attempt(|this| this.check_member(member, !seen.insert(&member.text), is_written))?;
+            }
+            let size = members.len() as i64;
+            let ty = self.unroller.add_enum(key.as_str(), members.iter().map(|member| member.text.clone()).collect());
+            self.declare(key, |_| Ok(Value::List(List::Range(ty, 1, size))))?;
+            for member in members.iter().filter(|member| is_written && syntax::is_name(&member.text)) {
+                let is_shared = matches!(self.unroller.binding(&member.text), Some(Binding::Member));
+                if !is_shared && self.attempt(|this| this.check_new(&member.text, member.span))?.is_some() {
+                    self.unroller.bind(&member.text, Binding::Member);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_member(&self, Cell { text, span }: &Cell, is_repeated: bool, is_written: bool) -> Result<()> {
+        if text.is_empty() {
+            return Err(error(*span, "this member is empty").help("write its name, or remove it"));
+        } else if printable(text) != *text {
+            return Err(error(*span, "this member has a control character").help("type it again"));
+        } else if is_repeated {
+            return Err(error(*span, format!("`{text}` is declared twice")).help("rename one of the two"));
+        }
+        // Without quotes, this is more likely a list that YAML has not split.
+        let is_quoted = self.unroller.sources.text(*span).starts_with(['"', '\'']);
+        if is_written && !is_quoted { crate::yaml::check_punctuation(text, |_, _| *span) } else { Ok(()) }
+    }
+
+    fn column_members(&mut self, node: &Node, params: &[(Node, Node)]) -> Result<Vec<Cell>> {
+        let keys = ColumnKeys::read(node)?;
+        let column = super::required(&keys.column, node.span, "column: staff.name")?;
+        let misshapen = || error(column.span, "this is not a table's column").help("write `column: staff.name`");
+        let (name, head) = column.text("`table.column`")?.split_once('.').ok_or_else(misshapen)?;
+        let tables = params.iter().filter(|(_, written)| self.is_table(written));
+        let (key, written) = tables.clone().find(|(key, _)| key.as_str() == name).ok_or_else(|| {
+            error(column.span, format!("no param `{name}` is a table"))
+                .help(format!("declare it under `params`, as `{name}: {{table: TEXT}}`"))
+                .suggest(name, tables.map(|(key, _)| key.as_str()))
+        })?;
+        let filled = self.sheet(key, written)?;
+        let heads = &filled.sheet.heads;
+        let at = heads.iter().position(|own| head_key(own) == head_key(head)).ok_or_else(|| {
+            error(column.span, format!("the table has no column `{head}`"))
+                .suggest(head, heads.iter().map(String::as_str))
+        })?;
+        self.column_types.insert((name.to_owned(), at), Type::Enum(self.unroller.enums.len() as u32));
+        let (mut seen, unguarded) = (FxHashSet::default(), |cell: &Cell| Cell {
+            text: table::unguarded(&cell.text).to_owned(),
+            span: cell.span,
+        });
+        Ok(filled.sheet.column(at).map(unguarded).filter(|cell| seen.insert(cell.text.clone())).collect())
+    }
+
+    /// One row or one column, which the enum's own name may head.
+    fn listed_members(&self, key: &Node, text: Span) -> Result<Vec<Cell>> {
+        let rows = table::all_rows(self.unroller.sources, text)?;
+        if let Some(wide) = rows.iter().find(|row| row.len() > 1 && rows.len() > 1) {
+            return Err(error(wide[1].span, "an enum's members are one row or one column")
+                .help("to take them from a table, declare the enum as `{column: staff.name}`"));
+        }
+        let is_head = |(at, cell): &(usize, Cell)| *at == 0 && head_key(&cell.text) == head_key(key.as_str());
+        Ok(rows.into_iter().flatten().enumerate().filter(|cell| !is_head(cell)).map(|(_, cell)| cell).collect())
+    }
+}

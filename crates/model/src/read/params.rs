@@ -1,0 +1,114 @@
+//! Params, as they are written or as data files replace them.
+
+use super::Reader;
+use super::overrides::Replacement;
+use crate::diagnostic::{Result, error, plural};
+use crate::source::Span;
+use crate::table::{self, Cell};
+use crate::typed::{Axis, Type};
+use crate::unroll::{List, Value};
+use crate::yaml::{self, Content, Node};
+
+/// How deeply a written value nests, judged by its first items.
+fn written_rank(node: &Node) -> usize {
+    match &node.content {
+        Content::Text(..) => 0,
+        Content::List(items) => 1 + items.first().map_or(0, written_rank),
+        Content::Map(entries) => 1 + entries.first().map_or(0, |entry| written_rank(&entry.1)),
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn declare_params(&mut self, entries: &[(Node, Node)]) -> Result<()> {
+        entries.iter().try_for_each(|(key, written)| self.declare(key, |this| this.param(key, written)))
+    }
+
+    fn param(&mut self, key: &Node, written: &Node) -> Result<Value> {
+        if self.is_table(written) {
+            return self.table(key, written);
+        }
+        let node = match self.overrides.of(key) {
+            None => written.clone(),
+            Some(Replacement::Yaml(node)) => node,
+            Some(Replacement::Text { sheets, .. }) if self.is_drawing(written) => {
+                return self.drawing(written, Some(sheets[0].1));
+            }
+            Some(Replacement::Text { sheets, is_spreadsheet: true }) => return self.spreadsheet(sheets[0].1, written),
+            Some(Replacement::Text { sheets, .. }) => match yaml::parse(self.unroller.sources, sheets[0].1)? {
+                Some(node) if written_rank(&node) > 0 || written_rank(written) == 0 => node,
+                _ => return self.spreadsheet(sheets[0].1, written),
+            },
+        };
+        if node.is_null() {
+            return Err(error(key.span, format!("`{}` has no value", key.as_str()))
+                .help("write one here, or give it with `-D` or `--data`"));
+        }
+        let value = self.value(&node)?;
+        if matches!(value, Value::List(List::Range(..))) && written.as_str().parse::<i64>().is_ok() {
+            self.ranged.push(format!("{}={}", key.as_str(), node.as_str()));
+        }
+        Ok(value)
+    }
+
+    /// Cells without a header, in the place of a value, a list or a matrix. A mapping has its members as heads.
+    fn spreadsheet(&mut self, text: Span, written: &Node) -> Result<Value> {
+        let (rows, rank) = (table::all_rows(self.unroller.sources, text)?, written_rank(written));
+        self.unroller.spend(rows.iter().map(Vec::len).sum(), text)?;
+        let cells = |this: &Self, cells: &[Cell]| {
+            cells.iter().map(|cell| Ok(this.cell(cell, None, None)?.into())).collect::<Result<Vec<Value>>>()
+        };
+        match (&written.content, &rows[..]) {
+            (_, []) => Err(error(Span { end: text.start, ..text }, "the data file is empty")
+                .help("write the param's values in it")),
+            (Content::Map(_), _) => self.by_heads(&rows, rank),
+            (Content::Text(..), [row]) if row.len() == 1 => Ok(cells(self, row)?.remove(0)),
+            _ if rank <= 1 && (rows.len() == 1 || rows.iter().all(|row| row.len() == 1)) => {
+                cells(self, &rows.concat()).map(Value::list)
+            }
+            _ => rows.iter().map(|row| cells(self, row).map(Value::list)).collect::<Result<_>>().map(Value::list),
+        }
+    }
+
+    /// Rows that each start with a member. Above them may be a header, whose members then index the columns.
+    fn by_heads(&mut self, rows: &[Vec<Cell>], rank: usize) -> Result<Value> {
+        let is_headed = self.cell(&rows[0][0], None, None).is_err() && rows.len() > 1;
+        let (header, rows) = rows.split_at(is_headed.into());
+        let columns =
+            header.first().map(|header| &header[1..]).filter(|heads| heads.iter().all(|head| self.is_member(head)));
+        let mut values = Vec::new();
+        for row in rows {
+            let cells: Vec<Value> =
+                row[1..].iter().map(|cell| Ok(self.cell(cell, None, None)?.into())).collect::<Result<_>>()?;
+            let width = columns.filter(|_| rank > 1).map_or(if rank > 1 { cells.len() } else { 1 }, <[Cell]>::len);
+            if cells.len() != width {
+                return Err(error(row[0].span, format!("this row has {}, not {width}", plural(cells.len(), "value")))
+                    .help("write a member, and then its values"));
+            }
+            values.push(match columns {
+                _ if rank <= 1 => cells[0].clone(),
+                Some(heads) => self.indexed_by(heads, cells)?,
+                None => Value::list(cells),
+            });
+        }
+        self.indexed_by(&rows.iter().map(|row| row[0].clone()).collect::<Vec<_>>(), values)
+    }
+
+    fn is_member(&self, cell: &Cell) -> bool {
+        self.cell(cell, None, None).is_ok_and(|scalar| matches!(scalar.ty, Type::Enum(_)))
+    }
+
+    /// The values in the order of the enum of which the heads are all the members.
+    fn indexed_by(&self, heads: &[Cell], values: Vec<Value>) -> Result<Value> {
+        let place = heads.first().map_or(Span::START, |head| head.span);
+        let Some(Type::Enum(id)) = self.commonest_enum(heads.iter()) else {
+            return Err(
+                error(place, "these heads are not the members of an enum").help("start each row with its member")
+            );
+        };
+        let mut numbered = Vec::new();
+        for (head, value) in heads.iter().zip(values) {
+            numbered.push((self.cell(head, Some(Type::Enum(id)), None)?.constant().unwrap_or(1), head.span, value));
+        }
+        Ok(Value::array(Axis { first: 1, by: Type::Enum(id) }, self.one_for_each_member(id, numbered, place)?))
+    }
+}

@@ -1,0 +1,129 @@
+//! Finds a table's header, below any title, and picks its columns out by their heads.
+
+use super::cells::head_key;
+use super::rows::{Cell, SEPARATORS, rows};
+use crate::diagnostic::{Result, error, past_limit};
+use crate::limits;
+use crate::source::{Sources, Span};
+
+/// How far down a header is looked for.
+const MOST_TITLE_ROWS: usize = 50;
+
+/// A table's cells as text. None is empty.
+pub struct Sheet {
+    pub heads: Vec<String>,
+    /// Row by row.
+    pub cells: Vec<Cell>,
+}
+
+impl Sheet {
+    /// Adds a row, which has a cell for each head.
+    pub fn push(&mut self, row: impl IntoIterator<Item = Cell>) -> Result<()> {
+        for (cell, head) in row.into_iter().zip(&self.heads) {
+            if cell.text.is_empty() {
+                return Err(error(cell.span, format!("the `{head}` of this row is empty"))
+                    .help("fill it in, or remove the row"));
+            } else if self.cells.len() == limits::TABLE_CELLS {
+                return Err(past_limit(cell.span, limits::TABLE_CELLS, "cells in a table"));
+            }
+            self.cells.push(cell);
+        }
+        Ok(())
+    }
+
+    pub fn column(&self, at: usize) -> impl Iterator<Item = &Cell> + Clone {
+        self.cells.iter().skip(at).step_by(self.heads.len())
+    }
+}
+
+/// A row that may be the header.
+struct Candidate {
+    text: Span,
+    separator: u8,
+    /// How many rows come before it.
+    titles: usize,
+    row: Vec<Cell>,
+    matched: usize,
+}
+
+fn best_candidate(sources: &Sources, text: Span, heads: &[String]) -> Option<Candidate> {
+    let (keys, mut best): (Vec<String>, Option<Candidate>) = (heads.iter().map(|head| head_key(head)).collect(), None);
+    for separator in SEPARATORS {
+        for (titles, row) in rows(sources, text, separator).take(MOST_TITLE_ROWS).map_while(Result::ok).enumerate() {
+            let own: Vec<String> = row.iter().map(|cell| head_key(&cell.text)).collect();
+            let matched = keys.iter().filter(|key| own.contains(key)).count();
+            if best.as_ref().is_none_or(|best| matched > best.matched) {
+                best = Some(Candidate { text, separator, titles, row, matched });
+            }
+        }
+    }
+    best
+}
+
+fn find_header(sources: &Sources, sheets: &[(String, Span)], name: &str, heads: &[String]) -> Result<Candidate> {
+    let named = sheets.iter().find(|sheet| head_key(&sheet.0) == head_key(name));
+    let sheets = named.map_or(sheets, std::slice::from_ref);
+    let mut candidates: Vec<Candidate> =
+        sheets.iter().filter_map(|sheet| best_candidate(sources, sheet.1, heads)).collect();
+    candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.matched));
+    if let Some(second) = candidates.get(1).filter(|second| second.matched == heads.len()) {
+        return Err(error(second.row[0].span, "several sheets have this table's columns")
+            .help(format!("call the one to read `{name}`")));
+    }
+    let start = sheets.first().map_or(Span::START, |sheet| Span { end: sheet.1.start, ..sheet.1 });
+    let wanted = || format!("start it with a header: {}", heads.join(","));
+    candidates.into_iter().next().ok_or_else(|| error(start, "the table is empty").help(wanted()))
+}
+
+fn position_of(head: &str, header: &Candidate, heads: &[String]) -> Result<usize> {
+    let mut found = header.row.iter().enumerate().filter(|(_, cell)| head_key(&cell.text) == head_key(head));
+    match (found.next(), found.next()) {
+        (Some((at, _)), None) => Ok(at),
+        (_, Some((_, twice))) => {
+            Err(error(twice.span, format!("there are two columns `{head}`")).help("rename the one to ignore"))
+        }
+        (None, None) => {
+            let whole = header.row[0].span.to(header.row[header.row.len() - 1].span);
+            let problem = if header.matched == 0 {
+                "this table has no header, and so no column"
+            } else {
+                "this table has no column"
+            };
+            Err(error(whole, format!("{problem} `{head}`"))
+                .help(format!("the model reads these columns: {}", heads.join(", "))))
+        }
+    }
+}
+
+/// The columns with these heads, from the one of the sheets that has them or that has the table's name.
+pub fn under_header(sources: &Sources, sheets: &[(String, Span)], name: &str, heads: &[String]) -> Result<Sheet> {
+    let header = find_header(sources, sheets, name, heads)?;
+    let positions: Vec<usize> = heads.iter().map(|head| position_of(head, &header, heads)).collect::<Result<_>>()?;
+    let mut sheet = Sheet { heads: heads.to_vec(), cells: Vec::new() };
+    for row in rows(sources, header.text, header.separator).skip(header.titles + 1) {
+        let row = row?;
+        let (end, is_header) = (
+            row[row.len() - 1].span.end,
+            row.iter().map(|cell| &cell.text).eq(header.row.iter().map(|cell| &cell.text)),
+        );
+        if is_header || positions.iter().all(|&at| row.get(at).is_none_or(|cell| cell.text.is_empty())) {
+            continue;
+        }
+        // A column without a head is ignored like any other, but a cell beyond the header's row has slipped.
+        if let Some(extra) = row.get(header.row.len()).filter(|_| !has_spare_columns(sources, &header)) {
+            return Err(error(extra.span, "this row has more cells than the header")
+                .help("put a cell that holds the separator in double quotes, and write decimals as whole numbers"));
+        }
+        let missing = Cell { text: String::new(), span: Span { start: end, end } };
+        sheet.push(positions.iter().map(|&at| row.get(at).unwrap_or(&missing).clone()))?;
+    }
+    Ok(sheet)
+}
+
+/// A spreadsheet pads the header to its widest row.
+fn has_spare_columns(sources: &Sources, header: &Candidate) -> bool {
+    sources
+        .after(header.row[header.row.len() - 1].span)
+        .trim_start_matches(' ')
+        .starts_with(char::from(header.separator))
+}

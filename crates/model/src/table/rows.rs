@@ -1,0 +1,89 @@
+//! Separated text as rows of cells.
+
+use super::cells::tidy;
+use crate::diagnostic::{Result, error, past_limit};
+use crate::limits;
+use crate::source::{Sources, Span};
+
+pub const SEPARATORS: [u8; 4] = *b",;\t|";
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// Without quotes or padding.
+    pub text: String,
+    pub span: Span,
+}
+
+/// Where each field of a record lies in its text.
+fn extents(record: &str, separator: u8) -> Vec<(usize, usize)> {
+    let (mut extents, mut start, mut is_quoted) = (Vec::new(), 0, false);
+    for (at, byte) in record.bytes().enumerate() {
+        if byte == b'"' && record.as_bytes()[start] == b'"' {
+            is_quoted = !is_quoted;
+        } else if byte == separator && !is_quoted {
+            extents.push((start, at));
+            start = at + 1;
+        }
+    }
+    extents.push((start, record.len()));
+    extents
+}
+
+/// The rows that are not empty, without the empty cells at their ends.
+pub fn rows(sources: &Sources, file: Span, separator: u8) -> impl Iterator<Item = Result<Vec<Cell>>> {
+    let text = sources.text(file);
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let (mut record, mut count) = (csv::StringRecord::new(), 0);
+    let next = move || {
+        let before = reader.position().byte() as usize;
+        reader.read_record(&mut record).ok()?.then_some(())?;
+        let raw = text[before..reader.position().byte() as usize].trim_end_matches('\n');
+        let start = file.start as usize + before + raw.len() - raw.trim_start_matches('\n').len();
+        let raw = raw.trim_start_matches('\n');
+        let cell = |(field, (from, to)): (&str, (usize, usize))| {
+            let (padded, field) = (&raw[from..to], field.trim());
+            let from = to - padded.trim_start().len();
+            // After padding, the reader takes quotes for part of the text.
+            let unquoted =
+                field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| !padded.starts_with('"'));
+            Cell {
+                text: tidy(unquoted.unwrap_or(field)),
+                span: Span::new(start + from, start + from + padded.trim().len()),
+            }
+        };
+        let mut cells: Vec<Cell> = record.iter().zip(extents(raw, separator)).map(cell).collect();
+        while cells.pop_if(|last| last.text.is_empty()).is_some() {}
+        count += usize::from(!cells.is_empty());
+        let is_unclosed = |cell: &&Cell| {
+            let own = sources.text(cell.span);
+            own.contains('\n') && (!own.ends_with('"') || own[1..own.len() - 1].replace("\"\"", "").contains('"'))
+        };
+        Some(match cells.iter().find(is_unclosed) {
+            Some(cell) => Err(error(cell.span, "this quote is never closed, so the rows after it would be lost")
+                .help("close it, or remove it")),
+            None if count > limits::TABLE_ROWS + 1 => {
+                Err(past_limit(Span::new(start, start), limits::TABLE_ROWS, "rows in a table"))
+            }
+            None => Ok(cells),
+        })
+    };
+    std::iter::from_fn(next).filter(|row| !row.as_ref().is_ok_and(Vec::is_empty))
+}
+
+/// The rows of a text whose header is not known, by the separator that gives its first rows the most cells. The comma
+/// is the last choice, since names and decimals have it too.
+pub fn all_rows(sources: &Sources, file: Span) -> Result<Vec<Vec<Cell>>> {
+    let evenness = |separator: &u8| {
+        let widths: Vec<usize> =
+            rows(sources, file, *separator).take(20).map_while(Result::ok).map(|row| row.len()).collect();
+        widths.iter().filter(|&&width| width > 1).count()
+    };
+    rows(sources, file, SEPARATORS.into_iter().max_by_key(evenness).unwrap_or(b',')).collect()
+}
+
+/// Roughly the cell that starts at this offset.
+pub fn cell_at(sources: &Sources, start: u32) -> Span {
+    let rest = sources.after(Span { start, end: start });
+    Span { start, end: start + rest.find([',', ';', '\t', '|', '\n', ']', '}']).unwrap_or(0) as u32 }
+}

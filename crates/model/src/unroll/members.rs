@@ -1,0 +1,116 @@
+//! Enums' members by their text. Several enums may have the same one, and then its use shows which is meant.
+
+use super::{List, Operand, Scalar, Unroller, Value};
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::source::Span;
+use crate::table::{folded, tidy};
+use crate::typed::{Enum, Type};
+
+impl Unroller<'_> {
+    /// The members are distinct.
+    pub fn add_enum(&mut self, name: &str, members: Vec<String>) -> Type {
+        let id = self.enums.len() as u32;
+        for (number, member) in (1..).zip(&members) {
+            self.members.entry(tidy(member)).or_default().push((id, number));
+            self.folded_members.entry((id, folded(member))).and_modify(|only| *only = None).or_insert(Some(number));
+        }
+        self.has_unnamed_members |= !members.iter().all(|member| crate::syntax::is_name(member));
+        self.enums.push(Enum { name: name.to_owned(), members });
+        Type::Enum(id)
+    }
+
+    /// Each enum that has this member, with its number there.
+    pub fn enums_with(&self, text: &str) -> &[(u32, i64)] {
+        self.members.get(text).or_else(|| self.members.get(&tidy(text))).map_or(&[], |found| found)
+    }
+
+    pub fn member(&self, text: &str) -> Option<Scalar> {
+        let (&(id, number), others) = self.enums_with(text).split_first()?;
+        Some(Scalar {
+            ty: Type::Enum(id),
+            operand: if others.is_empty() { Operand::Const(number) } else { Operand::Shared(number) },
+        })
+    }
+
+    /// If just one member of the enum fits.
+    pub fn member_in_any_case(&self, id: u32, text: &str) -> Option<i64> {
+        *self.folded_members.get(&(id, folded(text)))?
+    }
+
+    pub fn has_unnamed_members(&self) -> bool {
+        self.has_unnamed_members
+    }
+
+    pub fn all_members(&self) -> impl Iterator<Item = &str> {
+        self.enums.iter().flat_map(|known| &known.members).map(String::as_str)
+    }
+
+    pub(super) fn quoted(&self, text: &str, span: Span) -> Result<Value> {
+        self.member(text).map(Value::from).or((text == "*").then_some(Value::Wildcard)).ok_or_else(|| {
+            error(span, format!("no enum has a member `{text}`"))
+                .help("only members go in quotes; write names and numbers without them")
+                .suggest_if_near(text, self.all_members())
+        })
+    }
+
+    fn meanings(&self, scalar: Scalar) -> &[(u32, i64)] {
+        match (scalar.ty, scalar.operand) {
+            (Type::Enum(id), Operand::Shared(number)) => {
+                self.enums_with(&self.enums[id as usize].members[number as usize - 1])
+            }
+            _ => &[],
+        }
+    }
+
+    /// A shared member as one of this type, if it can be. Anything else stays as it is.
+    pub fn settled_as(&self, scalar: Scalar, ty: Type) -> Scalar {
+        let meant = self.meanings(scalar).iter().find(|meaning| Type::Enum(meaning.0) == ty);
+        meant.map_or(scalar, |&(_, number)| Scalar { ty, operand: Operand::Const(number) })
+    }
+
+    /// Of values that must have one type: decides what their shared members mean.
+    pub fn settle(&self, scalars: &mut [Scalar], span: Span) -> Result<()> {
+        let is_shared = |scalar: &&Scalar| matches!(scalar.operand, Operand::Shared(_));
+        let Some(&first) = scalars.iter().find(is_shared) else { return Ok(()) };
+        let fits_all = |ty: &Type| scalars.iter().all(|&scalar| self.settled_as(scalar, *ty).ty == *ty);
+        let fitting: Vec<Type> =
+            self.meanings(first).iter().map(|meaning| Type::Enum(meaning.0)).filter(fits_all).collect();
+        match fitting[..] {
+            // The types clash, as the caller will say.
+            [] => {}
+            [ty] => scalars.iter_mut().for_each(|scalar| *scalar = self.settled_as(*scalar, ty)),
+            _ => return Err(self.ambiguous(first, span)),
+        }
+        Ok(())
+    }
+
+    pub fn settled<const N: usize>(&self, mut scalars: [Scalar; N], span: Span) -> Result<[Scalar; N]> {
+        self.settle(&mut scalars, span).map(|()| scalars)
+    }
+
+    /// For `x in list`.
+    pub(super) fn settled_with_items(&self, x: Scalar, list: &List, span: Span) -> Result<(Scalar, List)> {
+        let scalar = |item: Value| self.as_scalar(&item, span).ok();
+        let items = match list {
+            List::Range(ty, ..) => return Ok((self.settled_as(x, *ty), list.clone())),
+            _ if matches!(x.ty, Type::Enum(_)) => list.iter().map(scalar).collect::<Option<Vec<Scalar>>>(),
+            _ => None,
+        };
+        let Some(mut scalars) = items else { return Ok((x, list.clone())) };
+        scalars.insert(0, x);
+        self.settle(&mut scalars, span)?;
+        Ok((scalars[0], self.as_list(Value::list(scalars[1..].iter().map(|&item| item.into()).collect()), span)?))
+    }
+
+    fn ambiguous(&self, member: Scalar, span: Span) -> Box<Diagnostic> {
+        let text = member.ty.show(member.constant().unwrap_or(1), &self.enums);
+        let homes: Vec<_> =
+            self.meanings(member).iter().map(|&(id, number)| (&self.enums[id as usize].name, number)).collect();
+        let names: Vec<String> = homes.iter().map(|home| format!("`{}`", home.0)).collect();
+        error(span, format!("`{text}` is a member of {}, and nothing here says which is meant", names.join(" and ")))
+            .help(format!(
+                "use it beside a value of its enum, or write it by its place: `{}[{}]`",
+                homes[0].0, homes[0].1
+            ))
+    }
+}
