@@ -48,7 +48,7 @@ fn the_gallery_has_the_answers_that_it_says() {
 fn the_docs_say_what_happens() {
     let (folder, mut commands) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("docs"), 0);
     fs::create_dir_all(folder.join("models")).unwrap();
-    for model in files("models", "yaml") {
+    for model in ["yaml", "csv"].into_iter().flat_map(|extension| files("models", extension)) {
         fs::copy(&model, folder.join("models").join(model.file_name().unwrap())).unwrap();
     }
     // That page needs MiniZinc, so `tests/outside/under_minizinc.py` runs it.

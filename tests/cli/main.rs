@@ -8,6 +8,7 @@ mod misreadings;
 mod optimising;
 mod output;
 mod stops;
+mod tables;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -49,6 +50,13 @@ fn shell(line: &str, folder: &Path) -> String {
     let output =
         Command::new("sh").args(["-c", &format!("exec 2>&1; {line}")]).env("PATH", path).current_dir(folder).output();
     String::from_utf8(output.unwrap().stdout).unwrap()
+}
+
+/// Writes a scratch file, and returns its path.
+fn saved(name: &str, text: impl AsRef<[u8]>) -> String {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::write(&path, text).unwrap();
+    path.display().to_string()
 }
 
 fn assert_snapshot(name: &str, text: &str) {

@@ -1,17 +1,11 @@
 //! Ranked objectives, bounds, starts and seeds, and refutations that need a total.
 
-use crate::cmodel;
+use crate::{cmodel, saved};
 use std::collections::BTreeSet;
 
 const RULER: &str =
     "variables:\n  mark: {shape: [15], domain: 0..400}\nconstraints:\n- all(mark[i] < mark[i + 1] for i in 1..14)
 - all_different(mark[j] - mark[i] for i in 1..15 for j in i + 1..15)\nminimize: mark[15]";
-
-fn saved(name: &str, text: &str) -> String {
-    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    std::fs::write(&path, text).unwrap();
-    path.display().to_string()
-}
 
 #[test]
 fn ranked_objectives_are_a_list() {

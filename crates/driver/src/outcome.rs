@@ -38,6 +38,8 @@ pub struct Outcome {
     pub scores: Vec<i64>,
     /// Where that is not proved optimal: no solution ranks better than these. Empty if nothing is known.
     pub bounds: Vec<i128>,
+    /// The positions of the wishes that the one solution breaks.
+    pub broken: Option<Vec<usize>>,
     /// Whether the one solution is only the best that was found before the stop.
     pub is_unproved: bool,
     pub stop: Option<Stop>,

@@ -30,8 +30,12 @@ pub struct Notes {
 
 #[derive(Clone, Debug)]
 pub enum Incumbent {
-    /// A model's shown values, and the value of each objective.
-    Values(Vec<i64>, Vec<i64>),
+    /// A model's shown values, the value of each objective, and the positions of the wishes that it breaks.
+    Values {
+        shown: Vec<i64>,
+        scores: Vec<i64>,
+        broken: Vec<usize>,
+    },
     Plan(Trace),
 }
 

@@ -1,6 +1,7 @@
 //! `check`: does an answer solve the file, and if not, why not?
 
 mod read;
+mod sheet;
 
 pub use read::{Answer, answers};
 
@@ -11,7 +12,6 @@ use crate::run::Run;
 use cmodel_model::Puzzle;
 use cmodel_model::check::{Fault, ModelChecker, PlanChecker, PlanFault};
 use cmodel_model::diagnostic::plural;
-use cmodel_model::op::Op;
 use cmodel_model::typed::{Body, Constraint, Model, Plan, Step, Variables, labels};
 use cmodel_model::yaml::{Content, Node};
 use cmodel_work::Result;
@@ -25,6 +25,8 @@ pub struct Judgement<'a> {
     pub broken: Vec<&'a Constraint>,
     /// The step that fails, counting from 1.
     pub step: Option<usize>,
+    /// The positions of the wishes that it breaks, if that is known. They make no answer wrong.
+    pub wishes: Option<Vec<usize>>,
 }
 
 impl Judgement<'_> {
@@ -57,14 +59,12 @@ pub fn judge<'a>(puzzle: &'a Puzzle, answer: &Answer, run: &Run) -> Result<Judge
 }
 
 fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[Option<i64>], run: &Run) -> Result<Judgement<'a>> {
-    let mut cells = vec![None; model.variables.domains.len()];
-    for (&expr, &value) in model.shown_values.iter().zip(shown) {
-        if let (&Op::Cell(cell), Some(value)) = (&model.exprs[expr].op, value) {
-            if !model.variables.domains[cell as usize].contains(value) {
-                return Ok(remark(outside(puzzle, &model.variables, cell as usize, value)));
-            }
-            cells[cell as usize] = Some(value);
-        }
+    let cells = model.cells_among(shown.iter().copied());
+    let is_outside = |(cell, value): (usize, &Option<i64>)| {
+        value.filter(|&value| !model.variables.domains[cell].contains(value)).map(|value| (cell, value))
+    };
+    if let Some((cell, value)) = cells.iter().enumerate().find_map(is_outside) {
+        return Ok(remark(outside(puzzle, &model.variables, cell, value)));
     }
     let Some(cells) = cells.into_iter().collect::<Option<Vec<i64>>>() else {
         let Some(mut conflict) = conflict::find(model, Some(shown), &run.strategy)? else {
@@ -76,8 +76,10 @@ fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[Option<i64>], ru
         return Ok(Judgement { broken, ..remark(format!("No values of the variables that are not shown {how}")) });
     };
     let mut checker = ModelChecker::new(model);
-    if let Err(Fault::Broken(broken)) = checker.check(&cells) {
-        return Ok(Judgement { broken, ..Judgement::default() });
+    let checked = checker.check(&cells);
+    let wishes = model.ranking.wishes.as_ref().map(|_| checker.broken_wishes());
+    if let Err(Fault::Broken(broken)) = checked {
+        return Ok(Judgement { broken, wishes, ..Judgement::default() });
     }
     let wrong = labels(&model.shown, &puzzle.enums)
         .into_iter()
@@ -87,7 +89,7 @@ fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[Option<i64>], ru
     let remarks = wrong.map(|((name, ty), real, said)| {
         format!("{name} is {}, not {}.", ty.show(real, &puzzle.enums), ty.show(said, &puzzle.enums))
     });
-    Ok(Judgement { remarks: remarks.collect(), ..Judgement::default() })
+    Ok(Judgement { remarks: remarks.collect(), wishes, ..Judgement::default() })
 }
 
 fn judge_plan<'a>(
@@ -142,6 +144,7 @@ fn judge_plan<'a>(
         remarks: vec![sentence],
         broken: if let Some(Fault::Broken(broken)) = fault { broken } else { Vec::new() },
         step,
+        wishes: None,
     }
 }
 

@@ -1,9 +1,11 @@
 //! Reads an answer: what `solve` printed, one solution out of it, a drawn board, or a list of actions.
 
+use super::sheet;
 use crate::kinds::kind;
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::{Result, error, plural};
 use cmodel_model::source::{Sources, Span};
+use cmodel_model::table;
 use cmodel_model::typed::{Body, Item, Layout, Model, Plan, Step, Type};
 use cmodel_model::yaml::{self, Content, Node};
 
@@ -18,8 +20,28 @@ fn get<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
     node.entries("").ok()?.iter().find(|entry| entry.0.as_str() == key).map(|entry| &entry.1)
 }
 
-/// In a partial answer, a variable may be left out, and `null` stands for any value or list.
-pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: bool) -> Result<Vec<Answer>> {
+/// Adds the file to the sources, and returns its span too. In a partial answer, a variable may be left out, and `null`
+/// or an empty cell stands for any value.
+pub fn answers(
+    puzzle: &Puzzle,
+    sources: &mut Sources,
+    name: &str,
+    bytes: &[u8],
+    is_partial: bool,
+) -> Result<(Vec<Answer>, Span)> {
+    let is_spreadsheet = table::is_spreadsheet(name);
+    let file = if is_spreadsheet {
+        table::add_file(sources, name, bytes)?[0].1
+    } else {
+        yaml::text::add_file(sources, name, bytes)?
+    };
+    let is_drawn = || kind(puzzle).read_drawing(sources, file).is_some_and(|drawn| drawn.is_ok());
+    let is_sheet = sheet::is_sheet(puzzle, sources, file) || is_spreadsheet && !is_drawn();
+    let read = if is_sheet { sheet::answers } else { written_answers };
+    read(puzzle, sources, file, is_partial).map(|answers| (answers, file))
+}
+
+fn written_answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: bool) -> Result<Vec<Answer>> {
     if let Some(drawn) = kind(puzzle).read_drawing(sources, file) {
         return Ok(vec![Answer::Values(drawn?.into_iter().map(Some).collect())]);
     }
@@ -128,7 +150,7 @@ impl Reader<'_> {
                     error(node.span, format!("`{text}` is no member of `{}`", known.name))
                         .suggest(text, known.members.iter().map(String::as_str))
                 };
-                known.members.iter().position(|member| member == text).map(|at| at as i64 + 1).ok_or_else(unknown)
+                table::member_among(&known.members, text).ok_or_else(unknown)
             }
         }
     }

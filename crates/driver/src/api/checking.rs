@@ -7,11 +7,11 @@ use super::report::{Report, display_as_text};
 use crate::answer::{self, Judgement};
 use crate::draw::text::Style;
 use crate::kinds::kind;
-use crate::report::rules;
+use crate::report::{rules, wishes};
 use crate::solving;
 use cmodel_model::json::line;
+use cmodel_model::put;
 use cmodel_model::source::Sources;
-use cmodel_model::{put, yaml};
 use serde_json::{Value, json};
 
 /// What `cmodel check` says.
@@ -29,8 +29,13 @@ impl Verdict {
         self.is_valid
     }
 
-    /// `wrong` has the number of each wrong answer, from 1.
-    fn of_answers(file: &cmodel_model::Puzzle, answers: usize, wrong: &[(usize, Judgement)]) -> Verdict {
+    /// `wrong` has the number of each wrong answer, from 1. `wishes` are those that a single answer breaks.
+    fn of_answers(
+        file: &cmodel_model::Puzzle,
+        answers: usize,
+        wrong: &[(usize, Judgement)],
+        wishes: Option<&[usize]>,
+    ) -> Verdict {
         let text = |colour: bool| {
             let mut text = match answers {
                 _ if !wrong.is_empty() => String::new(),
@@ -41,14 +46,17 @@ impl Verdict {
                 let which = if answers == 1 { "The answer".to_owned() } else { format!("Answer {number}") };
                 put!(text, "{which} is not a solution.\n{}", rules::judgement_text(file, Style { colour }, judgement));
             }
-            text
+            text + &wishes.map(|broken| wishes::text(file, Style { colour }, broken)).unwrap_or_default()
         };
         let fault = |(number, judgement): &(usize, Judgement)| {
             let mut fault = rules::judgement_json(file, judgement);
             fault["answer"] = (*number).into();
             fault
         };
-        let json = json!({"valid": wrong.is_empty(), "faults": wrong.iter().map(fault).collect::<Value>()});
+        let mut json = json!({"valid": wrong.is_empty(), "faults": wrong.iter().map(fault).collect::<Value>()});
+        if let Some(broken) = wishes {
+            (json["penalty"], json["broken"]) = (wishes::penalty(file, broken).into(), wishes::json(file, broken));
+        }
         Verdict { is_valid: wrong.is_empty(), texts: [false, true].map(text), json }
     }
 }
@@ -89,20 +97,20 @@ impl Puzzle {
         self.work(options, |run| {
             run.check_fit(file)?;
             let mut sources = Sources::default();
-            let text = yaml::text::add_file(&mut sources, &answer.name, &answer.bytes);
-            let answers = match text.and_then(|text| answer::answers(file, &sources, text, false)) {
-                Ok(answers) => answers,
+            let answers = match answer::answers(file, &mut sources, &answer.name, &answer.bytes, false) {
+                Ok((answers, _)) => answers,
                 Err(fault) => return Ok(Err(Error::located(&[*fault], &sources))),
             };
-            let mut wrong = Vec::new();
+            let (mut wrong, mut wishes) = (Vec::new(), None);
             for (number, answer) in (1..).zip(&answers) {
                 run.strategy.context.check_interrupt()?;
                 let judgement = answer::judge(file, answer, run)?;
+                wishes = judgement.wishes.clone().filter(|_| answers.len() == 1);
                 if !judgement.is_valid() {
                     wrong.push((number, judgement));
                 }
             }
-            Ok(Ok(Verdict::of_answers(file, answers.len(), &wrong)))
+            Ok(Ok(Verdict::of_answers(file, answers.len(), &wrong, wishes.as_deref())))
         })?
     }
 }

@@ -1,6 +1,7 @@
 //! The stable interface: for Rust programs, and for the command and the page too.
 
 mod checking;
+mod csv;
 mod error;
 mod explanation;
 mod export;
@@ -8,6 +9,7 @@ mod hint;
 mod options;
 mod picture;
 mod puzzle;
+mod repair;
 mod report;
 mod results;
 mod searching;
@@ -16,6 +18,7 @@ mod tables;
 mod thread;
 
 pub use checking::Verdict;
+pub use csv::Csv;
 pub use error::{Diagnostic, Error, ErrorKind, Place};
 pub use explanation::Explanation;
 pub use export::{Export, ExportFormat};
@@ -23,6 +26,7 @@ pub use hint::Hint;
 pub use options::{Monitor, Options};
 pub use picture::Picture;
 pub use puzzle::{Puzzle, Source, schema};
+pub use repair::Repair;
 pub use report::Report;
 pub use results::{Count, Outcome, Solution};
 pub use searching::Solutions;

@@ -10,7 +10,7 @@ use cmodel_flatzinc::is_flatzinc;
 use cmodel_model::json::line;
 use cmodel_model::limits::{FILE_BYTES, FLATZINC_BYTES};
 use cmodel_model::typed::Body;
-use cmodel_model::{Input, ReadError};
+use cmodel_model::{Data, Input, ReadError};
 use cmodel_work::Stop;
 use std::fmt;
 use std::io::{self, Read};
@@ -26,12 +26,32 @@ pub fn schema() -> String {
 pub struct Source {
     pub(super) name: String,
     pub(super) bytes: Arc<Vec<u8>>,
+    param: Option<String>,
 }
 
 impl Source {
     /// From bytes or text in memory.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Source {
-        Source { name: name.into(), bytes: Arc::new(bytes.into()) }
+        Source { name: name.into(), bytes: Arc::new(bytes.into()), param: None }
+    }
+
+    /// As data, it then replaces this one param, as by `--data NAME=FILE`. Its name's ending says what it is: `.csv`,
+    /// `.tsv`, `.xlsx`, `.yaml` or `.json`, or else text.
+    ///
+    /// ```
+    /// use cmodel::{Options, Puzzle, Source};
+    ///
+    /// let model = Source::new("model.yaml", "params: {stock: {table: 'size'}}\nvariables: {x: stock.size}");
+    /// let stock = Source::new("stock.csv", "Item;Size\nbolt;4\nnut;6").replacing("stock");
+    /// assert_eq!(Puzzle::read(&model, &[stock], &[], &Options::new())?.count(&Options::new())?.to_u128(), Some(2));
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn replacing(self, param: impl Into<String>) -> Source {
+        Source { param: Some(param.into()), ..self }
+    }
+
+    fn as_data(&self) -> Data<'_> {
+        Data { name: &self.name, bytes: &self.bytes, param: self.param.as_deref() }
     }
 
     /// Reads no more than is needed to tell that a file is past the limit on its size.
@@ -123,7 +143,7 @@ impl Puzzle {
     }
 
     fn from_inputs(inputs: Arc<Inputs>, measure: Option<&str>, options: &Options) -> Result<Puzzle, Error> {
-        let data: Vec<(&str, &[u8])> = inputs.data.iter().map(|source| (&*source.name, &source.bytes[..])).collect();
+        let data: Vec<Data> = inputs.data.iter().map(Source::as_data).collect();
         let params: Vec<(&str, &str)> = inputs.params.iter().map(|(name, value)| (&**name, &**value)).collect();
         let input = Input { name: &inputs.file.name, bytes: &inputs.file.bytes, data: &data, params: &params, measure };
         let run = options.start();

@@ -4,12 +4,14 @@ use super::error::Error;
 use super::puzzle::Puzzle;
 use super::report::{Report, display_as_text};
 use crate::draw::text::Style;
+use crate::models::Checked;
 use crate::outcome::{self, Found, Status};
 use crate::question::{Amount, Question};
-use crate::report::solution;
+use crate::report::{solution, wishes};
 use cmodel_model::check::Trace;
 use cmodel_model::json::line;
 use cmodel_model::typed::Body;
+use cmodel_work::Incumbent;
 use std::fmt;
 
 #[derive(Clone, Debug)]
@@ -21,8 +23,10 @@ enum Content {
 /// A solution that has passed the checker. It displays as `cmodel solve` prints it.
 #[derive(Clone)]
 pub struct Solution {
-    puzzle: Puzzle,
+    pub(super) puzzle: Puzzle,
     content: Content,
+    /// The positions of the wishes that it breaks, if the search has said.
+    pub(super) broken: Option<Vec<usize>>,
 }
 
 impl Solution {
@@ -39,9 +43,23 @@ impl Solution {
     }
 
     pub(super) fn new(puzzle: &Puzzle, found: Found) -> Solution {
-        let mut solution = Solution { puzzle: puzzle.clone(), content: Content::Values(Vec::new(), Vec::new()) };
+        let mut solution =
+            Solution { puzzle: puzzle.clone(), content: Content::Values(Vec::new(), Vec::new()), broken: None };
         solution.set(found);
         solution
+    }
+
+    /// Takes them from the best solution of the search, if this is that one.
+    pub(super) fn note_broken_wishes(&mut self, best: Option<&Incumbent>) {
+        self.broken = match (best, &self.content) {
+            (Some(Incumbent::Values { shown, broken, .. }), Content::Values(own, _)) if shown == own => {
+                Some(broken.clone())
+            }
+            _ => None,
+        };
+        if self.penalty().is_none() {
+            self.broken = None;
+        }
     }
 
     pub(super) fn found(&self) -> Found<'_> {
@@ -104,7 +122,31 @@ impl Solution {
 
     /// The value of each of the model's ranked objectives.
     pub fn objectives(&self) -> &[i64] {
-        if let Content::Values(_, scores) = &self.content { scores } else { &[] }
+        self.scores().1
+    }
+
+    /// The total cost of the wishes that it breaks, if the model has `prefer`.
+    pub fn penalty(&self) -> Option<i64> {
+        self.scores().0.copied()
+    }
+
+    fn scores(&self) -> (Option<&i64>, &[i64]) {
+        match (&self.puzzle.file().body, &self.content) {
+            (Body::Model(model), Content::Values(_, scores)) => model.ranking.split(scores),
+            _ => (None, &[]),
+        }
+    }
+
+    /// In a listing they follow from the shown values, unless some variable is hidden.
+    fn broken_wishes(&self) -> Option<Vec<usize>> {
+        let (Body::Model(model), Content::Values(shown, _)) = (&self.puzzle.file().body, &self.content) else {
+            return None;
+        };
+        model.ranking.wishes.as_ref()?;
+        self.broken.clone().or_else(|| {
+            let cells: Option<Vec<i64>> = model.cells_among(shown.iter().copied().map(Some)).into_iter().collect();
+            Checked::new(model, &cells?).map(|checked| checked.broken)
+        })
     }
 
     /// The number of steps, if this is a plan.
@@ -115,7 +157,10 @@ impl Solution {
 
 impl Report for Solution {
     fn to_text(&self, colour: bool) -> String {
-        solution::text(self.puzzle.file(), Style { colour }, self.found())
+        let (file, style) = (self.puzzle.file(), Style { colour });
+        let wishes =
+            self.broken_wishes().filter(|_| self.penalty().is_some()).map(|broken| wishes::text(file, style, &broken));
+        solution::text(file, style, self.found()) + &wishes.unwrap_or_default()
     }
 
     fn to_json(&self) -> String {

@@ -48,11 +48,14 @@ impl Puzzle {
         let searched = self.work(options, |run| {
             Ok(solving::solve(self.file(), run, amount, &mut |found| {
                 current.set(found);
+                if amount == Amount::One || amount == Amount::Improving {
+                    current.note_broken_wishes(run.strategy.progress().notes().incumbent.as_ref());
+                }
                 Ok(sink(&current))
             }))
         });
         match searched {
-            Ok(facts) => self.outcome(options, amount, facts),
+            Ok(facts) => self.outcome(options, amount, outcome::Outcome { broken: current.broken, ..facts }),
             Err(error) => {
                 let facts = outcome::Outcome { stop: Some(Stop::Interrupted), ..Default::default() };
                 Outcome { error: Some(error), ..self.outcome(options, amount, facts) }
@@ -64,14 +67,16 @@ impl Puzzle {
     /// a caller that can't wait for it to wind up. The options must have a [monitor](Options::monitor).
     pub fn so_far(&self, options: &Options, amount: Amount) -> (Option<Solution>, Outcome) {
         let notes = options.start().strategy.progress().notes().clone();
-        let best = notes.incumbent.as_ref().map(|best| match best {
-            Incumbent::Values(values, scores) => Solution::new(self, Found::Values(values, scores)),
+        let mut best = notes.incumbent.as_ref().map(|best| match best {
+            Incumbent::Values { shown, scores, .. } => Solution::new(self, Found::Values(shown, scores)),
             Incumbent::Plan(trace) => Solution::new(self, Found::Plan(trace)),
         });
+        best.iter_mut().for_each(|best| best.note_broken_wishes(notes.incumbent.as_ref()));
         let facts = outcome::Outcome {
+            broken: best.as_ref().and_then(|best| best.broken.clone()),
             found: best.is_some().into(),
             complete: false,
-            scores: if let Some(Incumbent::Values(_, scores)) = notes.incumbent { scores } else { Vec::new() },
+            scores: if let Some(Incumbent::Values { scores, .. }) = notes.incumbent { scores } else { Vec::new() },
             bounds: notes.bounds,
             is_unproved: best.is_some(),
             stop: Some(Stop::Interrupted),

@@ -8,7 +8,6 @@ use crate::models::start::{completed, nearest};
 use cmodel_model::diagnostic::warning;
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::Body;
-use cmodel_model::yaml;
 use cmodel_work::declined;
 use std::sync::Arc;
 
@@ -46,13 +45,12 @@ impl Puzzle {
                 return declined("`--start` is for models, and this file is a plan");
             };
             let mut sources = Sources::default();
-            let text = yaml::text::add_file(&mut sources, &answer.name, &answer.bytes);
-            let (span, shown) =
-                match text.and_then(|text| Ok((text, answer::answers(file, &sources, text, true)?.pop()))) {
-                    Ok((span, Some(Answer::Values(shown)))) => (span, shown),
-                    Ok(_) => return declined("this is an answer to another kind of file"),
-                    Err(fault) => return Ok(Err(Error::located(&[*fault], &sources))),
-                };
+            let read = answer::answers(file, &mut sources, &answer.name, &answer.bytes, true);
+            let (span, shown) = match read.map(|(mut answers, span)| (span, answers.pop())) {
+                Ok((span, Some(Answer::Values(shown)))) => (span, shown),
+                Ok(_) => return declined("this is an answer to another kind of file"),
+                Err(fault) => return Ok(Err(Error::located(&[*fault], &sources))),
+            };
             let strategy = &run.strategy.aside();
             if let Some(valid) = completed(model, &shown, strategy)? {
                 return Ok(Ok(Start { cells: Some(valid.cells.into()), warning: None }));

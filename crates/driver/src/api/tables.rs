@@ -9,6 +9,7 @@ use crate::plans::PlanMeasure;
 use crate::{report, solving};
 use cmodel_count::Distribution;
 use cmodel_model::json::line;
+use cmodel_model::table::guarded;
 use cmodel_model::typed::{Body, Type};
 
 /// What `cmodel count --by` says.
@@ -23,6 +24,18 @@ impl Counts {
     pub fn rows(&self) -> Vec<(String, Count)> {
         let shown = |value: i128| report::counts::value_text(self.ty, value, &self.puzzle.file().enums);
         self.counts.0.iter().map(|(&value, count)| (shown(value), Count(count.clone()))).collect()
+    }
+
+    /// As `--format csv` writes them.
+    pub fn to_csv(&self) -> String {
+        let is_text = matches!(self.ty, Type::Enum(_));
+        let row =
+            |(value, count): (String, Count)| vec![if is_text { guarded(&value) } else { value }, count.to_string()];
+        let rows: Vec<Vec<String>> = [vec!["value".to_owned(), "count".to_owned()]]
+            .into_iter()
+            .chain(self.rows().into_iter().map(row))
+            .collect();
+        report::csv::document(&rows, !rows.iter().all(|row| row[0].is_ascii()))
     }
 }
 

@@ -3,3 +3,4 @@
 pub mod blocked;
 pub mod conflict;
 pub mod hint;
+pub mod repair;

@@ -95,6 +95,7 @@ pub fn one_solution(model: &Model, strategy: &Strategy, seed: Option<u64>, best:
     }
     if let (Some((seed, grounded)), Some(known)) = (to_vary, best) {
         *known = start::varied(model, grounded, known, seed, strategy)?;
+        strategy.progress().notes().incumbent.iter_mut().for_each(|best| *best = known.incumbent());
     }
     Ok(())
 }

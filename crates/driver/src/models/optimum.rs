@@ -5,7 +5,7 @@ use crate::auto::{Aim, News, Strategy};
 use cmodel_encode::flat::{Formula, Linear, Lit, Var};
 use cmodel_encode::ground::Problem;
 use cmodel_model::typed::Model;
-use cmodel_work::{Incumbent, Result, Stop, Ticks, UNLIMITED};
+use cmodel_work::{Result, Stop, Ticks, UNLIMITED};
 
 pub struct Optimiser<'a> {
     pub model: &'a Model,
@@ -95,7 +95,7 @@ impl<'a> Optimiser<'a> {
     }
 
     fn publish(&self, best: &Checked, rank: usize) {
-        self.strategy.progress().notes().incumbent = Some(Incumbent::Values(best.shown.clone(), best.scores.clone()));
+        self.strategy.progress().notes().incumbent = Some(best.incumbent());
         self.describe(best, rank);
     }
 

@@ -4,7 +4,7 @@ use crate::search::cubes::Digest;
 use cmodel_encode::ground::Problem;
 use cmodel_model::check::{Fault, ModelChecker};
 use cmodel_model::typed::Model;
-use cmodel_work::{Result, Stop};
+use cmodel_work::{Incumbent, Result, Stop};
 
 /// An assignment that has passed the checker.
 #[derive(Clone, Debug)]
@@ -13,9 +13,15 @@ pub struct Checked {
     pub shown: Vec<i64>,
     /// The value of each objective.
     pub scores: Vec<i64>,
+    /// The positions of the wishes that it breaks.
+    pub broken: Vec<usize>,
 }
 
 impl Checked {
+    pub fn incumbent(&self) -> Incumbent {
+        Incumbent::Values { shown: self.shown.clone(), scores: self.scores.clone(), broken: self.broken.clone() }
+    }
+
     /// `None` if these cells are no solution of this model.
     pub fn new(model: &Model, cells: &[i64]) -> Option<Checked> {
         let mut checker = ModelChecker::new(model);
@@ -23,6 +29,7 @@ impl Checked {
             cells: cells.to_vec(),
             shown: checker.shown().collect(),
             scores: checker.scores().collect(),
+            broken: checker.broken_wishes(),
         })
     }
 }
@@ -55,7 +62,12 @@ impl<'a> Verifier<'a> {
     }
 
     pub fn checked(&mut self, values: &[i64]) -> Result<Checked> {
-        Ok(Checked { shown: self.shown(values)?, cells: self.cells.clone(), scores: self.checker.scores().collect() })
+        Ok(Checked {
+            shown: self.shown(values)?,
+            cells: self.cells.clone(),
+            scores: self.checker.scores().collect(),
+            broken: self.checker.broken_wishes(),
+        })
     }
 
     /// Lets only solutions with these scores through.

@@ -1,6 +1,7 @@
 //! Results in the words, JSON and pictures that people get.
 
 pub mod counts;
+pub mod csv;
 pub mod explanation;
 pub mod hint;
 pub mod pictures;
@@ -9,3 +10,4 @@ pub mod rules;
 mod scores;
 pub mod solution;
 pub mod stop;
+pub mod wishes;

@@ -27,15 +27,30 @@ pub fn text(puzzle: &Puzzle, style: Style, rule: &Rule, instance: &str) -> Strin
 
 /// In the order of the file. Several instances of one rule follow it, a line each.
 pub fn all_text<'a>(puzzle: &Puzzle, style: Style, constraints: impl IntoIterator<Item = &'a Constraint>) -> String {
-    let mut all: Vec<&Constraint> = constraints.into_iter().collect();
-    all.sort_by_key(|cited| cited.rule.span.start);
+    with_remarks(puzzle, style, constraints.into_iter().map(|constraint| (constraint, String::new())))
+}
+
+/// The same, with some words after each instance.
+pub fn with_remarks<'a>(
+    puzzle: &Puzzle,
+    style: Style,
+    constraints: impl Iterator<Item = (&'a Constraint, String)>,
+) -> String {
+    let mut all: Vec<(&Constraint, String)> = constraints.collect();
+    all.sort_by_key(|cited| cited.0.rule.span.start);
     let (cited, left_out) = all.split_at(all.len().min(MOST_CITED));
     let mut lines = String::new();
-    for same in cited.chunk_by(|a, b| a.rule == b.rule) {
-        lines += &text(puzzle, style, &same[0].rule, if same.len() == 1 { &same[0].instance } else { "" });
-        let name = same[0].rule.name.as_ref().map_or("for ".to_owned(), |name| format!("{name}, "));
-        let instances = same.iter().filter(|one| same.len() > 1 && !one.instance.is_empty());
-        lines.extend(instances.map(|one| format!("      {}\n", printable(&format!("{name}{}", one.instance)))));
+    for same in cited.chunk_by(|a, b| a.0.rule == b.0.rule) {
+        if let [(only, remark)] = same {
+            lines += &format!("{}{remark}\n", text(puzzle, style, &only.rule, &only.instance).trim_end_matches('\n'));
+            continue;
+        }
+        lines += &text(puzzle, style, &same[0].0.rule, "");
+        let name = same[0].0.rule.name.as_ref().map_or("for ".to_owned(), |name| format!("{name}, "));
+        let instances = same.iter().filter(|one| !one.0.instance.is_empty());
+        lines.extend(
+            instances.map(|(one, remark)| format!("      {}{remark}\n", printable(&format!("{name}{}", one.instance)))),
+        );
     }
     match left_out.len() {
         0 => lines,

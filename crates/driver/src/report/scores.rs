@@ -1,8 +1,9 @@
 //! The objective of a solution, and how far it may be from the best.
 
+use super::wishes;
 use crate::outcome::Outcome;
-use cmodel_model::Puzzle;
 use cmodel_model::typed::{Body, Ranking};
+use cmodel_model::{Puzzle, put};
 use serde_json::Value;
 
 fn ranking<'a>(puzzle: &'a Puzzle, outcome: &Outcome) -> Option<&'a Ranking> {
@@ -26,9 +27,18 @@ fn as_text(ranking: &Ranking, values: &[i64]) -> String {
 
 pub fn add_to_json(puzzle: &Puzzle, outcome: &Outcome, summary: &mut Value) {
     let Some(ranking) = ranking(puzzle, outcome) else { return };
-    summary["objective"] = as_json(ranking, &outcome.scores);
-    if let Some(bounds) = bounds(outcome) {
-        summary["bound"] = as_json(ranking, &bounds);
+    let (bounds, (penalty, own)) = (bounds(outcome).unwrap_or_default(), ranking.split(&outcome.scores));
+    let (penalty_bound, own_bounds) = ranking.split(&bounds);
+    let list = |values: &[i64]| (!values.is_empty()).then(|| as_json(ranking, values));
+    let entries = [
+        ("penalty", penalty.map(|&penalty| penalty.into())),
+        ("penalty_bound", penalty_bound.map(|&bound| bound.into())),
+        ("broken", outcome.broken.as_ref().map(|broken| wishes::json(puzzle, broken))),
+        ("objective", list(own)),
+        ("bound", list(own_bounds)),
+    ];
+    for (key, value) in entries {
+        value.into_iter().for_each(|value| summary[key] = value);
     }
 }
 
@@ -43,11 +53,22 @@ fn gap(scores: &[i64], bounds: &[i64]) -> String {
 
 pub fn text(puzzle: &Puzzle, outcome: &Outcome) -> String {
     let Some(ranking) = ranking(puzzle, outcome) else { return String::new() };
-    let verdict = if outcome.is_unproved { "the best found, not proved optimal" } else { "proved optimal" };
-    let mut text = format!("Objective: {}, {verdict}.\n", as_text(ranking, &outcome.scores));
-    if let Some(bounds) = bounds(outcome) {
-        text +=
-            &format!("No solution is better than {}, {}.\n", as_text(ranking, &bounds), gap(&outcome.scores, &bounds));
+    let (bounds, (penalty, own)) = (bounds(outcome).unwrap_or_default(), ranking.split(&outcome.scores));
+    let (penalty_bound, own_bounds) = ranking.split(&bounds);
+    let verdict = |is_proved: bool| if is_proved { "proved optimal" } else { "the best found, not proved optimal" };
+    let (mut text, is_penalty_proved) =
+        (String::new(), !outcome.is_unproved || !own.is_empty() && penalty == penalty_bound);
+    if let Some(&penalty) = penalty {
+        put!(text, "Penalty: {penalty}, {}.\n", verdict(is_penalty_proved));
+        if let Some(&bound) = penalty_bound.filter(|_| !is_penalty_proved) {
+            put!(text, "No solution has less than {bound}, {}.\n", gap(&[penalty], &[bound]));
+        }
+    }
+    if !own.is_empty() {
+        put!(text, "Objective: {}, {}.\n", as_text(ranking, own), verdict(!outcome.is_unproved));
+        if !own_bounds.is_empty() && penalty == penalty_bound {
+            put!(text, "No solution is better than {}, {}.\n", as_text(ranking, own_bounds), gap(own, own_bounds));
+        }
     }
     text
 }

@@ -5,6 +5,7 @@ use super::{assignments, model_runs, read, seeds, solutions};
 use crate::answer::{Answer, judge};
 use crate::backend::Backend;
 use crate::explain::{Reason, explain};
+use crate::insight::repair::{Repair, repair};
 use crate::insight::{self, hint::Hint};
 use crate::question::Amount;
 use crate::question::{Question, Shard};
@@ -257,4 +258,47 @@ fn hints_force_just_the_values_that_all_solutions_share() {
             }
         }
     }
+}
+
+#[test]
+fn penalties_and_repairs_are_the_least_that_brute_force_finds() {
+    let mut repaired = 0;
+    for seed in seeds(120) {
+        let sample = sample(seed);
+        // Each constraint stands beside its negation, so that some must go.
+        let sides = |at: usize| [(at, true), (at, false)].into_iter().take(if at == 0 { 2 } else { 1 });
+        let rules: Vec<(usize, bool)> = (0..sample.constraints.len()).flat_map(sides).collect();
+        let text = |&(at, truth): &(usize, bool)| {
+            format!("\"{}{}\"", if truth { "" } else { "not " }, sample.constraints[at].text)
+        };
+        let cost = |values: &Vec<i64>, weight: fn(usize) -> i64| -> i64 {
+            let is_broken = |(_, (at, truth)): &(usize, &(usize, bool))| {
+                ((sample.constraints[*at].value)(values) == Some(1)) != *truth
+            };
+            rules.iter().enumerate().filter(is_broken).map(|(number, _)| weight(number)).sum()
+        };
+        let (all, weight): (_, fn(usize) -> i64) = (assignments(&sample.domains), |number| (number as i64 * 3 + 2) % 5);
+        let least = |weight| all.iter().map(|values| cost(values, weight)).min().unwrap();
+        let wish = |(number, rule)| format!("  - {{rule: {}, weight: {}}}\n", text(rule), weight(number));
+        let wishes = read(&format!(
+            "{}prefer:\n{}",
+            sample.declarations,
+            rules.iter().enumerate().map(wish).collect::<String>()
+        ));
+        let strict = read(&format!(
+            "{}constraints: [{}]",
+            sample.declarations,
+            rules.iter().map(text).collect::<Vec<_>>().join(", ")
+        ));
+        let best: Vec<Vec<i64>> = all.iter().filter(|values| cost(values, weight) == least(weight)).cloned().collect();
+        let run = model_runs(seed).swap_remove(seed as usize % 7);
+        let Ok(mut found) = solutions(&wishes, &run, Amount::All) else { continue };
+        found.sort();
+        assert_eq!(found, best, "seed {seed}");
+        if let Ok(Repair::Found { given_up, shown, .. }) = repair(&strict, &run) {
+            assert_eq!([given_up.len() as i64, cost(&shown, |_| 1)], [least(|_| 1); 2], "seed {seed}");
+            repaired += 1;
+        }
+    }
+    assert!(10 * repaired > 9 * seeds(120).count());
 }

@@ -111,6 +111,9 @@ impl Generator<'_> {
             }
             5 => number(format!("-{x}"), vec![a], |v| Some(-v[0])),
             6 => number(format!("abs({x})"), vec![a], |v| Some(v[0].abs())),
+            7 if depth == 1 && self.random.bool() => {
+                number(format!("{x} ** min(abs({y}), 2)"), vec![a, b], |v| Some(v[0].pow(v[1].abs().min(2) as u32)))
+            }
             7 => {
                 let power = self.random.u32(..if depth == 1 { 4 } else { 3 });
                 number(format!("{x} ** {power}"), vec![a], move |v| Some(v[0].pow(power)))
@@ -228,7 +231,11 @@ impl Generator<'_> {
             7 => {
                 let rows: Vec<Vec<i64>> =
                     (0..self.random.usize(1..8)).map(|_| (0..n).map(|_| self.random.i64(0..=2)).collect()).collect();
-                truth(format!("table({all}, {rows:?})"), items, move |v| rows.iter().any(|row| row == v))
+                let wildcard = if self.random.bool() { 2 } else { 9 };
+                let written = format!("{rows:?}").replace(&wildcard.to_string(), "'*'");
+                let fits =
+                    move |row: &Vec<i64>, v: &[i64]| row.iter().zip(v).all(|(&cell, &x)| cell == x || cell == wildcard);
+                truth(format!("table({all}, {written})"), items, move |v| rows.iter().any(|row| fits(row, v)))
             }
             8 => truth(format!("circuit({all})"), items, move |v| {
                 let next = |at: &i64| v.get(usize::try_from(at - 1).ok()?).copied();

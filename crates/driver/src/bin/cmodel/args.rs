@@ -61,7 +61,7 @@ pub enum Command {
     Check {
         #[command(flatten)]
         common: Common,
-        /// What `solve` printed as JSON or YAML, one solution out of it, a drawn board or a list of actions
+        /// What `solve` printed as JSON, YAML or CSV, one solution out of it, a drawn board or a list of actions
         answer: Option<PathBuf>,
     },
     /// Say why there is no solution
@@ -69,6 +69,9 @@ pub enum Command {
     Explain {
         #[command(flatten)]
         common: Common,
+        /// Find the fewest rules to give up, and a solution of the rest
+        #[arg(long)]
+        repair: bool,
     },
     /// Say whether the solution is unique, and what all solutions share
     #[command(
@@ -130,8 +133,8 @@ pub struct Common {
     /// Replace one of the file's params
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = param)]
     pub params: Vec<(String, String)>,
-    /// Replace params and enums by those in a YAML or JSON file; for MiniZinc, a data file
-    #[arg(long, value_name = "FILE")]
+    /// Replace params by those in a YAML or JSON file, or one param by a .csv, .tsv, .xlsx or text file
+    #[arg(long, value_name = "[NAME=]FILE")]
     pub data: Vec<PathBuf>,
     /// How to print the result
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
@@ -255,6 +258,7 @@ pub enum Format {
     Json,
     Jsonl,
     Yaml,
+    Csv,
     Svg,
 }
 

@@ -52,6 +52,7 @@ pub fn ending(job: &Job, written: Written) -> String {
         Task::Shares => json!({"count": null, "shares": null, "complete": false}),
         Task::Check(_) => json!({"valid": null, "status": "unknown", "complete": false}),
         Task::Explain => json!({"conflict": null, "status": "unknown", "complete": false}),
+        Task::Repair => json!({"give_up": null, "status": "unknown", "complete": false}),
         Task::Hint { .. } => json!({"unique": null, "forced": null, "status": "unknown", "complete": false}),
         Task::Encode(_) => json!({"status": "unknown", "complete": false}),
     };
@@ -76,13 +77,22 @@ fn run(job: &Job) -> Result<Exit, Failure> {
             listing::solve(job, puzzle, *amount, &start.iter().fold(options, Options::start_from))
         }
         Task::FlatZinc(flags) => protocol::solve(job, puzzle(job)?, flags),
+        _ if job.common.format == Format::Csv
+            && !matches!(job.task, Task::Count | Task::CountBy(_) | Task::CountEach(_)) =>
+        {
+            Err(Failure::of_usage("only `solve` and `count` write CSV; write `--format text`, `json` or `yaml`"))
+        }
         Task::Hint { one } => hint(job, puzzle(job)?, *one),
         _ if job.common.format == Format::Svg => {
             Err(Failure::of_usage("only `solve` and `hint` draw; write `--format text`, `json` or `yaml`"))
         }
         Task::Count => count(job, puzzle(job)?),
         Task::CountBy(expression) => {
-            job.print(&puzzle(job)?.count_by(expression, &job.options)?);
+            let counts = puzzle(job)?.count_by(expression, &job.options)?;
+            match job.common.format {
+                Format::Csv => job.output.finish(&counts.to_csv()),
+                _ => job.print(&counts),
+            }
             Ok(Exit::Done)
         }
         Task::CountEach(each) => each.count(job),
@@ -96,6 +106,11 @@ fn run(job: &Job) -> Result<Exit, Failure> {
             let explanation = puzzle(job)?.explain(&job.options)?;
             job.print(&explanation);
             exit(!explanation.is_solvable(), explanation.error())
+        }
+        Task::Repair => {
+            let repair = puzzle(job)?.repair(&job.options)?;
+            job.print(&repair);
+            exit(repair.solution().is_some(), repair.error())
         }
         Task::Encode(format) => {
             let export = puzzle(job)?.export(*format, &job.options)?;
@@ -118,6 +133,7 @@ fn count(job: &Job, puzzle: &Puzzle) -> Result<Exit, Failure> {
     let count = puzzle.count(&job.options)?.to_string();
     job.output.finish(&match job.common.format {
         Format::Text => count + "\n",
+        Format::Csv => format!("count\n{count}\n"),
         format => document(&line(&json!({"count": count, "complete": true})), format),
     });
     Ok(Exit::Done)

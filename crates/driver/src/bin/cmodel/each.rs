@@ -37,6 +37,7 @@ impl Each {
 
     pub fn count(&self, job: &Job) -> Result<Exit, Failure> {
         let (inputs, mut warned) = (Inputs::read(job)?, Vec::new());
+        let mut header = "value,count\n";
         for value in self.ranges.iter().cloned().flatten() {
             let puzzle = inputs.puzzle(Some((&self.name, &value.to_string())))?;
             for warning in puzzle.warnings().iter().map(|warning| format!("{warning}\n")) {
@@ -46,10 +47,13 @@ impl Each {
                 }
             }
             let count = puzzle.count(&job.options)?.to_string();
-            if job.common.format == Format::Text {
-                job.output.append(|pending| pending.text += &format!("{value}\t{count}\n"));
-                job.output.flush();
-            }
+            let row = match job.common.format {
+                Format::Text => format!("{value}\t{count}\n"),
+                Format::Csv => format!("{}{value},{count}\n", std::mem::take(&mut header)),
+                _ => String::new(),
+            };
+            job.output.append(|pending| pending.text += &row);
+            job.output.flush();
             self.rows.lock().unwrap_or_else(PoisonError::into_inner).push(json!({"value": value, "count": count}));
         }
         if job.prints_object() {

@@ -34,6 +34,14 @@ pub fn read(path: &Path) -> Result<Source, BadInput> {
     Err(BadInput::of_file(&name, &problem, help))
 }
 
+/// `FILE`, or `NAME=FILE`. A file that exists wins, whatever its name.
+fn read_data(argument: &Path) -> Result<Source, BadInput> {
+    match argument.to_str().and_then(|text| text.split_once('=')).filter(|_| !argument.exists()) {
+        Some((param, file)) if !param.contains(['/', '\\', '.']) => Ok(read(Path::new(file))?.replacing(param.trim())),
+        _ => read(argument),
+    }
+}
+
 /// A command's file with its data and params. Standard input can be read only once, so they are kept.
 pub struct Inputs<'a> {
     job: &'a Job,
@@ -55,7 +63,7 @@ impl<'a> Inputs<'a> {
             return Err(BadInput::of_file(&name, "this is no `.fzn` file", "for a YAML model, write `cmodel solve`"));
         }
         let file = read(&common.file)?;
-        let data = common.data.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
+        let data = common.data.iter().map(|argument| read_data(argument)).collect::<Result<_, _>>()?;
         Ok(Inputs { job, file, data })
     }
 
@@ -66,7 +74,7 @@ impl<'a> Inputs<'a> {
         if !minizinc::is_model(&self.job.common.file) {
             return Ok(Puzzle::read(&self.file, &self.data, &params, &self.job.options)?);
         }
-        let cites_rules = matches!(self.job.task, Task::Explain | Task::Check(Some(_)));
+        let cites_rules = matches!(self.job.task, Task::Explain | Task::Repair | Task::Check(Some(_)));
         match self.compiled(&params, cites_rules)? {
             // With paths, the error has its place in the user's own file.
             Err(fault) if !cites_rules && !fault.diagnostics().is_empty() => {

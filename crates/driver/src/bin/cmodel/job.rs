@@ -19,6 +19,7 @@ pub enum Task {
     Shares,
     Check(Option<PathBuf>),
     Explain,
+    Repair,
     Hint { one: bool },
     Encode(ExportFormat),
 }
@@ -62,7 +63,7 @@ impl Job {
         match self.common.format {
             Format::Json | Format::Yaml => true,
             Format::Jsonl => !matches!(self.task, Task::Solve { .. }),
-            Format::Text | Format::Svg => false,
+            Format::Text | Format::Csv | Format::Svg => false,
         }
     }
 

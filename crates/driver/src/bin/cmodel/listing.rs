@@ -3,8 +3,8 @@
 use crate::args::Format;
 use crate::errors::Failure;
 use crate::job::Job;
-use crate::output::{Exit, Pending, Written, document};
-use cmodel::{Amount, Error, ErrorKind, Options, Outcome, Picture, Puzzle, Report, Solution};
+use crate::output::{Exit, Pending, Written, document, tell};
+use cmodel::{Amount, Csv, Error, ErrorKind, Options, Outcome, Picture, Puzzle, Report, Solution};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::put;
 use std::ops::ControlFlow;
@@ -32,12 +32,20 @@ struct Printer<'a> {
     /// The one solution, which follows its status.
     held: String,
     picture: Picture,
+    csv: Csv,
 }
 
 impl<'a> Printer<'a> {
     fn new(job: &'a Job, puzzle: &Puzzle, amount: Amount) -> Self {
         let picture = if amount == Amount::All { Picture::of_all(puzzle) } else { Picture::gallery(puzzle) };
-        Printer { job, amount, printed: 0, held: String::new(), picture }
+        Printer {
+            job,
+            amount,
+            printed: 0,
+            held: String::new(),
+            picture,
+            csv: if amount == Amount::One { Csv::of_one() } else { Csv::of_many() },
+        }
     }
 
     /// `append` gives access to the output, for a solution that can be written at once.
@@ -45,6 +53,12 @@ impl<'a> Printer<'a> {
         self.printed += 1;
         match self.job.common.format {
             Format::Json | Format::Yaml if self.amount == Amount::One => solution.write_json(&mut self.held),
+            Format::Csv => {
+                let rows = self.csv.rows(solution);
+                append(&|pending| {
+                    (pending.text, pending.written) = (std::mem::take(&mut pending.text) + &rows, Written::Listing)
+                });
+            }
             Format::Svg => self.picture.add(solution)?,
             _ => append(&|pending| self.stream(solution, pending)),
         }
@@ -87,6 +101,11 @@ impl<'a> Printer<'a> {
     fn last(&self, outcome: &Outcome) -> Result<String, Error> {
         Ok(match self.job.common.format {
             Format::Text => outcome.to_text(self.job.output.has_colour),
+            // What is said beside the solutions has no place in the table.
+            Format::Csv => {
+                tell(&outcome.to_text(false));
+                String::new()
+            }
             Format::Svg => self.picture.to_svg(outcome, &self.job.options)?,
             format => ending(format, &outcome.to_json(), (!self.has_streamed()).then_some(&self.held)),
         })

@@ -27,7 +27,8 @@ fn main() {
         Command::Count { common, subset, each: Some(each), .. } => work(common, subset, Task::CountEach(each)),
         Command::Count { common, subset, .. } => work(common, subset, Task::Count),
         Command::Check { common, answer } => work(common, Subset::default(), Task::Check(answer)),
-        Command::Explain { common } => work(common, Subset::default(), Task::Explain),
+        Command::Explain { common, repair: true } => work(common, Subset::default(), Task::Repair),
+        Command::Explain { common, .. } => work(common, Subset::default(), Task::Explain),
         // A hint's picture is shaded by the shares anyway.
         Command::Hint { common, shares: true, .. } if common.format != Format::Svg => {
             work(common, Subset::default(), Task::Shares)

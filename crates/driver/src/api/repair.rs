@@ -1,0 +1,91 @@
+//! The least that must go, for there to be a solution.
+
+use super::error::Error;
+use super::options::Options;
+use super::puzzle::Puzzle;
+use super::report::{Report, display_as_text};
+use super::results::Solution;
+use crate::draw::text::Style;
+use crate::insight::repair;
+use crate::outcome::Found;
+use crate::report::{rules, solution};
+use cmodel_model::diagnostic::plural;
+use cmodel_model::json::line;
+use cmodel_model::typed::Constraint;
+use serde_json::{Value, json};
+
+/// What `cmodel explain --repair` says.
+pub struct Repair {
+    is_needless: bool,
+    given_up: Vec<Constraint>,
+    solution: Option<Solution>,
+    error: Option<Error>,
+}
+
+impl Repair {
+    /// A solution of the rules that are kept. `None` if nothing need be given up, or nothing would help.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.solution.as_ref()
+    }
+
+    /// Why it was cut short. Giving up fewer rules may then be enough.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+}
+
+impl Report for Repair {
+    fn to_text(&self, colour: bool) -> String {
+        let Some(rest) = &self.solution else {
+            let needless = "There is a solution, so there is nothing to repair.\n";
+            let hopeless =
+                "Giving up rules does not help: some domain is empty, or some shown value is never defined.\n";
+            return if self.is_needless { needless } else { hopeless }.to_owned();
+        };
+        let cited = rules::all_text(rest.puzzle.file(), Style { colour }, &self.given_up);
+        let verdict = match self.error {
+            None => "No fewer will do.",
+            Some(_) => "This is the best found: the search was stopped, and fewer may be enough.",
+        };
+        format!(
+            "Give up {}:\n\n{cited}\n{verdict} The others then allow:\n\n{}",
+            plural(self.given_up.len(), "rule"),
+            rest.to_text(colour)
+        )
+    }
+
+    fn to_json(&self) -> String {
+        let Some(rest) = &self.solution else {
+            let status = if self.is_needless { "solved" } else { "unsatisfiable" };
+            return line(&json!({"give_up": self.is_needless.then_some([0; 0]), "status": status, "complete": true}));
+        };
+        let (file, is_complete) = (rest.puzzle.file(), self.error.is_none());
+        let cited: Value = self.given_up.iter().map(|cited| rules::json(file, &cited.rule, &cited.instance)).collect();
+        let solution = solution::json(file, rest.puzzle.shapes(), rest.found());
+        line(&json!({"give_up": cited, "minimal": is_complete, "complete": is_complete, "solutions": [solution]}))
+    }
+}
+
+display_as_text!(Repair);
+
+impl Puzzle {
+    /// The fewest instances of a model's constraints to give up, and a solution of the rest.
+    ///
+    /// ```
+    /// let puzzle = cmodel::Puzzle::parse("variables: {x: 1..9}\nconstraints: [x > 5, x < 3, x < 2]")?;
+    /// let repair = puzzle.repair(&cmodel::Options::new())?;
+    /// assert_eq!(repair.solution().unwrap().values("x"), Some(&[1][..]));
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn repair(&self, options: &Options) -> Result<Repair, Error> {
+        let none = |is_needless: bool| Repair { is_needless, given_up: Vec::new(), solution: None, error: None };
+        Ok(match self.work(options, |run| repair::repair(self.file(), run))? {
+            repair::Repair::Needless => none(true),
+            repair::Repair::Hopeless => none(false),
+            repair::Repair::Found { given_up, shown, stop } => {
+                let solution = Some(Solution::new(self, Found::Values(&shown, &[])));
+                Repair { given_up, solution, error: stop.map(|stop| self.error(&stop)), ..none(false) }
+            }
+        })
+    }
+}

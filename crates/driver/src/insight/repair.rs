@@ -1,0 +1,47 @@
+//! The fewest constraints to give up, so that the rest can hold.
+
+use crate::models::{Checked, any_solution, one_solution};
+use crate::run::Run;
+use cmodel_encode::Refusal;
+use cmodel_model::Puzzle;
+use cmodel_model::typed::{Body, Constraint};
+use cmodel_work::{Result, Stop, declined};
+
+pub enum Repair {
+    Needless,
+    /// Not even without any constraints is there a solution.
+    Hopeless,
+    /// After a stop, fewer may be enough.
+    Found {
+        given_up: Vec<Constraint>,
+        shown: Vec<i64>,
+        stop: Option<Stop>,
+    },
+}
+
+pub fn repair(puzzle: &Puzzle, run: &Run) -> Result<Repair> {
+    run.check_fit(puzzle)?;
+    let Body::Model(model) = &puzzle.body else {
+        return declined("`--repair` is for models; for a plan, `explain` alone names the rules that stand in the way");
+    };
+    if !model.bounding.premises.is_empty() {
+        return declined(
+            "`--repair` needs a domain for every variable, since the rules that bound one might be given up",
+        );
+    }
+    if any_solution(model, &[], &run.strategy)?.is_some() {
+        return Ok(Repair::Needless);
+    }
+    let relaxed = model.with_constraints_as_wishes().map_err(|fault| Refusal::Overflow(Some(fault.span)))?;
+    let mut best: Option<Checked> = None;
+    let stop = one_solution(&relaxed, &run.strategy, None, &mut best).err();
+    match (best, stop) {
+        (None, None) => Ok(Repair::Hopeless),
+        (Some(best), stop) if stop.as_ref().is_none_or(Stop::is_unknown) => {
+            let wishes = relaxed.ranking.wishes.unwrap_or_default();
+            let given_up = best.broken.iter().map(|&at| wishes[at].constraint.clone()).collect();
+            Ok(Repair::Found { given_up, shown: best.shown, stop })
+        }
+        (_, stop) => Err(stop.unwrap_or(Stop::Interrupted)),
+    }
+}
