@@ -1,27 +1,37 @@
-# A week's roster for five nurses, with as few wishes refused as can be. It shows enums as values, `count`,
-# implication, and `regular`. With `-D nights=1` there is no roster, and `cmodel explain` says why.
+# A ward's roster, from spreadsheets. docs/rosters.md walks through a month for twenty people.
 #
-#   $ cmodel solve models/roster.yaml
-#   ...
-#   Objective: 1, proved optimal.
-name: A nurse roster
+#   $ cmodel solve models/roster.yaml | tail -1
+#   Penalty: 0, proved optimal.
+name: Ward roster
 enums:
-  Nurse: [A, B, C, D, E]
-  Day: [Mon, Tue, Wed, Thu, Fri, Sat, Sun]
-  Shift: [early, late, night, free]
+  Nurse: {column: staff.name}
+  Shift: [day, night, "off"]
 params:
-  needed: {early: 1, late: 1, night: 1, free: 0}
-  nights: 2
-  wishes: [[A, Sat], [A, Sun], [B, Sat], [C, Sat], [D, Mon], [E, Wed]]   # days that a nurse would like off
+  days: 28
+  staff:
+    table: |
+      name,senior
+      Amara,true
+      Björn,true
+      Chloé,false
+      D'Arcy,false
+  leave:
+    table: |
+      nurse,first,last
+  requests:
+    table: |
+      nurse,date,shift,weight
+      Björn,1,night,2
+  need: {day: 3 * len(staff) // 10, night: 3 * len(staff) // 20, "off": 0}
+  most: 15
 variables:
-  shift: {shape: [Nurse, Day], domain: Shift}
+  shift: {shape: [Nurse, days], domain: Shift}
 constraints:
-  - cover: all(count(shift[.., d], s) >= needed[s] for d in Day for s in Shift if s != free)
-  - workload: all(2 <= count(shift[n], free) <= 3 for n in Nurse)
-  - few nights: all(count(shift[n], night) <= nights for n in Nurse)
-  # State 2 is the day after a night shift, which is followed by another or by a free day.
-  - rest after nights: >
-      all(regular(shift[n], [[1, early, 1], [1, late, 1], [1, free, 1], [1, night, 2], [2, night, 2], [2, free, 1]],
-      1, [1, 2]) for n in Nurse)
-  - whole weekends: all(shift[n, Sat] == night -> shift[n, Sun] == night for n in Nurse)
-minimize: count(shift[n, d] != free for n, d in wishes)
+  - cover: all(count(shift[.., d], s) >= need[s] for d in 1..days for s in Shift)
+  - a senior by day: all(any(shift[p.name, d] == day for p in staff if p.senior) for d in 1..days)
+  - rest after a night: all(shift[n, d] == night -> shift[n, d + 1] != day for n in Nurse for d in 1..days - 1)
+  - contract: all(days - count(shift[n], off) <= most for n in Nurse)
+  - leave: all(shift[l.nurse, d] == off for l in leave for d in l.first..l.last)
+prefer:
+  - requests: {for: r in requests, rule: "shift[r.nurse, r.date] == r.shift", weight: r.weight}
+  - no long runs: all(off in shift[n, d..d + 5] for n in Nurse for d in 1..days - 5)
