@@ -7,9 +7,10 @@ from measure import ROOT
 from minizinc import minizinc, minizinc_counts
 from optima import optima
 from structure import structure
+from tables import tables
 from targets import balloons, counting, encodings, grounding, insight, river, web
 
-ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, minizinc, minizinc_counts, encodings, web]
+ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, tables, minizinc, minizinc_counts, encodings, web]
 SUITES = {suite.__name__: suite for suite in ALL}
 
 
