@@ -77,7 +77,7 @@ pub fn canonical(key: &Node) -> String {
 }
 
 macro_rules! section {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $shape:ty,)* }) => {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $shape:ty),* $(,)? }) => {
         #[derive(Default, JsonSchema)]
         $(#[$meta])*
         pub struct $name {
