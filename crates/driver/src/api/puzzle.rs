@@ -27,12 +27,13 @@ pub struct Source {
     pub(super) name: String,
     pub(super) bytes: Arc<Vec<u8>>,
     param: Option<String>,
+    is_of_values: bool,
 }
 
 impl Source {
     /// From bytes or text in memory.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Source {
-        Source { name: name.into(), bytes: Arc::new(bytes.into()), param: None }
+        Source { name: name.into(), bytes: Arc::new(bytes.into()), param: None, is_of_values: false }
     }
 
     /// As data, it then replaces this one param, as by `--data NAME=FILE`. Its name's ending says what it is: `.csv`,
@@ -50,8 +51,13 @@ impl Source {
         Source { param: Some(param.into()), ..self }
     }
 
+    /// As data in JSON, its strings are then members or drawings, and never expressions.
+    pub fn of_values(self) -> Source {
+        Source { is_of_values: true, ..self }
+    }
+
     fn as_data(&self) -> Data<'_> {
-        Data { name: &self.name, bytes: &self.bytes, param: self.param.as_deref() }
+        Data { name: &self.name, bytes: &self.bytes, param: self.param.as_deref(), is_of_values: self.is_of_values }
     }
 
     /// Reads no more than is needed to tell that a file is past the limit on its size.

@@ -105,6 +105,11 @@ impl Solution {
         }
     }
 
+    /// An SVG document, as `--format svg` draws it.
+    pub fn to_svg(&self) -> String {
+        crate::report::pictures::solution(self.puzzle.file(), self.found()).document(self.puzzle.file())
+    }
+
     /// The cells of a model's shown variable, row by row. Booleans are 0 and 1, and enum members count from 1.
     pub fn values(&self, name: &str) -> Option<&[i64]> {
         let (Body::Model(model), Content::Values(values, _)) = (&self.puzzle.file().body, &self.content) else {

@@ -53,6 +53,8 @@ pub struct Data<'a> {
     pub bytes: &'a [u8],
     /// The one param that it replaces. Without one, it is a mapping from their names.
     pub param: Option<&'a str>,
+    /// Whether its quoted text is never an expression.
+    pub is_of_values: bool,
 }
 
 #[derive(Debug)]

@@ -29,6 +29,7 @@ fn is_yaml(name: &str) -> bool {
 fn document(sources: &mut Sources, data: &Data) -> Result<Node> {
     let file = yaml::text::add_file(sources, data.name, data.bytes)?;
     yaml::parse(sources, file)?
+        .map(|node| if data.is_of_values { node.verbatim() } else { node })
         .ok_or_else(|| error(file, "the data file is empty").help("write `name: value` for each param to replace"))
 }
 

@@ -41,7 +41,9 @@ impl Reader<'_> {
         let text = node.as_str();
         let is_value =
             || syntax::is_name(text) || text.parse::<i64>().is_ok() || crate::table::boolean(text, false).is_some();
-        text == "*" || self.unroller.has_unnamed_members() && !is_value() && self.unroller.member(text).is_some()
+        matches!(node.content, Content::Text(_, yaml::Style::Verbatim))
+            || text == "*"
+            || self.unroller.has_unnamed_members() && !is_value() && self.unroller.member(text).is_some()
     }
 
     /// Whether YAML has taken the brackets of a comprehension for its own.
@@ -51,7 +53,10 @@ impl Reader<'_> {
             text.match_indices(" for ")
                 .any(|(at, _)| text[..at].matches(['(', '[']).count() == text[..at].matches([')', ']']).count())
         };
-        self.unroller.sources.text(node.span).starts_with('[') && super::one_or_many(node).iter().any(bare_for)
+        let is_value = |item: &Node| matches!(item.content, Content::Text(_, yaml::Style::Verbatim));
+        !super::one_or_many(node).iter().any(is_value)
+            && self.unroller.sources.text(node.span).starts_with('[')
+            && super::one_or_many(node).iter().any(bare_for)
     }
 
     /// An expression whose names are all known.

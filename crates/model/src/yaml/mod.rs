@@ -37,9 +37,24 @@ pub enum Style {
     Literal,
     /// After `>`.
     Folded,
+    /// In quotes, in a file of values: it is never an expression.
+    Verbatim,
 }
 
 impl Node {
+    /// With all quoted text, but for the keys, taken as it is.
+    pub fn verbatim(&self) -> Node {
+        let content = match &self.content {
+            Content::Text(text, Style::Quoted) => Content::Text(text.clone(), Style::Verbatim),
+            Content::Text(..) => self.content.clone(),
+            Content::List(items) => Content::List(items.iter().map(Node::verbatim).collect()),
+            Content::Map(entries) => {
+                Content::Map(entries.iter().map(|(key, value)| (key.clone(), value.verbatim())).collect())
+            }
+        };
+        Node { span: self.span, content }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(&self.content, Content::Text(text, Style::Plain) if matches!(&**text, "" | "~" | "null"))
     }
@@ -92,7 +107,8 @@ impl Node {
     /// lines make the two differ; the text is matched against the source from left to right.
     pub fn offsets(&self, sources: &Sources) -> Vec<u32> {
         let (text, source) = (self.as_str(), sources.text(self.span));
-        let mut at = usize::from(matches!(self.content, Content::Text(_, Style::Quoted))).min(source.len());
+        let mut at =
+            usize::from(matches!(self.content, Content::Text(_, Style::Quoted | Style::Verbatim))).min(source.len());
         let mut offsets = Vec::with_capacity(text.len() + 1);
         for c in text.chars() {
             let rest = source.get(at..).unwrap_or("");
