@@ -1,0 +1,149 @@
+//! `cmodel._native`: the library's calls, with JSON in and out. The Python in `cmodel/` makes them pleasant.
+
+mod options;
+mod waiting;
+
+use cmodel::{Amount, Csv, Error, ErrorKind, Monitor, Report, Source};
+use pyo3::prelude::*;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, sync_channel};
+
+/// A name and its bytes.
+type File = (String, Vec<u8>);
+
+/// As JSON, and as text.
+fn told(report: &dyn Report) -> (String, String) {
+    (report.to_json(), report.to_text(false))
+}
+
+#[pyclass(frozen)]
+struct Solution(cmodel::Solution);
+
+#[pymethods]
+impl Solution {
+    fn json(&self) -> String {
+        self.0.to_json()
+    }
+
+    fn text(&self) -> String {
+        self.0.to_text(false)
+    }
+
+    fn svg(&self) -> String {
+        self.0.to_svg()
+    }
+
+    fn csv(&self) -> String {
+        Csv::of_one().rows(&self.0)
+    }
+
+    fn scores(&self) -> (Option<i64>, Vec<i64>) {
+        (self.0.penalty(), self.0.objectives().to_vec())
+    }
+}
+
+#[pyclass(frozen)]
+struct Solutions {
+    receiver: Mutex<Receiver<Result<cmodel::Solution, Error>>>,
+    monitor: Monitor,
+}
+
+#[pymethods]
+impl Solutions {
+    fn next(&self, py: Python) -> PyResult<Option<Solution>> {
+        let next = waiting::receive(py, &self.receiver, &self.monitor)?.transpose();
+        Ok(next.map_err(|error| waiting::exception(py, &error, &self.monitor))?.map(Solution))
+    }
+}
+
+impl Drop for Solutions {
+    fn drop(&mut self) {
+        self.monitor.stop();
+    }
+}
+
+#[pyclass(frozen)]
+struct Puzzle(cmodel::Puzzle);
+
+#[pymethods]
+impl Puzzle {
+    /// Each data file comes with the param that it replaces, if it is for one. `values` is a JSON object of params.
+    #[new]
+    fn new(py: Python, file: File, data: Vec<(File, Option<String>)>, values: Option<String>) -> PyResult<Puzzle> {
+        let source = |((name, bytes), param): (File, Option<String>)| {
+            param.into_iter().fold(Source::new(name, bytes), Source::replacing)
+        };
+        let data: Vec<Source> =
+            data.into_iter().map(source).chain(values.map(|json| Source::new("<params>", json).of_values())).collect();
+        let (options, monitor) = options::parse("{}");
+        waiting::run(py, &monitor, move || cmodel::Puzzle::read(&Source::new(file.0, file.1), &data, &[], &options))
+            .map(Puzzle)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().iter().map(ToString::to_string).collect()
+    }
+
+    fn outline(&self) -> String {
+        self.0.outline()
+    }
+
+    /// The solutions, what is said beside them, and any warning about the start. `draws` has their number and seed.
+    #[allow(clippy::type_complexity)]
+    fn search(
+        &self,
+        py: Python,
+        keywords: &str,
+        start: Option<File>,
+        draws: Option<(u64, u64)>,
+    ) -> PyResult<(Vec<Solution>, (String, String), Option<String>)> {
+        let (puzzle, (options, monitor)) = (self.0.clone(), options::parse(keywords));
+        waiting::run(py, &monitor, move || {
+            let start = start.map(|(name, bytes)| puzzle.start(&Source::new(name, bytes), &options)).transpose()?;
+            let (amount, mut found) =
+                (draws.map_or(Amount::One, |(draws, seed)| Amount::Random { draws, seed }), Vec::new());
+            let outcome = puzzle.search(&start.iter().fold(options, cmodel::Options::start_from), amount, |solution| {
+                found.push(Solution(solution.clone()));
+                ControlFlow::Continue(())
+            });
+            match outcome.error() {
+                Some(error) if found.is_empty() || draws.is_some() || error.kind() != ErrorKind::Unknown => {
+                    Err(error.clone())
+                }
+                _ => Ok((found, told(&outcome), start.and_then(|start| start.warning().map(ToString::to_string)))),
+            }
+        })
+    }
+
+    fn solutions(&self, keywords: &str) -> PyResult<Solutions> {
+        let ((options, monitor), (sender, receiver)) = (options::parse(keywords), sync_channel(256));
+        let mut solutions = self.0.solutions(&options);
+        std::thread::Builder::new().spawn(move || solutions.try_for_each(|solution| sender.send(solution)).is_ok())?;
+        Ok(Solutions { receiver: Mutex::new(receiver), monitor })
+    }
+
+    /// One of the other commands, with its argument.
+    fn report(&self, py: Python, command: String, keywords: &str, (name, bytes): File) -> PyResult<(String, String)> {
+        let (puzzle, (options, monitor)) = (self.0.clone(), options::parse(keywords));
+        waiting::run(py, &monitor, move || {
+            Ok(match command.as_str() {
+                "count" => (puzzle.count(&options)?.to_string(), String::new()),
+                "count by" => told(&puzzle.count_by(&name, &options)?),
+                "shares" => told(&puzzle.shares(&options)?),
+                "hint" => told(&puzzle.hint(&options)?),
+                "one hint" => told(&puzzle.hint(&options)?.one()),
+                "explain" => told(&puzzle.explain(&options)?),
+                "repair" => told(&puzzle.repair(&options)?),
+                "check" => told(&puzzle.check(&Source::new(name, bytes), &options)?),
+                _ => told(&puzzle.validate(&options)?),
+            })
+        })
+    }
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{Puzzle, Solution, Solutions};
+}

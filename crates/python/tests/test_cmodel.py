@@ -1,0 +1,92 @@
+import doctest
+import itertools
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import nbclient
+import nbformat
+import numpy
+import pandas
+import pytest
+
+import cmodel
+
+ROOT = Path(__file__).parents[3]
+MODELS = ROOT / "models"
+TABLE = {
+    "enums": {"Item": {"column": "stock.item"}},
+    "params": {"stock": {"table": "item,size\nbolt,4\n"}, "room": 5},
+    "variables": {"taken": {"shape": ["Item"], "domain": "bool"}},
+    "constraints": "sum(s.size * taken[s.item] for s in stock) <= room",
+}
+
+
+def ruler():
+    return cmodel.load(MODELS / "golomb.yaml", params={"n": 16})
+
+
+def test_the_manual_says_what_happens(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text = (ROOT / "docs/python.md").read_text(encoding="utf-8").replace("```", "")
+    result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(doctest.DocTestParser().get_doctest(text, {}, "manual", None, 0))
+    assert result.failed == 0 and result.attempted > 10
+
+
+def test_a_count_is_an_int_of_any_size():
+    assert cmodel.Puzzle({"variables": {"x": {"shape": [20000], "domain": "bool"}}}).count() == 2**20000
+
+
+def test_params_are_values_in_any_container():
+    rows = [{"item": "O'Neil: [x]", "size": 2}, {"item": "1 + 1", "size": 4.0}]
+    for stock in (rows, pandas.DataFrame(rows), pandas.DataFrame(rows).set_index("item"), [list(row.values()) for row in rows]):
+        assert cmodel.Puzzle(TABLE, params={"stock": stock, "room": numpy.int32(5)}).count() == 3
+    matrix = {"params": {"m": [[0]]}, "variables": {"x": "0..99"}, "constraints": "x == m[2, 1]"}
+    assert cmodel.Puzzle(matrix, params={"m": numpy.arange(4.0).reshape(2, 2)}).solve() == {"x": 2}
+    for text in ("2 + 3", 2.5):
+        with pytest.raises(cmodel.InputError):
+            cmodel.Puzzle(TABLE, params={"room": text})
+
+
+def test_bad_input_has_its_place_and_its_help():
+    with pytest.raises(cmodel.InputError) as caught:
+        cmodel.Puzzle("variables: {x: 1..9}\nconstraints: x / 2 == 3")
+    assert (caught.value.line, caught.value.column) == (2, 16) and "`//`" in caught.value.help
+    with pytest.raises(cmodel.InputError):
+        ruler().count(shard=(3, 2))
+    with pytest.raises(TypeError):
+        ruler().solve(time=1)
+
+
+def test_running_out_of_time_is_never_an_answer():
+    best = ruler().solve(timeout=2)
+    assert not best.optimal and best.bound < best.objective
+    for call in (ruler().count, ruler().sample, lambda timeout: next(ruler().solutions(timeout=timeout))):
+        with pytest.raises(cmodel.Timeout):
+            call(timeout=0.2)
+
+
+def test_solutions_are_lazy():
+    assert len(list(itertools.islice(cmodel.load(MODELS / "open6.yaml").solutions(), 3))) == 3
+
+
+def test_another_thread_runs_and_can_interrupt():
+    puzzle = ruler()
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        puzzle.solve()
+    assert cmodel.load(MODELS / "q3.yaml").count() == 96
+
+
+def test_the_command_comes_with_it():
+    command = [Path(sys.executable).with_name("cmodel"), "count", MODELS / "q3.yaml"]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "96\n"
+
+
+def test_a_solution_draws_itself_in_a_notebook():
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(f"import cmodel\ncmodel.load({str(MODELS / 'q3.yaml')!r}).solve()")])
+    nbclient.NotebookClient(notebook, timeout=60).execute()
+    assert notebook.cells[0].outputs[0].data["image/svg+xml"].count("<circle") == 11
