@@ -3,6 +3,7 @@
 import sys
 
 from classics import classics
+from from_python import from_python
 from measure import ROOT
 from minizinc import minizinc, minizinc_counts
 from optima import optima
@@ -10,7 +11,7 @@ from structure import structure
 from tables import tables
 from targets import balloons, counting, encodings, grounding, insight, river, web
 
-ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, tables, minizinc, minizinc_counts, encodings, web]
+ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, tables, from_python, minizinc, minizinc_counts, encodings, web]
 SUITES = {suite.__name__: suite for suite in ALL}
 
 

@@ -27,6 +27,18 @@ def equals(m: Model, value: Any, lo: int, hi: int) -> Any:
 
 
 @problem
+def balloon(m: Model, n: int, usable: list[list[int]], lever: list[int], lift: list[int], stock: list[int]) -> None:
+    cells = [(r, c) for r, c in product(range(n), repeat=2) if usable[r][c]]
+    placed = {(cell, kind): m.new_bool_var("") for cell in cells for kind in lift}
+    for cell in cells:
+        m.add_at_most_one(placed[cell, kind] for kind in lift)
+    for kind, count in zip(lift, stock):
+        m.add(sum(placed[cell, kind] for cell in cells) == count)
+    for axis in range(2):
+        m.add(sum(kind * lever[cell[axis]] * is_there for (cell, kind), is_there in placed.items()) == 0)
+
+
+@problem
 def queens(m: Model, n: int) -> None:
     q = ints(m, n, 1, n)
     for slope in (0, 1, -1):
