@@ -124,7 +124,8 @@ impl Puzzle {
     }
 
     /// One of the other commands, with its argument.
-    fn report(&self, py: Python, command: String, keywords: &str, (name, bytes): File) -> PyResult<(String, String)> {
+    fn report(&self, py: Python, command: String, keywords: &str, argument: File) -> PyResult<(String, String)> {
+        let (name, bytes) = argument;
         let (puzzle, (options, monitor)) = (self.0.clone(), options::parse(keywords));
         waiting::run(py, &monitor, move || {
             Ok(match command.as_str() {
