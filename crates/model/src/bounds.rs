@@ -46,6 +46,7 @@ pub fn of(op: &Op, args: &[Range]) -> Option<Range> {
             hull((1..args.len()).filter(reachable).flat_map(|item| [wide(item).0, wide(item).1]))
         }
         Op::Count => (0, args.len() as i128 - 1),
+        Op::RegionSize { .. } => (1, args.len() as i128),
         Op::Not => (1 - wide(0).1, 1 - wide(0).0),
         Op::Compare(comparison) => {
             let (a, b) = (args[0], args[1]);

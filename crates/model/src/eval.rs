@@ -1,6 +1,7 @@
 //! What each operation means: the definition that every encoding is checked against.
 
 use crate::expr::{Expr, Exprs, Node};
+use crate::graph::grid_neighbours;
 use crate::op::{Automaton, Comparison, Op};
 use num_integer::{div_floor, mod_floor};
 
@@ -99,6 +100,10 @@ pub fn apply(op: &Op, args: &mut [i64]) -> Option<i64> {
         Op::Max => return args.iter().copied().max(),
         Op::Pick { first, .. } => return pick(args[0], *first, &args[1..]).copied(),
         Op::Count => return Some(args[1..].iter().filter(|&&item| item == args[0]).count() as i64),
+        Op::RegionSize { columns, root } => return Some(region_size(args, *columns, *root)),
+        Op::Shaped(placements) => {
+            placements.binary_search(&(0..args.len()).filter(|&at| args[at] != 0).collect()).is_ok()
+        }
         Op::Not => args[0] == 0,
         Op::All => args.iter().all(|&arg| arg != 0),
         Op::Any => args.iter().any(|&arg| arg != 0),
@@ -152,6 +157,17 @@ pub fn is_circuit(next: &[i64], may_skip: bool) -> bool {
         }
     }
     true
+}
+
+fn region_size(cells: &[i64], columns: usize, root: usize) -> i64 {
+    let (mut is_reached, mut pending, mut size) = (vec![false; cells.len()], vec![root], 0);
+    while let Some(cell) = pending.pop() {
+        if cells[cell] == cells[root] && !std::mem::replace(&mut is_reached[cell], true) {
+            size += 1;
+            pending.extend(grid_neighbours(cell, columns, cells.len()));
+        }
+    }
+    size
 }
 
 fn accepts(automaton: &Automaton, word: &[i64]) -> bool {

@@ -69,6 +69,14 @@ impl Graph {
     }
 }
 
+/// The cells that share an edge with this one, in a matrix that is stored row by row.
+pub fn grid_neighbours(cell: usize, columns: usize, cells: usize) -> impl Iterator<Item = usize> {
+    let (above, below) = (cell.checked_sub(columns), Some(cell + columns).filter(|&below| below < cells));
+    let left = (!cell.is_multiple_of(columns)).then(|| cell - 1);
+    let right = (!(cell + 1).is_multiple_of(columns)).then_some(cell + 1);
+    [above, left, right, below].into_iter().flatten()
+}
+
 /// Union-find. Each set is named by its least member.
 pub struct DisjointSets {
     parents: Vec<usize>,

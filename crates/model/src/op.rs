@@ -68,6 +68,13 @@ pub enum Op {
     /// The arguments say which of the graph's edges, or nodes, are chosen.
     Subgraph(Arc<Graph>, Property),
     Regular(Arc<Automaton>),
+    /// The arguments are a matrix, row by row. How many cells the one at `root` reaches through equal neighbours.
+    RegionSize {
+        columns: usize,
+        root: usize,
+    },
+    /// The positions of the true arguments are one of these lists. The lists are sorted, and so is each of them.
+    Shaped(Arc<[Vec<usize>]>),
     /// Starts, then lengths.
     NoOverlap,
     /// Starts, lengths, demands, then the capacity.

@@ -1,6 +1,7 @@
 //! Lowers typed expressions. An integer becomes a sum that has some value everywhere, and a literal that says
 //! where that value counts as defined.
 
+use super::regions;
 use crate::Result;
 use crate::flat::globals::{Cumulative, NoOverlap, Regular, Subgraph, Table};
 use crate::flat::{Builder, Formula, Linear, Lit, UNBOUNDED, Var};
@@ -134,6 +135,7 @@ impl<'a> Lowering<'a> {
                 let matches: Result<Vec<_>> = args[1..].iter().map(|item| builder.equal(item, &args[0])).collect();
                 builder.count(matches?)
             }
+            &Op::RegionSize { columns, root } => regions::size(builder, &args, columns, root, i64::MAX),
             op => unreachable!("{op:?} is not arithmetic"),
         }
     }
@@ -237,6 +239,10 @@ impl<'a> Lowering<'a> {
                 Ok(Subgraph { graph: graph.clone(), property: *property, chosen: chosen.collect::<Result<_>>()? }
                     .into())
             }
+            Op::Shaped(placements) => {
+                let flags = self.formulas(&node.args)?;
+                regions::shaped(self.builder, flags, placements)
+            }
             op => {
                 let args = self.integers(&node.args)?;
                 global(self.builder, op, &args)
@@ -257,8 +263,16 @@ impl<'a> Lowering<'a> {
         if let Some(var) = self.variable(expr) {
             return Ok(Lit { var, values: values.intersection(self.builder.flat.domain(var)) }.into());
         }
-        let linear = self.integer(expr)?;
+        let linear = self.integer_up_to(expr, values.hi())?;
         self.builder.within(&linear, values)
+    }
+
+    /// For a comparison with values up to `most`: a greater value may come out as any other that is greater.
+    fn integer_up_to(&mut self, expr: Expr, most: i64) -> Result<Linear> {
+        let node = &self.exprs[expr];
+        let Op::RegionSize { columns, root } = node.op else { return self.integer(expr) };
+        let cells = self.integers(&node.args)?;
+        regions::size(self.builder, &cells, columns, root, most)
     }
 
     fn comparison(&mut self, comparison: Comparison, a: Expr, b: Expr) -> Result<Formula> {
@@ -272,10 +286,14 @@ impl<'a> Lowering<'a> {
             (Op::Abs, &Op::Const(b)) => self.within(a, &Domain::clamped(i128::from(b) + lo, i128::from(b) + hi)),
             (&Op::Const(a), Op::Abs) => self.within(b, &Domain::clamped(i128::from(a) - hi, i128::from(a) - lo)),
             (_, &Op::Const(b)) => {
-                self.integer(a).map(|a| self.builder.range(a, i128::from(b) + lo, i128::from(b) + hi))
+                self.integer_up_to(a, b).map(|a| self.builder.range(a, i128::from(b) + lo, i128::from(b) + hi))
+            }
+            (Op::RegionSize { .. }, Op::RegionSize { .. }) => {
+                let (a, b) = (self.integer(a)?, self.integer(b)?);
+                self.builder.difference(&a, &b, lo, hi)
             }
             _ => {
-                let (a, b) = (self.integer(a)?, self.integer(b)?);
+                let (a, b) = (self.integer_up_to(a, self.exprs[b].hi)?, self.integer_up_to(b, self.exprs[a].hi)?);
                 self.builder.difference(&a, &b, lo, hi)
             }
         }

@@ -1,6 +1,7 @@
 //! Grounding: from a typed model, or so many steps of a plan, to the flat model.
 
 mod expression;
+mod regions;
 mod steps;
 mod tabulate;
 

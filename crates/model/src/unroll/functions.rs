@@ -1,6 +1,6 @@
 //! The built-in functions: the arguments that each takes, and the operation that it becomes.
 
-use super::{List, Scalar, Unroller, Value};
+use super::{Scalar, Unroller, Value};
 use crate::diagnostic::{Result, error};
 use crate::graph::Property;
 use crate::op::{Automaton, Op};
@@ -8,7 +8,7 @@ use crate::source::Span;
 use crate::syntax::{Ast, Name};
 use crate::typed::Type;
 
-pub const FUNCTIONS: [&str; 30] = [
+pub const FUNCTIONS: [&str; 36] = [
     "sum",
     "all",
     "any",
@@ -39,6 +39,12 @@ pub const FUNCTIONS: [&str; 30] = [
     "regular",
     "no_overlap",
     "cumulative",
+    "by_room",
+    "region_size",
+    "leading",
+    "turns",
+    "flips",
+    "shaped",
 ];
 
 /// Advice on a function that other languages have.
@@ -74,6 +80,10 @@ impl Unroller<'_> {
             "graph" => self.graph(arguments(args, "graph(edges, used)", span)?),
             "lattice" => self.lattice(arguments(args, "lattice(across, down)", span)?, span),
             "neighbours" | "neighbors" => self.neighbours(arguments(args, "neighbours(matrix, r, c)", span)?),
+            "by_room" => self.by_room(arguments(args, "by_room(matrix, rooms)", span)?),
+            "turns" | "flips" => {
+                self.orientations(&arguments::<1>(args, &format!("{name}(shape)"), span)?[0], &**name == "flips")
+            }
             _ => {
                 let (op, args, ty) = self.operation(name, args, span)?;
                 Ok(self.builder.apply(op, &args, ty, span)?.into())
@@ -126,6 +136,11 @@ impl Unroller<'_> {
                 ));
             }
             "degree" => return total(self.incident(arguments(args, "degree(g, node)", span)?)?),
+            "leading" => return total(self.prefixes(&arguments::<1>(args, "leading(bs)", span)?[0])?),
+            "region_size" => {
+                let (op, cells) = self.region_size(arguments(args, "region_size(matrix, r, c)", span)?)?;
+                return Ok((op, cells, Type::Int));
+            }
             "abs" => return Ok((Op::Abs, vec![self.number(&arguments::<1>(args, "abs(x)", span)?[0])?], Type::Int)),
             "min" | "max" => {
                 let (scalars, ty) = self.comparable(args, span)?;
@@ -161,6 +176,7 @@ impl Unroller<'_> {
             "acyclic" => self.of_edges(Property::Acyclic, &arguments::<1>(args, "acyclic(g)", span)?[0])?,
             "path" => self.path(arguments(args, "path(g, from, to)", span)?)?,
             "connected" => self.connected(args, span)?,
+            "shaped" => self.shaped(arguments(args, "shaped(matrix, shapes)", span)?)?,
             "regular" => self.regular(arguments(args, "regular(xs, moves, start, ends)", span)?)?,
             "no_overlap" => (Op::NoOverlap, self.tasks(arguments::<2>(args, "no_overlap(starts, lengths)", span)?)?),
             "cumulative" => {
@@ -242,39 +258,6 @@ impl Unroller<'_> {
             .help("declare it with `shape: [n]` and `domain: 1..n`"));
         }
         Ok((Op::Circuit { may_skip: name == "subcircuit" }, successors))
-    }
-
-    pub(super) fn matrix(&mut self, ast: &Ast) -> Result<(List, usize)> {
-        let value = self.value(ast)?;
-        self.as_matrix(value, ast.span)
-    }
-
-    /// The rows of a rectangular matrix, and its width.
-    pub(super) fn as_matrix(&self, value: Value, span: Span) -> Result<(List, usize)> {
-        let rows = self.as_list(value, span)?;
-        let width = |row: &Value| if let (Value::List(row), 1) = (row, row.rank()) { Some(row.size()) } else { None };
-        let first = rows.iter().next().map_or(Some(0), |row| width(&row));
-        match first.filter(|_| rows.iter().all(|row| width(&row) == first)) {
-            Some(width) => Ok((rows, width as usize)),
-            None => {
-                Err(error(span, "expected a matrix: a list of rows of equal length")
-                    .help("for a single row write `[row]`"))
-            }
-        }
-    }
-
-    fn neighbours(&mut self, [matrix, r, c]: &[Ast; 3]) -> Result<Value> {
-        let (rows, r_index, c_index) = (self.list(matrix)?, self.scalar(r)?, self.scalar(c)?);
-        let row = self.position(&rows, r_index, r.span)?;
-        let column = self.position(&self.as_list(rows.get(row), matrix.span)?, c_index, c.span)?;
-        let mut cells = Vec::new();
-        for (row, column) in [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)] {
-            if (0..rows.size()).contains(&row) {
-                let row = self.as_list(rows.get(row), matrix.span)?;
-                cells.extend((0..row.size()).contains(&column).then(|| row.get(column)));
-            }
-        }
-        Ok(Value::list(cells))
     }
 
     fn regular(&mut self, [word, moves, start, ends]: &[Ast; 4]) -> Result<(Op, Vec<Scalar>)> {

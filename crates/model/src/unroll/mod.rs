@@ -2,6 +2,7 @@
 
 mod functions;
 mod graphs;
+mod grids;
 mod index;
 mod members;
 mod names;
