@@ -1,11 +1,14 @@
 //! A balloon puzzle in its own terms, and the model with one integer for each cell that it is shorthand for.
 
 use crate::build::{Builder, Scalar};
+use crate::clues::ClueGrid;
 use crate::diagnostic::{Result, plural};
 use crate::domain::Domain;
+use crate::expr::Expr;
 use crate::op::Op;
 use crate::source::Span;
 use crate::typed::{Axis, Rule, Type};
+use crate::yaml::edit::Slot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spot {
@@ -128,6 +131,25 @@ impl Board {
     pub fn torque(&self, axis: usize, builder: &mut Builder, cells: &[Scalar], span: Span) -> Result<Scalar> {
         let terms: Vec<_> = cells.iter().enumerate().map(|(cell, &lift)| (self.lever(axis, cell), lift)).collect();
         builder.weighted_sum(&terms, span)
+    }
+
+    /// To block a cell is to give the clue that it is empty. What the board has already stays.
+    pub fn clues(&self, cells: Vec<Expr>, slot: Slot) -> ClueGrid {
+        let sign = |spot: &Spot| match spot {
+            Spot::Free => None,
+            Spot::Blocked => Some("#".to_owned()),
+            Spot::Placed(lift) => Some(lift.to_string()),
+        };
+        ClueGrid {
+            name: "cell".to_owned(),
+            columns: self.width(),
+            ty: Type::Int,
+            given: vec![None; cells.len()],
+            cells,
+            legend: vec![("#".to_owned(), 0)],
+            kept: self.spots.iter().map(sign).collect(),
+            slot,
+        }
     }
 
     /// Adds the matrix `cell` and the puzzle's rules to a model, and returns the cells.

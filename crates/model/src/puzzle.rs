@@ -1,7 +1,9 @@
 //! A file that has been read: its typed model, and what is needed to speak of it in the file's own terms.
 
 use crate::balloon::Board;
+use crate::clues::Clues;
 use crate::diagnostic::Diagnostic;
+use crate::picture::Picture;
 use crate::river::River;
 use crate::source::Sources;
 use crate::typed::{Body, Enum};
@@ -13,6 +15,8 @@ pub struct Puzzle {
     pub enums: Vec<Enum>,
     pub body: Body,
     pub shorthand: Shorthand,
+    pub clues: Option<Clues>,
+    pub picture: Option<Picture>,
     pub sources: Sources,
     /// In the order of the file.
     pub warnings: Vec<Diagnostic>,

@@ -9,10 +9,12 @@ use crate::diagnostic::{Result, error, plural};
 use crate::source::Span;
 use crate::typed::{Body, Type};
 use crate::unroll::{Binding, List, Value};
+use crate::yaml::edit::Slot;
 use crate::yaml::{Content, Node};
 
 impl Reader<'_> {
-    pub(super) fn balloon(&mut self, keys: &BalloonKeys, top: Span) -> Result<(Body, Shorthand)> {
+    pub(super) fn balloon(&mut self, keys: &BalloonKeys, root: Span) -> Result<(Body, Shorthand)> {
+        let top = Span { end: root.start, ..root };
         let (board, places) = self.board(keys, top)?;
         if self.unroller.binding("cell").is_some() {
             return Err(error(top, "`cell` is declared twice: it is the board of a balloon file")
@@ -28,8 +30,14 @@ impl Reader<'_> {
             minimize,
             maximize,
             show: None,
+            picture: None,
         };
-        Ok((self.finish_model(demands)?, Shorthand::Balloon(board)))
+        let body = self.finish_model(demands)?;
+        if let (Body::Model(model), Some(drawn)) = (&body, &keys.board) {
+            let slot = Slot::new(self.unroller.sources, root, &drawn.key, drawn);
+            self.clue_grids.push(board.clues(model.shown_values.clone(), slot));
+        }
+        Ok((body, Shorthand::Balloon(board)))
     }
 
     fn board(&mut self, keys: &BalloonKeys, top: Span) -> Result<(Board, Places)> {

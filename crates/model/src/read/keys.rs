@@ -128,6 +128,7 @@ shape!(Conditions, _g => {"type": ["string", "boolean", "array", "object"]});
 shape!(Counts, g => {"type": ["object", "array", "string"], "additionalProperties": g.subschema_for::<Expression>()});
 shape!(Declaration, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<Variable>()]});
 shape!(Members, g => {"anyOf": [g.subschema_for::<Vec<Expression>>(), g.subschema_for::<ColumnKeys>()]});
+shape!(Clue, g => {"anyOf": [g.subschema_for::<Drawing>(), g.subschema_for::<ClueKeys>()]});
 shape!(AnyLevers, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<Levers>()]});
 
 type Named<Shape> = BTreeMap<String, Shape>;
@@ -160,6 +161,10 @@ section!(ModelKeys {
     maximize: Values,
     /// The variables and defines that make a solution. Default: all variables.
     show: Values,
+    /// For a variable or a define: a drawing that gives some of its cells, with `.` for the others.
+    clues: Named<Clue>,
+    /// How a solution is drawn.
+    picture: PictureKeys,
 });
 
 section!(BalloonKeys {
@@ -209,6 +214,8 @@ section!(PlanKeys {
     always: Conditions,
     /// A plan ends in the first state that meets this.
     goal: Conditions,
+    /// How a state is drawn.
+    picture: PictureKeys,
 });
 
 section!(
@@ -271,6 +278,66 @@ section!(GridKeys {
     legend: Named<Expression>,
 });
 
+section!(RoomKeys { rooms: Drawing });
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    ClueKeys {
+        /// The drawing, after `|`.
+        grid: Drawing,
+        /// What its signs stand for. New clues then have only these values.
+        legend: Named<Expression>,
+        /// Names for the drawing's numbers of rows and columns, such as `[rows, columns]`.
+        size: Values,
+    }
+);
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    PictureKeys {
+        /// A matrix of numbers or members to write in the cells.
+        numbers: Values,
+        /// The values of `numbers` that are left out.
+        blank: Values,
+        /// A matrix: true is dark, and other values but 0 each have a tint.
+        shade: Values,
+        /// A matrix: 1 is a white circle, and 2 a black one.
+        circles: Values,
+        /// A matrix: a thick border runs between cells that differ.
+        rooms: Values,
+        /// A matrix: a dashed outline runs around cells that are equal.
+        cages: Values,
+        /// A matrix of small numbers for the cells' corners; 0 is none.
+        corners: Values,
+        /// A matrix of totals for the cells to the right; 0 is none.
+        sums_across: Values,
+        /// A matrix of totals for the cells below; 0 is none.
+        sums_down: Values,
+        /// `[across, down]`, as for `lattice`: the number of strokes between neighbouring points.
+        lines: Values,
+        /// For each row, a value or a list to write beside it.
+        row_notes: Values,
+        /// For each column, a value or a list to write above it.
+        column_notes: Values,
+        /// Instead of a grid: bars along a time axis.
+        bars: BarKeys,
+    }
+);
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    BarKeys {
+        /// When each bar starts.
+        start: Values,
+        /// How long each is.
+        length: Values,
+        /// The row of each. Default: one row for each bar.
+        row: Values,
+        /// What is written on each. Bars with the same label have the same tint.
+        label: Values,
+    }
+);
+
 /// A whole file of one kind.
 #[derive(Default, JsonSchema)]
 #[schemars(deny_unknown_fields, rename = "FileWith{Keys}")]
@@ -299,10 +366,12 @@ shape!(AnyFile, g => {"title": "A cmodel file", "anyOf": [
 ]});
 
 /// What the reader insists on in each section: exactly one key out of each group.
-const REQUIRED: [(&str, &[&[&str]]); 5] = [
+const REQUIRED: [(&str, &[&[&str]]); 7] = [
     ("FileWithBalloonKeys", &[&["board"], &["balloons", "remaining"]]),
     ("FileWithRiverKeys", &[&["travellers", "travelers"], &["seats"]]),
     ("FileWithPlanKeys", &[&["state"], &["actions"], &["goal"]]),
+    ("ClueKeys", &[&["grid"]]),
+    ("BarKeys", &[&["start"], &["length"]]),
     ("Variable", &[&["domain"]]),
     ("StateVariable", &[&["domain"], &["start"]]),
 ];

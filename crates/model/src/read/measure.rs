@@ -51,17 +51,21 @@ impl Reader<'_> {
         self.unroller.builder.measure(value, node.span)
     }
 
+    /// The name of a cell that these expressions need, beyond the shown values and those that are `known`.
+    pub(super) fn hidden_cell(&self, model: &Model, exprs: Vec<Expr>, known: &[Expr]) -> Option<String> {
+        let mut is_known = vec![false; model.exprs.size()];
+        model.shown_values.iter().chain(known).for_each(|expr| is_known[expr.0 as usize] = true);
+        let cell =
+            model.exprs.schedule(exprs, &mut is_known).into_iter().find_map(|expr| match model.exprs[expr].op {
+                Op::Cell(cell) => Some(cell as usize),
+                _ => None,
+            })?;
+        Some(crate::typed::labels(&model.variables.items, &self.unroller.enums).swap_remove(cell).0)
+    }
+
     /// Two assignments that make the same solution must have the same measure.
     pub(super) fn check_shown(&self, model: &Model, measure: Measure, node: &Node) -> Result<()> {
-        let mut is_shown = vec![false; model.exprs.size()];
-        model.shown_values.iter().for_each(|expr| is_shown[expr.0 as usize] = true);
-        let needed = model.exprs.schedule([measure.expr], &mut is_shown);
-        let hidden = needed.into_iter().find_map(|expr| match model.exprs[expr].op {
-            Op::Cell(cell) => Some(cell as usize),
-            _ => None,
-        });
-        let Some(cell) = hidden else { return Ok(()) };
-        let name = &crate::typed::labels(&model.variables.items, &self.unroller.enums)[cell].0;
+        let Some(name) = self.hidden_cell(model, vec![measure.expr], &[]) else { return Ok(()) };
         Err(error(
             node.span,
             format!("this depends on `{name}`, which is hidden, so one solution could have several values"),

@@ -1,16 +1,19 @@
 //! The four kinds of file, each lowered to a typed model or plan.
 
 mod balloon;
+mod clues;
 mod conditions;
 mod costs;
 mod declarations;
 pub mod drawing;
 mod enums;
+mod grids;
 mod keys;
 mod measure;
 mod model;
 mod overrides;
 mod params;
+mod picture;
 mod plan;
 mod river;
 mod tables;
@@ -20,8 +23,10 @@ mod wishes;
 pub use keys::schema;
 pub use measure::finish_with_measure;
 
+use crate::clues::{ClueGrid, Clues};
 use crate::diagnostic::{Diagnostic, Result, Severity, error};
 use crate::limits::Interrupt;
+use crate::picture::Picture;
 use crate::source::{Sources, Span};
 use crate::syntax::Name;
 use crate::typed::{Body, Type};
@@ -31,6 +36,7 @@ use crate::{Puzzle, Shorthand};
 use keys::{File, Section, Written};
 use overrides::Overrides;
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A model file, and what replaces its params.
@@ -68,22 +74,29 @@ const MOST_ERRORS: usize = 20;
 
 pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, ReadError> {
     let mut sources = Sources::default();
-    let parsed = root(&mut sources, input).and_then(|root| {
+    let parsed = root(&mut sources, input).and_then(|(file, root)| {
         let measure = input.measure.map(|expression| measure::parse(&mut sources, expression)).transpose()?;
-        Ok((root, Overrides::parse(&mut sources, input)?, measure))
+        Ok((file, root, Overrides::parse(&mut sources, input)?, measure))
     });
-    let (root, overrides, measure) = match parsed {
+    let (file, root, overrides, measure) = match parsed {
         Ok(parsed) => parsed,
         Err(fault) => return Err(ReadError::Invalid(vec![*fault], Box::new(sources))),
     };
     let mut reader = Reader { measure, ..Reader::new(&sources, overrides, interrupt) };
     let lowered = reader.file(&root);
-    let Reader { unroller: Unroller { enums, warnings, .. }, mut faults, name, description, ranged, .. } = reader;
+    let clues = (!reader.clue_grids.is_empty()).then(|| Clues {
+        grids: std::mem::take(&mut reader.clue_grids),
+        constraints: reader.clue_constraints.clone(),
+        file,
+        replaced_params: reader.overrides.as_edits(&sources, &root),
+    });
+    let Reader { unroller: Unroller { enums, warnings, .. }, mut faults, name, description, ranged, picture, .. } =
+        reader;
     let mut warnings = warnings.into_inner();
     warnings.sort_by_key(|warning| warning.span.start);
     match lowered {
         Ok((body, shorthand)) if faults.is_empty() => {
-            Ok(Puzzle { name, description, enums, body, shorthand, sources, warnings })
+            Ok(Puzzle { name, description, enums, body, shorthand, clues, picture, sources, warnings })
         }
         _ if interrupt.is_raised() => Err(ReadError::Interrupted),
         lowered => {
@@ -103,9 +116,9 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
     }
 }
 
-fn root(sources: &mut Sources, input: Input) -> Result<Node> {
+fn root(sources: &mut Sources, input: Input) -> Result<(Span, Node)> {
     let file = yaml::text::add_file(sources, input.name, input.bytes)?;
-    yaml::parse(sources, file)?.ok_or_else(|| {
+    yaml::parse(sources, file)?.map(|root| (file, root)).ok_or_else(|| {
         error(Span { start: file.start, end: file.start }, "the file is empty")
             .help("`cmodel new model` prints a file to start from; so do `balloon`, `river` and `plan`")
     })
@@ -124,6 +137,10 @@ struct Reader<'a> {
     measure: Option<Node>,
     /// In the order of the file.
     defines: Vec<Name>,
+    drawn_clues: Vec<clues::Drawn>,
+    clue_grids: Vec<ClueGrid>,
+    clue_constraints: Range<usize>,
+    picture: Option<Picture>,
     name: Option<String>,
     description: Option<String>,
 }
@@ -139,6 +156,10 @@ impl<'a> Reader<'a> {
             ranged: Vec::new(),
             measure: None,
             defines: Vec::new(),
+            drawn_clues: Vec::new(),
+            clue_grids: Vec::new(),
+            clue_constraints: 0..0,
+            picture: None,
             name: None,
             description: None,
         }
@@ -169,7 +190,7 @@ impl<'a> Reader<'a> {
         let top = Span { start: root.span.start, end: root.span.start };
         match kind.chars().map(yaml::text::narrow).collect::<String>().to_lowercase().as_str() {
             "model" => self.prepare(entries).and_then(|keys| self.model(&keys)),
-            "balloon" => self.prepare(entries).and_then(|keys| self.balloon(&keys, top)),
+            "balloon" => self.prepare(entries).and_then(|keys| self.balloon(&keys, root.span)),
             "river" => self.prepare(entries).and_then(|keys| self.river(&keys, top)),
             "plan" => self.prepare(entries).and_then(|keys| self.plan(&keys, top)),
             _ => Err(error(find("kind").map_or(top, |kind| kind.span), format!("unknown kind `{kind}`"))
@@ -190,8 +211,11 @@ impl<'a> Reader<'a> {
         self.name = text(common.name.as_deref()).transpose()?;
         self.description = text(common.description.as_deref()).transpose()?;
         let (enums, params) = (named(&common.enums, "`name: [member, ...]`")?, named(&common.params, "`name: value`")?);
-        self.overrides.check_names(enums.iter().chain(params).map(|(key, _)| key.as_str()))?;
+        let clues = entries.iter().find(|(key, _)| keys::canonical(key) == "clues").map(|(_, clues)| clues);
+        let of_clues = clues.map_or(Ok(Vec::new()), clues::replaceable)?;
+        self.overrides.check_names(enums.iter().chain(params).map(|(key, _)| key).chain(of_clues).map(Node::as_str))?;
         self.declare_enums(enums, params)?;
+        clues.map_or(Ok(()), |clues| self.draw_clues(clues))?;
         self.declare_defines(named(&common.define, "`name: expression`")?)?;
         self.declare_params(params)?;
         Ok(own)

@@ -15,6 +15,7 @@ pub struct Demands<'a> {
     pub minimize: Option<&'a Node>,
     pub maximize: Option<&'a Node>,
     pub show: Option<&'a Node>,
+    pub picture: Option<&'a Node>,
 }
 
 impl Reader<'_> {
@@ -27,12 +28,14 @@ impl Reader<'_> {
             minimize: keys.minimize.as_deref(),
             maximize: keys.maximize.as_deref(),
             show,
+            picture: keys.picture.as_deref(),
         };
         Ok((self.finish_model(demands)?, Shorthand::None))
     }
 
     pub(super) fn finish_model(&mut self, demands: Demands) -> Result<Body> {
         self.check_defines(&[])?;
+        self.clues()?;
         self.conditions(demands.constraints, "")?;
         self.attempt(|this| this.objective(&demands))?;
         if let Some(node) = demands.prefer {
@@ -44,11 +47,22 @@ impl Reader<'_> {
                 self.attempt(|this| this.show(name))?;
             }
         }
+        if let Some(node) = demands.picture {
+            self.picture = self.attempt(|this| this.picture(node))?;
+        }
         let node = self.measure.take();
         let measure = node.as_ref().map(|node| self.measure(node)).transpose()?;
         let model = Model { measure, ..std::mem::take(&mut self.unroller.builder).finish() };
         if let (Some(measure), Some(node)) = (measure, node) {
             self.check_shown(&model, measure, &node)?;
+        }
+        if let (Some(picture), Some(node)) = (&self.picture, demands.picture) {
+            let given = self.clue_grids.iter().flat_map(|grid| grid.cells.iter().zip(&grid.given));
+            let given: Vec<_> = given.filter(|(_, value)| value.is_some()).map(|(&expr, _)| expr).collect();
+            if let Some(name) = self.hidden_cell(&model, picture.exprs(), &given) {
+                return Err(error(node.span, format!("the picture depends on `{name}`, which is hidden"))
+                    .help("add that variable to `show`, or draw shown values alone"));
+            }
         }
         Ok(Body::Model(model))
     }

@@ -5,6 +5,7 @@ use super::{Input, keys};
 use crate::diagnostic::{Result, error};
 use crate::source::{Sources, Span};
 use crate::table;
+use crate::yaml::edit::{Edit, Slot};
 use crate::yaml::{self, Content, Node};
 
 /// What takes the place of a declaration's value.
@@ -73,7 +74,10 @@ impl Overrides {
         }
         for (name, value) in input.params {
             let text = yaml::text::add_file(sources, &format!("-D {name}"), value.as_bytes())?;
-            let node = yaml::parse(sources, text)?.ok_or_else(|| {
+            // Three blank clues are also YAML's mark for the end of a document.
+            let dots = (*value == "...")
+                .then(|| Node { span: text, content: Content::Text("...".into(), yaml::Style::Plain) });
+            let node = yaml::parse(sources, text)?.or(dots).ok_or_else(|| {
                 error(text, format!("no value is given for `{name}`")).help(format!("write `-D {name}=8`"))
             })?;
             found.push((name.to_string(), text, Replacement::Yaml(node)));
@@ -89,6 +93,29 @@ impl Overrides {
                 .suggest(name, declared)),
             None => Ok(()),
         }
+    }
+
+    /// What writes them into the file. The error is the name of one that has no form there.
+    pub fn as_edits(&self, sources: &Sources, root: &Node) -> std::result::Result<Vec<Edit>, String> {
+        let under = |node: &Node, names: &[&str]| -> Vec<(Node, Node)> {
+            let entries = node.entries("").unwrap_or_default().iter();
+            entries.filter(|(key, _)| names.contains(&&*keys::canonical(key))).cloned().collect()
+        };
+        let mut edits = Vec::new();
+        for (_, section) in under(root, &["params", "enums"]) {
+            for (key, written) in section.entries("").unwrap_or_default() {
+                edits.push(match (self.of(key), &under(written, &["grid", "rooms"])[..]) {
+                    (None, _) => continue,
+                    (Some(Replacement::Yaml(node)), _) => Slot::new(sources, section.span, key, written).value(&node),
+                    (Some(Replacement::Text { sheets, .. }), [(key, drawing)]) => {
+                        let rows: Vec<String> = sources.text(sheets[0].1).trim().lines().map(str::to_owned).collect();
+                        Slot::new(sources, written.span, key, drawing).drawing(&rows)
+                    }
+                    _ => return Err(key.as_str().to_owned()),
+                });
+            }
+        }
+        Ok(edits)
     }
 
     pub fn of(&self, key: &Node) -> Option<Replacement> {

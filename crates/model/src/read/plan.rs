@@ -42,6 +42,9 @@ impl Reader<'_> {
         let always = take(&mut self.unroller.builder.constraints);
         self.conditions(Some(written_goal), "")?;
         let goal = take(&mut self.unroller.builder.constraints);
+        if let Some(node) = keys.picture.as_deref() {
+            self.picture = self.attempt(|this| this.picture(node))?;
+        }
         let mut actions = Vec::new();
         for (name, keys) in &sections {
             let choose = named(&keys.choose, "`name: domain` for each choice")?;

@@ -2,6 +2,7 @@
 //!
 //! Scalars stay as they were written, so `no` is never a Boolean and the row `31.10` never a float.
 
+pub mod edit;
 mod input;
 mod merge;
 pub mod text;

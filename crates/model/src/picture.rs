@@ -1,0 +1,82 @@
+//! How a file says that it is drawn. Every expression here follows from the shown values, or from a plan's state.
+
+use crate::expr::Expr;
+use crate::typed::Type;
+
+#[derive(Debug)]
+pub enum Picture {
+    Grid(Box<Layers>),
+    Bars(Vec<Bar>),
+}
+
+/// A value to draw.
+#[derive(Clone, Copy, Debug)]
+pub struct Datum {
+    pub expr: Expr,
+    pub ty: Type,
+    /// Whether it is part of the question rather than of the answer.
+    pub is_given: bool,
+}
+
+/// A value or nothing for each cell, row by row. Empty if the file leaves the layer out.
+pub type Layer = Vec<Option<Datum>>;
+
+#[derive(Debug, Default)]
+pub struct Layers {
+    pub rows: usize,
+    pub columns: usize,
+    pub numbers: Layer,
+    /// The values of `numbers` that are not written.
+    pub blank: Vec<i64>,
+    pub shade: Layer,
+    pub circles: Layer,
+    pub rooms: Layer,
+    pub cages: Layer,
+    pub corners: Layer,
+    pub sums_across: Layer,
+    pub sums_down: Layer,
+    pub lines: Option<Lines>,
+    /// For each row; or empty.
+    pub row_notes: Vec<Vec<Datum>>,
+    pub column_notes: Vec<Vec<Datum>>,
+}
+
+/// How many strokes join each pair of neighbouring points.
+#[derive(Debug)]
+pub struct Lines {
+    pub across: Layer,
+    pub down: Layer,
+    /// Whether the points are the cells' corners rather than their centres.
+    pub join_corners: bool,
+}
+
+#[derive(Debug)]
+pub struct Bar {
+    pub start: Datum,
+    pub length: Datum,
+    pub row: Datum,
+    pub label: Option<Datum>,
+}
+
+impl Picture {
+    pub fn exprs(&self) -> Vec<Expr> {
+        let data: Vec<Datum> = match self {
+            Picture::Bars(bars) => {
+                bars.iter().flat_map(|bar| [bar.start, bar.length, bar.row].into_iter().chain(bar.label)).collect()
+            }
+            Picture::Grid(grid) => {
+                let Layers { numbers, shade, circles, rooms, cages, corners, sums_across, sums_down, .. } = &**grid;
+                let lines = grid.lines.iter().flat_map(|lines| [&lines.across, &lines.down]);
+                let layers =
+                    [numbers, shade, circles, rooms, cages, corners, sums_across, sums_down].into_iter().chain(lines);
+                layers
+                    .flatten()
+                    .flatten()
+                    .chain(grid.row_notes.iter().chain(&grid.column_notes).flatten())
+                    .copied()
+                    .collect()
+            }
+        };
+        data.into_iter().map(|datum| datum.expr).collect()
+    }
+}
