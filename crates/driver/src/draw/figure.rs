@@ -55,6 +55,10 @@ impl Figure {
         put!(self.body, r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" {attributes}/>"#);
     }
 
+    pub fn line(&mut self, [x1, y1]: [f64; 2], [x2, y2]: [f64; 2], attributes: &str) {
+        put!(self.body, r#"<path d="M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}" {attributes}/>"#);
+    }
+
     pub fn disc(&mut self, [x, y]: [f64; 2], radius: f64, colour: &str) {
         put!(self.body, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{colour}"/>"#);
     }

@@ -3,5 +3,6 @@
 pub mod figure;
 pub mod grids;
 pub mod json;
+pub mod picture;
 pub mod text;
 pub mod values;

@@ -70,6 +70,11 @@ pub trait Kind {
         grids::figure(shown_items(puzzle), &puzzle.enums, shown, shares)
     }
 
+    /// The puzzle as it is set, if this kind can draw it.
+    fn unsolved(&self, _puzzle: &Puzzle) -> Option<Figure> {
+        None
+    }
+
     /// That the shown value at this place is so much.
     fn value_in_words(&self, puzzle: &Puzzle, at: usize, value: i64) -> String {
         let (name, ty) = &labels(shown_items(puzzle), &puzzle.enums)[at];

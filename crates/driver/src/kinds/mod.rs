@@ -2,6 +2,7 @@
 
 mod balloon;
 mod kind;
+mod pictured;
 mod river;
 
 pub use kind::{Advice, Kind};
@@ -16,7 +17,7 @@ impl Kind for Plain {}
 
 pub fn kind(puzzle: &Puzzle) -> &dyn Kind {
     match &puzzle.shorthand {
-        Shorthand::None => &Plain,
+        Shorthand::None => puzzle.picture.as_ref().map_or(&Plain, |picture| picture),
         Shorthand::Balloon(board) => board,
         Shorthand::River(river) => river,
     }

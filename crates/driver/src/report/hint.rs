@@ -10,6 +10,7 @@ use crate::outcome::Found;
 use crate::question::{Pick, Selection};
 use cmodel_model::check::Trace;
 use cmodel_model::diagnostic::{plural, printable};
+use cmodel_model::picture::Picture;
 use cmodel_model::typed::{Body, Plan, labels};
 use cmodel_model::{Puzzle, put};
 use serde_json::{Value, json};
@@ -74,6 +75,9 @@ fn step_at(puzzle: &Puzzle, plan: &Plan, trace: &Trace, at: usize) -> String {
 pub fn text(puzzle: &Puzzle, style: Style, hint: &Hint, selection: &Selection, one: bool) -> String {
     let which = if selection.pick == Pick::Cheapest { "cheapest" } else { "shortest" };
     match (hint, &puzzle.body) {
+        (Hint::Model(shared), _) if one && matches!(puzzle.picture, Some(Picture::Grid(_))) => {
+            format!("{}\n{}", one_value(puzzle, shared), kind(puzzle).values_text(puzzle, style, &shared.shown(true)))
+        }
         (Hint::Model(shared), _) if one => one_value(puzzle, shared),
         (Hint::Model(_), _) => all_values(hint, pictures(puzzle, style, hint)),
         (Hint::Plan(opening), _) if opening.first.steps.is_empty() => "The start is already the goal.\n".to_owned(),

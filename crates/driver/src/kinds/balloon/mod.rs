@@ -10,7 +10,7 @@ use crate::draw::figure::Figure;
 use crate::draw::text::Style;
 use crate::draw::values::Shown;
 use cmodel_model::Puzzle;
-use cmodel_model::balloon::{BALANCE_RULES, Board, Spot, default_levers};
+use cmodel_model::balloon::{BALANCE_RULES, Board, Spot, Stock, default_levers};
 use cmodel_model::diagnostic::{self, plural};
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::Rule;
@@ -63,6 +63,16 @@ impl Kind for Board {
 
     fn values_figure(&self, _puzzle: &Puzzle, shown: &dyn Fn(usize) -> Shown, shares: Option<&[f64]>) -> Figure {
         drawing::figure(self, shown, shares)
+    }
+
+    fn unsolved(&self, _puzzle: &Puzzle) -> Option<Figure> {
+        let placed = |at: usize| Shown::Value(if let Spot::Placed(lift) = self.spots[at] { lift } else { 0 });
+        let kind = |stock: &Stock| match stock.least == stock.most {
+            true => format!("{} of lift {}", stock.most, stock.lift),
+            false => format!("{} to {} of lift {}", stock.least, stock.most, stock.lift),
+        };
+        let stock = self.stock.iter().map(|stock| Figure::caption(&kind(stock)));
+        Some(Figure::stacked(&[drawing::figure(self, &placed, None)].into_iter().chain(stock).collect::<Vec<_>>()))
     }
 
     fn value_in_words(&self, _puzzle: &Puzzle, cell: usize, lift: i64) -> String {

@@ -1,0 +1,121 @@
+//! Draws what a file's `picture` describes, as SVG and for a terminal.
+
+mod bars;
+mod grid;
+mod terminal;
+
+use super::figure::Figure;
+use super::text::Style;
+use super::values::Shown;
+use cmodel_model::eval;
+use cmodel_model::expr::{Expr, Exprs};
+use cmodel_model::op::Op;
+use cmodel_model::picture::{Datum, Layer, Picture};
+use cmodel_model::typed::Enum;
+use rustc_hash::FxHashMap;
+
+/// Light enough for black text, and of different greys in print.
+const TINTS: [&str; 8] = ["#bfdbfe", "#fde68a", "#f9a8a8", "#bbf7d0", "#d8b4fe", "#fdba74", "#e5e7eb", "#67e8f9"];
+
+fn tint(value: i64) -> &'static str {
+    TINTS[value.wrapping_sub(1).rem_euclid(TINTS.len() as i64) as usize]
+}
+
+/// A picture with its values worked out, as far as they are known.
+pub struct Scene<'a> {
+    picture: &'a Picture,
+    enums: &'a [Enum],
+    values: FxHashMap<Expr, Shown>,
+    /// For values that are not known: the share of the solutions that use them.
+    pub shares: FxHashMap<Expr, f64>,
+    /// Whether what is not known is left empty, as in a puzzle, rather than asked about, as in a hint.
+    pub is_unsolved: bool,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(picture: &'a Picture, exprs: &Exprs, enums: &'a [Enum], mut values: FxHashMap<Expr, Shown>) -> Self {
+        let mut is_known = vec![false; exprs.size()];
+        values.keys().for_each(|expr| is_known[expr.0 as usize] = true);
+        let roots = picture.exprs();
+        let value = |values: &FxHashMap<Expr, Shown>, expr: Expr| match exprs[expr].op {
+            Op::Const(value) => Shown::Value(value),
+            _ => values.get(&expr).copied().unwrap_or(Shown::Unknown),
+        };
+        for expr in exprs.schedule(roots.iter().copied(), &mut is_known) {
+            let args: Vec<Shown> = exprs[expr].args.iter().map(|&arg| value(&values, arg)).collect();
+            values.insert(expr, apply(&exprs[expr].op, &args));
+        }
+        let values = roots.into_iter().map(|expr| (expr, value(&values, expr))).collect();
+        Scene { picture, enums, values, shares: FxHashMap::default(), is_unsolved: false }
+    }
+
+    pub fn figure(&self) -> Figure {
+        match self.picture {
+            Picture::Grid(layers) => grid::figure(self, layers),
+            Picture::Bars(bars) => bars::figure(self, bars),
+        }
+    }
+
+    /// Bars have no form for a terminal.
+    pub fn text(&self, style: Style) -> Option<String> {
+        if let Picture::Grid(layers) = self.picture { Some(terminal::text(self, layers, style)) } else { None }
+    }
+
+    fn shown(&self, datum: Datum) -> Shown {
+        self.values[&datum.expr]
+    }
+
+    fn word(&self, datum: Datum) -> Option<String> {
+        self.shown(datum).value().map(|value| datum.ty.show(value, self.enums))
+    }
+
+    /// `None` where the layer has nothing, or nothing that is known.
+    fn value(&self, layer: &Layer, at: usize) -> Option<i64> {
+        self.shown(datum(layer, at)?).value()
+    }
+
+    /// The word for a value that is neither unknown nor 0.
+    fn unless_zero(&self, layer: &Layer, at: usize) -> Option<String> {
+        self.value(layer, at).filter(|&value| value != 0).and_then(|_| self.word(datum(layer, at)?))
+    }
+
+    /// Whether both cells are known, and differ.
+    fn differ(&self, layer: &Layer, a: usize, b: usize) -> bool {
+        self.value(layer, a).zip(self.value(layer, b)).is_some_and(|(a, b)| a != b)
+    }
+
+    fn is_marked(&self, layer: &Layer, at: usize) -> bool {
+        datum(layer, at).is_some_and(|datum| matches!(self.shown(datum), Shown::Marked(_)))
+    }
+
+    /// The value that a hint leaves open here.
+    fn open(&self, layer: &Layer, at: usize) -> Option<Datum> {
+        datum(layer, at).filter(|&datum| !self.is_unsolved && self.shown(datum) == Shown::Unknown)
+    }
+
+    /// Whether a hint leaves some of a layer open. An edge that is known to have no line is then crossed out.
+    fn has_open(&self, layer: &Layer) -> bool {
+        (0..layer.len()).any(|at| self.open(layer, at).is_some())
+    }
+}
+
+fn datum(layer: &Layer, at: usize) -> Option<Datum> {
+    layer.get(at).copied().flatten()
+}
+
+/// A result is unknown if it needs an unknown value, and marked if it needs a marked one.
+fn apply(op: &Op, args: &[Shown]) -> Shown {
+    let result = match (op, args.first().and_then(|index| index.value())) {
+        (Op::Pick { first, .. }, Some(index)) => {
+            let picked = index.checked_sub(*first).and_then(|at| args[1..].get(usize::try_from(at).ok()?));
+            picked.and_then(|picked| picked.value())
+        }
+        _ => args
+            .iter()
+            .map(|arg| arg.value())
+            .collect::<Option<Vec<i64>>>()
+            .and_then(|mut args| eval::apply(op, &mut args)),
+    };
+    let is_marked = args.iter().any(|arg| matches!(arg, Shown::Marked(_)));
+    result.map_or(Shown::Unknown, if is_marked { Shown::Marked } else { Shown::Value })
+}
