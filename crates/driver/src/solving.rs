@@ -1,7 +1,7 @@
 //! `solve` and `count`, for any kind of file.
 
 use crate::kinds::kind;
-use crate::models::{self, Checked, Optimiser, SolutionSet, Symmetries};
+use crate::models::{self, Checked, ExactCover, Optimiser, SolutionSet, Symmetries};
 use crate::outcome::{Found, Outcome};
 use crate::plans::{PlanMeasure, Plans};
 use crate::question::{Amount, Pick, Selection};
@@ -37,10 +37,19 @@ fn symmetries(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
     Ok(Symmetries(if run.question.up_to_symmetry { kind(puzzle).symmetries()? } else { Vec::new() }))
 }
 
+/// Where the model is an exact cover problem, and all its solutions are asked about.
+fn exact_cover<'a>(model: &'a Model, run: &Run) -> Option<ExactCover<'a>> {
+    let is_whole = run.question.shard.is_none() && !run.question.up_to_symmetry;
+    (is_whole && run.strategy.covers_exactly()).then(|| ExactCover::of(model)).flatten()
+}
+
 pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
     run.check_fit(puzzle)?;
     match &puzzle.body {
-        Body::Model(model) => SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut None)?.count(),
+        Body::Model(model) => match exact_cover(model, run) {
+            Some(cover) => cover.count(&run.strategy.context).map(BigUint::from),
+            None => SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut None)?.count(),
+        },
         Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.count(),
     }
 }
@@ -137,6 +146,10 @@ fn solve_model(
     sink: &mut dyn FnMut(Found) -> Result<Flow>,
 ) -> Result<Flow> {
     let (mut best, symmetries) = (start(model, run), symmetries(puzzle, run)?);
+    let takes_any_order = best.is_none() && run.seed.is_none() && !matches!(amount, Amount::Random { .. });
+    if let Some(cover) = exact_cover(model, run).filter(|_| takes_any_order) {
+        return cover.list(&run.strategy.context, &mut |cells| sink(Found::Values(cells, &[])));
+    }
     let stop = if amount == Amount::One && run.question.shard.is_none() && symmetries.are_trivial() {
         match models::one_solution(model, &run.strategy, run.seed, &mut best) {
             Ok(()) => return best.map_or(GO_ON, |best| sink(Found::Values(&best.shown, &best.scores))),

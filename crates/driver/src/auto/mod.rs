@@ -127,8 +127,17 @@ impl Strategy {
 
     /// For the values that all solutions share. `None` where the back end is no solver.
     pub fn consultant_for_backbone(&self) -> Result<Option<Consultant>> {
-        let solver = (self.backend != Backend::Diagram).then(|| self.solver()).transpose()?;
-        Ok(solver.map(|solver| Consultant { solver, effort: self.limited(KNOBS.backbone_question) }))
+        Ok(self.solver_for_series()?.map(|solver| Consultant { solver, effort: self.limited(KNOBS.backbone_question) }))
+    }
+
+    /// For many questions about one model. `None` where the back end is no solver.
+    pub fn solver_for_series(&self) -> Result<Option<Box<dyn Solver>>> {
+        (self.backend != Backend::Diagram).then(|| self.solver()).transpose()
+    }
+
+    /// Whether a model that is an exact cover problem is solved as one.
+    pub fn covers_exactly(&self) -> bool {
+        self.backend == Backend::Auto
     }
 
     /// Whether plans are found on the graph of states, rather than by unrolling them for a solver.

@@ -1,11 +1,13 @@
 //! Solving and counting a typed model. Every solution passes the checker on its way out.
 
+mod cover;
 mod optimum;
 mod shard;
 pub mod start;
 mod symmetry;
 mod verifier;
 
+pub use cover::ExactCover;
 pub use optimum::Optimiser;
 pub use symmetry::Symmetries;
 pub use verifier::{Checked, Verifier};
