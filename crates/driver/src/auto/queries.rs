@@ -72,6 +72,10 @@ impl Strategy {
         })
     }
 
+    pub fn effort_to_steer(&self) -> Ticks {
+        KNOBS.steering_question
+    }
+
     /// For the best way to complete a start.
     pub fn effort_to_complete(&self) -> Ticks {
         KNOBS.completing_a_start

@@ -1,6 +1,7 @@
-//! Why there is no solution, and what all solutions have in common.
+//! Why there is no solution, what all solutions have in common, and which clues leave just one.
 
 pub mod blocked;
 pub mod conflict;
+pub mod generate;
 pub mod hint;
 pub mod repair;

@@ -87,6 +87,26 @@ pub enum Command {
         #[arg(long, conflicts_with = "one")]
         shares: bool,
     },
+    /// Set a new puzzle: print the file with clues that leave one solution, none of them needless
+    #[command(
+        after_help = "Examples:\n  cmodel generate sudoku.yaml --seed 1 --symmetric > mine.yaml\n  cmodel generate sudoku.yaml --seed 1 --format svg > mine.svg"
+    )]
+    Generate {
+        #[command(flatten)]
+        common: Common,
+        /// The same seed gives the same puzzle [default: a new one each time]
+        #[arg(long, value_name = "S")]
+        seed: Option<u64>,
+        /// Keep the clues' pattern the same after a half turn
+        #[arg(long)]
+        symmetric: bool,
+    },
+    /// Draw the unsolved puzzle as SVG, to print
+    #[command(after_help = "Example:\n  cmodel draw sudoku.yaml > sudoku.svg")]
+    Draw {
+        #[command(flatten)]
+        common: Common,
+    },
     /// Write the encoding for another solver
     #[command(
         after_help = "Examples:\n  cmodel encode level.yaml --to dimacs > level.cnf\n  cmodel encode river.yaml --steps 11 --to smtlib"
@@ -339,7 +359,6 @@ impl Subset {
 
 impl HowMany {
     pub fn amount(&self) -> Amount {
-        let fresh_seed = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0);
         match self.n {
             draws if self.random => {
                 Amount::Random { draws: draws.unwrap_or(1), seed: self.seed.unwrap_or_else(fresh_seed) }
@@ -349,6 +368,10 @@ impl HowMany {
             None => Amount::One,
         }
     }
+}
+
+pub fn fresh_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)
 }
 
 fn param(text: &str) -> Result<(String, String), &'static str> {

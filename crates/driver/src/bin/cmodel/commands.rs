@@ -6,7 +6,8 @@ use crate::files::Inputs;
 use crate::job::{Job, Task};
 use crate::output::{Exit, Written, document, tell};
 use crate::{files, listing, protocol};
-use cmodel::{Error, ErrorKind, Options, Puzzle, Source, Start};
+use cmodel::{Diagnostic, Error, ErrorKind, Options, Puzzle, Report, Source, Start};
+use cmodel_model::clues::CLUES_LEFT_OUT;
 use cmodel_model::json::line;
 use serde_json::json;
 use std::path::Path;
@@ -54,7 +55,8 @@ pub fn ending(job: &Job, written: Written) -> String {
         Task::Explain => json!({"conflict": null, "status": "unknown", "complete": false}),
         Task::Repair => json!({"give_up": null, "status": "unknown", "complete": false}),
         Task::Hint { .. } => json!({"unique": null, "forced": null, "status": "unknown", "complete": false}),
-        Task::Encode(_) => json!({"status": "unknown", "complete": false}),
+        Task::Generate { .. } => json!({"file": null, "status": "unknown", "complete": false}),
+        Task::Draw | Task::Encode(_) => json!({"status": "unknown", "complete": false}),
     };
     document(&line(&unknown), job.common.format)
 }
@@ -64,7 +66,10 @@ fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
     let started = Instant::now();
     let puzzle = Inputs::read(job)?.puzzle(None)?;
     let (puzzle, _) = job.puzzle.get_or_init(|| (puzzle, started.elapsed()));
-    puzzle.warnings().iter().for_each(|warning| tell(&format!("{warning}\n")));
+    // `generate` is what the warning about clues of another size advises.
+    let is_moot =
+        |warning: &&Diagnostic| matches!(job.task, Task::Generate { .. }) && warning.message == CLUES_LEFT_OUT;
+    puzzle.warnings().iter().filter(|warning| !is_moot(warning)).for_each(|warning| tell(&format!("{warning}\n")));
     Ok(puzzle)
 }
 
@@ -83,9 +88,14 @@ fn run(job: &Job) -> Result<Exit, Failure> {
             Err(Failure::of_usage("only `solve` and `count` write CSV; write `--format text`, `json` or `yaml`"))
         }
         Task::Hint { one } => hint(job, puzzle(job)?, *one),
-        _ if job.common.format == Format::Svg => {
-            Err(Failure::of_usage("only `solve` and `hint` draw; write `--format text`, `json` or `yaml`"))
+        Task::Generate { seed, symmetric } => generate(job, puzzle(job)?, *seed, *symmetric),
+        Task::Draw => {
+            job.output.finish(&puzzle(job)?.to_svg()?);
+            Ok(Exit::Done)
         }
+        _ if job.common.format == Format::Svg => Err(Failure::of_usage(
+            "only `solve`, `hint`, `generate` and `draw` make pictures; write `--format text`, `json` or `yaml`",
+        )),
         Task::Count => count(job, puzzle(job)?),
         Task::CountBy(expression) => {
             let counts = puzzle(job)?.count_by(expression, &job.options)?;
@@ -173,4 +183,15 @@ fn hint(job: &Job, puzzle: &Puzzle, one: bool) -> Result<Exit, Failure> {
         job.point_to_explain();
     }
     exit(has_solution, hint.error())
+}
+
+fn generate(job: &Job, puzzle: &Puzzle, seed: u64, symmetric: bool) -> Result<Exit, Failure> {
+    let generated = puzzle.generate(symmetric, &job.options.clone().seed(seed))?;
+    match (job.common.format, generated.puzzle()) {
+        (Format::Svg, Some(new)) => job.output.finish(&new.to_svg()?),
+        // The file is YAML already.
+        (Format::Svg, None) | (Format::Yaml, Some(_)) => job.output.finish(&generated.to_text(false)),
+        _ => job.print(&generated),
+    }
+    exit(generated.puzzle().is_some(), generated.error())
 }

@@ -21,6 +21,8 @@ pub enum Task {
     Explain,
     Repair,
     Hint { one: bool },
+    Generate { seed: u64, symmetric: bool },
+    Draw,
     Encode(ExportFormat),
 }
 

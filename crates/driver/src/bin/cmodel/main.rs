@@ -34,6 +34,10 @@ fn main() {
             work(common, Subset::default(), Task::Shares)
         }
         Command::Hint { common, one, .. } => work(common, Subset::default(), Task::Hint { one }),
+        Command::Generate { common, seed, symmetric } => {
+            work(common, Subset::default(), Task::Generate { seed: seed.unwrap_or_else(args::fresh_seed), symmetric })
+        }
+        Command::Draw { common } => work(common, Subset::default(), Task::Draw),
         Command::Encode { common, to } => work(common, Subset::default(), Task::Encode(to.into())),
         // The markers say what is known, so MiniZinc takes any other exit status for an error.
         Command::Minizinc { file: Some(file), flags, .. } => {

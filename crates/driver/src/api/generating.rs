@@ -1,0 +1,112 @@
+//! Setting new puzzles.
+
+use super::error::Error;
+use super::options::Options;
+use super::puzzle::{Puzzle, Source};
+use super::report::{Report, display_as_text};
+use crate::insight::generate::{self, Generated as Findings};
+use crate::kinds::kind;
+use cmodel_model::json::line;
+use cmodel_model::typed::Body;
+use serde_json::json;
+
+const NOT_MINIMAL: &str = "# This puzzle has one solution, but it is not minimal: some of its clues may be needless.\n";
+
+/// What `cmodel generate` prints.
+pub struct Generated {
+    /// The new file, and its text; or why there is none, as a status and a sentence.
+    result: Result<(Puzzle, String), (&'static str, &'static str)>,
+    error: Option<Error>,
+}
+
+impl Generated {
+    /// The new puzzle, which has exactly one solution. `None` if no clues can make one.
+    pub fn puzzle(&self) -> Option<&Puzzle> {
+        self.result.as_ref().ok().map(|(puzzle, _)| puzzle)
+    }
+
+    /// Why it was cut short. The puzzle has one solution even then, but may have needless clues.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+}
+
+impl Report for Generated {
+    fn to_text(&self, _colour: bool) -> String {
+        match &self.result {
+            Ok((_, text)) => text.clone(),
+            Err((_, sentence)) => format!("{sentence}\n"),
+        }
+    }
+
+    fn to_json(&self) -> String {
+        let is_whole = self.error.is_none();
+        line(&match &self.result {
+            Ok((_, text)) => json!({"file": text, "minimal": is_whole, "complete": is_whole}),
+            Err((status, _)) => json!({"file": null, "status": status, "complete": true}),
+        })
+    }
+}
+
+display_as_text!(Generated);
+
+impl Puzzle {
+    /// The file with new `clues` that leave exactly one solution, and of which none can be dropped. For balloons it
+    /// blocks cells. The options' seed picks the puzzle. If `symmetric`, the clues' pattern is the same after a half
+    /// turn, and no such pair can be dropped.
+    ///
+    /// ```
+    /// use cmodel::{Options, Puzzle};
+    ///
+    /// let rules = Puzzle::parse("variables: {x: {shape: [4], domain: 1..4}}\nconstraints: all_different(x)\nclues: {x: ....}")?;
+    /// let generated = rules.generate(false, &Options::new().seed(1))?;
+    /// assert_eq!(generated.puzzle().expect("three clues do it").count(&Options::new())?.to_u128(), Some(1));
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn generate(&self, symmetric: bool, options: &Options) -> Result<Generated, Error> {
+        let file = self.file();
+        let (Body::Model(model), Some(clues)) = (&file.body, &file.clues) else {
+            return Err(Error::invalid(
+                "error: `generate` needs a balloon file, or a model with the key `clues`".to_owned(),
+            ));
+        };
+        if let Err(name) = &clues.replaced_params {
+            return Err(Error::invalid(format!(
+                "error: the data for `{name}` can't be written into the new file; give it as YAML"
+            )));
+        }
+        let findings = self.work(options, |run| {
+            run.check_fit(file)?;
+            generate::generate(model, clues, &file.enums, run.seed.unwrap_or(0), symmetric, &run.strategy)
+        })?;
+        let none = |status, sentence| Ok(Generated { result: Err((status, sentence)), error: None });
+        let (given, stop) = match findings {
+            Findings::Clues { given, stop } => (given, stop),
+            Findings::NoSolution => return none("unsatisfiable", "No solution, even without clues."),
+            Findings::NeverUnique => return none("never_unique", "No puzzle: even all the clues leave two solutions."),
+        };
+        let text = clues.file_with(&given, &file.sources, &file.enums);
+        let text = text
+            .map(|text| if stop.is_some() { NOT_MINIMAL.to_owned() + &text } else { text.replace(NOT_MINIMAL, "") });
+        let read = |text: String| {
+            Some((Puzzle::read(&Source::new("<generated>", &*text), &[], &[], &Options::new()).ok()?, text))
+        };
+        let unwritable = || {
+            Error::invalid(
+                "error: the new clues can't be written into this file; write the old ones out, without aliases"
+                    .to_owned(),
+            )
+        };
+        Ok(Generated {
+            result: Ok(text.and_then(read).ok_or_else(unwritable)?),
+            error: stop.map(|stop| self.error(&stop)),
+        })
+    }
+
+    /// The puzzle as it is set, as an SVG document: a board of balloons, or the file's `picture`.
+    pub fn to_svg(&self) -> Result<String, Error> {
+        let figure = kind(self.file()).unsolved(self.file());
+        let none = || Error::invalid("error: this file does not say how it is drawn; give it a `picture`".to_owned());
+        Ok(figure.ok_or_else(none)?.document(self.file()))
+    }
+}
