@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 /// How many choices may be compared in the search for swaps.
 const MOST_COMPARISONS: usize = 2_000_000;
+/// What a wrong guess is charged beyond that, so that a model without symmetries is soon given up.
+const COMPARISONS_PER_FAILURE: usize = 500;
 /// Rows and columns, or columns and values. Sorting by more classes merges little more.
 const MOST_CLASSES: usize = 2;
 const MOST_MEMBERS: usize = 64;
@@ -187,7 +189,13 @@ pub fn classes(trackers: &[Tracker], values: &[Vec<i64>]) -> Vec<Class> {
         for b in (0..trackers.len()).filter(|&b| b != a && trackers[a].overlaps(&trackers[b])) {
             let is_alike =
                 search.signatures[a] == search.signatures[b] && search.touching[a].len() == search.touching[b].len();
-            let Some([first, other]) = is_alike.then(|| search.swapped(a, b)).flatten() else { continue };
+            if !is_alike {
+                continue;
+            }
+            let Some([first, other]) = search.swapped(a, b) else {
+                search.comparisons_left = search.comparisons_left.saturating_sub(COMPARISONS_PER_FAILURE);
+                continue;
+            };
             first.trackers.iter().chain(&other.trackers).for_each(|&tracker| is_placed[tracker] = true);
             if (first.trackers.len() + first.levels.len()).saturating_mul(values.len()) > MOST_GROUPING {
                 continue;

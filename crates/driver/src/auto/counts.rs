@@ -3,14 +3,16 @@
 use super::Strategy;
 use super::diagrams::DiagramTries;
 use super::knobs::KNOBS;
+use super::portfolio::LEARNING;
 use super::scout::Scouted;
+use crate::backend::Backend;
 use crate::search::cubes::{Cubes, Digest};
 use cmodel_count::parts::{Part, split};
 use cmodel_count::{Counting, Distribution, Shares};
-use cmodel_encode::flat::{Flat, Linear, Var};
+use cmodel_encode::flat::{Constraint, Flat, Linear, Var};
 use cmodel_model::domain::Domain;
-use cmodel_solve::Engine;
-use cmodel_work::{ENOUGH, GO_ON, Result, Ticks, UNLIMITED, attempt};
+use cmodel_solve::{Engine, Verdict};
+use cmodel_work::{ENOUGH, GO_ON, Result, Stop, Ticks, UNLIMITED, attempt};
 use num_bigint::BigUint;
 
 /// The model with only one part left open, and every other variable fixed as in `values`.
@@ -39,6 +41,9 @@ impl Strategy {
         if let Some(counts) = diagram.try_with(KNOBS.first_diagram + KNOBS.first_diagram_per_term * size as Ticks)? {
             return Ok(counts);
         }
+        if let Some(counts) = self.count_if_few(flat, measure, digest.clone())? {
+            return Ok(counts);
+        }
         let (parts, free) = split(flat, &flat.constraints.iter().collect::<Vec<_>>());
         if parts.len() > 1 || !free.is_empty() {
             return self.multiply(flat, (parts, free), measure, digest);
@@ -54,6 +59,40 @@ impl Strategy {
             Scouted::Exhausted | Scouted::Enough => Ok(listed),
             Scouted::Diagram(counts) => Ok(counts),
             Scouted::Many(cubes) => self.count_by_listing(&cubes, &mut diagram, measure, digest),
+        }
+    }
+
+    /// A model about a graph often has clues that leave one solution. Clause learning shows that long before a
+    /// diagram that does not know it is finished.
+    fn count_if_few(&self, flat: &Flat, measure: &Linear, mut digest: impl Digest) -> Result<Option<Distribution>> {
+        let may_have_clues = flat.constraints.len() >= KNOBS.least_constraints_for_few;
+        if self.backend != Backend::Auto
+            || !may_have_clues
+            || !flat.constraints.iter().any(Constraint::is_about_a_graph)
+        {
+            return Ok(None);
+        }
+        let engine = if cfg!(feature = "huub") { Engine::Huub } else { LEARNING };
+        let mut list = || {
+            let (mut blocked, mut counts) = (self.decomposed(flat, engine.takes())?, Distribution::default());
+            let mut solver = engine.start(self.encodings, &self.context)?;
+            for found in 0..=KNOBS.few_solutions {
+                self.progress().saw(found);
+                let values = match solver.solve(&blocked, &[], KNOBS.for_few_solutions)? {
+                    Verdict::Model(values) => values,
+                    Verdict::Unsatisfiable => return Ok(Some(counts)),
+                    Verdict::GaveUp => break,
+                };
+                digest(&values, &mut Vec::new())?;
+                counts.add(measure.value(&values), 1u8.into());
+                blocked.to_mut().exclude(&values);
+            }
+            Ok(None)
+        };
+        self.progress().note("back end", engine.name());
+        match attempt(list()) {
+            Err(Stop::Refused(_)) => Ok(None),
+            listed => listed.map(Option::flatten),
         }
     }
 

@@ -12,6 +12,12 @@ pub struct Knobs {
     pub discount_for_merging: usize,
     /// What it gets before the graphs of a model are decomposed, which costs a solver about as much.
     pub diagram_before_decomposing: Ticks,
+    /// A count of a model about a graph first asks clause learning whether there are at most so many solutions.
+    pub few_solutions: u64,
+    /// That is asked only of a model with so many constraints.
+    pub least_constraints_for_few: usize,
+    /// What it gets for each of them.
+    pub for_few_solutions: Ticks,
     /// A listing tries a diagram once it has this many solutions.
     pub solutions_before_diagram: usize,
     /// A listing can't change its method once it is under way, so it waits no longer than this for a diagram.
@@ -127,6 +133,9 @@ pub const KNOBS: Knobs = Knobs {
     first_diagram_per_term: 400,
     discount_for_merging: 64,
     diagram_before_decomposing: 16_000_000,
+    few_solutions: 1,
+    least_constraints_for_few: 20,
+    for_few_solutions: 150_000_000,
     solutions_before_diagram: 8,
     longest_diagram_for_listing: 300_000_000,
     first_diagram_for_draws: 50_000_000,

@@ -15,7 +15,7 @@ use cmodel_model::graph::{Graph, Property};
 use std::sync::Arc;
 
 /// The most nodes that are decomposed in layers.
-pub(super) const MOST_LAYERED: usize = 100;
+pub(super) const MOST_LAYERED: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subgraph {
