@@ -1,5 +1,5 @@
 # Fisher and Thompson's 6x6 job shop (1963), known as ft06. Each job visits the machines in its own order, and a
-# machine does one thing at a time. It shows `no_overlap`.
+# machine does one thing at a time. It shows `no_overlap`, and with `--format svg` a Gantt chart.
 #
 #   $ cmodel solve models/job_shop.yaml
 #   ...
@@ -20,3 +20,5 @@ constraints:
   - in order: all(start[j, k] + length[j, k] <= start[j, k + 1] for j in 1..jobs for k in 1..steps - 1)
   - machines: all(no_overlap(on(m, start), on(m, length)) for m in 1..steps)
 minimize: max(start[j, steps] + length[j, steps] for j in 1..jobs)
+picture:
+  bars: {start: start, length: length, row: machine, label: "[j for j in 1..jobs for k in 1..steps]"}

@@ -1,0 +1,35 @@
+# Akari: place lamps so that every white cell is lit, and no lamp shines on another. A lamp lights its row and column
+# as far as the walls. A number counts the lamps beside its wall. `--data clue=FILE` takes a drawing of any size.
+#
+#   $ cmodel count models/akari.yaml
+#   1
+name: Akari
+params:
+  white: -2
+  clue:
+    legend: {".": white}
+    grid: |
+      #....1#
+      2..#...
+      .......
+      #..0..0
+      .......
+      ...1..0
+      0#....1
+  rows: len(clue)
+  columns: len(clue[1])
+  cells: "[[r, c] for r in 1..rows for c in 1..columns]"
+  open: "[[x == white for x in row] for row in clue]"
+variables:
+  lamp: {shape: [rows, columns], domain: bool}
+define:
+  # The lamps between cell k and the next wall, in each direction along a line.
+  "before(line, gaps, k)": "[line[k - d] for d in 1..leading(gaps[k - e] for e in 1..k - 1)]"
+  "after(line, gaps, k)": "[line[k + d] for d in 1..leading(gaps[k + e] for e in 1..len(line) - k)]"
+  "sight(line, gaps, k)": any(before(line, gaps, k), after(line, gaps, k))
+  "is_lit(r, c)": sight(lamp[r], open[r], c) or sight(lamp[.., c], open[.., c], r)
+constraints:
+  - walls: all(not lamp[r, c] for r, c in cells if not open[r, c])
+  - numbers: all(count(neighbours(lamp, r, c)) == clue[r, c] for r, c in cells if clue[r, c] >= 0)
+  - a lamp or its light: all(lamp[r, c] != is_lit(r, c) for r, c in cells if open[r, c])
+picture: {numbers: clue, blank: [-1, white], shade: "[[not x for x in row] for row in open]", circles: lamp}

@@ -1,0 +1,38 @@
+# The circuit puzzle of Arknights: Endfield. Place each piece once, turned but never mirrored, around the blocked and
+# the fixed cells. Each row and column must have its number of green cells, and its number of blue ones.
+#
+#   $ cmodel count models/circuit_board.yaml
+#   1
+name: A circuit board
+params:
+  # `#` is blocked. `g` and `b` are fixed cells of colour 1 and 2.
+  board:
+    legend: {g: 1, b: 2}
+    grid: |
+      ..#..
+      .....
+      g...b
+      .....
+      #....
+  pieces:
+    grid: |
+      11.2.33.44.
+      1..2.33..44
+      1..22......
+  colour: [1, 2, 1, 2]
+  in_rows: [[1, 1], [3, 2], [1, 4], [2, 1], [2, 1]]
+  in_columns: [[3, 0], [1, 1], [1, 3], [2, 2], [2, 3]]
+  rows: len(board)
+  columns: len(board[1])
+variables:
+  piece: {shape: [rows, columns], domain: 0..len(colour)}
+define:
+  "part(matrix, p)": "[[x == p for x in row] for row in matrix]"
+  "paint(r, c)": board[r, c] if board[r, c] != 0 else sum(colour[p] * (piece[r, c] == p) for p in 1..len(colour))
+  lit: "[[paint(r, c) for c in 1..columns] for r in 1..rows]"
+constraints:
+  - taken: all(piece[r, c] == 0 for r in 1..rows for c in 1..columns if board[r, c] != 0)
+  - shapes: all(shaped(part(piece, p), turns(part(pieces, p))) for p in 1..len(colour))
+  - across: all(count(lit[r], k) == in_rows[r, k] for r in 1..rows for k in 1..max(colour))
+  - down: all(count(lit[.., c], k) == in_columns[c, k] for c in 1..columns for k in 1..max(colour))
+picture: {shade: lit, numbers: lit, blank: [-1, 0], rooms: piece, row_notes: in_rows, column_notes: in_columns}

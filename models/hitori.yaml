@@ -1,0 +1,28 @@
+# Hitori: shade cells so that no number is left twice in a row or column. Shaded cells don't touch along an edge, and
+# the others hang together. `--data clue=FILE` takes a drawing of any size.
+#
+#   $ cmodel count models/hitori.yaml
+#   1
+name: Hitori
+params:
+  clue:
+    grid: |
+      2 3 5 1 4 4 7
+      4 1 3 7 5 2 7
+      4 2 5 3 3 5 1
+      1 1 6 4 3 2 2
+      7 4 5 1 1 6 1
+      3 4 7 5 5 1 4
+      2 7 5 6 4 1 5
+  rows: len(clue)
+  columns: len(clue[1])
+variables:
+  shaded: {shape: [rows, columns], domain: bool}
+define:
+  "once(line, numbers)": all(count(not line[k] for k in 1..len(line) if numbers[k] == n) <= 1 for n in 1..max(numbers))
+constraints:
+  - no repeats across: all(once(shaded[r], clue[r]) for r in 1..rows)
+  - no repeats down: all(once(shaded[.., c], clue[.., c]) for c in 1..columns)
+  - apart: all(shaded[r, c] -> not any(neighbours(shaded, r, c)) for r in 1..rows for c in 1..columns)
+  - together: connected([[not x for x in row] for row in shaded])
+picture: {numbers: clue, shade: shaded}

@@ -1,0 +1,41 @@
+# Kakuro: fill the white cells with digits. Each run adds up to the total at its head, and repeats no digit.
+#
+#   $ cmodel count models/kakuro.yaml
+#   1
+name: Kakuro
+params:
+  # `.` is a white cell. The others are walls, with the total of the run to their right, or below them.
+  right:
+    grid: |
+      #  #  #  #  #  #
+      17 .  .  #  #  #
+      7  .  .  .  #  #
+      #  8  .  .  .  #
+      #  #  10 .  .  .
+      #  #  #  5  .  .
+  below:
+    grid: |
+      #  9  12 #  #  #
+      #  .  .  11 #  #
+      #  .  .  .  7  #
+      #  #  .  .  .  8
+      #  #  #  .  .  .
+      #  #  #  #  .  .
+  n: len(right)
+  white: "[[total == 0 for total in row] for row in right]"
+variables:
+  digit: {shape: [n, n], domain: 0..9}
+define:
+  "run(line, gaps, k)": "[line[k + d] for d in 1..leading(gaps[k + e] for e in 1..n - k)]"
+  "makes(digits, total)": sum(digits) == total and all_different(digits)
+  "totals(drawn)": "[[max(0, total) for total in row] for row in drawn]"
+constraints:
+  - walls: all((digit[r, c] > 0) == white[r, c] for r in 1..n for c in 1..n)
+  - across: all(makes(run(digit[r], white[r], c), right[r, c]) for r in 1..n for c in 1..n if right[r, c] > 0)
+  - down: all(makes(run(digit[.., c], white[.., c], r), below[r, c]) for r in 1..n for c in 1..n if below[r, c] > 0)
+picture:
+  numbers: digit
+  blank: 0
+  shade: "[[not x for x in row] for row in white]"
+  sums_across: totals(right)
+  sums_down: totals(below)

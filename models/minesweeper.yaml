@@ -1,0 +1,35 @@
+# Minesweeper: a number counts the mines in the eight cells around it. Where nothing is certain, the shares give each
+# cell's exact chance of a mine. `cmodel hint --format svg` draws them on the board.
+#
+#   $ cmodel hint models/minesweeper.yaml --shares
+#   262,890 solutions.
+#   ...
+#   mine[2,4]: true in 100%
+#   mine[2,5]: false in 77.7%, true in 22.3%
+#   ...
+name: Minesweeper
+params:
+  mines: 10
+  covered: -1
+  seen:
+    legend: {"?": covered}
+    grid: |
+      001?????
+      001?????
+      1122????
+      ???1????
+      ???212??
+      ????????
+      ????????
+  rows: len(seen)
+  columns: len(seen[1])
+  open: "[[r, c] for r in 1..rows for c in 1..columns if seen[r, c] != covered]"
+variables:
+  mine: {shape: [rows, columns], domain: bool}
+define:
+  "around(r, c)": mine[max(1, r - 1)..min(rows, r + 1), max(1, c - 1)..min(columns, c + 1)]
+constraints:
+  - safe: all(not mine[r, c] for r, c in open)
+  - numbers: all(count(around(r, c)) == seen[r, c] for r, c in open)
+  - total: count(mine) == mines
+picture: {numbers: seen, blank: covered, shade: mine}
