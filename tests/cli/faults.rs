@@ -161,3 +161,25 @@ fn files_as_people_save_them_give_the_same_count() {
     let gbk = cmodel("count -", b"name: \xc6\xf8\xc7\xf2\n");
     assert!(gbk.status == 2 && gbk.stderr.contains("GBK"));
 }
+
+#[test]
+fn bad_clues_and_pictures() {
+    let endings = [
+        "clues:\n  x: |\n    1.\n    ...",
+        "clues:\n  x: |\n    1.\n    .?",
+        "clues: {x: 1..}",
+        "clues:\n  x: |\n    1..\n    ...",
+        "clues: {x: 1..5}",
+        "clues: {z: ....}",
+        "picture: {numbers: x, shade: \"x[1]\"}",
+        "picture: {number: x}",
+        "picture: {lines: [x, x]}",
+        "show: []\npicture: {numbers: x}",
+        "constraints: shaped([[true]], [[1]])",
+        "constraints: region_size(x, 3, 1) == 1",
+        "constraints: len(by_room(x, [[1]])) == 1",
+    ];
+    let texts = endings.map(|ending| format!("variables: {{x: {{shape: [2, 2], domain: 1..4}}}}\n{ending}"));
+    let others = [("generate -", "variables: {x: bool}"), ("draw -", "variables: {x: bool}")];
+    refused("errors_in_clues", &[&files(&texts.each_ref().map(String::as_str))[..], &others].concat());
+}

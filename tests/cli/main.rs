@@ -7,6 +7,7 @@ mod flatzinc;
 mod misreadings;
 mod optimising;
 mod output;
+mod pencil;
 mod stops;
 mod tables;
 

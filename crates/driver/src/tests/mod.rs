@@ -5,6 +5,7 @@ mod counts;
 mod graphs;
 mod models;
 mod optima;
+mod pencil;
 mod plans;
 mod snapshots;
 mod syntax;

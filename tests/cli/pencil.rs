@@ -1,0 +1,81 @@
+//! Clues, new puzzles and pictures.
+
+use crate::{cmodel, saved};
+
+const ROW: &str = "variables:\n  x: {shape: [2, 2], domain: 1..4}\nconstraints: all_different(x)\n";
+
+fn count(file: &str, flags: &str) -> String {
+    let ran = cmodel(&format!("count - {flags}"), file);
+    ran.stdout.trim().to_owned() + &ran.stderr
+}
+
+#[test]
+fn clues_mean_the_same_however_they_are_written() {
+    for clues in
+        ["|\n    1.\n    .4", "1..4", "1004", "[[1, .], [., 4]]", "\"1 . . 4\"", "{grid: a..4, legend: {A: 1}}"]
+    {
+        assert_eq!(count(&format!("{ROW}clues:\n  x: {clues}"), ""), "2", "{clues}");
+    }
+    let (file, drawing) = (format!("{ROW}clues: {{x: ....}}"), saved("clues.txt", "\u{feff}1 .\r\n. 4\r\n\r\n"));
+    assert_eq!(
+        [count(&file, ""), count(&file, "-D x=1004"), count(&file, &format!("--data x={drawing}"))],
+        ["24", "2", "2"]
+    );
+}
+
+#[test]
+fn a_generated_file_stands_alone_whatever_the_layout_of_the_old_one() {
+    let files = [
+        (format!("clues:\n  x: |\n    1.\n    ..\n# kept\n{ROW}"), ""),
+        (format!("{ROW}clues:\n  x: 1... # a remark\n# kept"), "--symmetric"),
+        (format!("# kept\n{ROW}clues: {{x: {{grid: [\"..\", \"..\"]}}}}"), ""),
+        (
+            "# kept\nparams: {n: 2}\nvariables: {x: {shape: [n], domain: 8..12}}\nclues: {x: ..}".to_owned(),
+            "-D n=3 -D x=...",
+        ),
+        ("board:\n  - \"...#\"\n  - \"....\"\n  - \"....\"\n# kept\nballoons: {1: 2, 2: 1}".to_owned(), ""),
+    ];
+    for (file, flags) in files {
+        let [new, again] = [1, 2].map(|jobs| cmodel(&format!("generate - --seed 7 -j{jobs} {flags}"), &file));
+        assert_eq!((new.status, &new.stdout), (0, &again.stdout), "{file}\n{}", new.stderr);
+        assert!(new.stdout.contains("# kept"), "{}", new.stdout);
+        assert_eq!(count(&new.stdout, ""), "1", "{}", new.stdout);
+    }
+}
+
+#[test]
+fn generate_says_where_no_clues_will_do() {
+    let twins = cmodel("generate -", "variables: {x: {shape: [2], domain: 1..2}, y: bool}\nclues: {x: ..}");
+    assert_eq!((twins.status, twins.stdout.as_str()), (1, "No puzzle: even all the clues leave two solutions.\n"));
+    let none = cmodel("generate - --format json", "variables: {x: 1..2}\nconstraints: x > 2\nclues: {x: .}");
+    assert_eq!((none.status, &none.json()["status"]), (1, &"unsatisfiable".into()));
+}
+
+#[test]
+fn a_drawing_of_any_size_replaces_the_clues() {
+    let drawing = saved("slitherlink.txt", "33\n");
+    assert_eq!(
+        cmodel(&format!("solve models/slitherlink.yaml --data clue={drawing}"), "").stdout,
+        "┌──────┐\n│ 3  3 │\n└──────┘\n"
+    );
+    let new = cmodel("generate models/slitherlink.yaml -D rows=3 -D columns=5 --seed 1", "");
+    assert_eq!((count(&new.stdout, ""), new.stderr), ("1".to_owned(), String::new()));
+    assert_eq!(
+        cmodel("solve - --format json", new.stdout).json()["solutions"][0]["down"][2].as_array().unwrap().len(),
+        6
+    );
+}
+
+#[test]
+fn the_unsolved_picture_has_the_clues_and_no_more() {
+    let texts = |words: &str| cmodel(words, "").stdout.matches("<text").count();
+    assert_eq!([texts("draw models/sudoku.yaml"), texts("solve models/sudoku.yaml --format svg")], [30, 81]);
+    assert_eq!(texts("draw models/slitherlink.yaml"), texts("solve models/slitherlink.yaml --format svg"));
+}
+
+#[test]
+fn a_picture_hides_no_shown_value_and_keeps_text_as_text() {
+    let file = "enums: {e: [\"<b>\"]}\nvariables: {x: {shape: [1], domain: e}, y: 5..5}\npicture: {numbers: x}";
+    assert_eq!(cmodel("solve -", file).stdout.split_whitespace().collect::<Vec<_>>(), ["<b>", "y", "=", "5"]);
+    assert!(cmodel("solve - --format svg", file).stdout.contains("&lt;b&gt;"));
+}
