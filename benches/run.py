@@ -7,11 +7,12 @@ from from_python import from_python
 from measure import ROOT
 from minizinc import minizinc, minizinc_counts
 from optima import optima
+from pencil import pencil
 from structure import structure
 from tables import tables
 from targets import balloons, counting, encodings, grounding, insight, river, web
 
-ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, tables, from_python, minizinc, minizinc_counts, encodings, web]
+ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, tables, from_python, pencil, minizinc, minizinc_counts, encodings, web]
 SUITES = {suite.__name__: suite for suite in ALL}
 
 
