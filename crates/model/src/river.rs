@@ -122,6 +122,15 @@ impl Places {
         builder.require(boat_right, &arrived, "the boat");
         let start = river.groups.iter().map(|group| group.1).chain([1]).collect();
         let (exprs, goal) = (builder.exprs, builder.constraints);
-        Ok(Plan { exprs, state: self.state, start, actions: vec![cross], always, goal, has_costs: false })
+        Ok(Plan {
+            exprs,
+            state: self.state,
+            start,
+            actions: vec![cross],
+            always,
+            goal,
+            has_costs: false,
+            least_cost: 1,
+        })
     }
 }

@@ -259,6 +259,8 @@ pub struct Plan {
     pub goal: Vec<Constraint>,
     /// Whether any action has a written cost.
     pub has_costs: bool,
+    /// The least that a step can cost: 1, or 0 with `zero_cost: free`.
+    pub least_cost: i64,
 }
 
 #[derive(Clone, Debug)]

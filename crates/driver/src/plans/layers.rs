@@ -6,13 +6,14 @@
 use super::graph::Graph;
 use crate::question::{Pick, Selection};
 use cmodel_count::Distribution;
-use cmodel_model::typed::Step;
+use cmodel_model::typed::{Plan, Step};
 use cmodel_work::{Result, Stop, declined};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-pub fn applies(selection: &Selection) -> bool {
-    selection.allow_repeats || selection.pick != Pick::All && selection.least_steps == 0
+pub fn applies(plan: &Plan, selection: &Selection) -> bool {
+    let loops_are_free = selection.pick == Pick::Cheapest && plan.least_cost == 0;
+    selection.allow_repeats || selection.pick != Pick::All && selection.least_steps == 0 && !loops_are_free
 }
 
 pub struct Layers {
@@ -46,8 +47,10 @@ impl Layers {
             bytes += 64 + 16 * layer.len();
             graph.fit(bytes)?;
             let mut next = Vec::new();
+            let least_step = if selection.pick == Pick::Cheapest { graph.plan.least_cost as u64 } else { 1 };
             let is_open = |node: &&(u32, u64)| {
-                selection.most_steps != Some(depth) && !(prunes && all.best.is_some_and(|best| best <= node.1))
+                selection.most_steps != Some(depth)
+                    && !(prunes && all.best.is_some_and(|best| best < node.1.saturating_add(least_step)))
             };
             for &(state, weight) in layer.iter().filter(is_open) {
                 graph.expand(state)?;

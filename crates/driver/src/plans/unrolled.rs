@@ -23,6 +23,8 @@ pub struct Planner<'a> {
     effort: Ticks,
     /// No plan may cost more.
     ceiling: i128,
+    /// Of a step.
+    least_cost: i128,
 }
 
 pub enum Best {
@@ -47,7 +49,15 @@ impl<'a> Planner<'a> {
         let options =
             UnrollingOptions { allow_repeats: selection.allow_repeats, track_cost: selection.pick == Pick::Cheapest };
         let unrolling = Unrolling::new(plan, &plan.start, options, strategy.interrupt())?;
-        Ok(Planner { unrolling, solver: strategy.solver()?, selection, strategy, effort, ceiling: UNBOUNDED })
+        Ok(Planner {
+            unrolling,
+            solver: strategy.solver()?,
+            selection,
+            strategy,
+            effort,
+            ceiling: UNBOUNDED,
+            least_cost: plan.least_cost.into(),
+        })
     }
 
     fn costs_at_most(&self, ceiling: i128) -> Lit {
@@ -68,7 +78,7 @@ impl<'a> Planner<'a> {
         if self.selection.most_steps == Some(self.unrolling.steps.len()) {
             return Ok(Verdict::Unsatisfiable);
         }
-        let goes_on = [self.unrolling.at_goal.negated(), self.costs_at_most(self.ceiling - 1)];
+        let goes_on = [self.unrolling.at_goal.negated(), self.costs_at_most(self.ceiling - self.least_cost)];
         let verdict = self.solver.solve(&self.unrolling.builder.flat, &goes_on, self.effort)?;
         if let Verdict::Model(_) = verdict {
             self.unrolling.extend()?;

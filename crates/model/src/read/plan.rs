@@ -26,7 +26,7 @@ impl Reader<'_> {
         if written_goal.is_null() {
             return Err(written_goal.mismatch("what must hold at the end, such as `x == 9`"));
         }
-        let mut start = Vec::new();
+        let (least_cost, mut start) = (super::costs::least(keys.zero_cost.as_deref())?, Vec::new());
         for (key, node) in named(&keys.state, "`name: {domain: 0..9, start: 0}`")? {
             self.declare(key, |this| this.state_variable(key, node, &mut start))?;
         }
@@ -55,12 +55,12 @@ impl Reader<'_> {
                 .collect();
             self.declare_variables(choose)?;
             let choices = take(&mut self.unroller.builder.variables);
-            actions.push(self.action(name, keys, choices, &state)?);
+            actions.push(self.action(name, keys, choices, &state, least_cost)?);
             own.into_iter().for_each(|name| self.unroller.unbind(name));
         }
         let has_costs = sections.iter().any(|(_, keys)| keys.cost.is_some());
         let exprs = take(&mut self.unroller.builder.exprs);
-        Ok((Body::Plan(Plan { exprs, state, start, actions, always, goal, has_costs }), Shorthand::None))
+        Ok((Body::Plan(Plan { exprs, state, start, actions, always, goal, has_costs, least_cost }), Shorthand::None))
     }
 
     fn state_variable(&mut self, key: &Node, node: &Node, start: &mut Vec<i64>) -> Result<Value> {
@@ -101,11 +101,18 @@ impl Reader<'_> {
         Ok(pairs)
     }
 
-    fn action(&mut self, name: &Node, keys: &ActionKeys, choices: Variables, state: &Variables) -> Result<Action> {
+    fn action(
+        &mut self,
+        name: &Node,
+        keys: &ActionKeys,
+        choices: Variables,
+        state: &Variables,
+        least_cost: i64,
+    ) -> Result<Action> {
         self.conditions(keys.when.as_deref(), "")?;
         let mut cost = Scalar::int(1);
         if let Some(node) = keys.cost.as_deref() {
-            cost = self.attempt(|this| this.cost(name.as_str(), node, [state, &choices]))?.unwrap_or(cost);
+            cost = self.attempt(|this| this.cost(name.as_str(), node, [state, &choices], least_cost))?.unwrap_or(cost);
         }
         let written_conditions = self.unroller.builder.constraints.len();
         let span = keys.cost.as_ref().map_or(name.span, |node| node.span);
