@@ -9,21 +9,44 @@ use num_integer::{div_floor, mod_floor};
 #[derive(Clone)]
 pub struct Evaluator<'a> {
     exprs: &'a Exprs,
+    values: Values,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(exprs: &'a Exprs) -> Self {
+        Evaluator { exprs, values: Values::new(exprs) }
+    }
+
+    /// Evaluates a [schedule](Exprs::schedule). The cells must lie in their domains.
+    pub fn run(&mut self, schedule: &[Expr], cells: &[i64]) {
+        self.values.run(self.exprs, schedule, cells);
+    }
+
+    pub fn value(&self, expr: Expr) -> Option<i64> {
+        self.values.value(expr)
+    }
+
+    pub fn holds(&self, expr: Expr) -> bool {
+        self.values.holds(expr)
+    }
+}
+
+/// An evaluator's memory, for a user that owns its expressions.
+#[derive(Clone)]
+pub struct Values {
     values: Vec<i64>,
     undefined: Vec<bool>,
     gathered: Vec<i64>,
 }
 
-impl<'a> Evaluator<'a> {
-    pub fn new(exprs: &'a Exprs) -> Self {
+impl Values {
+    pub fn new(exprs: &Exprs) -> Self {
         // A constant's lower bound is its value, so constants need never be run.
         let values = (0..exprs.size()).map(|index| exprs[Expr(index as u32)].lo).collect();
-        Evaluator { exprs, values, undefined: vec![false; exprs.size()], gathered: Vec::new() }
+        Values { values, undefined: vec![false; exprs.size()], gathered: Vec::new() }
     }
 
-    /// Evaluates a [schedule](Exprs::schedule). The cells must lie in their domains.
-    pub fn run(&mut self, schedule: &[Expr], cells: &[i64]) {
-        let exprs = self.exprs;
+    pub fn run(&mut self, exprs: &Exprs, schedule: &[Expr], cells: &[i64]) {
         for &expr in schedule {
             let node = &exprs[expr];
             let value = if node.partial_args && self.lacks_an_argument(node) { None } else { self.apply(node, cells) };
@@ -34,10 +57,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline]
     pub fn value(&self, expr: Expr) -> Option<i64> {
         (!self.undefined[expr.0 as usize]).then(|| self.values[expr.0 as usize])
     }
 
+    #[inline]
     pub fn holds(&self, expr: Expr) -> bool {
         self.values[expr.0 as usize] != 0
     }

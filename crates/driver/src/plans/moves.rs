@@ -1,4 +1,4 @@
-//! The steps that apply in a state, found by trying each choice or by asking a solver.
+//! The steps that apply in a state, where they are not grounded: found by trying each choice, or by asking a solver.
 
 use crate::auto::Strategy;
 use crate::search::cubes::whole;
