@@ -70,6 +70,8 @@ impl Shard {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Question {
     pub selection: Selection,
+    /// Whether one plan need not be the best.
+    pub takes_any_plan: bool,
     pub up_to_symmetry: bool,
     pub shard: Option<Shard>,
 }

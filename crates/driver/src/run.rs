@@ -32,9 +32,9 @@ impl Run {
     pub fn check_options(&self, puzzle: &Puzzle) -> Result<()> {
         let is_plan = matches!(puzzle.body, Body::Plan(_));
         self.strategy.check_fit(is_plan)?;
-        if !is_plan && self.question.selection != Selection::default() {
+        if !is_plan && (self.question.selection != Selection::default() || self.question.takes_any_plan) {
             return declined(
-                "`--shortest`, `--cheapest`, `--steps`, `--max-steps` and `--allow-repeats` are for plans, and this file is no plan",
+                "`--shortest`, `--cheapest`, `--any`, `--steps`, `--max-steps` and `--allow-repeats` are for plans, and this file is no plan",
             );
         }
         Ok(())

@@ -4,7 +4,7 @@ use crate::kinds::kind;
 use crate::models::{self, Checked, ExactCover, Optimiser, SolutionSet, Symmetries};
 use crate::outcome::{Found, Outcome};
 use crate::plans::{PlanMeasure, Plans};
-use crate::question::{Amount, Pick, Selection};
+use crate::question::{Amount, Pick, Question};
 use crate::run::{Run, assumption};
 use cmodel_count::{Distribution, Shares};
 use cmodel_model::Puzzle;
@@ -74,7 +74,7 @@ pub fn count_by_measure(puzzle: &Puzzle, run: &Run) -> Result<(Type, Distributio
 
 pub fn count_plans_by(plan: &Plan, measure: PlanMeasure, run: &Run) -> Result<Distribution> {
     run.strategy.check_fit(true)?;
-    Plans::new(plan, run.question.selection, run)?.count_by(measure)
+    Plans::new(plan, run.question.selection, run)?.count_by(Some(measure))
 }
 
 pub fn shares(puzzle: &Puzzle, run: &Run) -> Result<Shares> {
@@ -169,32 +169,21 @@ fn solve_model(
 }
 
 fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, sink: Sink<Trace>) -> Result<Flow> {
-    let picks_for_one = amount == Amount::One && run.question.selection.pick == Pick::All;
-    let mut plans = Plans::new(
-        plan,
-        if picks_for_one {
-            Selection { pick: Pick::Cheapest, ..run.question.selection }
-        } else {
-            run.question.selection
-        },
-        run,
-    )?;
+    let (Question { mut selection, shard, takes_any_plan, .. }, is_one) = (run.question, amount == Amount::One);
+    if takes_any_plan && (!is_one || selection.pick != Pick::All || shard.is_some()) {
+        return declined(
+            "`--any` gives one plan, whichever it meets first; leave out the flags that pick or list plans",
+        );
+    }
+    if is_one && selection.pick == Pick::All {
+        selection.pick = if takes_any_plan { Pick::Shortest } else { Pick::Cheapest };
+    }
+    let mut plans = Plans::new(plan, selection, run)?;
     match (amount, run.seed) {
-        (Amount::One, Some(seed)) => plans.draw(1, &mut Random::new(seed), sink),
-        (Amount::One, None) if run.question.shard.is_none() => {
+        (Amount::One, Some(seed)) if !takes_any_plan => plans.draw(1, &mut Random::new(seed), sink),
+        (Amount::One, _) if shard.is_none() => {
             let mut best = None;
-            let mut proved = plans.best(&mut best);
-            if let (Ok(()), Some(shortest), Pick::Shortest, true) =
-                (&proved, &best, run.question.selection.pick, plan.has_costs)
-            {
-                // No plan is shorter, so the cheapest within so many steps is the cheapest of the shortest.
-                let selection = Selection {
-                    pick: Pick::Cheapest,
-                    most_steps: Some(shortest.steps.len()),
-                    ..run.question.selection
-                };
-                proved = Plans::new(plan, selection, run)?.best(&mut best);
-            }
+            let proved = if takes_any_plan { plans.any(&mut best) } else { plans.best(&mut best) };
             *is_unproved = proved.is_err() && best.is_some();
             let given = best.map_or(GO_ON, |trace| sink(&trace));
             proved.and(given)

@@ -30,6 +30,7 @@ pub fn parse(keywords: &str) -> (Options, Monitor) {
             "max_steps" => options.max_steps(number as usize),
             "shortest" if value == true => options.shortest(),
             "cheapest" if value == true => options.cheapest(),
+            "any" if value == true => options.any_plan(),
             "allow_repeats" if value == true => options.allow_repeats(),
             "up_to_symmetry" if value == true => options.up_to_symmetry(),
             "shard" => options.shard(value[0].as_u64().unwrap_or(1) as u32, value[1].as_u64().unwrap_or(1) as u32),

@@ -88,6 +88,12 @@ impl Options {
         self
     }
 
+    /// Makes the one plan that is found any plan, with no claim that it is the shortest or cheapest.
+    pub fn any_plan(mut self) -> Options {
+        self.run.question.takes_any_plan = true;
+        self
+    }
+
     /// Keeps only the plans of exactly so many steps.
     pub fn steps(mut self, steps: usize) -> Options {
         (self.run.question.selection.least_steps, self.run.question.selection.most_steps) = (steps, Some(steps));

@@ -243,6 +243,9 @@ pub struct HowMany {
     /// Vary which solution is found; with --random, make the draws repeatable
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
+    /// Plans: any one, with no claim that it is the shortest or cheapest
+    #[arg(long, conflicts_with_all = ["all", "n", "random", "shortest", "cheapest", "shard"])]
+    pub any: bool,
     /// Start from this solution, or part of one; the result is never worse
     #[arg(long, value_name = "ANSWER")]
     pub start: Option<PathBuf>,

@@ -75,9 +75,10 @@ fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
 
 fn run(job: &Job) -> Result<Exit, Failure> {
     match &job.task {
-        Task::Solve { amount, seed, start } => {
+        Task::Solve { amount, seed, start, any } => {
             let puzzle = puzzle(job)?;
             let options = seed.iter().copied().fold(job.options.clone(), Options::seed);
+            let options = if *any { options.any_plan() } else { options };
             let start = start.as_deref().map(|path| read_start(job, puzzle, path)).transpose()?;
             listing::solve(job, puzzle, *amount, &start.iter().fold(options, Options::start_from))
         }

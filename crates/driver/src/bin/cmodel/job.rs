@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 pub enum Task {
-    Solve { amount: Amount, seed: Option<u64>, start: Option<PathBuf> },
+    Solve { amount: Amount, seed: Option<u64>, start: Option<PathBuf>, any: bool },
     FlatZinc(SolverFlags),
     Count,
     CountBy(String),

@@ -157,7 +157,7 @@ mod tests {
         else {
             panic!()
         };
-        let job = Job::new(common, &subset, Task::Solve { amount: Amount::One, seed: None, start: None });
+        let job = Job::new(common, &subset, Task::Solve { amount: Amount::One, seed: None, start: None, any: false });
         let puzzle = Puzzle::parse("variables: {x: 1..3}\nmaximize: x").unwrap();
         puzzle.solve(&job.options).unwrap();
         job.puzzle.get_or_init(|| (puzzle, Default::default()));

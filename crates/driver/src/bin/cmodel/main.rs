@@ -20,9 +20,11 @@ use output::{Exit, Output};
 
 fn main() {
     let exit = match Cli::try_parse().unwrap_or_else(|fault| refuse_usage(&fault)).command {
-        Command::Solve { common, how_many, subset } => {
-            work(common, subset, Task::Solve { amount: how_many.amount(), seed: how_many.seed, start: how_many.start })
-        }
+        Command::Solve { common, how_many, subset } => work(
+            common,
+            subset,
+            Task::Solve { amount: how_many.amount(), seed: how_many.seed, start: how_many.start, any: how_many.any },
+        ),
         Command::Count { common, subset, by: Some(expression), .. } => work(common, subset, Task::CountBy(expression)),
         Command::Count { common, subset, each: Some(each), .. } => work(common, subset, Task::CountEach(each)),
         Command::Count { common, subset, .. } => work(common, subset, Task::Count),

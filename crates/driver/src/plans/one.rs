@@ -1,0 +1,129 @@
+//! One plan. A small graph is searched breadth first, and a large one by A*, which gives a solver a turn on the way.
+
+use super::best_first::{AStar, Outcome, any_plan};
+use super::graph::Frontier;
+use super::unrolled::{Best, Planner};
+use super::{Plans, layers, verify};
+use crate::question::{Pick, Selection};
+use cmodel_model::check::Trace;
+use cmodel_model::typed::Step;
+use cmodel_work::{ENOUGH, Incumbent, Result, Stop, Ticks, UNLIMITED, attempt};
+
+impl Plans<'_> {
+    /// The best plan by the selection's pick; of the shortest, the cheapest. After a stop, `best` may hold one that is
+    /// not proved to be.
+    pub fn best(&mut self, best: &mut Option<Trace>) -> Result<()> {
+        if self.graph.is_some() {
+            match self.best_on_graph(best) {
+                Err(Stop::OutOfMemory | Stop::Exhausted(_)) if self.run.strategy.solver_turn_for_plan().is_some() => {
+                    self.graph = None
+                }
+                result => return result,
+            }
+        }
+        self.best_by_solver(best, UNLIMITED)?.proved()?;
+        self.break_ties(best)
+    }
+
+    /// Some plan within the selection's bounds. Its pick must be the shortest, which a small graph then gives.
+    pub fn any(&mut self, found: &mut Option<Trace>) -> Result<()> {
+        let is_large = !self.is_small()?;
+        match &mut self.graph {
+            None => self.best_by_solver(found, UNLIMITED)?.proved().map(drop),
+            Some(graph) if is_large && self.selection.most_steps.is_none() => {
+                any_plan(&mut graph.space)?.map_or(Ok(()), |steps| self.keep(&steps, found))
+            }
+            Some(_) => self.best(found),
+        }
+    }
+
+    /// Whether a breadth-first search meets a goal, or its end, within a few states.
+    fn is_small(&mut self) -> Result<bool> {
+        let (steps, few) = (self.selection.most_steps.unwrap_or(usize::MAX), self.run.strategy.few_states());
+        self.graph.as_mut().map_or(Ok(false), |graph| Frontier::new(graph).settles_within(graph, steps, few))
+    }
+
+    fn keep(&mut self, steps: &[Step], best: &mut Option<Trace>) -> Result<()> {
+        let trace = verify(&mut self.checker, self.selection, steps)?;
+        self.run.strategy.progress().notes().incumbent = Some(Incumbent::Plan(trace.clone()));
+        *best = Some(trace);
+        Ok(())
+    }
+
+    fn best_on_graph(&mut self, best: &mut Option<Trace>) -> Result<()> {
+        let Selection { pick, least_steps, most_steps, .. } = self.selection;
+        let suits_a_star = least_steps == 0 && (pick == Pick::Shortest || most_steps.is_none());
+        let suits_layers = layers::applies(self.plan, &self.selection) && self.is_small()?;
+        let mut search = self
+            .graph
+            .as_ref()
+            .filter(|_| suits_a_star && !suits_layers)
+            .map(|graph| AStar::new(graph, pick == Pick::Shortest, most_steps));
+        if let Some((most_states, effort)) = self.run.strategy.solver_turn_for_plan() {
+            let is_settled = match (&mut self.graph, &mut search) {
+                (Some(graph), None) => {
+                    Frontier::new(graph).settles_within(graph, most_steps.unwrap_or(usize::MAX), most_states)?
+                }
+                (_, Some(search)) => self.resume(search, most_states, best)?,
+                (None, None) => false,
+            };
+            if is_settled && search.is_some() {
+                return Ok(());
+            }
+            if !is_settled && self.solver_turn(best, effort)? {
+                return self.break_ties(best);
+            }
+        }
+        if let Some(search) = &mut search {
+            return self.resume(search, usize::MAX, best).map(drop);
+        }
+        let mut first = None;
+        let _ = self.list(&mut |trace| {
+            first = Some(trace.steps.clone());
+            ENOUGH
+        })?;
+        first.map_or(Ok(()), |steps| self.keep(&steps, best))?;
+        self.break_ties(best)
+    }
+
+    /// Says whether the search has ended.
+    fn resume(&mut self, search: &mut AStar, most_states: usize, best: &mut Option<Trace>) -> Result<bool> {
+        match self.graph.as_mut().map_or(Ok(Outcome::Paused), |graph| search.resume(&mut graph.space, most_states))? {
+            Outcome::Plan(steps) => self.keep(&steps, best).map(|()| true),
+            Outcome::NoPlan => Ok(true),
+            Outcome::Paused => Ok(false),
+        }
+    }
+
+    /// Says whether the solver has proved its result.
+    fn solver_turn(&mut self, best: &mut Option<Trace>, effort: Ticks) -> Result<bool> {
+        match attempt(self.best_by_solver(best, effort)) {
+            Ok(Some(Best::Proved(_))) => return Ok(true),
+            Ok(_) | Err(Stop::Refused(_)) => self.run.strategy.progress().note("back end", "search"),
+            Err(stop) => return Err(stop),
+        }
+        Ok(false)
+    }
+
+    fn best_by_solver(&mut self, best: &mut Option<Trace>, effort: Ticks) -> Result<Best> {
+        let strategy = &self.run.strategy;
+        Planner::new(self.plan, self.selection, strategy, effort)?.best(&mut |steps| {
+            self.keep(&steps, best)?;
+            strategy.progress().notes().activity = best.as_ref().map(|trace| format!("best so far: {}", trace.cost));
+            Ok(())
+        })
+    }
+
+    /// No plan is shorter than the best, so the cheapest within so many steps is the cheapest of the shortest.
+    fn break_ties(&mut self, best: &mut Option<Trace>) -> Result<()> {
+        let Some(shortest) = best.as_ref().filter(|_| self.selection.pick == Pick::Shortest && self.plan.has_costs)
+        else {
+            return Ok(());
+        };
+        // A plan with a loop would not be among the shortest, unless the bounds ask for its length.
+        let allow_repeats = self.selection.allow_repeats || self.selection.least_steps == 0;
+        self.selection =
+            Selection { pick: Pick::Cheapest, most_steps: Some(shortest.steps.len()), allow_repeats, ..self.selection };
+        self.best(best)
+    }
+}
