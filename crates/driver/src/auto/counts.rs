@@ -8,7 +8,7 @@ use super::scout::Scouted;
 use crate::backend::Backend;
 use crate::search::cubes::{Cubes, Digest};
 use cmodel_count::parts::{Part, split};
-use cmodel_count::{Counting, Distribution, Shares};
+use cmodel_count::{Counting, Distribution, Sampler, Shares};
 use cmodel_encode::flat::{Constraint, Flat, Linear, Var};
 use cmodel_model::domain::Domain;
 use cmodel_solve::{Engine, Verdict};
@@ -60,6 +60,15 @@ impl Strategy {
             Scouted::Diagram(counts) => Ok(counts),
             Scouted::Many(cubes) => self.count_by_listing(&cubes, &mut diagram, measure, digest),
         }
+    }
+
+    /// Whatever the back end. `None` if the effort was not enough.
+    pub fn count_by_diagram(&self, flat: &Flat, measure: &Linear, effort: Ticks) -> Result<Option<Distribution>> {
+        Counting::new(self.compiler(flat), measure).resume(effort, 1)
+    }
+
+    pub fn sampler_by_diagram<'a>(&'a self, flat: &'a Flat) -> Result<Option<Sampler<'a>>> {
+        self.compiler(flat).sampler(UNLIMITED)
     }
 
     /// A model about a graph often has clues that leave one solution. Clause learning shows that long before a

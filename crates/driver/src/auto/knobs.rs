@@ -122,6 +122,10 @@ pub struct Knobs {
 
     /// Past this many combinations of choices, a solver finds those that apply sooner than trying them all does.
     pub most_tried_choices: u128,
+    /// One plan is sought breadth first within so many states, and after that by A*.
+    pub few_states: usize,
+    /// In a count of loop-free plans, listing gets so many steps and then each diagram so much effort, in turn.
+    pub turns_to_count_plans: [(Ticks, Ticks); 3],
     /// When the search has seen so many states and no goal, a solver gets a turn.
     pub states_before_solver: usize,
     /// For each question in that turn.
@@ -185,6 +189,8 @@ pub const KNOBS: Knobs = Knobs {
     core_question: 10_000_000,
     backbone_question: 1_000_000,
     most_tried_choices: 20_000,
+    few_states: 2000,
+    turns_to_count_plans: [(200_000, 200_000_000), (50_000_000, 4_000_000_000), (1_000_000_000, Ticks::MAX)],
     states_before_solver: 2_000_000,
     solver_turn_for_plan: 100_000_000,
 };

@@ -35,6 +35,8 @@ pub struct Strategy {
     pub preference: Preference,
     /// For the tests: `auto` optimises by this method alone.
     pub only_lane: Option<Method>,
+    /// For the tests: small plans go to the methods that are meant for large ones.
+    pub skips_simple_methods: bool,
     pub context: Context,
 }
 
@@ -148,6 +150,21 @@ impl Strategy {
             );
         }
         Ok(matches!(self.backend, Backend::Auto | Backend::Search))
+    }
+
+    /// Whether actions are grounded where they can be, rather than left to a named solver.
+    pub fn grounds_actions(&self) -> bool {
+        matches!(self.backend, Backend::Auto | Backend::Search)
+    }
+
+    /// A graph of states is small if one plan is found within so many.
+    pub fn few_states(&self) -> usize {
+        if self.skips_simple_methods { 0 } else { KNOBS.few_states }
+    }
+
+    /// For each turn in a count of loop-free plans: the steps for listing them, and the effort for each diagram.
+    pub fn turns_to_count_plans(&self) -> Vec<(Ticks, Ticks)> {
+        if self.skips_simple_methods { vec![(0, UNLIMITED)] } else { KNOBS.turns_to_count_plans.into() }
     }
 
     /// Whether the steps out of a state are found by trying so many combinations of choices, rather than by a solver.

@@ -2,7 +2,8 @@
 
 use super::graph::{FAR, Frontier, Graph};
 use crate::question::{Pick, Selection, Shard};
-use cmodel_work::{Flow, GO_ON, Result, proceed};
+use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Ticks, UNLIMITED, proceed};
+use std::cell::Cell;
 
 /// Takes a plan as its labels, with its cost.
 pub type Visit<'v> = &'v mut dyn FnMut(&Graph, &[u32], i128) -> Result<Flow>;
@@ -31,15 +32,26 @@ pub fn distances(graph: &Graph) -> Vec<u32> {
     distances
 }
 
-struct DepthFirst {
+struct DepthFirst<'a> {
     frontier: Frontier,
     distances: Vec<u32>,
     shard: Option<Shard>,
     /// Whether the last walk may have passed over longer plans.
     is_cut: bool,
+    /// No plan may cost more.
+    ceiling: &'a Cell<i128>,
+    effort: Ticks,
 }
 
-impl DepthFirst {
+pub enum Order {
+    ShortestFirst,
+    /// The quickest. The walk breaks off after so many steps.
+    Any {
+        effort: Ticks,
+    },
+}
+
+impl DepthFirst<'_> {
     /// Visits the plans with so many steps.
     fn between(&mut self, graph: &mut Graph, least: usize, most: usize, visit: Visit) -> Result<Flow> {
         let was_done = self.frontier.is_done() && !self.distances.is_empty();
@@ -66,9 +78,11 @@ impl DepthFirst {
                 graph.run.strategy.context.check_interrupt()?;
                 continue;
             };
+            let Some(effort) = self.effort.checked_sub(1) else { return ENOUGH };
+            self.effort = effort;
             let (distance, cost) =
                 (self.distances[edge.target as usize], *cost + i128::from(graph.labels[edge.label as usize].1));
-            if distance == FAR || is_on_path[edge.target as usize] {
+            if distance == FAR || is_on_path[edge.target as usize] || cost > self.ceiling.get() {
                 continue;
             }
             if labels.len() + 1 + distance as usize > most {
@@ -95,26 +109,33 @@ impl DepthFirst {
     }
 }
 
-/// Visits the selected plans of the run's shard; `by_length` puts the shortest first, at some cost.
-pub fn each(graph: &mut Graph, selection: Selection, by_length: bool, visit: Visit) -> Result<Flow> {
-    let (least, most) = (selection.least_steps, selection.most_steps.unwrap_or(usize::MAX));
-    let (mut walk, mut cheapest) =
-        (DepthFirst { frontier: Frontier::new(graph), distances: Vec::new(), shard: None, is_cut: false }, i128::MAX);
-    // Here the number of steps is fixed, so all plans are equally short, but the cheapest must be found first.
+/// Visits the selected plans of the run's shard.
+pub fn each(graph: &mut Graph, selection: Selection, order: Order, visit: Visit) -> Result<Flow> {
+    let (least, most, ceiling) =
+        (selection.least_steps, selection.most_steps.unwrap_or(usize::MAX), &Cell::new(i128::MAX));
+    let effort = if let Order::Any { effort } = order { effort } else { UNLIMITED };
+    let mut walk = DepthFirst {
+        frontier: Frontier::new(graph),
+        distances: Vec::new(),
+        shard: None,
+        is_cut: false,
+        ceiling,
+        effort,
+    };
+    // Shortest plans come here only if their number of steps is fixed, but the least cost must be found first.
     if selection.pick == Pick::Cheapest {
-        let _ = walk.between(graph, least, most, &mut |_, _, cost| {
-            cheapest = cheapest.min(cost);
+        proceed!(walk.between(graph, least, most, &mut |_, _, cost| {
+            ceiling.set(cost - 1);
             GO_ON
-        })?;
+        }));
+        ceiling.set(ceiling.get().saturating_add(1));
     }
     walk.shard = graph.run.question.shard;
-    let mut visit =
-        |graph: &Graph, labels: &[u32], cost| if cost <= cheapest { visit(graph, labels, cost) } else { GO_ON };
-    if !by_length {
-        return walk.between(graph, least, most, &mut visit);
+    if let Order::Any { .. } = order {
+        return walk.between(graph, least, most, visit);
     }
     for length in least..=most {
-        proceed!(walk.between(graph, length, length, &mut visit));
+        proceed!(walk.between(graph, length, length, visit));
         if !walk.is_cut {
             break;
         }

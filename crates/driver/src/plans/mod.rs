@@ -1,9 +1,18 @@
 //! Finding, listing and counting plans, either on the graph of states or by unrolling them for a solver.
 
+mod best_first;
+mod components;
 pub mod graph;
+mod ground;
+mod heuristic;
 mod layers;
 mod loop_free;
 mod moves;
+mod one;
+mod packed;
+mod simple;
+mod space;
+mod successors;
 pub mod tree;
 mod unrolled;
 
@@ -16,12 +25,12 @@ use cmodel_encode::ground::Unrolling;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::{Plan, Step};
 use cmodel_work::random::Random;
-use cmodel_work::{ENOUGH, Flow, GO_ON, Incumbent, Result, Sink, Stop, Ticks, UNLIMITED, attempt, declined, proceed};
-use graph::{Frontier, Graph};
+use cmodel_work::{Flow, GO_ON, Result, Sink, Stop, UNLIMITED, declined, proceed};
+use graph::Graph;
 use layers::Layers;
 use num_bigint::BigUint;
 use num_traits::Zero;
-use unrolled::{Best, Planner};
+use unrolled::Planner;
 
 /// What plans can be counted by.
 #[derive(Clone, Copy, PartialEq)]
@@ -79,7 +88,7 @@ impl<'a> Plans<'a> {
 
     /// Gives some of the plans: enough that all plans begin with the steps that these begin with, and two if there are.
     pub fn outermost(&mut self, sink: Sink<Trace>) -> Result<Flow> {
-        let Some(graph) = self.graph.as_mut().filter(|_| layers::applies(&self.selection)) else {
+        let Some(graph) = self.graph.as_mut().filter(|_| layers::applies(self.plan, &self.selection)) else {
             return self.list(sink);
         };
         let layers = Layers::new(graph, self.selection)?;
@@ -93,48 +102,6 @@ impl<'a> Plans<'a> {
         proceed!(give(BigUint::ZERO));
         let last = total - 1u8;
         if last.is_zero() { GO_ON } else { give(last) }
-    }
-
-    /// The best plan by the selection's pick. After a stop, `best` may hold one that is not proved to be.
-    pub fn best(&mut self, best: &mut Option<Trace>) -> Result<()> {
-        let solver_turn = self.run.strategy.solver_turn_for_plan();
-        if self.graph.is_some() {
-            match self.best_on_graph(best, solver_turn) {
-                Err(Stop::OutOfMemory | Stop::Exhausted(_)) if solver_turn.is_some() => self.graph = None,
-                result => return result,
-            }
-        }
-        self.best_by_solver(best, UNLIMITED)?.proved().map(drop)
-    }
-
-    fn best_on_graph(&mut self, best: &mut Option<Trace>, solver_turn: Option<(usize, Ticks)>) -> Result<()> {
-        let (progress, steps) = (self.run.strategy.progress(), self.selection.most_steps.unwrap_or(usize::MAX));
-        if let (Some(graph), Some((most_states, effort))) = (&mut self.graph, solver_turn)
-            && !Frontier::new(graph).settles_within(graph, steps, most_states)?
-        {
-            match attempt(self.best_by_solver(best, effort)) {
-                Ok(Some(Best::Proved(_))) => return Ok(()),
-                Ok(_) | Err(Stop::Refused(_)) => progress.note("back end", "search"),
-                Err(stop) => return Err(stop),
-            }
-        }
-        let listed = self.list(&mut |trace| {
-            progress.notes().incumbent = Some(Incumbent::Plan(trace.clone()));
-            *best = Some(trace.clone());
-            ENOUGH
-        });
-        listed.map(drop)
-    }
-
-    fn best_by_solver(&mut self, best: &mut Option<Trace>, effort: Ticks) -> Result<Best> {
-        let strategy = &self.run.strategy;
-        Planner::new(self.plan, self.selection, strategy, effort)?.best(&mut |steps| {
-            let trace = verify(&mut self.checker, self.selection, &steps)?;
-            strategy.progress().notes().activity = Some(format!("best so far: {}", trace.cost));
-            strategy.progress().notes().incumbent = Some(Incumbent::Plan(trace.clone()));
-            *best = Some(trace);
-            Ok(())
-        })
     }
 
     fn each_length(&self, visit: &mut dyn FnMut(&Flat, &Unrolling) -> Result<Flow>) -> Result<Flow> {
@@ -162,8 +129,8 @@ impl<'a> Plans<'a> {
                 run.strategy.list(flat, whole, &mut |values| give(&unrolling.decode(values)))
             });
         };
-        if !layers::applies(&selection) {
-            return loop_free::each(graph, selection, true, &mut |graph, labels, _| {
+        if !layers::applies(self.plan, &selection) {
+            return loop_free::each(graph, selection, loop_free::Order::ShortestFirst, &mut |graph, labels, _| {
                 give(&graph.steps(labels.iter().copied()))
             });
         }
@@ -180,48 +147,44 @@ impl<'a> Plans<'a> {
     }
 
     pub fn count(&mut self) -> Result<BigUint> {
-        let (run, selection, mut listed) = (self.run, self.selection, 0u64);
-        let mut tick = || {
-            listed += 1;
-            run.strategy.progress().saw(listed);
-            GO_ON
-        };
-        let _ = match &mut self.graph {
-            Some(graph) if !layers::applies(&selection) => {
-                loop_free::each(graph, selection, false, &mut |_, _, _| tick())?
-            }
-            Some(graph) if run.question.shard.is_none() => {
-                return Ok(Layers::new(graph, selection)?.ways(graph, None, false)?.total());
-            }
-            _ => self.list(&mut |_| tick())?,
-        };
-        Ok(listed.into())
+        Ok(self.count_by(None)?.total())
     }
 
-    pub fn count_by(&mut self, measure: PlanMeasure) -> Result<Distribution> {
-        let (run, selection, mut counts, mut listed) = (self.run, self.selection, Distribution::default(), 0);
-        let mut tick = |steps: usize, cost: i128| {
-            listed += 1;
-            run.strategy.progress().saw(listed);
-            counts.add(measure.of(steps, cost), 1u8.into());
-            GO_ON
-        };
-        let _ = match &mut self.graph {
-            Some(graph) if !layers::applies(&selection) => {
-                loop_free::each(graph, selection, false, &mut |_, labels, cost| tick(labels.len(), cost))?
+    /// Without a measure, all plans have the value 0.
+    pub fn count_by(&mut self, measure: Option<PlanMeasure>) -> Result<Distribution> {
+        let (run, selection) = (self.run, self.selection);
+        match (&mut self.graph, measure) {
+            (Some(graph), _) if !layers::applies(self.plan, &selection) => {
+                return simple::count(graph, selection, measure);
             }
-            Some(graph) if run.question.shard.is_none() => {
+            (Some(graph), Some(measure)) if run.question.shard.is_none() => {
                 return Layers::new(graph, selection)?.count_by(graph, |cost| measure.of(1, cost));
             }
-            _ => self.list(&mut |trace| tick(trace.steps.len(), trace.cost))?,
-        };
+            (Some(graph), None) if run.question.shard.is_none() => {
+                return Ok(Distribution::single(0, Layers::new(graph, selection)?.ways(graph, None, false)?.total()));
+            }
+            _ => {}
+        }
+        let (mut counts, mut listed) = (Distribution::default(), 0);
+        let _ = self.list(&mut |trace| {
+            listed += 1;
+            run.strategy.progress().saw(listed);
+            counts.add(measure.map_or(0, |measure| measure.of(trace.steps.len(), trace.cost)), 1u8.into());
+            GO_ON
+        })?;
         Ok(counts)
     }
 
+    /// The sink says when it has had its draws.
     pub fn draw(&mut self, draws: u64, random: &mut Random, sink: Sink<Trace>) -> Result<Flow> {
-        let (selection, run) = (self.selection, self.run);
-        let Some(graph) = self.graph.as_mut().filter(|_| layers::applies(&selection) && run.question.shard.is_none())
-        else {
+        let (selection, run, is_layered) = (self.selection, self.run, layers::applies(self.plan, &self.selection));
+        if let Some(graph) = self.graph.as_mut().filter(|_| !is_layered) {
+            let mut give = |steps: &[Step]| sink(&verify(&mut self.checker, selection, steps)?);
+            if let Some(flow) = simple::draw(graph, selection, draws, random, &mut give)? {
+                return Ok(flow);
+            }
+        }
+        let Some(graph) = self.graph.as_mut().filter(|_| is_layered && run.question.shard.is_none()) else {
             return random.draw_by_listing((&self.count()?, draws), &mut |sink| self.list(sink), sink);
         };
         let layers = Layers::new(graph, selection)?;
