@@ -129,3 +129,17 @@ fn bad_graphs_and_measures_have_a_place() {
         assert!(ran.status == 2 && error["line"].is_u64() && ran.stderr.contains(message), "{model}\n{}", ran.stderr);
     }
 }
+
+#[test]
+fn loop_free_walks_are_counted_without_listing() {
+    // OEIS A007764. With a way that is open in one direction only, the steps no longer pair up.
+    let walks = "state: {r: {domain: 1..7, start: 1}, c: {domain: 1..7, start: 1}}\ngoal: r == 7 and c == 7\n\
+                 actions: {go: {choose: {a: -1..1, b: -1..1}, when: abs(a) + abs(b) == 1 and RULE, set: {r: r + a, c: c + b}}}";
+    let count = |rule: &str, flags: &str| {
+        cmodel(&format!("count - {flags}"), walks.replace("RULE", rule)).stdout.trim().parse::<u64>().unwrap()
+    };
+    assert_eq!(count("true", ""), 575_780_564);
+    assert_eq!(count("true", "--shard 1/2") + count("true", "--shard 2/2"), 575_780_564);
+    // A path that goes up along the left edge has shut itself in.
+    assert_eq!(count("(c > 1 or a >= 0)", ""), 575_780_564);
+}
