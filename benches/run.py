@@ -8,11 +8,12 @@ from measure import ROOT
 from minizinc import minizinc, minizinc_counts
 from optima import optima
 from pencil import pencil
+from plans import plans
 from structure import structure
 from tables import tables
 from targets import balloons, counting, encodings, grounding, insight, river, web
 
-ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, tables, from_python, pencil, minizinc, minizinc_counts, encodings, web]
+ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, tables, from_python, pencil, plans, minizinc, minizinc_counts, encodings, web]
 SUITES = {suite.__name__: suite for suite in ALL}
 
 
