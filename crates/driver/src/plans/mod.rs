@@ -1,6 +1,7 @@
 //! Finding, listing and counting plans, either on the graph of states or by unrolling them for a solver.
 
-mod best_first;
+mod a_star;
+mod any;
 mod components;
 pub mod graph;
 mod ground;
@@ -13,6 +14,7 @@ mod packed;
 mod simple;
 mod space;
 mod successors;
+mod trail;
 pub mod tree;
 mod unrolled;
 

@@ -1,6 +1,7 @@
 //! One plan. A small graph is searched breadth first, and a large one by A*, which gives a solver a turn on the way.
 
-use super::best_first::{AStar, Outcome, any_plan};
+use super::a_star::{AStar, Outcome};
+use super::any::any_plan;
 use super::graph::Frontier;
 use super::unrolled::{Best, Planner};
 use super::{Plans, layers, verify};

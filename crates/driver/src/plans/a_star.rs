@@ -1,44 +1,11 @@
-//! One plan, without keeping the edges: the best by A*, or any by greedy and depth-first search in turn.
+//! The best plan, by A*.
 
-use super::heuristic::Heuristic;
 use super::space::{Edge, Space};
-use cmodel_model::limits::grouped;
+use super::trail::{BATCH, Estimator, Parents};
 use cmodel_model::typed::Step;
 use cmodel_work::{Result, declined};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-
-/// Progress is noted after so many expansions.
-const BATCH: usize = 1 << 12;
-
-/// For each state: the one before it on the way from the start, and the label of the step between them.
-#[derive(Default)]
-struct Parents(Vec<Option<Edge>>);
-
-impl Parents {
-    fn way_to(&self, space: &Space, goal: u32) -> Vec<Step> {
-        let back = std::iter::successors(self.0[goal as usize], |edge| self.0[edge.target as usize]);
-        let labels: Vec<u32> = back.map(|edge| edge.label).collect();
-        space.steps(labels.into_iter().rev())
-    }
-}
-
-struct Estimator {
-    heuristic: Heuristic,
-    cells: Vec<i64>,
-}
-
-impl Estimator {
-    fn new(space: &Space, counts_steps: bool) -> Estimator {
-        let heuristic = space.grounded().map(|grounded| Heuristic::new(space.plan, grounded, counts_steps));
-        Estimator { heuristic: heuristic.unwrap_or_default(), cells: Vec::new() }
-    }
-
-    fn bound(&mut self, space: &Space, state: u32) -> Option<u64> {
-        space.unpack(state, &mut self.cells);
-        self.heuristic.bound(&self.cells)
-    }
-}
 
 /// What is to be least, and what breaks its ties: the steps and then their cost, or the other way round.
 type Weight = [u64; 2];
@@ -134,50 +101,4 @@ impl AStar {
             space.run.strategy.progress().notes().known = Some(format!("no plan costs less than {least}"));
         }
     }
-}
-
-/// Each of the two searches would see every state in the end, so there is no plan once either has run out.
-pub fn any_plan(space: &mut Space) -> Result<Option<Vec<Step>>> {
-    const GREEDY: u8 = 1;
-    const DEPTH_FIRST: u8 = 2;
-    if space.size() == 0 || space.is_goal(0) {
-        return Ok((space.size() > 0).then(Vec::new));
-    }
-    let (mut estimator, mut parents, mut seen_by) =
-        (Estimator::new(space, true), Parents(vec![None]), vec![GREEDY | DEPTH_FIRST]);
-    let (mut queue, mut stack, mut edges) = (BinaryHeap::from([Reverse((0, 0))]), vec![0], Vec::new());
-    for turn in 0.. {
-        let search = if turn % 2 == 0 { GREEDY } else { DEPTH_FIRST };
-        let next = if search == GREEDY { queue.pop().map(|Reverse((_, state))| state) } else { stack.pop() };
-        let Some(state) = next else { break };
-        if turn % BATCH == 0 {
-            space.note_progress(None);
-            space.run.strategy.progress().notes().known =
-                Some(format!("no goal among {} states", grouped(space.size())));
-        }
-        space.fit(16 * seen_by.len() + 16 * queue.len() + 4 * stack.len())?;
-        edges.clear();
-        space.expand(state, &mut edges)?;
-        parents.0.resize(space.size(), None);
-        seen_by.resize(space.size(), 0);
-        for &Edge { target, label } in edges.iter().rev() {
-            let seen = &mut seen_by[target as usize];
-            if *seen == 0 {
-                parents.0[target as usize] = Some(Edge { target: state, label });
-            }
-            if space.is_goal(target) {
-                space.note_progress(None);
-                return Ok(Some(parents.way_to(space, target)));
-            }
-            if std::mem::replace(seen, *seen | search) & search != 0 {
-                continue;
-            }
-            if search == GREEDY {
-                queue.extend(estimator.bound(space, target).map(|bound| Reverse((bound, target))));
-            } else {
-                stack.push(target);
-            }
-        }
-    }
-    Ok(None)
 }
