@@ -92,7 +92,7 @@ impl<'a> Tracker<'a> {
             // No two choices do the same to a graph.
             Memory::Frontier(schedule) => {
                 for level in schedule.levels() {
-                    note(level, &mut (1..=values[level].len()).map(|rank| (level << 32 | rank) as i64));
+                    note(level, &mut (1..=values[level].len()).map(|rank| (level as i64) << 32 | rank as i64));
                 }
             }
             Memory::Measure(terms) => {
