@@ -9,8 +9,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from instances import BOARDS
 from measure import CMODEL, PEERS, ROOT, SCRATCH, Data, Result, agree, cmodel, measure, scratch
-from targets import BOARDS, SHARED
+from targets import SHARED
 
 INSTANCES = SHARED / "acceptance/minizinc"
 CP_SAT = ROOT / "target/cpsat"

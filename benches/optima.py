@@ -85,7 +85,8 @@ def panel(case: Case, runs: dict[str, Run]) -> str:
         if run.trace:
             steps = "".join(f"H{x(time):.1f}V{y(value):.1f}" for time, value in run.trace)
             end = x(run.proved or LIMIT)
-            parts.append(f'<path d="M{x(run.trace[0][0]):.1f} {y(run.trace[0][1]):.1f}{steps}H{end:.1f}" fill="none" stroke="{COLOURS[name]}" stroke-width="{width}"/>')
+            outline = f"M{x(run.trace[0][0]):.1f} {y(run.trace[0][1]):.1f}{steps}H{end:.1f}"
+            parts.append(f'<path d="{outline}" fill="none" stroke="{COLOURS[name]}" stroke-width="{width}"/>')
             parts += [f'<circle cx="{end:.1f}" cy="100" r="{2 + width}" fill="{COLOURS[name]}"/>'] if run.proved else []
     return "".join(parts)
 

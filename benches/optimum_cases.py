@@ -39,7 +39,8 @@ def distances(a: list[list[int]], b: list[list[int]]) -> list[list[int]]:
 
 def given() -> list[Case]:
     same = ["aircraft", "assignment", "bins", "golomb", "job_shop", "nights", "project", "two_goals", "wedding"]
-    cases = [(name, name, {}) for name in same] + [(name, "vans", {}) for name in ("full_vans", "overfull_vans")]
+    cases: list[tuple[str, str, Data]] = [(name, name, {}) for name in same]
+    cases += [(name, "vans", {}) for name in ("full_vans", "overfull_vans")]
     cases += [("tour_20", "tour", {}), ("tour_30", "tour", {}), ("round_robin", "round_robin", {"n": 14})]
     cases += [("roster", "roster", json.loads((OPTIMUM / "roster_data.json").read_text(encoding="utf-8")))]
     return [Case(name.replace("_", " "), OPTIMUM / f"{name}.yaml", problem, changes) for name, problem, changes in sorted(cases)]

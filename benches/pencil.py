@@ -5,9 +5,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import PEERS, ROOT, agree, cmodel, lines, measure, number, scratch
-
-SHARED = ROOT.parent / "shared"
+from measure import PEERS, agree, cmodel, lines, measure, number, scratch
+from targets import SHARED
 
 
 def pencil() -> Iterator[str]:

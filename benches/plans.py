@@ -5,9 +5,10 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from measure import CMODEL, ROOT, agree, clingo, cmodel, once, solve
+from measure import CMODEL, agree, clingo, cmodel, once, solve
+from targets import SHARED
 
-JOURNEYS = ROOT.parent / "shared/acceptance/journeys"
+JOURNEYS = SHARED / "acceptance/journeys"
 FIFTEEN = [6, 1, 8, 2, 5, 7, 12, 3, 10, 11, 0, 4, 9, 13, 14, 15]
 
 
@@ -16,7 +17,8 @@ def search_rate() -> str:
     statistics = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False).stderr
     seen, expanded = (int(re.findall(rf"{name}: (\d+)", statistics)[0]) for name in ("states", "states expanded"))
     megabytes = once([command], lambda _: 0, 30).megabytes
-    return f"\nIn peg solitaire, `search` expands {round(expanded / 5, -3):,.0f} states a second, and keeps each in {megabytes * 1e6 / seen:.0f} bytes."
+    rate, size = round(expanded / 5, -3), megabytes * 1e6 / seen
+    return f"\nIn peg solitaire, `search` expands {rate:,.0f} states a second, and keeps each in {size:.0f} bytes."
 
 
 def plans() -> Iterator[str]:

@@ -11,9 +11,9 @@ from pencil import pencil
 from plans import plans
 from structure import structure
 from tables import tables
-from targets import balloons, counting, encodings, grounding, insight, river, web
+from targets import balloons, counting, insight, river
 
-ALL = [balloons, river, grounding, counting, structure, insight, classics, optima, tables, from_python, pencil, plans, minizinc, minizinc_counts, encodings, web]
+ALL = [balloons, river, counting, structure, insight, classics, optima, tables, from_python, pencil, plans, minizinc, minizinc_counts]
 SUITES = {suite.__name__: suite for suite in ALL}
 
 

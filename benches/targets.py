@@ -8,7 +8,7 @@ from pathlib import Path
 
 import instances
 from instances import BOARDS, board_file
-from measure import ROOT, Result, agree, clingo, cmodel, flatten, gecode, lines, measure, number, python, scratch, solve
+from measure import ROOT, Result, agree, clingo, cmodel, gecode, lines, measure, number, python, scratch, solve
 
 HEAD = "| work | cmodel | peer | its time | times faster | our MB |\n|---|--:|---|--:|--:|--:|"
 # Two things that are not part of the project: a counter for balloon puzzles alone, and the game's levels.
@@ -43,14 +43,6 @@ def river() -> Iterator[str]:
     yield row("count the shortest for 100 and 100", own, "clingo, 197 steps", clingo("river", large, "all", limit=60))
     million = solve("benches/models/counters.yaml", "one", "--backend=search")
     yield f"\n`search` walks a million states and four million steps in {million} and {million.megabytes:.0f} MB."
-
-
-def grounding() -> Iterator[str]:
-    yield HEAD
-    for title, file, sizes in [("queens", "models/queens.yaml", (100, 316)), ("terms in a sum", "benches/models/long_sum.yaml", (10_000, 100_000))]:
-        for n in sizes:
-            theirs = measure([flatten(Path(file).stem, {"n": n})], lines)
-            yield row(f"{n:,} {title}", cmodel("check", file, f"-Dn={n}", read=lines), "`minizinc -c`", theirs, same_answer=False)
 
 
 def counting() -> Iterator[str]:
@@ -101,15 +93,3 @@ def insight() -> Iterator[str]:
     levels = [hint_over_solve(file) for file in sorted(SHARED.glob("acceptance/levels/*.yaml"))]
     yield f"\n`hint` takes {hint_over_solve('models/sudoku.yaml'):.1f} times as long as `solve` on the gallery's sudoku,"
     yield f"and at most {max(levels):.1f} times on {len(levels)} levels of the game." if levels else "and the game's levels were not found."
-
-
-def web() -> Iterator[str]:
-    levels = sorted(SHARED.resolve().glob("acceptance/levels/*.yaml")) or [ROOT / f"models/{name}.yaml" for name in ("q1", "q2", "q3")]
-    subprocess.run([ROOT / "scripts/web"], check=True)
-    command = ["npm", "run", "--silent", "bench", "--", *map(str, levels)]
-    yield subprocess.run(command, cwd=ROOT / "crates/web/page", stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
-
-
-def encodings() -> Iterator[str]:
-    command = ["cargo", "run", "--quiet", "--release", "--manifest-path", "benches/encodings/Cargo.toml", "--target-dir", "target"]
-    yield subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout.strip()

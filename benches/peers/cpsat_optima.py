@@ -51,7 +51,9 @@ def differs(m: Model, a: Any, b: Any) -> Any:
 
 
 @problem
-def aircraft(m: Model, mass: list[int], arm: list[int], limit: list[int], empty_mass: int, empty_arm: int, window: list[int], payload_max: int) -> None:
+def aircraft(
+    m: Model, mass: list[int], arm: list[int], limit: list[int], empty_mass: int, empty_arm: int, window: list[int], payload_max: int
+) -> None:
     at = [flags(m, len(arm)) for _ in mass]
     loads = [dot(mass, column) for column in zip(*at)]
     for line in [*at, *zip(*at)]:
@@ -199,8 +201,8 @@ def two_goals(m: Model, value: list[int], grams: list[int]) -> None:
 @problem
 def wedding(m: Model, couples: Table, apart: Table, likes: Table) -> None:
     at = [[], *choices(m, 60, 8)]
-    for table in zip(*at[1:]):
-        m.add_linear_constraint(sum(table), 6, 8)
+    for seated in zip(*at[1:]):
+        m.add_linear_constraint(sum(seated), 6, 8)
     for table in range(8):
         for a, b in couples:
             m.add(at[a][table] == at[b][table])
