@@ -72,7 +72,8 @@ class Puzzle:
 
         After a `timeout` it is the best so far, with `optimal` false; if there is none so far, `Timeout` is raised.
         """
-        found, (summary, conclusion), warning = self._native.search(checked(options, seed=seed, any=any), None if start is None else answer_file(start), None)
+        start_file = None if start is None else answer_file(start)
+        found, (summary, conclusion), warning = self._native.search(checked(options, seed=seed, any=any), start_file, None)
         if warning:
             warnings.warn(warning, ModelWarning, stacklevel=2)
         return Solution(found[0], json.loads(summary), conclusion) if found else None

@@ -7,13 +7,12 @@ import sys
 import threading
 from pathlib import Path
 
+import cmodel
 import nbclient
 import nbformat
 import numpy
 import pandas
 import pytest
-
-import cmodel
 
 ROOT = Path(__file__).parents[3]
 MODELS = ROOT / "models"

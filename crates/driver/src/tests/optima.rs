@@ -82,9 +82,12 @@ fn problem(seed: u64) -> String {
             "[20 * x[1], b[2] * x[2], x[1] - 30 * x[3]][x[4] % 3 + 1] + x[2]",
         ),
     };
-    let objectives =
-        if seed % 5 == 0 { format!("[\"({objective}) // 8\", \"x[1] - x[2]\"]") } else { format!("\"{objective}\"") };
-    let aim = if seed % 7 == 0 { "maximize" } else { "minimize" };
+    let objectives = if seed.is_multiple_of(5) {
+        format!("[\"({objective}) // 8\", \"x[1] - x[2]\"]")
+    } else {
+        format!("\"{objective}\"")
+    };
+    let aim = if seed.is_multiple_of(7) { "maximize" } else { "minimize" };
     let params = format!("params: {{a: {a:?}, b: {b:?}, m: {m:?}, short: {short:?}, k: {k}}}");
     format!(
         "{params}\nvariables:\n  x: {{shape: [{size}], domain: {domain}}}\nconstraints: \"{constraints}\"\n{aim}: {objectives}\n"

@@ -18,12 +18,14 @@ use fastrand::Rng;
 /// The steps out of a state, each with its cost and the next state.
 type Moves = Box<dyn Fn(&[i64]) -> Vec<(Step, i64, Vec<i64>)>>;
 
+type Test = Box<dyn Fn(&[i64]) -> bool>;
+
 struct Game {
     text: String,
     /// `None` if it breaks a rule.
     start: Option<Vec<i64>>,
     moves: Moves,
-    is_goal: Box<dyn Fn(&[i64]) -> bool>,
+    is_goal: Test,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
