@@ -29,7 +29,7 @@ mod unroll;
 pub mod yaml;
 
 pub use puzzle::{Puzzle, Shorthand};
-pub use read::{Data, Input, ReadError, drawing, finish_with_measure, read, schema};
+pub use read::{Data, Input, ReadError, drawing, finish_with_measure, read, schema, vocabulary, with_table};
 
 /// Appends formatted text to a `String`, which can't fail.
 #[macro_export]

@@ -28,6 +28,10 @@ pub const UNROLL_STEPS: usize = 12_000_000;
 /// Items in one list.
 pub const LIST_ITEMS: usize = 2_000_000;
 
+/// Called whenever work looks at its [`Interrupt`]. WebAssembly has no second thread to watch the progress from.
+#[cfg(target_family = "wasm")]
+pub static HEARTBEAT: std::sync::OnceLock<fn()> = std::sync::OnceLock::new();
+
 /// A shared flag that asks all work to stop. The core has no clock: whoever owns the deadline raises it.
 #[derive(Clone, Debug, Default)]
 pub struct Interrupt(Arc<(AtomicBool, Option<Interrupt>)>);
@@ -38,6 +42,8 @@ impl Interrupt {
     }
 
     pub fn is_raised(&self) -> bool {
+        #[cfg(target_family = "wasm")]
+        HEARTBEAT.get().into_iter().for_each(|beat| beat());
         self.0.0.load(Ordering::Relaxed) || self.0.1.as_ref().is_some_and(Interrupt::is_raised)
     }
 

@@ -4,6 +4,8 @@
 //! `length` bytes from the address that it returns. It stops a long request by ending the worker.
 
 mod allocator;
+mod model;
+mod news;
 mod requests;
 mod resize;
 

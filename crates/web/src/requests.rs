@@ -1,7 +1,8 @@
 //! The requests. `page/src/engine.ts` has their types.
 
+use crate::model;
 use crate::resize::resized;
-use cmodel::{Amount, Diagnostic, Error, ErrorKind, Options, Picture, Place, Puzzle, Report, Source};
+use cmodel::{Amount, Diagnostic, Error, ErrorKind, Monitor, Options, Picture, Place, Puzzle, Report, Source};
 use serde_json::{Value, json};
 use std::ops::ControlFlow;
 
@@ -24,19 +25,28 @@ pub fn answer(request: &Value) -> String {
 }
 
 fn respond(request: &Value) -> Result<String, Error> {
-    let (text, options) = (request["text"].as_str().unwrap_or(""), Options::new().memory(MEMORY));
-    let options = if request["shortest"] == true { options.shortest() } else { options };
+    let (field, monitor) = (|name: &str| request[name].as_str().unwrap_or(""), Monitor::new());
+    let (text, options) = (field("text"), Options::new().memory(MEMORY).monitor(&monitor));
+    let options = match request["steps"].as_u64() {
+        Some(steps) => options.steps(steps as usize),
+        None if request["shortest"] == true => options.shortest(),
+        None => options,
+    };
+    // These need no file that is free of errors.
+    match field("command") {
+        "vocabulary" => return Ok(cmodel_model::vocabulary().to_string()),
+        "table" => return Ok(model::with_table(text, field("name"), field("file")).to_string()),
+        _ => {}
+    }
     let puzzle = Puzzle::read(&Source::new("model.yaml", text), &[], &[], &options)?;
-    let answer = match request["command"].as_str().unwrap_or("") {
-        "solve" => {
-            let amount = request["number"].as_u64().map_or(Amount::One, Amount::AtMost);
-            return solve(&puzzle, &options, amount, request["drawn"] == true);
-        }
+    let answer = match field("command") {
+        "solve" => return solve(&puzzle, &options, request["number"].as_u64().unwrap_or(1)),
+        "best" => model::best(&puzzle, &options)?,
+        "generate" => model::generate(&puzzle, &options, request["seed"].as_u64().unwrap_or(0))?,
+        "sheets" => model::sheets(&puzzle, &options)?,
         "read" => describe(&puzzle, text),
         "resize" => json!({"text": resized(text, request["group"].as_str(), request["count"].as_i64().unwrap_or(0))}),
-        "count" => {
-            json!({"count": puzzle.count(&options)?.to_string(), "optimal": parsed(&puzzle.outline())["objective"]})
-        }
+        "count" => model::count(&puzzle, &options, monitor)?,
         "explain" => explain(&puzzle, &options)?,
         "hint" => hint(&puzzle, &options)?,
         "next balloon" => next_balloon(&puzzle, &options)?,
@@ -51,7 +61,7 @@ fn respond(request: &Value) -> Result<String, Error> {
     Ok(answer.to_string())
 }
 
-fn parsed(json: &str) -> Value {
+pub fn parsed(json: &str) -> Value {
     serde_json::from_str(json).unwrap_or_default()
 }
 
@@ -74,25 +84,23 @@ fn describe(puzzle: &Puzzle, text: &str) -> Value {
     if let Some(group) = outline["river"]["groups"][0][0].as_str() {
         outline["river"]["counted"] = resized(text, Some(group), 0).is_some().into();
     }
+    outline["picture"] = puzzle.to_svg().ok().into();
     outline["warnings"] = marks(&puzzle.warnings());
     outline
 }
 
 /// The last of so many solutions. It follows every tap, so its JSON is written directly, with no tree on the way.
-fn solve(puzzle: &Puzzle, options: &Options, amount: Amount, is_drawn: bool) -> Result<String, Error> {
+fn solve(puzzle: &Puzzle, options: &Options, number: u64) -> Result<String, Error> {
     let (mut last, mut seen) = (None, 0);
-    let outcome = puzzle.search(options, amount, |solution| {
+    let outcome = puzzle.search(options, Amount::AtMost(number), |solution| {
         seen += 1;
-        if amount == Amount::One || amount == Amount::AtMost(seen) {
-            last = Some(solution.clone());
+        if seen == number {
+            last = Some(solution.to_json());
         }
         ControlFlow::Continue(())
     });
     outcome.error().cloned().map_or(Ok(()), Err)?;
-    let Some(solution) = last else { return Ok(r#"{"solution": null, "text": null, "objective": null}"#.to_owned()) };
-    let drawing = Value::from(is_drawn.then(|| solution.to_text(false)));
-    let objective = Value::from(solution.objective().map(|objective| objective.to_string()));
-    Ok(format!(r#"{{"solution": {}, "text": {drawing}, "objective": {objective}}}"#, solution.to_json()))
+    Ok(format!(r#"{{"solution": {}}}"#, last.as_deref().unwrap_or("null")))
 }
 
 fn explain(puzzle: &Puzzle, options: &Options) -> Result<Value, Error> {

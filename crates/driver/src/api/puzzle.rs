@@ -173,7 +173,8 @@ impl Puzzle {
     }
 
     /// A JSON object with the file's `kind`, and whether it has an `objective`. A river also has its groups, seats
-    /// and rules under `river`, and a board with the game's own rules its cells and stock under `board`.
+    /// and rules under `river`, and a board with the game's own rules its cells and stock under `board`. `clues` is
+    /// true where [`Puzzle::generate`] applies.
     ///
     /// ```
     /// let puzzle = cmodel::Puzzle::parse("variables: {x: 1..9}")?;
@@ -185,6 +186,9 @@ impl Puzzle {
         let mut outline = kind.outline(file);
         outline["kind"] = kind.summary(file).0.into();
         outline["objective"] = matches!(&file.body, Body::Model(model) if !model.ranking.is_empty()).into();
+        if file.clues.is_some() {
+            outline["clues"] = true.into();
+        }
         line(&outline)
     }
 

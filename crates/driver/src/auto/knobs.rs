@@ -3,6 +3,8 @@
 use cmodel_work::Ticks;
 
 #[derive(Clone, Debug)]
+// The page has no linear relaxation.
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
 pub struct Knobs {
     /// What the diagram gets before anything is known of the alternatives.
     pub first_diagram: Ticks,

@@ -120,6 +120,7 @@ macro_rules! shape {
 }
 
 shape!(Kind, _g => {"enum": ["balloon", "river", "plan", "model"]});
+shape!(ZeroCost, _g => {"enum": ["free"]});
 shape!(Expression, _g => {"type": ["string", "integer", "boolean"]});
 shape!(Values, _g => {"type": ["string", "integer", "boolean", "array"]});
 shape!(Anything, _g => {});
@@ -214,6 +215,8 @@ section!(PlanKeys {
     always: Conditions,
     /// A plan ends in the first state that meets this.
     goal: Conditions,
+    /// `free` makes 0 an ordinary cost. Without it, a cost of 0 rules the action out.
+    zero_cost: ZeroCost,
     /// How a state is drawn.
     picture: PictureKeys,
 });
@@ -364,6 +367,21 @@ shape!(AnyFile, g => {"title": "A cmodel file", "anyOf": [
     g.subschema_for::<File<RiverKeys>>(),
     g.subschema_for::<File<PlanKeys>>(),
 ]});
+
+/// For an editor without a schema: the `functions`, and the `keys` that can stand within each key. "" is the top.
+pub fn vocabulary() -> serde_json::Value {
+    let mut top =
+        [Common::keys(), ModelKeys::keys(), PlanKeys::keys(), BalloonKeys::keys(), RiverKeys::keys()].concat();
+    top.sort_unstable();
+    top.dedup();
+    let params = [GridKeys::keys(), RoomKeys::keys(), TableKeys::keys()].concat();
+    let keys = json!({
+        "": top, "params": params, "enums": ColumnKeys::keys(), "variables": Variable::keys(), "prefer": WishKeys::keys(),
+        "clues": ClueKeys::keys(), "picture": PictureKeys::keys(), "bars": BarKeys::keys(), "state": StateVariable::keys(),
+        "actions": ActionKeys::keys(), "choose": Variable::keys(), "levers": Levers::keys(), "set": [], "when": [],
+    });
+    json!({"keys": keys, "functions": crate::unroll::FUNCTIONS[..]})
+}
 
 /// What the reader insists on in each section: exactly one key out of each group.
 const REQUIRED: [(&str, &[&[&str]]); 7] = [

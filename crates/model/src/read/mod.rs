@@ -8,6 +8,7 @@ mod declarations;
 pub mod drawing;
 mod enums;
 mod grids;
+mod inline;
 mod keys;
 mod measure;
 mod model;
@@ -20,7 +21,8 @@ mod tables;
 mod values;
 mod wishes;
 
-pub use keys::schema;
+pub use inline::with_table;
+pub use keys::{schema, vocabulary};
 pub use measure::finish_with_measure;
 
 use crate::clues::{ClueGrid, Clues};

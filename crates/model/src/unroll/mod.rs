@@ -12,6 +12,7 @@ mod types;
 mod value;
 mod warnings;
 
+pub use functions::FUNCTIONS;
 pub use value::{List, Table, Value};
 
 use crate::build::{Builder, Operand, Scalar, too_deep};
