@@ -100,3 +100,16 @@ fn each_starting_file_has_a_solution() {
         assert_eq!(cmodel("solve -", cmodel(&format!("new {kind}"), "").stdout).status, 0, "{kind}");
     }
 }
+
+#[test]
+fn the_index_names_every_model_once() {
+    let index = fs::read_to_string(root().join("models/README.md")).unwrap();
+    for model in files("models", "yaml") {
+        assert_eq!(
+            index.matches(&format!("({})", model.file_name().unwrap().display())).count(),
+            1,
+            "{}",
+            model.display()
+        );
+    }
+}
