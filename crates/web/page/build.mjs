@@ -13,11 +13,14 @@ async function bundled(entry, constants = {}) {
 }
 
 const names = readdirSync(new URL("models", root)).filter((name) => name.endsWith(".yaml"));
+const sections = read("models/README.md").toString().split("\n## ").slice(1);
+const subjects = sections.map((section) => [section.split("\n")[0], [...section.matchAll(/\((\w+)\.yaml\)/g)].map((link) => link[1])]);
 const parts = {
   style: await bundled("src/style.css"),
   engine: gzipSync(read("target/wasm/wasm32-unknown-unknown/web/cmodel_web.wasm"), { level: 9 }).toString("base64"),
   script: await bundled("src/main.ts", {
     WORKER: await bundled("src/worker.ts"),
+    SUBJECTS: Object.fromEntries(subjects),
     GALLERY: Object.fromEntries(names.map((name) => [name.replace(".yaml", ""), read(`models/${name}`).toString()])),
   }),
 };

@@ -1,14 +1,17 @@
 // The balloons view: edit a board, and see its solution and count as you go.
 
-import { BLOCKED, type Board, LIFTS, LONGEST_SIDE, emptyBoard, height, isBoard, placed, toYaml, torques } from "./board";
+import { BLOCKED, type Board, LIFTS, LONGEST_SIDE, emptyBoard, height, isBoard, placed, stockOf, toYaml, torques } from "./board";
 import { button, counter, fill, h, menu } from "./dom";
-import { type Ask, type Explanation, Failure } from "./engine";
+import { type Ask, type Explanation, Failure, randomSeed } from "./engine";
+import { print } from "./files";
 import { Grid, balloon } from "./grid";
 import { boardAdvice, slipList } from "./reports";
 import { t } from "./strings";
 import { type Host, type View, ending } from "./view";
 
 const MOST_UNDONE = 200;
+/** For a new puzzle where no stock has been entered. */
+const USUAL_STOCK = stockOf([[1, 2], [2, 1], [3, 1], [6, 1]]);
 
 interface State {
   history: Board[];
@@ -34,6 +37,7 @@ export function balloonsView(host: Host<Board, State>): View {
   let ink = BLOCKED;
   let number = 1;
   let count: bigint | undefined;
+  let atLeast = 0n;
   let solution: number[] | undefined;
   /** The cells of the balloons that have to move. */
   let misplaced: number[] = [];
@@ -127,14 +131,14 @@ export function balloonsView(host: Host<Board, State>): View {
 
   function work(job: (ask: Ask, text: string) => Promise<void>): void {
     void host.engine.run((ask) => job(ask, toYaml(board)), (reason) => {
-      if (count === undefined) fill(status, h("p", {}, reason instanceof Failure ? t.unknown : t.stopped));
-      if (count !== undefined || reason instanceof Failure) fill(advice, ending(reason));
+      if (count === undefined) fill(status, h("p", {}, atLeast ? t.atLeast(atLeast) : reason instanceof Failure ? t.unknown : t.stopped));
+      if (count !== undefined || atLeast || reason instanceof Failure) fill(advice, ending(reason));
     });
   }
 
   async function finishCount(ask: Ask, text: string): Promise<void> {
     if (count === undefined) fill(status, h("p", {}, t.counting));
-    count ??= BigInt((await ask("count", text, {})).count);
+    count ??= BigInt((await ask("count", text, {}, ({ at_least = "0" }) => (atLeast = BigInt(at_least)) && fill(status, h("p", {}, t.atLeast(atLeast))))).count);
     fill(status, h("p", { class: "count" }, t.solutions(count)));
     draw();
   }
@@ -155,7 +159,7 @@ export function balloonsView(host: Host<Board, State>): View {
   }
 
   function refresh(): void {
-    [solution, count, hinted, misplaced, remark, number] = [undefined, undefined, undefined, [], "", 1];
+    [solution, count, hinted, misplaced, remark, number, atLeast] = [undefined, undefined, undefined, [], "", 1, 0n];
     const isEmpty = board.stock.every((count) => count === 0);
     fill(advice);
     if (isEmpty) remark = t.start;
@@ -177,6 +181,20 @@ export function balloonsView(host: Host<Board, State>): View {
     });
   }
 
+  /** Keeps the size and the stock, and blocks cells until one solution is left. */
+  function generate(): void {
+    const open = { ...emptyBoard(height(board), board.width), stock: board.stock.some(Boolean) ? board.stock : USUAL_STOCK };
+    fill(advice, h("p", {}, t.working));
+    work(async (ask) => {
+      const { text } = await ask("generate", toYaml(open), { seed: randomSeed() });
+      const cells = text === null ? undefined : (await ask("read", text, {})).board?.cells;
+      if (!cells) return void fill(advice, h("p", {}, t.noPuzzle));
+      reveal.checked = false;
+      edit((next) => Object.assign(next, open, { cells }));
+    });
+  }
+
+  const printBoth = () => work((ask, text) => print(ask, text).then(() => finishCount(ask, text)));
   const invert = () => edit((next) => (next.cells = next.cells.map((cell) => (cell === BLOCKED ? 0 : BLOCKED))));
   const clear = () => edit((next) => Object.assign(next, emptyBoard(height(next), next.width)));
   const element = h("div", { class: "columns" },
@@ -193,6 +211,7 @@ export function balloonsView(host: Host<Board, State>): View {
       ),
       h("div", { class: "row spread" }, h("h2", {}, t.stock), total),
       h("div", { class: "counters" }, counters.map((counter) => counter.element)),
+      h("div", { class: "row" }, button(t.newPuzzle, generate), button(t.print, printBoth)),
       advice,
       h("ul", { class: "note" }, h("li", {}, t.gradeNote), h("li", {}, t.offCentreNote)),
     ),

@@ -30,13 +30,23 @@ export function button(label: string, onclick: () => void, attributes: Attribute
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
-/** Sentences from the engine, which are English whatever the page's language. */
+/** Sentences from the engine, which are English whatever the page's language. A quoted line and its marks don't wrap. */
 export function engineText(text: string): HTMLElement {
-  return h("pre", { class: "prose", lang: "en", tabindex: 0 }, text);
+  const parts = text.split(/((?:^ *\d* \|.*\n?)+)/m);
+  return h("div", { lang: "en" }, parts.map((part, at) => part && h("pre", { class: at % 2 ? "quoted" : "prose", tabindex: 0 }, part)));
 }
 
-export function menu(label: string, options: [value: string, text: string][], onChoose: (value: string) => void): HTMLSelectElement {
-  const select = h("select", { "aria-label": label, onchange: () => onChoose(select.value) }, options.map(([value, text]) => h("option", { value }, text)));
+/** As an image, an SVG document can run no script. */
+export function picture(document: string, alt: string): HTMLImageElement {
+  return h("img", { class: "picture", alt, src: `data:image/svg+xml,${encodeURIComponent(document)}` });
+}
+
+export type Options = [value: string, text: string][];
+
+export const options = (entries: Options): HTMLElement[] => entries.map(([value, text]) => h("option", { value }, text));
+
+export function menu(label: string, entries: Options, onChoose: (value: string) => void): HTMLSelectElement {
+  const select = h("select", { "aria-label": label, onchange: () => onChoose(select.value) }, options(entries));
   return select;
 }
 

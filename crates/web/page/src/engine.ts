@@ -38,20 +38,44 @@ export interface Hint {
 export interface TreeNode { state: State; row: number; offset: number; goal: boolean; used: boolean; dead_end: boolean; parts: boolean; meets: boolean }
 export interface Tree { nodes: TreeNode[]; links: [number, number, boolean][] }
 
-interface Requests {
+/** Each has a number for every rank. A bound is there only while the solution is not proved the best. */
+export interface Scores { penalty?: string[]; penalty_bound?: string[]; objective?: string[]; bound?: string[] }
+/** One solution, as the command writes it in each format. */
+export interface Result { text: string; json: string; csv: string; svg: string | null; scores: Scores; proved: boolean }
+export interface Vocabulary { keys: Record<string, string[]>; functions: string[] }
+/** What "best" and "count" have found so far. */
+export interface News { result?: Result | null; at_least?: string }
+
+export interface Outline {
+  kind: string;
   /** A board's cell is -1 if it is blocked, and otherwise the lift that is placed there. */
-  read: [{}, { board?: { width: number; cells: number[]; stock: [number, number][] }; river?: River; warnings: Mark[] }];
+  board?: { width: number; cells: number[]; stock: [number, number][] };
+  river?: River;
+  clues?: true;
+  /** The unsolved puzzle as SVG, if the file says how it is drawn. */
+  picture: string | null;
+  warnings: Mark[];
+}
+
+interface Requests {
+  read: [{}, Outline];
   resize: [{ group?: string; count: number }, { text: string | null }];
-  solve: [{ number?: number; drawn?: boolean }, { solution: { cell?: number[][] } | null; text: string | null; objective: string | null }];
+  solve: [{ number: number }, { solution: { cell?: number[][] } | null }];
+  best: [{}, { result: Result | null }];
+  generate: [{ seed: number }, { text: string | null }];
+  sheets: [{}, { puzzle: string | null; solution: string | null }];
+  /** `file` has a character for each byte. */
+  table: [{ name: string; file: string }, { text: string; param: string }];
+  vocabulary: [{}, Vocabulary];
   count: [{ shortest?: boolean }, { count: string; optimal: boolean }];
   explain: [{}, { explanation: Explanation | null; text?: string; marks?: Omit<Mark, "message">[] }];
   hint: [{}, { hint: Hint | null }];
   "next balloon": [{}, { hint: { cell: number; lift: number; forced: boolean } | null }];
   check: [{ answer: object }, { broken: Rule[]; remarks: string[]; step: number | null }];
-  plans: [{ shortest?: boolean }, { plans: State[][]; complete: boolean; tree: Tree | null }];
+  plans: [{ shortest?: boolean; steps?: number }, { plans: State[][]; complete: boolean; tree: Tree | null }];
 }
 
-export type Ask = <Name extends keyof Requests>(command: Name, text: string, more: Requests[Name][0]) => Promise<Requests[Name][1]>;
+export type Ask = <Name extends keyof Requests>(command: Name, text: string, more: Requests[Name][0], onNews?: (news: News) => void) => Promise<Requests[Name][1]>;
 
 export class Failure extends Error {
   constructor(message: string, readonly kind: "input" | "memory" | "crash" | "other" = "other", readonly marks: Mark[] = []) {
@@ -66,7 +90,7 @@ export class Stopped extends Error {
   }
 }
 
-export async function compiled(): Promise<WebAssembly.Module> {
+async function compiled(): Promise<WebAssembly.Module> {
   if (![globalThis.Worker, globalThis.structuredClone, globalThis.ResizeObserver, Array.prototype.at].every(Boolean)) throw new Failure("the browser is too old");
   const text = atob(document.getElementById("engine")?.textContent ?? "");
   const bytes = new Uint8Array(text.length);
@@ -74,13 +98,15 @@ export async function compiled(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
 }
 
-export function exchange(worker: Worker, message: WebAssembly.Module | string): Promise<string> {
+function exchange(worker: Worker, message: WebAssembly.Module | string, onNews?: (news: News) => void): Promise<string> {
   return new Promise((resolve, reject) => {
     worker.onerror = (event) => reject(new Failure(event.message ?? "the browser could not start a worker"));
-    worker.onmessage = ({ data }) => resolve(data);
+    worker.onmessage = ({ data }) => (typeof data === "string" ? resolve(data) : onNews?.(JSON.parse(data.news)));
     worker.postMessage(message);
   });
 }
+
+export const randomSeed = (): number => crypto.getRandomValues(new Uint32Array(1))[0];
 
 export class Engine {
   onBusy: (isBusy: boolean) => void = () => {};
@@ -123,7 +149,7 @@ export class Engine {
     const job = this.job;
     this.onBusy(true);
     try {
-      await work((command, text, more) => this.ask(job, { command, text, ...more }));
+      await work((command, text, more, onNews) => this.ask(job, { command, text, ...more }, onNews));
     } catch (reason) {
       if (!(reason instanceof Stopped)) onEnd(reason instanceof Failure ? reason : new Failure(String(reason)));
       else if (reason.byUser) onEnd(reason);
@@ -131,13 +157,13 @@ export class Engine {
     if (job === this.job) this.onBusy(false);
   }
 
-  private async ask<Answer>(job: number, request: object): Promise<Answer> {
+  private async ask<Answer>(job: number, request: object, onNews?: (news: News) => void): Promise<Answer> {
     if (job !== this.job) throw new Stopped(false);
     const abandoned = new Promise<never>((_, reject) => (this.abandon = reject));
     const worker = await Promise.race([abandoned, this.worker]);
     if (job !== this.job) throw new Stopped(false);
     this.isComputing = true;
-    const reply = await Promise.race([abandoned, exchange(worker, JSON.stringify(request))]);
+    const reply = await Promise.race([abandoned, exchange(worker, JSON.stringify(request), (news) => job === this.job && onNews?.(news))]);
     this.isComputing = false;
     const answer = JSON.parse(reply);
     if ("failure" in answer) throw new Failure(answer.failure, answer.kind, answer.marks);

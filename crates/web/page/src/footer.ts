@@ -1,6 +1,7 @@
 // What can be done with the puzzle as a file: sharing, saving, editing and deleting it.
 
 import { button, h } from "./dom";
+import { copy, download } from "./files";
 import { linkTo } from "./links";
 import type { Draft } from "./store";
 import { t } from "./strings";
@@ -14,13 +15,9 @@ export function footer(view: View, draft: Draft, actions: { edit(): void; discar
   const share = async () => {
     [link.value, link.hidden] = [linkTo(view.yaml()), false];
     link.select();
-    note.textContent = await navigator.clipboard?.writeText(link.value).then(() => t.copied, () => "");
+    note.textContent = (await copy(link.value)) ? t.copied : "";
   };
-  const download = () => {
-    const href = URL.createObjectURL(new Blob([view.yaml()], { type: "application/yaml" }));
-    h("a", { href, download: `${draft.view}.yaml` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
+  const save = () => download(`${draft.view}.yaml`, "application/yaml", view.yaml());
   const discard = button(t.discard, () => confirm(t.discardForGood) && actions.discard());
   const details = draft.view !== "model" && h("details", {}, h("summary", {}, t.showYaml), source, button(t.openInEditor, actions.edit));
   const refresh = () => {
@@ -28,5 +25,5 @@ export function footer(view: View, draft: Draft, actions: { edit(): void; discar
     discard.disabled = draft.key === undefined;
   };
   refresh();
-  return { element: h("footer", {}, h("div", { class: "row" }, button(t.share, share), button(t.download, download), discard), link, note, details), refresh };
+  return { element: h("footer", {}, h("div", { class: "row" }, button(t.share, share), button(t.download, save), discard), link, note, details), refresh };
 }

@@ -12,9 +12,21 @@ export type Instance = (request: string) => string;
 
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
-export function instantiate(module: WebAssembly.Module): Instance {
-  const engine = new WebAssembly.Instance(module).exports as unknown as Exports;
+const NEWS_INTERVAL_MS = 200;
+
+/** During a long request, `onNews` gets JSON that says how far it has got. */
+export function instantiate(module: WebAssembly.Module, onNews: (news: string) => void): Instance {
+  let lastNews = 0;
+  const page = {
+    wants_news: () => performance.now() - lastNews > NEWS_INTERVAL_MS,
+    tell(address: number, length: number) {
+      onNews(decoder.decode(new Uint8Array(engine.memory.buffer, address >>> 0, length)));
+      lastNews = performance.now();
+    },
+  };
+  const engine = new WebAssembly.Instance(module, { page }).exports as unknown as Exports;
   return (request) => {
+    lastNews = performance.now();
     // A UTF-16 unit is three bytes at most. Memory may grow in each call, so its buffer is asked for afterwards.
     const room = 3 * request.length;
     const input = engine.reserve(room) >>> 0;

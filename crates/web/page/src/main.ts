@@ -3,6 +3,7 @@
 import { balloonsView } from "./balloons";
 import { button, fill, h } from "./dom";
 import { Engine } from "./engine";
+import { acceptDrops } from "./files";
 import { footer } from "./footer";
 import { draftOf, isLink, linkedText, withoutLink } from "./links";
 import { modelView } from "./model";
@@ -10,11 +11,12 @@ import { riverView } from "./river";
 import { Shelf } from "./shelf";
 import { type Draft, VIEWS, type ViewName, changeSettings, discard, firstDraft, loadTab, saveEdit, saveState, saveTab, settings } from "./store";
 import { speak, t } from "./strings";
-import type { Host } from "./view";
+import type { Host, View } from "./view";
 
 const engine = new Engine();
 const tab = loadTab();
 const open = tab.open as Partial<Record<ViewName, Draft>>;
+let current: View | undefined;
 let language = settings().language ?? navigator.language;
 
 /** The address must not go on naming a puzzle that is no longer the one on screen. */
@@ -78,6 +80,7 @@ function show({ solvesAtOnce = false, isLinkBroken = false } = {}): void {
   };
   const top = header();
   const view = draft.view === "balloons" ? balloonsView(host) : draft.view === "river" ? riverView(host) : modelView(host, solvesAtOnce);
+  current = view;
   const files = footer(view, draft, {
     edit: () => {
       [tab.view, open.model] = ["model", { view: "model", content: view.yaml() }];
@@ -112,6 +115,11 @@ async function follow(): Promise<void> {
     show({ solvesAtOnce: true });
   }, () => show());
 }
+
+acceptDrops((files) => {
+  if (tab.view !== "model") switchTo("model");
+  current?.take?.(files);
+});
 
 // A browser that can't compile the engine, or get this far, is told that it is too old; see index.html.
 void engine.ready.then(() => {

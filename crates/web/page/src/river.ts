@@ -1,7 +1,7 @@
 // The river view: step through the plans, or try crossings and see which rule breaks.
 
 import { CLASSICS } from "./classics";
-import { button, counter, fill, h, menu } from "./dom";
+import { button, counter, fill, h, menu, options } from "./dom";
 import type { Ask, River, RiverRule, State, Tree } from "./engine";
 import { company, drawTree, initials, isBoatLeft, leftBank, rightBank, tokens } from "./river-drawing";
 import { t } from "./strings";
@@ -18,6 +18,8 @@ interface Kept {
 }
 
 const MOST_CROSSINGS = 10_000;
+/** Where the plans are too many to know all their lengths, so many are offered. */
+const OFFERED_LENGTHS = 10;
 
 function ruleList({ rules }: River): HTMLElement {
   const item = ({ name, text, banks, boat }: RiverRule) =>
@@ -46,6 +48,8 @@ export function riverView(host: Host<string, Kept>): View {
   const [back, forward, cross] = [button(t.back, () => goTo(path.slice(0, -1))), button(t.step, () => goTo(plans[chosen]?.slice(0, path.length + 1) ?? [])), button(t.cross, tryCrossing, { class: "primary" })];
   const choose = (by: number) => () => plans[chosen + by] && goTo(plans[(chosen += by)].slice(0, 1));
   const [previous, next] = [button("‹", choose(-1), { "aria-label": t.previous }), button("›", choose(1), { "aria-label": t.next })];
+
+  const length = menu(t.length, [["", t.anyLength]], (steps) => work((ask) => (steps ? findPlansOf(ask, Number(steps)) : findPlans(ask))));
 
   function goTo(states: State[]): void {
     if (states.length === 0) return;
@@ -79,7 +83,8 @@ export function riverView(host: Host<string, Kept>): View {
     fill(steps, plan.slice(1).map(item));
     fill(picture, tree ? drawTree(river, tree, plan, here()) : isSettled && h("p", { class: "note" }, t.treeTooLarge));
     const current = picture.querySelector(".here")?.getBoundingClientRect();
-    if (current) picture.scrollLeft += current.x + current.width / 2 - picture.getBoundingClientRect().x - picture.clientWidth / 2;
+    const frame = picture.getBoundingClientRect();
+    if (current) picture.scrollBy(current.x + (current.width - frame.width) / 2 - frame.x, current.y + (current.height - frame.height) / 2 - frame.y);
   }
 
   function work(job: (ask: Ask) => Promise<void>): void {
@@ -115,6 +120,9 @@ export function riverView(host: Host<string, Kept>): View {
     const isAll = found.complete;
     if (!isAll) found = await ask("plans", text, { shortest: true });
     [plans, tree, isSettled] = [found.plans, found.tree, true];
+    // Every plan has an odd number of crossings.
+    const lengths = isAll ? [...new Set(plans.map((plan) => plan.length - 1))] : Array.from({ length: OFFERED_LENGTHS }, (_, at) => plans[0].length - 1 + 2 * at);
+    fill(length, options([["", t.anyLength], ...lengths.map((steps): [string, string] => [String(steps), t.crossings(steps)])]));
     if (!isOnPlan(plans[chosen])) chosen = Math.max(0, plans.findIndex(isOnPlan));
     const { explanation } = shortest ? { explanation: null } : await ask("explain", text, {});
     fill(status, h("p", { class: "count" }, isAll ? t.plans(plans.length) : t.manyPlans));
@@ -123,6 +131,15 @@ export function riverView(host: Host<string, Kept>): View {
       const names = explanation.conflict.map((rule) => t.rule(rule.rule ?? rule.text));
       fill(reason, t.blockedBy(explanation.reachable ?? 0, names, explanation.together ?? false));
     }
+    draw();
+  }
+
+  async function findPlansOf(ask: Ask, steps: number): Promise<void> {
+    fill(status, h("p", {}, t.working));
+    const found = await ask("plans", text, { steps });
+    [plans, tree] = [found.plans, found.tree];
+    chosen = Math.max(0, plans.findIndex(isOnPlan));
+    fill(status, h("p", { class: "count" }, found.complete ? t.plans(plans.length) : t.manyPlans));
     draw();
   }
 
@@ -169,16 +186,19 @@ export function riverView(host: Host<string, Kept>): View {
   }
 
   const classics = menu(t.classic, [["", t.classic], ...Object.entries(t.classics)], (name) => name && host.open(CLASSICS[name as keyof typeof CLASSICS]));
-  const element = h("div", { class: "columns" },
+  // On a phone the tree comes right after the buttons that step through it.
+  const element = h("div", { class: "columns river" },
     h("section", {},
       h("div", { class: "row" }, classics), settings, scene, legend,
       h("div", { class: "row" }, cross, back, forward, button(t.restart, () => goTo(path.slice(0, 1)))),
       verdict,
-      h("div", { class: "card" }, h("div", { class: "row spread result" }, status, h("div", { class: "row pager" }, previous, position, next)), reason),
+    ),
+    h("section", { class: "beside" }, picture, h("p", { class: "note" }, t.treeKey)),
+    h("section", {},
+      h("div", { class: "card" }, h("div", { class: "row spread result" }, status, h("div", { class: "row pager" }, previous, position, next)), h("div", { class: "row" }, length), reason),
       h("h2", {}, t.rules), rules,
       h("details", {}, h("summary", {}, t.showSteps), steps),
     ),
-    h("section", {}, h("h2", {}, t.tree), h("p", { class: "note" }, t.treeKey), picture),
   );
   open();
   return { element, yaml: () => text };

@@ -39,7 +39,7 @@ const FIRST_RELEASE = "cmodel.1";
 
 interface Settings { view?: string; language?: string; imported?: Partial<Contents> }
 
-const DEFAULTS: Contents = { balloons: emptyBoard(5, 5), river: CLASSICS.missionaries, model: GALLERY.queens };
+const DEFAULTS: Contents = { balloons: emptyBoard(5, 5), river: CLASSICS.missionaries, model: GALLERY.sudoku };
 
 /** Storage may be switched off, full or damaged, and the page must work all the same. */
 function read<Value>(area: "localStorage" | "sessionStorage", key: string): Partial<Value> {

@@ -20,6 +20,8 @@ export interface Host<Content, State> {
 export interface View {
   element: HTMLElement;
   yaml(): string;
+  /** Opens files that were dropped on the page. */
+  take?(files: File[]): void;
 }
 
 export function ending(reason: Failure | Stopped): HTMLElement {

@@ -1,5 +1,5 @@
-// Holds the engine, so that the page never waits for it. Every message gets one reply. The first is the compiled
-// module; the others are requests in JSON, since a string crosses threads faster than an object does.
+// Holds the engine, so that the page never waits for it. Every message gets one reply, after any news. The first is
+// the compiled module; the others are requests in JSON.
 
 import { REHEARSALS, toYaml } from "./board";
 import { type Instance, instantiate } from "./instance";
@@ -9,7 +9,7 @@ let instance: Instance | undefined;
 
 function answer(request: string): string {
   try {
-    return (instance ??= instantiate(module))(request);
+    return (instance ??= instantiate(module, (news) => self.postMessage({ news })))(request);
   } catch (fault) {
     // A trap leaves the engine's memory in an unknown state.
     instance = undefined;

@@ -1,0 +1,98 @@
+// The text editor: YAML, with completion and with marks in place.
+
+import { type CompletionContext, type CompletionResult, acceptCompletion, autocompletion, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyField, historyKeymap, insertNewline } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { syntaxHighlighting } from "@codemirror/language";
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import type { Mark, Vocabulary } from "./engine";
+import { t } from "./strings";
+
+/** The editor's state without its text, which is the draft's content. */
+export interface Kept { selection: unknown; history: unknown }
+
+function restored(doc: string, kept: Partial<Kept>, extensions: Extension): EditorState {
+  try {
+    return EditorState.fromJSON({ ...kept, doc }, { extensions }, { history: historyField });
+  } catch {
+    return EditorState.create({ doc, extensions });
+  }
+}
+
+/** The keys around the end of this text, the innermost first. */
+function enclosingKeys(before: string): string[] {
+  const lines = before.split("\n");
+  const last = lines.pop()!;
+  const keys = [...last.matchAll(/(\w+): *\{/g)].map((match) => match[1]).reverse();
+  let depth = last.search(/[^ ]|$/);
+  for (const line of lines.reverse()) {
+    const [, indent, key] = line.match(/^([ -]*)([^#:]+):/) ?? [];
+    if (key === undefined || indent.length >= depth) continue;
+    keys.push(key);
+    depth = indent.length;
+  }
+  return keys;
+}
+
+function completions({ keys, functions }: Vocabulary, context: CompletionContext): CompletionResult | null {
+  const word = context.matchBefore(/[a-z_]\w*/) ?? (context.explicit ? { from: context.pos } : null);
+  if (!word) return null;
+  const before = context.state.sliceDoc(0, word.from);
+  const [line, around] = [before.slice(before.lastIndexOf("\n") + 1), enclosingKeys(before)];
+  if (/(^| )#/.test(line)) return null;
+  const isKey = /^ *$|\{([^{}[\]()]*,)? *$/.test(line);
+  const own = around.length === 0 ? keys[""] : (keys[around.find((key) => Object.hasOwn(keys, key)) ?? "none"] ?? []);
+  const options = isKey ? own.map((label) => ({ label, apply: `${label}: ` })) : functions.map((label) => ({ label, apply: `${label}(` }));
+  return { from: word.from, options, validFor: /^\w*$/ };
+}
+
+/** Tab takes the suggestion, if there is one. Otherwise it leaves the editor, as it does any control. */
+const takeSuggestion = (view: EditorView): boolean => (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
+
+export class Editor {
+  vocabulary?: Vocabulary;
+  private readonly view: EditorView;
+
+  constructor(text: string, kept: Partial<Kept>, on: { change(text: string, kept: Kept): void; run(): void }) {
+    const extensions = [
+      lineNumbers(), lintGutter(), history(), yaml(), syntaxHighlighting(classHighlighter), EditorView.lineWrapping,
+      // What is typed must be what is there: Enter neither indents, nor takes a suggestion that nobody has chosen.
+      autocompletion({ override: [(context) => (this.vocabulary ? completions(this.vocabulary, context) : null)], selectOnOpen: false, icons: false, interactionDelay: 0 }),
+      keymap.of([{ key: "Mod-Enter", run: () => (on.run(), true) }, { key: "Enter", run: insertNewline, shift: insertNewline }, { key: "Tab", run: takeSuggestion }, ...defaultKeymap, ...historyKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": t.editor, tabindex: "0" }),
+      EditorView.updateListener.of((update) => {
+        if (!update.docChanged) return;
+        const { doc, ...state } = update.state.toJSON({ history: historyField });
+        on.change(doc, state);
+      }),
+    ];
+    this.view = new EditorView({ state: restored(text, kept, extensions) });
+  }
+
+  get element(): HTMLElement {
+    return this.view.dom;
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** As one edit, which Undo takes back. */
+  replace(text: string): void {
+    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
+  }
+
+  showMarks(marks: Mark[], severity: "error" | "warning"): void {
+    const { doc } = this.view.state;
+    const located = ({ line, column, length, message }: Mark) => {
+      const { from, text } = doc.line(Math.min(line, doc.lines));
+      // The engine counts characters, and the editor UTF-16 units.
+      const offset = (characters: number) => from + [...text].slice(0, characters).join("").length;
+      return { from: offset(column - 1), to: offset(column - 1 + Math.max(length, 1)), severity, message };
+    };
+    this.view.dispatch(setDiagnostics(this.view.state, marks.map(located)));
+  }
+}
