@@ -38,7 +38,9 @@ export function engineText(text: string): HTMLElement {
 
 /** As an image, an SVG document can run no script. */
 export function picture(document: string, alt: string): HTMLImageElement {
-  return h("img", { class: "picture", alt, src: `data:image/svg+xml,${encodeURIComponent(document)}` });
+  // With its size known before it loads, nothing jumps when a better solution takes its place.
+  const [, width, height] = document.match(/width="(\d+)" height="(\d+)"/) ?? [];
+  return h("img", { class: "picture", alt, width, height, src: `data:image/svg+xml,${encodeURIComponent(document)}` });
 }
 
 export type Options = [value: string, text: string][];
