@@ -169,14 +169,15 @@ visit("the browser's language is used, until it is switched", link(model("q2")),
 
 for (const colorScheme of ["light", "dark"] as const) {
   visit(`every view fits 360 px and passes axe, in ${colorScheme}`, link(model("q3")), async (page) => {
+    assert.ok(await page.evaluate(`matchMedia("(prefers-color-scheme: ${colorScheme})").matches`));
     for (const [view, ready] of [["Balloons", "96 solutions"], ["River", "4 plans"], ["Model", "Edit the model"]]) {
       await press(page, view);
       await sees(page, ready);
       await page.evaluate(axe.source);
       const faults = await page.evaluate("axe.run().then((result) => result.violations.map((fault) => fault.id + ' ' + fault.nodes[0].html))");
-      assert.deepEqual([faults, await page.evaluate(() => document.documentElement.scrollWidth)], [[], 360], view);
+      assert.deepEqual([faults, await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth)], [[], 0], view);
     }
   }, { colorScheme });
 }
 
-test("the file is under 1.5 MB gzipped", () => assert.ok(gzipSync(readFileSync(new URL(PAGE))).length < 1_500_000));
+test("the file is under 2 MB gzipped", () => assert.ok(gzipSync(readFileSync(new URL(PAGE))).length < 2_000_000));

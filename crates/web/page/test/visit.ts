@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
-import { CMODEL, ROOT, launch } from "./browser";
+import { CMODEL, IS_FIREFOX, ROOT, launch } from "./browser";
 
 const browser = await launch();
 after(() => browser.close());
@@ -31,14 +31,17 @@ export async function centre(control: Locator): Promise<[number, number]> {
 
 /** A touch at fixed coordinates, and a pause in which answers can arrive. */
 export async function tap(page: Page, [x, y]: [number, number], pause = 150): Promise<void> {
-  await page.touchscreen.tap(x, y);
+  // Playwright can't send Firefox a touch.
+  await (IS_FIREFOX ? page.mouse.click(x, y) : page.touchscreen.tap(x, y));
   await page.waitForTimeout(pause);
 }
 
 /** Each test is a first visit on a phone, offline, and fails if the page throws or makes a request. */
 export function visit(title: string, address: string, check: (page: Page) => Promise<void>, options: BrowserContextOptions = {}): void {
   test(title, async () => {
-    const context = await browser.newContext({ viewport: { width: 360, height: 740 }, hasTouch: true, offline: true, locale: "en", ...options });
+    // Firefox takes its colour scheme only when it starts.
+    const own = IS_FIREFOX && options.colorScheme === "dark" ? await launch(true) : undefined;
+    const context = await (own ?? browser).newContext({ viewport: { width: 360, height: 740 }, hasTouch: true, offline: true, locale: "en", ...options });
     const [page, faults] = [await context.newPage(), [] as string[]];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
@@ -48,6 +51,7 @@ export function visit(title: string, address: string, check: (page: Page) => Pro
       assert.deepEqual(faults, []);
     } finally {
       await context.close();
+      await own?.close();
     }
   });
 }

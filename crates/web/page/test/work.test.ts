@@ -36,7 +36,7 @@ visit("editing a linked puzzle, or going back from one, keeps my board", PAGE, a
   await page.locator(".cell").first().click();
   await page.goto(link(model("q3")));
   await sees(page, "96 solutions");
-  await page.goBack();
+  await page.evaluate("history.back()");
   await blocked(page, 1);
   await page.locator(".cell").last().click();
   await page.goto(link(model("q3")));
@@ -108,7 +108,7 @@ visit("the first release's saved work opens", PAGE, async (page) => {
   await page.evaluate((value) => localStorage.setItem("cmodel.1", value), saved);
   const later = await page.context().newPage();
   await later.goto(PAGE);
-  await sees(later, "mine");
+  await later.locator(".cm-content").getByText("mine").waitFor();
   await later.reload();
   for (const [view, answer] of [["气球", "共 3 个解"], ["过河", "共 1 个方案"]]) {
     await press(later, view);
@@ -116,6 +116,14 @@ visit("the first release's saved work opens", PAGE, async (page) => {
   }
   assert.equal(await later.locator(".shelf button").count(), 0);
 });
+
+// Written out, so that they stay as they are whatever becomes of the code that makes links.
+const FIRST_LINKS = [
+  ["kind%3A%20balloon%0Aboard%3A%20%7C%0A%20%20....%0A%20%20.%23%23.%0A%20%20.%23%23.%0A%20%20....%0Aballoons%3A%20%7B6%3A%201%2C%203%3A%202%2C%202%3A%202%2C%201%3A%206%7D%0A", "96 solutions"],
+  ["travellers%3A%20%7Bmissionaries%3A%203%2C%20monsters%3A%203%7D%0Aseats%3A%202%0Asafe%3A%20missionaries%20%3D%3D%200%20or%20missionaries%20%3E%3D%20monsters", "4 plans"],
+  ["variables%3A%20%7Bx%3A%201..7%7D", "7 solutions"],
+];
+for (const [hash, answer] of FIRST_LINKS) visit(`a link in the first release's form shows ${answer}`, `${PAGE}#model=${hash}`, (page) => sees(page, answer));
 
 visit("a link with a typo opens, with the typo marked", link("variables: {queen: 1..3}\nconstraints: quen > 1"), async (page) => {
   assert.equal(await page.locator(".cm-lintRange-error").textContent(), "quen");

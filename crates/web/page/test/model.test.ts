@@ -1,0 +1,137 @@
+// The model view: pictures, progress, new puzzles, files and the editor.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import type { Page } from "playwright-core";
+import { PAGE, ROOT, link } from "./browser";
+import { command, model, named, press, sees, visit } from "./visit";
+
+/** The editor draws only the lines in view, so the text is taken from the share link. */
+async function text(page: Page): Promise<string> {
+  await press(page, "Share a link");
+  return decodeURIComponent((await page.getByLabel("Link", { exact: true }).inputValue()).split("#model=")[1]);
+}
+
+async function clear(page: Page): Promise<void> {
+  for (const key of ["Control+a", "Backspace"]) await page.locator(".cm-content").press(key);
+}
+
+/** What the page hands to the browser to save. */
+async function saved(page: Page, format: string): Promise<string> {
+  await page.evaluate("URL.createObjectURL = (blob) => ((window.lastSaved = blob), 'blob:none'); HTMLAnchorElement.prototype.click = () => {}");
+  await press(page, `Save as ${format}`);
+  return page.evaluate("lastSaved.text()");
+}
+
+function drop(page: Page, files: Record<string, string>): Promise<void> {
+  return page.evaluate((files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+    document.querySelector("main")!.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, files);
+}
+
+visit("the gallery has every model, by subject", link("variables: {x: bool}"), async (page) => {
+  await sees(page, "2 solutions");
+  assert.equal(await page.locator("optgroup option").count(), readdirSync(`${ROOT}/models`).filter((name) => name.endsWith(".yaml")).length);
+  assert.equal(await page.locator('optgroup[label="Pencil puzzles"] option[value=masyu]').count(), 1);
+});
+
+visit("a solution's picture fits a phone, and what is saved passes check", link(model("job_shop")), async (page) => {
+  await sees(page, "Objective: 55, proved optimal.");
+  const { x, width } = await page.getByAltText("Solution").evaluate(async (image: HTMLImageElement) => (await image.decode(), image.getBoundingClientRect().toJSON()));
+  assert.ok(x >= 0 && x + width <= 360 && width > 250);
+  for (const format of ["JSON", "CSV"]) assert.match(command(["check", `${ROOT}/models/job_shop.yaml`, "-"], await saved(page, format)), /is a solution/);
+  assert.match(await saved(page, "SVG"), /^<svg/);
+});
+
+visit("better solutions appear with their gap, and the best stays after Stop", link(model("golomb").replace(/\bn: \d+/, "n: 14")), async (page) => {
+  await page.getByText(/the best so far\. None is better than \d+, a gap of \d/).waitFor();
+  await press(page, "Stop");
+  await sees(page, "Stopped");
+  assert.doesNotMatch((await page.locator(".output").textContent())!, /proved optimal/);
+  assert.ok(await named(page, "Save as CSV").isVisible());
+});
+
+visit("a long count shows its lower bound, which stays after Stop", link(model("queens").replace("n: 8", "n: 20")), async (page) => {
+  await sees(page, "At least");
+  await press(page, "Stop");
+  await sees(page, "Stopped");
+  assert.match((await page.locator(".count").textContent())!, /^At least [\d,]+ solution/);
+});
+
+visit("a new puzzle has one solution, and is printed apart from it", link(model("slitherlink")), async (page) => {
+  await sees(page, "1 solution");
+  await press(page, "New puzzle");
+  await page.getByAltText("Puzzle").waitFor();
+  assert.notEqual(await text(page), model("slitherlink"));
+  assert.equal(command(["count", "-"], await text(page)), "1");
+  await page.evaluate("window.print = () => document.body.append('printed')");
+  await press(page, "Print");
+  await sees(page, "printed");
+  assert.deepEqual(await page.locator("#paper img").evaluateAll((all) => all.map((image) => image.getAttribute("alt"))), ["Puzzle", "Solution"]);
+});
+
+visit("a new board has one solution, which is not shown", PAGE, async (page) => {
+  await press(page, "New puzzle");
+  await page.getByText("1 solution", { exact: true }).waitFor();
+  assert.equal(await page.locator(".cell .balloon").count(), 0);
+});
+
+visit("a dropped model opens, and a dropped CSV fills its table", PAGE, async (page) => {
+  await named(page, "Invert").waitFor();
+  await drop(page, { "sizes.yaml": "params:\n  stock:\n    table: |\n      size\n      1\nvariables: {x: stock.size}" });
+  await sees(page, "stock.size");
+  await drop(page, { "export.csv": "\ufeffOur stock\r\nNote;Size\r\nnew, red;4\r\n;6\r\n" });
+  await sees(page, "under stock");
+  await page.reload();
+  await press(page, "Count");
+  await sees(page, "2 solutions");
+  await drop(page, { "other.csv": "weight\n4\n" });
+  await page.locator(".failure", { hasText: "size" }).waitFor();
+});
+
+visit("keys and functions are completed", link("name: x"), async (page) => {
+  await sees(page, "1 solution");
+  await clear(page);
+  for (const [typed, offered] of [["varia", "variables"], ["{x: {doma", "domain"], ["1..2, shape: [2]}}\nconstr", "constraints"], ["all_eq", "all_equal"]]) {
+    await page.keyboard.type(typed);
+    await page.getByRole("option", { name: offered, exact: true }).waitFor();
+    await page.waitForFunction(() => document.querySelectorAll(".cm-tooltip-autocomplete li").length === 1);
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.type("x)");
+  assert.equal(await text(page), "variables: {x: {domain: 1..2, shape: [2]}}\nconstraints: all_equal(x)");
+});
+
+visit("the tutorial's models are the same when typed or pasted", link("name: x"), async (page) => {
+  await sees(page, "1 solution");
+  const blocks = [...readFileSync(`${ROOT}/docs/tutorial.md`, "utf8").matchAll(/```yaml\n([^`]*)```/g)].map((block) => block[1]);
+  assert.equal(blocks.length, 3);
+  for (const block of blocks) {
+    for (const enter of ["insertText", "type"] as const) {
+      await clear(page);
+      await page.keyboard[enter](block);
+      assert.equal(await text(page), block, enter);
+    }
+  }
+});
+
+visit("an error's marks stay under their line", link(`variables: {x: 1..3}\nconstraints: ${"x + ".repeat(15)}quen > 1`), async (page) => {
+  const quoted = page.locator(".failure .quoted");
+  const [line, marks] = (await quoted.textContent())!.split("\n");
+  assert.equal(marks.indexOf("^^^^"), line.indexOf("quen"));
+  assert.ok((await quoted.boundingBox())!.height < 70);
+});
+
+visit("the river's plans are filtered by length, and the tree follows each step", link(model("river").replace("m: 3, c: 3, b: 2", "m: 5, c: 5, b: 3")), async (page) => {
+  await sees(page, "361 plans");
+  await page.getByLabel("Length of the plans").selectOption("13");
+  await sees(page, "140 plans");
+  assert.equal(await page.locator(".steps li").count(), 13);
+  for (let step = 0; step < 13; step++) {
+    await press(page, "Step");
+    const [here, frame, button] = await Promise.all([page.locator(".here"), page.locator(".tree"), named(page, "Step")].map(async (part) => (await part.boundingBox())!));
+    assert.ok(here.y >= frame.y && here.y + here.height <= frame.y + frame.height && frame.y + frame.height - button.y < 400);
+  }
+});
