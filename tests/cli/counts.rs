@@ -143,3 +143,11 @@ fn loop_free_walks_are_counted_without_listing() {
     // A path that goes up along the left edge has shut itself in.
     assert_eq!(count("(c > 1 or a >= 0)", ""), 575_780_564);
 }
+
+#[test]
+fn the_empty_plan_is_in_one_shard() {
+    let file = "state: {x: {domain: 0..1, start: 0}}\nactions: {up: {set: {x: 1}}}\ngoal: x == 0";
+    let counts =
+        [1, 2, 3].map(|part| cmodel(&format!("count - --shard {part}/3"), file).stdout.trim().parse::<u8>().unwrap());
+    assert_eq!(counts.iter().sum::<u8>(), 1);
+}

@@ -62,7 +62,8 @@ impl DepthFirst<'_> {
         }
         if graph.is_goal(0) {
             self.is_cut = false;
-            return if least == 0 { visit(graph, &[], 0) } else { GO_ON };
+            let is_ours = self.shard.is_none_or(|shard| shard.holds_plan(&[]));
+            return if least == 0 && is_ours { visit(graph, &[], 0) } else { GO_ON };
         }
         if !was_done {
             self.distances = distances(graph);
