@@ -127,15 +127,18 @@ impl Generator<'_> {
         Ok(switch)
     }
 
-    /// A solution under the assumptions, steered towards a random value for each site.
-    fn random_solution(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<i64>>> {
+    /// A solution under the assumptions, steered towards a random value for each group of sites.
+    fn random_solution(&mut self, assumptions: &[Lit], mut groups: Vec<Vec<usize>>) -> Result<Option<Vec<i64>>> {
         let Some(any) = self.ask(assumptions, UNLIMITED)? else { return Ok(None) };
         let mut wanted = Vec::new();
-        for term in self.sites.iter().flat_map(|site| &site.view.terms) {
-            let domain = self.flat.domain(term.var);
-            wanted.extend(domain.nth(self.random.u128(..domain.size())).map(|value| Lit::equal(term.var, value)));
+        self.random.shuffle(&mut groups);
+        for group in groups {
+            let number = self.random.u128(..);
+            for term in group.iter().flat_map(|&site| &self.sites[site].view.terms) {
+                let domain = self.flat.domain(term.var);
+                wanted.extend(domain.nth(number % domain.size()).map(|value| Lit::equal(term.var, value)));
+            }
         }
-        self.random.shuffle(&mut wanted);
         let effort = self.strategy.effort_to_steer();
         let values = steer(any, &wanted, 2, wanted.len(), &mut |lits| self.ask(&[assumptions, lits].concat(), effort))?;
         Verifier::new(self.model, self.problem).checked(&values)?;
@@ -149,8 +152,10 @@ impl Generator<'_> {
 
     fn run(&mut self, clues: &Clues, is_symmetric: bool) -> Result<Generated> {
         let mut untried = Vec::new();
-        for _ in 0..MOST_TRIES {
-            let Some(values) = self.random_solution(&untried)? else {
+        for turn in 0..MOST_TRIES {
+            // Where the rules are symmetric too, only a solution that is its own image can be the only one.
+            let alike = groups(clues, is_symmetric && turn % 2 == 1);
+            let Some(values) = self.random_solution(&untried, alike)? else {
                 return Ok(if untried.is_empty() { Generated::NoSolution } else { Generated::NeverUnique });
             };
             let mut groups = groups(clues, is_symmetric);
