@@ -17,13 +17,14 @@ mod params;
 mod picture;
 mod plan;
 mod river;
+mod schema;
 mod tables;
 mod values;
 mod wishes;
 
 pub use inline::with_table;
-pub use keys::{schema, vocabulary};
 pub use measure::finish_with_measure;
+pub use schema::{schema, vocabulary};
 
 use crate::clues::{ClueGrid, Clues};
 use crate::diagnostic::{Diagnostic, Result, Severity, error};

@@ -1,0 +1,61 @@
+//! The file format as editors are told it.
+
+use super::keys::*;
+use serde_json::json;
+
+/// For an editor without a schema: the `functions`, and the `keys` that can stand within each key. "" is the top.
+pub fn vocabulary() -> serde_json::Value {
+    let mut top =
+        [Common::keys(), ModelKeys::keys(), PlanKeys::keys(), BalloonKeys::keys(), RiverKeys::keys()].concat();
+    top.sort_unstable();
+    top.dedup();
+    let params = [GridKeys::keys(), RoomKeys::keys(), TableKeys::keys()].concat();
+    let keys = json!({
+        "": top, "params": params, "enums": ColumnKeys::keys(), "variables": Variable::keys(), "prefer": WishKeys::keys(),
+        "clues": ClueKeys::keys(), "picture": PictureKeys::keys(), "bars": BarKeys::keys(), "state": StateVariable::keys(),
+        "actions": ActionKeys::keys(), "choose": Variable::keys(), "levers": Levers::keys(), "set": [], "when": [],
+    });
+    json!({"keys": keys, "functions": crate::unroll::FUNCTIONS[..]})
+}
+
+/// What the reader insists on in each section: exactly one key out of each group.
+const REQUIRED: [(&str, &[&[&str]]); 7] = [
+    ("FileWithBalloonKeys", &[&["board"], &["balloons", "remaining"]]),
+    ("FileWithRiverKeys", &[&["travellers", "travelers"], &["seats"]]),
+    ("FileWithPlanKeys", &[&["state"], &["actions"], &["goal"]]),
+    ("ClueKeys", &[&["grid"]]),
+    ("BarKeys", &[&["start"], &["length"]]),
+    ("Variable", &[&["domain"]]),
+    ("StateVariable", &[&["domain"], &["start"]]),
+];
+
+/// The JSON Schema of model files, in the draft that YAML editors understand.
+pub fn schema() -> serde_json::Value {
+    let mut schema =
+        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<AnyFile>().to_value();
+    let sections = &mut schema["definitions"];
+    for kind in ["Model", "Balloon", "River", "Plan"] {
+        let file = &mut sections[format!("FileWith{kind}Keys")];
+        let keys = &mut file["properties"];
+        keys["kind"]["enum"] = json!([kind.to_lowercase()]);
+        keys[SCHEMA_KEY] = json!({"type": "string", "description": "Where an editor finds this schema."});
+        for (other, usual) in SPELLINGS {
+            if let Some(description) = keys.get(usual).cloned() {
+                keys[other] = description;
+            }
+        }
+        let objectives = ["minimize", "minimise", "maximize", "maximise"];
+        if keys.get(objectives[0]).is_some() {
+            let pairs = (1..objectives.len()).flat_map(|b| (0..b).map(move |a| [objectives[a], objectives[b]]));
+            file["not"] = json!({"anyOf": pairs.map(|pair| json!({"required": pair})).collect::<Vec<_>>()});
+        }
+    }
+    for (section, groups) in REQUIRED {
+        let (alone, choices): (Vec<&[&str]>, Vec<_>) = groups.iter().partition(|group| group.len() == 1);
+        sections[section]["required"] = json!(alone.concat());
+        if let Some(choice) = choices.first() {
+            sections[section]["oneOf"] = choice.iter().map(|key| json!({"required": [key]})).collect();
+        }
+    }
+    schema
+}
