@@ -74,9 +74,11 @@ def test_solutions_are_lazy():
 
 def test_another_thread_runs_and_can_interrupt():
     puzzle = ruler()
+    # A shell starts its background jobs with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        puzzle.solve()
+        puzzle.solve(timeout=60)
     assert cmodel.load(MODELS / "q3.yaml").count() == 96
 
 
