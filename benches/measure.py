@@ -113,7 +113,7 @@ def clingo(problem: str, data: Data, wanted: str, limit: float = 10) -> Result:
     def facts(name: str, value: Any, *path: int) -> str:
         if isinstance(value, list):
             return "".join(facts(name, item, *path, at) for at, item in enumerate(value, 1))
-        return f"{name}{(*path, value)}.\n" if path else f"#const {name} = {value}. [override]\n"
+        return f"{name}{(*path, value)}.\n" if path else f"#const {name} = {value}.\n"
 
     def read(output: Path) -> int:
         label = "Optimization" if wanted == "best" else "Models"

@@ -27,9 +27,10 @@ def plans() -> Iterator[str]:
     yield "| work | cmodel | peer | | cmodel ÷ peer |"
     yield "|---|--:|---|--:|--:|"
     eight = [7, 2, 4, 5, 0, 6, 8, 3, 1]
-    for title, file, side, scrambled, steps in (("8", "models/eight_puzzle.yaml", 3, eight, 20), ("15", JOURNEYS / "fifteen.yaml", 4, FIFTEEN, 22)):
+    for title, file, scrambled, steps in (("8", "models/eight_puzzle.yaml", eight, 20), ("15", JOURNEYS / "fifteen.yaml", FIFTEEN, 22)):
         own = solve(file, "one", data={"scrambled": scrambled})
-        theirs = clingo("eight_puzzle", {"scrambled": scrambled, "steps": steps, "side": side}, "one", limit=60)
+        theirs = clingo("eight_puzzle", {"scrambled": scrambled, "steps": steps}, "one", limit=60)
+        agree(title, own, theirs)
         yield f"| the {title}-puzzle, {steps} moves | {own} | clingo, told the length | {theirs} | {own.seconds / theirs.seconds:.2g} |"
     own, theirs = cmodel("count", JOURNEYS / "walks.yaml", "-Dn=10"), cmodel("count", "models/grid_paths.yaml", "-Dn=10")
     agree("walks", own, theirs)

@@ -82,7 +82,7 @@ def insight() -> Iterator[str]:
     yield HEAD
     # The gallery's sudoku, with a clue added that is wrong but clashes with no other directly.
     wrong = instances.small_sudoku("531070000600195000098000060800060003400803001700020006060000280000419005000080079")
-    for title, file, data in [("sudoku", "benches/models/sudoku.yaml", wrong), ("roster", "models/roster.yaml", {"most": 5})]:
+    for title, file, data in [("sudoku", "benches/models/sudoku.yaml", wrong), ("roster", "benches/models/roster.yaml", {"nights": 1})]:
         theirs = python("others.py", f"mus_{title}", data, limit=60)
         own = cmodel("explain", file, "--data", scratch("given.json", json.dumps(data)), "--format=json", read=size)
         yield row(f"explain a {title} ({own.answer} rules)", own, f"CPMpy's `mus` ({theirs.answer})", theirs, same_answer=False)
