@@ -34,7 +34,7 @@ fn a_generated_file_stands_alone_whatever_the_layout_of_the_old_one() {
             "-D n=3 -D x=...",
         ),
         ("board:\n  - \"...#\"\n  - \"....\"\n  - \"....\"\n# kept\nballoons: {1: 2, 2: 1}".to_owned(), ""),
-        ("# kept\nboard: [....., ....., ....., ....., .....]\nballoons: {1: 2, 2: 2, 3: 2}".to_owned(), "--symmetric"),
+        ("# kept\nboard: [....., ....., ....., ....., .....]\nballoons: {2: 6}".to_owned(), "--symmetric"),
     ];
     for (file, flags) in files {
         let [new, again] = [1, 2].map(|jobs| cmodel(&format!("generate - --seed 7 -j{jobs} {flags}"), &file));
