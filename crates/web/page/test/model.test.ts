@@ -38,8 +38,8 @@ visit("the gallery has every model, by subject", link("variables: {x: bool}"), a
 });
 
 visit("a solution's picture fits a phone, and what is saved passes check", link(model("job_shop")), async (page) => {
-  await sees(page, "Objective: 55, proved optimal.");
-  const { x, width } = await page.getByAltText("Solution").evaluate(async (image: HTMLImageElement) => (await image.decode(), image.getBoundingClientRect().toJSON()));
+  await page.locator(".score", { hasText: "Objective: 55, proved optimal." }).waitFor();
+  const { x, width } = (await page.getByAltText("Solution").boundingBox())!;
   assert.ok(x >= 0 && x + width <= 360 && width > 250);
   for (const format of ["JSON", "CSV"]) assert.match(command(["check", `${ROOT}/models/job_shop.yaml`, "-"], await saved(page, format)), /is a solution/);
   assert.match(await saved(page, "SVG"), /^<svg/);
