@@ -18,7 +18,7 @@ def main() -> None:
         print(f"==== {package['name']} {package['version']}: {package['license']}\n")
         folder = Path(package["manifest_path"]).parent
         # A crate that compiles a library, as pindakaas-cadical does CaDiCaL, has its notice in a folder of its own.
-        for pattern in ("LICEN[SC]E*", "COPYING*", "NOTICE*", "*/LICENSE"):
+        for pattern in ("LICEN[SC]E*", "COPYING*", "NOTICE*", "*/LICENSE", "vendor/*/LICENSE"):
             for notice in sorted(path for path in folder.glob(pattern) if path.is_file()):
                 print(f"---- {notice.relative_to(folder)}\n\n{notice.read_text(encoding='utf-8', errors='replace')}")
         if package["name"] == "z3-sys":
