@@ -37,10 +37,7 @@ pub fn replaceable(clues: &Node) -> Result<Vec<&Node>> {
     let mut names = Vec::new();
     for (key, node) in clues.entries("`name: drawing`")? {
         names.push(key);
-        if let Content::Map(entries) = &node.content {
-            let sizes = entries.iter().filter(|(key, _)| keys::canonical(key) == "size");
-            names.extend(sizes.flat_map(|(_, size)| super::one_or_many(size)));
-        }
+        names.extend(keys::value(node, "size").into_iter().flat_map(super::one_or_many));
     }
     Ok(names)
 }
@@ -88,7 +85,7 @@ impl Reader<'_> {
         Ok(Drawn { key: key.clone(), rows, legend, slot: Slot::new(sources, parent, own_key, own) })
     }
 
-    /// Where `-D` gives another size, the file's own drawing no longer applies, and one from data is cut into rows.
+    /// Declares the two names. Where `-D` gives them other values, the file's own drawing no longer applies.
     fn declare_size(&mut self, size: &Node, rows: &mut Vec<Vec<Field>>, is_replaced: bool) -> Result<()> {
         let Content::List(names) = &size.content else { return Err(size.mismatch("two names: `[rows, columns]`")) };
         if names.len() != 2 {

@@ -6,14 +6,12 @@ use crate::build::{Operand, Scalar};
 use crate::diagnostic::{Result, error};
 use crate::source::Span;
 use crate::unroll::Value;
-use crate::yaml::{Content, Node, text::narrow};
+use crate::yaml::{Node, text::narrow};
 
 impl Reader<'_> {
     pub(super) fn is_drawing(&self, node: &Node) -> bool {
-        let is_grid = |(key, _): &(Node, Node)| {
-            matches!(&*keys::canonical(key), "grid" | "rooms") && self.unroller.member(key.as_str()).is_none()
-        };
-        matches!(&node.content, Content::Map(entries) if entries.iter().any(is_grid))
+        let mut entries = ["grid", "rooms"].into_iter().filter_map(|name| keys::entry(node, name));
+        entries.any(|(key, _)| self.unroller.member(key.as_str()).is_none())
     }
 
     /// Cells with the same mark get the same number, from 1 in reading order.
@@ -34,7 +32,7 @@ impl Reader<'_> {
 
     /// `replacement` is a text of its own that takes the drawing's place. The legend stays.
     pub(super) fn drawing(&mut self, node: &Node, replacement: Option<Span>) -> Result<Value> {
-        if node.entries("")?.iter().any(|(key, _)| keys::canonical(key) == "rooms") {
+        if keys::entry(node, "rooms").is_some() {
             return self.rooms(node, replacement);
         }
         let keys = GridKeys::read(node)?;

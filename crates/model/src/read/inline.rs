@@ -13,22 +13,15 @@ struct Table {
     slot: Slot,
 }
 
-fn under<'a>(mapping: &'a Node, name: &str) -> Option<&'a (Node, Node)> {
-    mapping.entries("").ok()?.iter().find(|(key, _)| keys::canonical(key) == name)
-}
-
 fn tables(sources: &Sources, root: &Node) -> Vec<Table> {
     let table = |(param, value): &(Node, Node)| {
-        let ((key, text), mut apart) = (under(value, "table")?, Sources::default());
+        let ((key, text), mut apart) = (keys::entry(value, "table")?, Sources::default());
         let span = apart.add("", text.as_str());
         let heads = table::all_rows(&apart, span).ok()?.first()?.iter().map(|head| head.text.clone()).collect();
         Some(Table { param: param.as_str().to_owned(), heads, slot: Slot::new(sources, value.span, key, text) })
     };
-    under(root, "params")
-        .into_iter()
-        .flat_map(|(_, params)| params.entries("").unwrap_or_default())
-        .filter_map(table)
-        .collect()
+    let params = keys::value(root, "params").and_then(|params| params.entries("").ok());
+    params.unwrap_or_default().iter().filter_map(table).collect()
 }
 
 fn lines(sheet: &Sheet) -> Vec<String> {

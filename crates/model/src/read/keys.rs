@@ -1,7 +1,7 @@
 //! The keys of the file format. One declaration gives both the reader and the [schema](super::schema).
 
 use crate::diagnostic::{Diagnostic, Result, error};
-use crate::yaml::{self, Node};
+use crate::yaml::{self, Content, Node};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -74,6 +74,17 @@ pub const SPELLINGS: [(&str, &str); 3] =
 pub fn canonical(key: &Node) -> String {
     let name = key.as_str().to_lowercase();
     SPELLINGS.iter().find(|(other, _)| *other == name).map_or(name, |(_, usual)| (*usual).to_owned())
+}
+
+/// The entry with this key, in any spelling. Anything but a mapping has none.
+pub fn entry<'a>(mapping: &'a Node, name: &str) -> Option<&'a (Node, Node)> {
+    let Content::Map(entries) = &mapping.content else { return None };
+    entries.iter().find(|(key, _)| canonical(key) == name)
+}
+
+/// The value of that [`entry`].
+pub fn value<'a>(mapping: &'a Node, name: &str) -> Option<&'a Node> {
+    entry(mapping, name).map(|(_, value)| value)
 }
 
 macro_rules! section {

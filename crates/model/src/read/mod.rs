@@ -181,8 +181,7 @@ impl<'a> Reader<'a> {
     }
 
     fn file(&mut self, root: &Node) -> Result<(Body, Shorthand)> {
-        let entries = root.entries("keys and their values, such as `variables:` and `constraints:`")?;
-        let find = |name: &str| entries.iter().find(|(key, _)| keys::canonical(key) == name).map(|(_, value)| value);
+        let find = |name: &str| keys::value(root, name);
         let marks = [("board", "balloon"), ("travellers", "river"), ("state", "plan")];
         // These only choose the kind in whose terms a misspelt `board` or `state` is reported.
         let hints = [("balloons", "balloon"), ("seats", "river"), ("actions", "plan")];
@@ -192,17 +191,18 @@ impl<'a> Reader<'a> {
         let kind = find("kind").map_or(Ok(implied), |kind| kind.text("balloon, river, plan or model"))?;
         let top = Span { start: root.span.start, end: root.span.start };
         match kind.chars().map(yaml::text::narrow).collect::<String>().to_lowercase().as_str() {
-            "model" => self.prepare(entries).and_then(|keys| self.model(&keys)),
-            "balloon" => self.prepare(entries).and_then(|keys| self.balloon(&keys, root.span)),
-            "river" => self.prepare(entries).and_then(|keys| self.river(&keys, top)),
-            "plan" => self.prepare(entries).and_then(|keys| self.plan(&keys, top)),
+            "model" => self.prepare(root).and_then(|keys| self.model(&keys)),
+            "balloon" => self.prepare(root).and_then(|keys| self.balloon(&keys, root.span)),
+            "river" => self.prepare(root).and_then(|keys| self.river(&keys, top)),
+            "plan" => self.prepare(root).and_then(|keys| self.plan(&keys, top)),
             _ => Err(error(find("kind").map_or(top, |kind| kind.span), format!("unknown kind `{kind}`"))
                 .suggest(kind, ["balloon", "river", "plan", "model"])),
         }
     }
 
     /// Reads the keys that every kind takes, and returns the others.
-    fn prepare<Keys: Section>(&mut self, entries: &[(Node, Node)]) -> Result<Keys> {
+    fn prepare<Keys: Section>(&mut self, root: &Node) -> Result<Keys> {
+        let entries = root.entries("keys and their values, such as `variables:` and `constraints:`")?;
         let (File { common, own }, faults) = File::<Keys>::gather(entries);
         if !faults.is_empty() {
             // Whatever the misspelt key held would now be reported as missing.
@@ -214,7 +214,7 @@ impl<'a> Reader<'a> {
         self.name = text(common.name.as_deref()).transpose()?;
         self.description = text(common.description.as_deref()).transpose()?;
         let (enums, params) = (named(&common.enums, "`name: [member, ...]`")?, named(&common.params, "`name: value`")?);
-        let clues = entries.iter().find(|(key, _)| keys::canonical(key) == "clues").map(|(_, clues)| clues);
+        let clues = keys::value(root, "clues");
         let of_clues = clues.map_or(Ok(Vec::new()), clues::replaceable)?;
         self.overrides.check_names(enums.iter().chain(params).map(|(key, _)| key).chain(of_clues).map(Node::as_str))?;
         self.declare_enums(enums, params)?;

@@ -97,17 +97,14 @@ impl Overrides {
 
     /// What writes them into the file. The error is the name of one that has no form there.
     pub fn as_edits(&self, sources: &Sources, root: &Node) -> std::result::Result<Vec<Edit>, String> {
-        let under = |node: &Node, names: &[&str]| -> Vec<(Node, Node)> {
-            let entries = node.entries("").unwrap_or_default().iter();
-            entries.filter(|(key, _)| names.contains(&&*keys::canonical(key))).cloned().collect()
-        };
         let mut edits = Vec::new();
-        for (_, section) in under(root, &["params", "enums"]) {
+        for section in ["params", "enums"].into_iter().filter_map(|name| keys::value(root, name)) {
             for (key, written) in section.entries("").unwrap_or_default() {
-                edits.push(match (self.of(key), &under(written, &["grid", "rooms"])[..]) {
+                let drawing = keys::entry(written, "grid").or(keys::entry(written, "rooms"));
+                edits.push(match (self.of(key), drawing) {
                     (None, _) => continue,
                     (Some(Replacement::Yaml(node)), _) => Slot::new(sources, section.span, key, written).value(&node),
-                    (Some(Replacement::Text { sheets, .. }), [(key, drawing)]) => {
+                    (Some(Replacement::Text { sheets, .. }), Some((key, drawing))) => {
                         let rows: Vec<String> = sources.text(sheets[0].1).trim().lines().map(str::to_owned).collect();
                         Slot::new(sources, written.span, key, drawing).drawing(&rows)
                     }

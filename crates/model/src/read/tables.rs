@@ -70,7 +70,7 @@ impl Reader<'_> {
     /// A mapping from an enum may have a key `table` too, but not with a table's text under it.
     pub(super) fn is_table(&self, node: &Node) -> bool {
         let is_text = |value: &Node| self.unroller.member("table").is_none() || value.as_str().contains('\n');
-        matches!(&node.content, Content::Map(entries) if entries.iter().any(|(key, value)| keys::canonical(key) == "table" && is_text(value)))
+        keys::value(node, "table").is_some_and(is_text)
     }
 
     /// The rows under `table`, with these heads or else with all that it has.
