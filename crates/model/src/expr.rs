@@ -99,3 +99,22 @@ impl Exprs {
         order
     }
 }
+
+/// Orders expressions for evaluation, many times over, at a cost that follows their own size.
+pub struct Scheduler<'a> {
+    exprs: &'a Exprs,
+    /// All false between two calls.
+    is_seen: Vec<bool>,
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(exprs: &'a Exprs) -> Self {
+        Scheduler { exprs, is_seen: vec![false; exprs.size()] }
+    }
+
+    pub fn schedule(&mut self, roots: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
+        let schedule = self.exprs.schedule(roots, &mut self.is_seen);
+        schedule.iter().for_each(|expr| self.is_seen[expr.0 as usize] = false);
+        schedule
+    }
+}

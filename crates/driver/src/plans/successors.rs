@@ -1,9 +1,9 @@
 //! Finds the operators that apply in a state, through an index on one fact of each, and applies them.
 
-use super::ground::{Fact, Grounded, Operator, Scheduler};
+use super::ground::{Fact, Grounded, Operator};
 use super::packed::{Layout, Masks};
 use cmodel_model::eval::Values;
-use cmodel_model::expr::Expr;
+use cmodel_model::expr::{Expr, Scheduler};
 use cmodel_model::op::Op;
 use cmodel_model::typed::{Plan, Step};
 use cmodel_work::Result;

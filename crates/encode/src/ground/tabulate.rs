@@ -6,7 +6,7 @@
 use crate::flat::{Flat, Formula, Lit, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::eval::Evaluator;
-use cmodel_model::expr::{Expr, Exprs};
+use cmodel_model::expr::{Expr, Exprs, Scheduler};
 use cmodel_model::op::Op;
 
 /// With fewer assignments than this, the helpers are small too.
@@ -21,8 +21,7 @@ pub struct Tabulator<'a> {
     /// For each expression: whether it divides by a variable, or divides a product of variables.
     is_tangled: Vec<bool>,
     evaluator: Evaluator<'a>,
-    /// For scheduling. All false between two constraints.
-    is_seen: Vec<bool>,
+    scheduler: Scheduler<'a>,
     operations_left: u128,
 }
 
@@ -39,15 +38,14 @@ impl<'a> Tabulator<'a> {
             is_tangled.push(below(&is_tangled) || divides && (is_variable(&node.args[1]) || below(&has_product)));
             has_product.push(below(&has_product) || node.op == Op::Times && node.args.iter().all(is_variable));
         }
-        let (evaluator, is_seen) = (Evaluator::new(exprs), vec![false; exprs.size()]);
-        Some(Tabulator { exprs, is_tangled, evaluator, is_seen, operations_left: MOST_OPERATIONS })
+        let (evaluator, scheduler) = (Evaluator::new(exprs), Scheduler::new(exprs));
+        Some(Tabulator { exprs, is_tangled, evaluator, scheduler, operations_left: MOST_OPERATIONS })
     }
 
     /// One clause for each assignment to all but the widest variable. `vars` has the variable of each cell.
     pub fn clauses(&mut self, expr: Expr, flat: &Flat, vars: &[Var]) -> Option<Formula> {
         self.is_tangled[expr.0 as usize].then_some(())?;
-        let schedule = self.exprs.schedule([expr], &mut self.is_seen);
-        schedule.iter().for_each(|expr| self.is_seen[expr.0 as usize] = false);
+        let schedule = self.scheduler.schedule([expr]);
         self.operations_left = self.operations_left.checked_sub(schedule.len() as u128)?;
         let cell = |&expr: &Expr| if let Op::Cell(cell) = self.exprs[expr].op { Some(cell as usize) } else { None };
         let (mut cells, domain) =

@@ -9,7 +9,7 @@ mod specialise;
 pub use condition::{Condition, Fact};
 
 use cmodel_model::domain::Domain;
-use cmodel_model::expr::{Expr, Exprs};
+use cmodel_model::expr::{Expr, Exprs, Scheduler};
 use cmodel_model::op::Op;
 use cmodel_model::typed::{Action, Plan, Step};
 use rustc_hash::FxHashMap;
@@ -39,24 +39,6 @@ pub struct Grounded {
     pub exprs: Exprs,
     /// In the order of their steps.
     pub operators: Vec<Operator>,
-}
-
-/// Orders expressions for evaluation, many times over, at a cost that follows their own size.
-pub struct Scheduler<'a> {
-    exprs: &'a Exprs,
-    is_seen: Vec<bool>,
-}
-
-impl<'a> Scheduler<'a> {
-    pub fn new(exprs: &'a Exprs) -> Self {
-        Scheduler { exprs, is_seen: vec![false; exprs.size()] }
-    }
-
-    pub fn schedule(&mut self, roots: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
-        let schedule = self.exprs.schedule(roots, &mut self.is_seen);
-        schedule.iter().for_each(|expr| self.is_seen[expr.0 as usize] = false);
-        schedule
-    }
 }
 
 /// Every assignment to some cells, in dictionary order.

@@ -9,10 +9,10 @@
 
 mod abstraction;
 
-use super::ground::{Condition, Fact, Grounded, Operator, Scheduler};
+use super::ground::{Condition, Fact, Grounded, Operator};
 use abstraction::{Abstract, AbstractState, Abstraction};
 use cmodel_model::domain::Domain;
-use cmodel_model::expr::Expr;
+use cmodel_model::expr::{Expr, Scheduler};
 use cmodel_model::op::{Comparison, Op};
 use cmodel_model::typed::Plan;
 use rustc_hash::FxHashMap;
