@@ -147,7 +147,7 @@ fn solve_model(
 ) -> Result<Flow> {
     let (mut best, symmetries) = (start(model, run), symmetries(puzzle, run)?);
     let takes_any_order = best.is_none() && run.seed.is_none() && !matches!(amount, Amount::Random { .. });
-    if let Some(cover) = exact_cover(model, run).filter(|_| takes_any_order) {
+    if takes_any_order && let Some(cover) = exact_cover(model, run) {
         return cover.list(&run.strategy.context, &mut |cells| sink(Found::Values(cells, &[])));
     }
     let stop = if amount == Amount::One && run.question.shard.is_none() && symmetries.are_trivial() {
