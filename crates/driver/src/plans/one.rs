@@ -38,10 +38,14 @@ impl Plans<'_> {
         }
     }
 
-    /// Whether a breadth-first search meets a goal, or its end, within a few states.
     fn is_small(&mut self) -> Result<bool> {
-        let (steps, few) = (self.selection.most_steps.unwrap_or(usize::MAX), self.run.strategy.few_states());
-        self.graph.as_mut().map_or(Ok(false), |graph| Frontier::new(graph).settles_within(graph, steps, few))
+        self.settles_within(self.run.strategy.few_states())
+    }
+
+    /// Whether a breadth-first search meets a goal, or its end, within so many states.
+    fn settles_within(&mut self, most_states: usize) -> Result<bool> {
+        let steps = self.selection.most_steps.unwrap_or(usize::MAX);
+        self.graph.as_mut().map_or(Ok(false), |graph| Frontier::new(graph).settles_within(graph, steps, most_states))
     }
 
     fn keep(&mut self, steps: &[Step], best: &mut Option<Trace>) -> Result<()> {
@@ -55,28 +59,33 @@ impl Plans<'_> {
         let Selection { pick, least_steps, most_steps, .. } = self.selection;
         let suits_a_star = least_steps == 0 && (pick == Pick::Shortest || most_steps.is_none());
         let suits_layers = layers::applies(self.plan, &self.selection) && self.is_small()?;
-        let mut search = self
-            .graph
-            .as_ref()
-            .filter(|_| suits_a_star && !suits_layers)
-            .map(|graph| AStar::new(graph, pick == Pick::Shortest, most_steps));
+        match &self.graph {
+            Some(graph) if suits_a_star && !suits_layers => {
+                self.best_by_a_star(AStar::new(graph, pick == Pick::Shortest, most_steps), best)
+            }
+            _ => self.best_by_listing(best),
+        }
+    }
+
+    fn best_by_a_star(&mut self, mut search: AStar, best: &mut Option<Trace>) -> Result<()> {
         if let Some((most_states, effort)) = self.run.strategy.solver_turn_for_plan() {
-            let is_settled = match (&mut self.graph, &mut search) {
-                (Some(graph), None) => {
-                    Frontier::new(graph).settles_within(graph, most_steps.unwrap_or(usize::MAX), most_states)?
-                }
-                (_, Some(search)) => self.resume(search, most_states, best)?,
-                (None, None) => false,
-            };
-            if is_settled && search.is_some() {
+            if self.resume(&mut search, most_states, best)? {
                 return Ok(());
             }
-            if !is_settled && self.solver_turn(best, effort)? {
+            if self.solver_turn(best, effort)? {
                 return self.break_ties(best);
             }
         }
-        if let Some(search) = &mut search {
-            return self.resume(search, usize::MAX, best).map(drop);
+        self.resume(&mut search, usize::MAX, best).map(drop)
+    }
+
+    /// Takes the first of the selected plans.
+    fn best_by_listing(&mut self, best: &mut Option<Trace>) -> Result<()> {
+        if let Some((most_states, effort)) = self.run.strategy.solver_turn_for_plan()
+            && !self.settles_within(most_states)?
+            && self.solver_turn(best, effort)?
+        {
+            return self.break_ties(best);
         }
         let mut first = None;
         let _ = self.list(&mut |trace| {
