@@ -1,6 +1,6 @@
 //! Clues, new puzzles and pictures.
 
-use crate::{cmodel, saved};
+use crate::{cmodel, root, saved, shell};
 
 const ROW: &str = "variables:\n  x: {shape: [2, 2], domain: 1..4}\nconstraints: all_different(x)\n";
 
@@ -21,6 +21,17 @@ fn clues_mean_the_same_however_they_are_written() {
         [count(&file, ""), count(&file, "-D x=1004"), count(&file, &format!("--data x={drawing}"))],
         ["24", "2", "2"]
     );
+}
+
+#[test]
+fn a_drawing_after_d_is_not_read_as_yaml() {
+    let file = saved("shades.yaml", "variables: {x: {shape: [2, 3], domain: bool}}\nclues: {x: ......}");
+    let count = |value: &str| shell(&format!("cmodel count '{file}' -D 'x={value}'"), &root());
+    let bare = ["#....#", "...\n##.", "#..\n.#.\n", ". # . . # ."];
+    for value in bare.into_iter().chain([r##""#....#""##, r###"[..., "##."]"###, "{grid: a....a, legend: {a: true}}"]) {
+        assert_eq!(count(value), "16\n", "{value}");
+    }
+    assert!(count("...\n......").contains("this row has 6 cells, but another has 3"));
 }
 
 #[test]

@@ -79,7 +79,8 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
     let mut sources = Sources::default();
     let parsed = root(&mut sources, input).and_then(|(file, root)| {
         let measure = input.measure.map(|expression| measure::parse(&mut sources, expression)).transpose()?;
-        Ok((file, root, Overrides::parse(&mut sources, input)?, measure))
+        let overrides = Overrides::parse(&mut sources, input, &root)?;
+        Ok((file, root, overrides, measure))
     });
     let (file, root, overrides, measure) = match parsed {
         Ok(parsed) => parsed,

@@ -1,7 +1,6 @@
 //! `--data` and `-D`: values that replace the file's params and enums.
 
-use super::Data;
-use super::{Input, keys};
+use super::{Data, Input, keys};
 use crate::diagnostic::{Result, error};
 use crate::source::{Sources, Span};
 use crate::table;
@@ -12,7 +11,7 @@ use crate::yaml::{self, Content, Node};
 #[derive(Clone)]
 pub enum Replacement {
     Yaml(Node),
-    /// A file that is not YAML, whose meaning follows from what it replaces: its sheets, each with its name.
+    /// A file or a drawing that is not YAML, whose meaning follows from what it replaces: its sheets, each with its name.
     Text {
         sheets: Vec<(String, Span)>,
         is_spreadsheet: bool,
@@ -44,8 +43,27 @@ fn replacement(sources: &mut Sources, data: &Data) -> Result<(Span, Replacement)
     Ok((start, Replacement::Text { sheets, is_spreadsheet: table::is_spreadsheet(data.name) }))
 }
 
+/// Whether a value for `clues` is the drawing itself, rather than YAML that holds one. YAML would misread the drawing:
+/// it folds lines, takes `#` for a comment, and `...` for the end of a document.
+fn is_bare_drawing(value: &str) -> bool {
+    let value = value.trim_start();
+    !(value.is_empty() || value.starts_with(['[', '"', '\'', '|']) || value.starts_with("- ") || value.contains(':'))
+}
+
+/// The value of `-D`.
+fn typed(sources: &mut Sources, name: &str, value: &str, is_clues: bool) -> Result<(Span, Replacement)> {
+    let text = yaml::text::add_file(sources, &format!("-D {name}"), value.as_bytes())?;
+    if is_clues && is_bare_drawing(value) {
+        return Ok((text, Replacement::Text { sheets: vec![(String::new(), text)], is_spreadsheet: false }));
+    }
+    let node = yaml::parse(sources, text)?
+        .ok_or_else(|| error(text, format!("no value is given for `{name}`")).help(format!("write `-D {name}=8`")))?;
+    Ok((text, Replacement::Yaml(node)))
+}
+
 impl Overrides {
-    pub fn parse(sources: &mut Sources, input: Input) -> Result<Overrides> {
+    /// `root` is the model file's.
+    pub fn parse(sources: &mut Sources, input: Input, root: &Node) -> Result<Overrides> {
         let mut found = Vec::new();
         for data in input.data {
             if let Some(param) = data.param {
@@ -72,15 +90,10 @@ impl Overrides {
                 );
             }
         }
-        for (name, value) in input.params {
-            let text = yaml::text::add_file(sources, &format!("-D {name}"), value.as_bytes())?;
-            // Three blank clues are also YAML's mark for the end of a document.
-            let dots = (*value == "...")
-                .then(|| Node { span: text, content: Content::Text("...".into(), yaml::Style::Plain) });
-            let node = yaml::parse(sources, text)?.or(dots).ok_or_else(|| {
-                error(text, format!("no value is given for `{name}`")).help(format!("write `-D {name}=8`"))
-            })?;
-            found.push((name.to_string(), text, Replacement::Yaml(node)));
+        let clues = keys::value(root, "clues").and_then(|clues| clues.entries("").ok()).unwrap_or_default();
+        for &(name, value) in input.params {
+            let (span, replacement) = typed(sources, name, value, clues.iter().any(|(key, _)| key.as_str() == name))?;
+            found.push((name.to_owned(), span, replacement));
         }
         Ok(Overrides(found))
     }
