@@ -1,11 +1,10 @@
 //! A grid's layers as SVG, from the back to the front. No meaning rests on colour alone.
 
-use super::{Scene, datum, tint};
+use super::{Scene, tint};
 use crate::draw::figure::{ACCENT, FAINT, Figure, INK, text_width};
 use crate::draw::grids::open_cell;
 use cmodel_model::picture::{Datum, Layer, Layers, Lines};
 use cmodel_model::put;
-use cmodel_model::typed::Type;
 
 const SIDE: f64 = 36.0;
 const DARK: &str = "#323f4b";
@@ -65,7 +64,7 @@ impl Painter<'_> {
 
     fn fill(&self, at: usize) -> Option<&'static str> {
         let value = self.scene.value(&self.layers.shade, at).filter(|&value| value != 0)?;
-        Some(if datum(&self.layers.shade, at)?.ty == Type::Bool || value < 0 { DARK } else { tint(value) })
+        Some(if self.scene.is_dark(&self.layers.shade, at) { DARK } else { tint(value) })
     }
 
     fn ink(&self, at: usize, usual: &'static str) -> &'static str {
@@ -186,10 +185,7 @@ impl Painter<'_> {
     }
 
     fn number(&mut self, at: usize) {
-        let Layers { numbers, blank, .. } = self.layers;
-        let is_written = self.scene.value(numbers, at).is_some_and(|value| !blank.contains(&value));
-        let Some(datum) = datum(numbers, at).filter(|_| is_written) else { return };
-        let word = self.scene.word(datum).unwrap_or_default();
+        let Some((datum, word)) = self.scene.number(self.layers, at) else { return };
         let size = (0.85 * SIDE / text_width(&word, 1.0)).min(19.0);
         self.figure.body += if datum.is_given { r#"<g font-weight="bold">"# } else { "<g>" };
         self.figure.label(
@@ -226,7 +222,7 @@ impl Painter<'_> {
         if layers.iter().any(|layer| self.scene.is_marked(layer, at)) {
             self.figure.rectangle(self.frame(at, 2.0), &format!(r#"fill="none" {}"#, stroke(ACCENT, 3.0)));
         }
-        let is_free = self.scene.value(numbers, at).is_none_or(|value| self.layers.blank.contains(&value));
+        let is_free = self.scene.number(self.layers, at).is_none();
         if let Some(open) = layers.iter().find_map(|layer| self.scene.open(layer, at)).filter(|_| is_free) {
             let (frame, share) = (self.frame(at, 0.0), self.share(Some(open)));
             open_cell(&mut self.figure, frame, share);

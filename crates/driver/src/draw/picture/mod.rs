@@ -10,8 +10,8 @@ use super::values::Shown;
 use cmodel_model::eval;
 use cmodel_model::expr::{Expr, Exprs};
 use cmodel_model::op::Op;
-use cmodel_model::picture::{Datum, Layer, Picture};
-use cmodel_model::typed::Enum;
+use cmodel_model::picture::{Datum, Layer, Layers, Picture};
+use cmodel_model::typed::{Enum, Type};
 use rustc_hash::FxHashMap;
 
 /// Light enough for black text, and of different greys in print.
@@ -77,6 +77,18 @@ impl<'a> Scene<'a> {
     /// The word for a value that is neither unknown nor 0.
     fn unless_zero(&self, layer: &Layer, at: usize) -> Option<String> {
         self.value(layer, at).filter(|&value| value != 0).and_then(|_| self.word(datum(layer, at)?))
+    }
+
+    /// What is written in a cell: its number, if that is known and no blank.
+    fn number(&self, layers: &Layers, at: usize) -> Option<(Datum, String)> {
+        self.value(&layers.numbers, at).filter(|value| !layers.blank.contains(value))?;
+        datum(&layers.numbers, at).and_then(|datum| Some((datum, self.word(datum)?)))
+    }
+
+    /// Whether a cell's shade is true or negative. Other shades are tints.
+    fn is_dark(&self, shade: &Layer, at: usize) -> bool {
+        let is_boolean = datum(shade, at).is_some_and(|datum| datum.ty == Type::Bool);
+        self.value(shade, at).is_some_and(|value| value < 0 || value > 0 && is_boolean)
     }
 
     /// Whether both cells are known, and differ.

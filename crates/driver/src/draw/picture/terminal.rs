@@ -6,7 +6,6 @@
 use super::{Scene, datum};
 use crate::draw::text::{BOLD, Cell, DIM, Style, plain};
 use cmodel_model::picture::{Datum, Layer, Layers, Lines};
-use cmodel_model::typed::Type;
 use unicode_width::UnicodeWidthStr;
 
 const UP: usize = 1;
@@ -108,11 +107,7 @@ impl Canvas {
 /// What is written in a cell, if anything is.
 fn word(scene: &Scene, layers: &Layers, at: usize) -> Option<Cell> {
     let Layers { numbers, shade, circles, rooms, sums_across, sums_down, .. } = layers;
-    let is_written = scene.value(numbers, at).is_some_and(|value| !layers.blank.contains(&value));
-    let number = datum(numbers, at).filter(|_| is_written).and_then(|datum| scene.word(datum));
-    let is_dark = scene
-        .value(shade, at)
-        .is_some_and(|value| value < 0 || value > 0 && datum(shade, at).is_some_and(|datum| datum.ty == Type::Bool));
+    let (number, is_dark) = (scene.number(layers, at).map(|(_, word)| word), scene.is_dark(shade, at));
     let [across, down] = [sums_across, sums_down].map(|layer| scene.unless_zero(layer, at).unwrap_or_default());
     let changing: [&Layer; 4] = [numbers, shade, circles, rooms];
     let word = match (number, scene.value(circles, at)) {
