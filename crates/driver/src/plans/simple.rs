@@ -92,7 +92,8 @@ fn by_parts<'a>(
     Ok((components, own))
 }
 
-/// Without a measure, all plans have the value 0. Listing and the diagram take turns, with ever more effort.
+/// Without a measure, all plans have the value 0. Listing and the diagram take turns. Each turn starts afresh, which
+/// wastes little, since it has at least twenty times the effort of the one before.
 pub fn count(graph: &mut Graph, selection: Selection, measure: Option<PlanMeasure>) -> Result<Distribution> {
     let value = |steps: usize, cost: i128| measure.map_or(0, |measure| measure.of(steps, cost));
     let strategy = &graph.run.strategy;
