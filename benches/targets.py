@@ -41,8 +41,6 @@ def river() -> Iterator[str]:
     yield row("all 4 plans, varisat", solve("models/river.yaml", "all", "--backend=varisat"), "Gecode, 11 steps", gecode("river", small, "all"))
     own = cmodel("count", "models/river.yaml", "-Dm=100", "-Dc=100", "-Db=4", "--shortest")
     yield row("count the shortest for 100 and 100", own, "clingo, 197 steps", clingo("river", large, "all", limit=60))
-    million = solve("benches/models/counters.yaml", "one", "--backend=search")
-    yield f"\n`search` walks a million states and four million steps in {million} and {million.megabytes:.0f} MB."
 
 
 def counting() -> Iterator[str]:
