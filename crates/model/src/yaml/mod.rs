@@ -253,4 +253,4 @@ pub fn duplicate_key(key: &Node) -> Box<crate::diagnostic::Diagnostic> {
         .help("keep one of the two, or rename one")
 }
 
-pub(crate) use traps::{check_continuation, check_list_as_text, check_punctuation, list_in_block, second_dash};
+pub(crate) use traps::{check_continuation, check_list_as_text, check_list_in_block, check_punctuation, second_dash};

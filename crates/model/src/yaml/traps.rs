@@ -2,8 +2,9 @@
 
 use super::text::narrow;
 use super::{Content, Node, Style};
-use crate::diagnostic::{Diagnostic, Result, error, warning};
+use crate::diagnostic::{Diagnostic, Result, error};
 use crate::source::{Sources, Span};
+use crate::syntax::{Ast, Form};
 
 /// Full-width punctuation, which looks like YAML's own but is not, and what to write instead.
 fn wide_punctuation(text: &str) -> Option<(usize, char, char)> {
@@ -111,23 +112,53 @@ pub fn check_list_as_text(sources: &Sources, node: &Node) -> Result<()> {
         .help(format!("remove {remedy}; if you do mean a minus, write it without a space: `-x`")))
 }
 
-/// Warns of a text that reads as a subtraction, but looks more like a list: each of its lines starts with `- `, or
-/// such a line has a comparison of its own and follows another.
-pub fn list_in_block(sources: &Sources, node: &Node) -> Option<Box<Diagnostic>> {
-    let Content::Text(_, Style::Literal | Style::Folded) = node.content else { return None };
-    let (dashes, _) = entry_lines(sources, node);
-    let body = body(sources, node);
-    let lines = sources.text(body).lines().filter(|line| !line.trim().is_empty()).count();
-    let compares = |line: Option<&str>| line.is_some_and(|line| line.contains(['<', '>', '=']));
-    let parts_two_conditions = |dash: &&Span| {
-        let before = sources.text(Span { end: dash.start, ..body });
-        compares(before.trim_end().lines().last()) && compares(sources.after(**dash).lines().next())
+/// Whether this calls a function whose value is a condition.
+fn calls_condition(ast: &Ast) -> bool {
+    matches!(&ast.form, Form::Call(name, _) if crate::unroll::CONDITIONS.contains(&&**name))
+}
+
+/// The one of these dashes that is read as a minus, although it has a whole condition on either side.
+fn dash_between_conditions(ast: &Ast, dashes: &[Span]) -> Option<Span> {
+    let (first, links) = match &ast.form {
+        Form::Compare(first, links) if first.span.start == ast.span.start => (first, links),
+        Form::And(_) | Form::Or(_) | Form::Implies(_) | Form::Equivalent(_) | Form::Not(_) => {
+            return ast.children().into_iter().find_map(|operand| dash_between_conditions(operand, dashes));
+        }
+        _ => return None,
     };
-    let dash = dashes.get(1).filter(|_| dashes.len() == lines).or(dashes.iter().find(parts_two_conditions))?;
-    Some(
-        warning(*dash, "this `-` is a minus, because `|` or `>` makes these lines one expression")
-            .help("for a list, remove the `|` or `>`; for a subtraction, end the line above with the `-`"),
-    )
+    let operands = [&**first].into_iter().chain(links.iter().map(|link| &link.1));
+    operands.enumerate().find_map(|(position, operand)| {
+        let Form::Sum(terms) = &operand.form else { return None };
+        let is_in_parentheses =
+            terms[0].1.span.start != operand.span.start && terms[terms.len() - 1].1.span.end != operand.span.end;
+        terms.windows(2).filter(|_| !is_in_parentheses).find_map(|pair| {
+            let ends_condition = position > 0 || calls_condition(&pair[0].1);
+            let starts_condition = position < links.len() || calls_condition(&pair[1].1);
+            let between = pair[0].1.span.end..pair[1].1.span.start;
+            dashes.iter().copied().find(|dash| ends_condition && starts_condition && between.contains(&dash.start))
+        })
+    })
+}
+
+/// Refuses lines that are one subtraction, but look like a list: the first starts with `- ` and none with `+`, or such
+/// a line is a condition that follows another.
+pub fn check_list_in_block(sources: &Sources, node: &Node, ast: &Ast) -> Result<()> {
+    let (cause, is_block) = match node.content {
+        Content::Text(_, Style::Literal) => ("the `|`", true),
+        Content::Text(_, Style::Folded) => ("the `>`", true),
+        Content::Text(_, Style::Quoted) => ("the quotes", false),
+        _ => return Ok(()),
+    };
+    let (dashes, opens_with_one) = entry_lines(sources, node);
+    let is_sum = sources.text(body(sources, node)).lines().any(|line| line.trim_start().starts_with('+'));
+    let is_list = opens_with_one && !is_sum && (is_block || dashes.len() > 1);
+    let (dash, remedy) = match dash_between_conditions(ast, &dashes) {
+        _ if is_list => (dashes[0], "write it without a space: `-x`"),
+        Some(dash) => (dash, "end the line above with the `-`"),
+        None => return Ok(()),
+    };
+    Err(error(dash, format!("this `-` is a minus, because with {cause} these lines are one expression"))
+        .help(format!("for a list, remove {cause} and start each entry with `- `; for a minus, {remedy}")))
 }
 
 /// The second dash of an entry `- - x`, which YAML takes for the start of a list within a list.
