@@ -1,6 +1,6 @@
 //! Splits an expression into tokens, and names the signs that other languages use instead of ours.
 
-use super::Name;
+use super::{Name, date_length};
 use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
 use crate::source::Span;
@@ -11,7 +11,7 @@ pub enum Token {
     /// Unsigned, so that the least 64-bit integer can be written.
     Int(u64),
     Name(Name),
-    /// In quotes.
+    /// In quotes, or a date.
     Text(Name),
     /// An operator, a bracket or a keyword.
     Sign(&'static str),
@@ -100,6 +100,12 @@ pub fn tokens(text: &str, offsets: &[u32]) -> Result<Vec<(Token, Span)>> {
         let (token, length) = if first.is_whitespace() {
             at += first.len_utf8();
             continue;
+        } else if let Some(length) = first.is_ascii_digit().then(|| date_length(rest)).flatten() {
+            if rest[length..].starts_with('T') || rest[length..].trim_start().starts_with(|c: char| c.is_ascii_digit())
+            {
+                return Err(misplaced_date(&rest[..length], span(at, at + length)));
+            }
+            (Token::Text(rest[..length].into()), length)
         } else if narrow(first).is_ascii_digit() {
             (number(word, &rest[word.len()..], span(at, at + word.len()))?, word.len())
         } else if matches!(first, '"' | '\'') {
@@ -152,6 +158,13 @@ fn number(word: &str, after: &str, span: Span) -> Result<Token> {
 pub fn decimal(span: Span) -> Box<crate::diagnostic::Diagnostic> {
     error(span, "decimals are not supported")
         .help("scale the numbers to integers: write 2.5 kg as 2500 g, or multiply both sides by 10")
+}
+
+pub fn misplaced_date(date: &str, span: Span) -> Box<crate::diagnostic::Diagnostic> {
+    error(span, format!("`{date}` is a date, and dates are not numbers")).help(format!(
+        "number the days from 1, or list the dates as the members of an enum; to subtract, write `{}`",
+        date.replace('-', " - ")
+    ))
 }
 
 pub fn too_large(span: Span) -> Box<crate::diagnostic::Diagnostic> {

@@ -1,9 +1,11 @@
 //! The expression language as it is written.
 
+mod dates;
 mod lexer;
 mod parser;
 
-pub use lexer::{is_keyword, is_name};
+pub use dates::date_length;
+pub use lexer::{is_keyword, is_name, misplaced_date};
 pub use parser::{parse, parse_loops};
 
 use crate::source::Span;
@@ -22,7 +24,7 @@ pub enum Form {
     Int(i64),
     Bool(bool),
     Name(Name),
-    /// In quotes: an enum's member, or the wildcard `"*"`.
+    /// In quotes, or a date: an enum's member, or the wildcard `"*"`.
     Text(Name),
     /// `r.day`, with the place of the column's name.
     Field(Box<Ast>, Name, Span),
