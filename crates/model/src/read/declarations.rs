@@ -99,8 +99,9 @@ impl Reader<'_> {
 
     pub(super) fn variable(&mut self, key: &Node, domain: &Node, shape: Option<&Node>) -> Result<Value> {
         let ((domain, ty), span) = (self.domain(domain)?, shape.unwrap_or(key).span);
-        let dimensions: Vec<_> =
-            shape.map_or(&[][..], one_or_many).iter().map(|node| self.dimension(node)).collect::<Result<_>>()?;
+        let written = shape.map_or(&[][..], one_or_many);
+        self.check_digit_groups(written)?;
+        let dimensions: Vec<_> = written.iter().map(|node| self.dimension(node)).collect::<Result<_>>()?;
         let room = dimensions.iter().fold(1usize, |room, &(_, size)| room.saturating_mul(size.max(1)));
         if room <= limits::CELLS {
             self.unroller.spend(room * (dimensions.len() + domain.intervals().len()), span)?;
@@ -119,7 +120,7 @@ impl Reader<'_> {
         if node.is_null() || unbound && matches!(name, "int" | "integer" | "float" | "real") {
             return Err(error(node.span, "a variable needs a finite domain").help(advice));
         }
-        let found = match self.value(node)? {
+        let found = match self.domain_value(node)? {
             Value::List(list) => self.unroller.as_domain(&list, node.span)?,
             _ => None,
         };

@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, error};
 use crate::source::Span;
 use crate::syntax::{self, Ast, Form};
 use crate::typed::{Axis, Type};
-use crate::unroll::Value;
+use crate::unroll::{ItemPlace, Value};
 use crate::yaml::{self, Content, Node};
 
 impl Reader<'_> {
@@ -19,10 +19,9 @@ impl Reader<'_> {
             }
             Content::Text(text, _) if !node.is_null() => {
                 yaml::check_continuation(sources, node)?;
-                if let Some(warning) = yaml::list_in_block(sources, node) {
-                    self.unroller.warn(*warning);
-                }
-                syntax::parse(text, &node.offsets(sources))
+                let ast = syntax::parse(text, &node.offsets(sources))?;
+                yaml::check_list_in_block(sources, node, &ast)?;
+                Ok(ast)
             }
             Content::List(_) if self.is_comprehension(node) => {
                 syntax::parse(sources.text(node.span), &(node.span.start..=node.span.end).collect::<Vec<_>>())
@@ -68,7 +67,9 @@ impl Reader<'_> {
     pub(super) fn value(&mut self, node: &Node) -> Result<Value> {
         match &node.content {
             Content::List(items) if !self.is_comprehension(node) => {
-                Ok(Value::list(items.iter().map(|item| self.item(item, items.len() == 1)).collect::<Result<_>>()?))
+                self.check_digit_groups(items)?;
+                let place = ItemPlace::in_list_of(items.len());
+                Ok(Value::list(items.iter().map(|item| self.item(item, place)).collect::<Result<_>>()?))
             }
             Content::Map(_) if self.is_drawing(node) => self.drawing(node, None),
             Content::Map(_) if self.is_table(node) => {
@@ -82,10 +83,24 @@ impl Reader<'_> {
         }
     }
 
-    fn item(&mut self, node: &Node, is_alone: bool) -> Result<Value> {
+    pub(super) fn check_digit_groups(&self, items: &[Node]) -> Result<()> {
+        self.unroller.check_digit_groups(&items.iter().map(|item| item.span).collect::<Vec<_>>())
+    }
+
+    /// The value of a node that stands for a domain.
+    pub(super) fn domain_value(&mut self, node: &Node) -> Result<Value> {
+        match &node.content {
+            Content::List(items) if items.len() == 1 && !self.is_comprehension(node) => {
+                Ok(Value::list(vec![self.item(&items[0], ItemPlace::AloneInDomain)?]))
+            }
+            _ => self.value(node),
+        }
+    }
+
+    fn item(&mut self, node: &Node, place: ItemPlace) -> Result<Value> {
         let Content::Text(..) = node.content else { return self.value(node) };
         let ast = self.expression(node)?;
-        self.unroller.list_item(&ast, is_alone)
+        self.unroller.list_item(&ast, place)
     }
 
     pub(super) fn number(&mut self, node: &Node) -> Result<Scalar> {

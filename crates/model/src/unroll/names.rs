@@ -18,6 +18,9 @@ impl Unroller<'_> {
             Form::Call(name, _) if self.user_function(name).is_none() && !FUNCTIONS.contains(&&**name) => {
                 return Err(self.unknown_function(name, ast.span));
             }
+            Form::List(items) | Form::Call(_, items) if items.len() > 1 => {
+                self.check_digit_groups(&items.iter().map(|item| item.span).collect::<Vec<_>>())?;
+            }
             Form::Comprehension(body, clauses) => {
                 let base = locals.len();
                 self.check_loops(clauses, locals, free)?;
