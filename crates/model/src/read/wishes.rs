@@ -68,7 +68,7 @@ impl Reader<'_> {
         weight.iter().try_for_each(|weight| self.unroller.check_names(weight, &mut locals, &[]))?;
         self.unroller.each(&loops, &mut |unroller| {
             let (weight, mut instances) = (weight.as_ref().map_or(Ok(1), |ast| weight_of(unroller, ast))?, Vec::new());
-            unroller.instances(&ast, &mut instances)?;
+            unroller.wish_instances(&ast, &mut instances)?;
             for (condition, instance) in instances {
                 let constraint = Constraint { expr: unroller.builder.expr(condition), rule: rule.clone(), instance };
                 unroller.push(wishes, Wish { constraint, weight }, ast.span)?;

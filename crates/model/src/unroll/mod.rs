@@ -4,15 +4,18 @@ mod functions;
 mod graphs;
 mod grids;
 mod index;
+mod instances;
+mod lookalikes;
 mod members;
 mod names;
+mod numerals;
 mod operators;
 mod tables;
 mod types;
 mod value;
-mod warnings;
 
-pub use functions::FUNCTIONS;
+pub use functions::{CONDITIONS, FUNCTIONS};
+pub use lookalikes::ItemPlace;
 pub use value::{List, Table, Value};
 
 use crate::build::{Builder, Operand, Scalar, too_deep};
@@ -43,7 +46,6 @@ pub struct Unroller<'a> {
     pub sources: &'a Sources,
     pub builder: Builder,
     pub enums: Vec<Enum>,
-    /// One for each place, however often a loop comes by it.
     pub warnings: RefCell<Vec<Diagnostic>>,
     globals: FxHashMap<Name, Binding>,
     /// For each text, the enums that have it, with its number there.
@@ -51,6 +53,8 @@ pub struct Unroller<'a> {
     /// For each enum and text in lower case, the member's number, unless there are several.
     folded_members: FxHashMap<(u32, String), Option<i64>>,
     has_unnamed_members: bool,
+    /// For each enum.
+    numerals: Vec<numerals::Numerals>,
     /// Loop variables and arguments. An argument's error waits until the argument is used, as substitution implies.
     locals: Vec<(Name, Result<Value>)>,
     /// Where the locals of the define being substituted start.
@@ -74,6 +78,7 @@ impl<'a> Unroller<'a> {
             members: FxHashMap::default(),
             folded_members: FxHashMap::default(),
             has_unnamed_members: false,
+            numerals: Vec::new(),
             locals: Vec::new(),
             frame: 0,
             expanding: Vec::new(),
@@ -82,6 +87,10 @@ impl<'a> Unroller<'a> {
             steps: 0,
             interrupt,
         }
+    }
+
+    pub fn warn(&self, warning: Diagnostic) {
+        self.warnings.borrow_mut().push(warning);
     }
 
     pub fn binding(&self, name: &str) -> Option<&Binding> {
@@ -145,10 +154,11 @@ impl<'a> Unroller<'a> {
     }
 
     fn written_list(&mut self, ast: &Ast) -> Result<Value> {
-        let is_alone = matches!(&ast.form, Form::List(items) if items.len() == 1);
+        let place =
+            if let Form::List(items) = &ast.form { ItemPlace::in_list_of(items.len()) } else { ItemPlace::AmongOthers };
         let mut items = Vec::new();
         let mut add = |this: &mut Self, item: &Ast| {
-            let value = this.list_item(item, is_alone)?;
+            let value = this.list_item(item, place)?;
             if value.rank() >= limits::YAML_DEPTH {
                 return Err(past_limit(item.span, limits::YAML_DEPTH, "levels of nesting"));
             }
@@ -185,6 +195,18 @@ impl<'a> Unroller<'a> {
     }
 
     fn substitute(&mut self, name: &Name, define: &Define, args: &[Ast], span: Span) -> Result<Value> {
+        self.within_define(name, define, args, span, |this| this.value(&define.body))
+    }
+
+    /// Runs `visit` where the define's parameters, and no other locals, are in scope.
+    fn within_define<T>(
+        &mut self,
+        name: &Name,
+        define: &Define,
+        args: &[Ast],
+        span: Span,
+        visit: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let parameters = define.parameters.as_deref().unwrap_or_default();
         if parameters.len() != args.len() {
             let names: Vec<&str> = parameters.iter().map(|(name, _)| &**name).collect();
@@ -200,7 +222,7 @@ impl<'a> Unroller<'a> {
         self.frame = base;
         self.locals.extend(parameters.iter().map(|(name, _)| name.clone()).zip(values));
         self.expanding.push(name.clone());
-        let value = self.value(&define.body).map_err(|fault| self.at_bindings(fault));
+        let value = visit(self).map_err(|fault| self.at_bindings(fault));
         self.expanding.pop();
         self.locals.truncate(base);
         self.frame = frame;
@@ -254,48 +276,19 @@ impl<'a> Unroller<'a> {
         Ok(())
     }
 
-    /// The constant locals in scope, as `r = 3, c = 1`.
-    fn bindings(&self) -> String {
-        let shown = self.locals[self.frame..]
+    /// The constant locals from this position on, as `r = 3, c = 1`.
+    fn bindings(&self, first: usize) -> String {
+        let shown = self.locals[first..]
             .iter()
             .filter_map(|(name, value)| Some(format!("{name} = {}", self.show_constant(value.as_ref().ok()?)?)));
         shown.collect::<Vec<_>>().join(", ")
     }
 
     fn at_bindings(&self, mut fault: Box<Diagnostic>) -> Box<Diagnostic> {
-        let bindings = self.bindings();
+        let bindings = self.bindings(self.frame);
         if fault.note.is_none() && !bindings.is_empty() && fault.severity == Severity::Error {
             fault.note = Some(format!("where {bindings}"));
         }
         fault
-    }
-
-    /// A constraint, split into the instances of its outermost `all(... for ...)`, each with its loop indices.
-    pub fn instances(&mut self, ast: &Ast, found: &mut Vec<(Scalar, String)>) -> Result<()> {
-        if let Form::Call(name, args) = &ast.form
-            && &**name == "all"
-            && self.user_function(name).is_none()
-            && let [Ast { form: Form::Comprehension(body, clauses), .. }] = &args[..]
-        {
-            return self.each(clauses, &mut |this| match &body.form {
-                Form::Call(name, _) if &**name == "all" => this.instances(body, found),
-                _ => {
-                    let value = this.value(body)?;
-                    let condition = this.all_of(&value, body.span)?;
-                    this.add_instance(condition, body.span, found)
-                }
-            });
-        }
-        let condition = self.boolean(ast)?;
-        self.add_instance(condition, ast.span, found)
-    }
-
-    fn add_instance(&mut self, condition: Scalar, span: Span, found: &mut Vec<(Scalar, String)>) -> Result<()> {
-        if condition.constant() == Some(1) {
-            return Ok(());
-        }
-        let instance = (condition, self.bindings());
-        self.spend(8, span)?;
-        self.push(found, instance, span)
     }
 }
