@@ -18,7 +18,10 @@ pub enum Operand {
     /// A constant that is, or was worked out from, the cell of a table that starts at this offset.
     Tabled(i64, u32),
     /// A member whose text several enums have. Until its use shows which is meant, it is that of the first.
-    Shared(i64),
+    Shared {
+        position: i64,
+        is_drawn: bool,
+    },
     Expr(Expr),
 }
 
@@ -33,11 +36,24 @@ impl Scalar {
 
     pub fn constant(self) -> Option<i64> {
         match self.operand {
-            Operand::Const(value) | Operand::Drawn(value) | Operand::Tabled(value, _) | Operand::Shared(value) => {
-                Some(value)
-            }
+            Operand::Const(value) | Operand::Drawn(value) | Operand::Tabled(value, _) => Some(value),
+            Operand::Shared { position, .. } => Some(position),
             Operand::Expr(_) => None,
         }
+    }
+
+    /// The same value, as a cell of a drawn grid.
+    pub fn drawn(self) -> Scalar {
+        let operand = match self.operand {
+            Operand::Const(value) => Operand::Drawn(value),
+            Operand::Shared { position, .. } => Operand::Shared { position, is_drawn: true },
+            other => other,
+        };
+        Scalar { operand, ..self }
+    }
+
+    pub fn is_drawn(self) -> bool {
+        matches!(self.operand, Operand::Drawn(_) | Operand::Shared { is_drawn: true, .. })
     }
 
     /// The offset of the table's cell that it comes from.

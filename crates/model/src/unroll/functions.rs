@@ -47,6 +47,29 @@ pub const FUNCTIONS: [&str; 36] = [
     "shaped",
 ];
 
+/// The functions whose value is a Boolean. A line that starts with `- ` and one of these is meant as an entry of a list.
+pub const CONDITIONS: [&str; 19] = [
+    "all",
+    "any",
+    "all_different",
+    "all_equal",
+    "increasing",
+    "all_different_except",
+    "runs",
+    "lex_le",
+    "table",
+    "circuit",
+    "subcircuit",
+    "loop",
+    "path",
+    "acyclic",
+    "connected",
+    "regular",
+    "no_overlap",
+    "cumulative",
+    "shaped",
+];
+
 /// Advice on a function that other languages have.
 pub fn stranger(name: &str) -> Option<&'static str> {
     Some(match name {
@@ -91,7 +114,7 @@ impl Unroller<'_> {
         }
     }
 
-    /// The scalars in all of `args`, each of which passes `demand`.
+    /// The scalars in all of `args`, each of which passes `demand`, if need be as the number that it spells.
     pub(super) fn gather(
         &mut self,
         args: &[Ast],
@@ -101,7 +124,12 @@ impl Unroller<'_> {
         for arg in args {
             let (value, before) = (self.value(arg)?, scalars.len());
             self.flatten_into(&value, arg.span, &mut scalars)?;
-            scalars[before..].iter().try_for_each(|&scalar| demand(self, scalar, arg.span).map(drop))?;
+            for scalar in &mut scalars[before..] {
+                if let Err(fault) = demand(self, *scalar, arg.span) {
+                    *scalar = self.spelt_number(*scalar, arg.span)?;
+                    demand(self, *scalar, arg.span).map_err(|_| fault)?;
+                }
+            }
         }
         Ok(scalars)
     }
@@ -110,6 +138,14 @@ impl Unroller<'_> {
     fn comparable(&mut self, args: &[Ast], span: Span) -> Result<(Vec<Scalar>, Type)> {
         let mut scalars = self.gather(args, |_, scalar, _| Ok(scalar))?;
         self.settle(&mut scalars, span)?;
+        let ty = self.type_of_all(&scalars, span)?;
+        Ok((scalars, ty))
+    }
+
+    /// The same for scalars whose order matters.
+    fn ordered(&mut self, args: &[Ast], span: Span) -> Result<(Vec<Scalar>, Type)> {
+        let mut scalars = self.gather(args, |_, scalar, _| Ok(scalar))?;
+        self.settle_for_order(&mut scalars, span)?;
         let ty = self.type_of_all(&scalars, span)?;
         Ok((scalars, ty))
     }
@@ -143,7 +179,7 @@ impl Unroller<'_> {
             }
             "abs" => return Ok((Op::Abs, vec![self.number(&arguments::<1>(args, "abs(x)", span)?[0])?], Type::Int)),
             "min" | "max" => {
-                let (scalars, ty) = self.comparable(args, span)?;
+                let (scalars, ty) = self.ordered(args, span)?;
                 if scalars.is_empty() {
                     return Err(error(span, format!("`{name}` of an empty list has no value"))
                         .help(format!("give it one more argument: `{name}(0, [...])`")));
@@ -154,7 +190,7 @@ impl Unroller<'_> {
             "any" => (Op::Any, self.gather(args, Self::as_boolean)?),
             "all_different" => (Op::AllDifferent, self.comparable(args, span)?.0),
             "all_equal" => (Op::AllEqual, self.comparable(args, span)?.0),
-            "increasing" => (Op::Increasing, self.comparable(args, span)?.0),
+            "increasing" => (Op::Increasing, self.ordered(args, span)?.0),
             "all_different_except" => (
                 Op::AllDifferentExcept,
                 self.value_then_list(arguments(args, "all_different_except(xs, v)", span)?, span)?,
@@ -164,7 +200,7 @@ impl Unroller<'_> {
                 let [a, b] = arguments(args, "lex_le(a, b)", span)?;
                 let (mut a, mut b) = (self.row(a)?, self.row(b)?);
                 for (a, b) in a.iter_mut().zip(&mut b) {
-                    [*a, *b] = self.settled([*a, *b], span)?;
+                    [*a, *b] = self.settled_for_order([*a, *b], span)?;
                     self.common_type(a.ty, b.ty, span)?;
                 }
                 (Op::LexLe(a.len()), [a, b].concat())
@@ -216,7 +252,7 @@ impl Unroller<'_> {
     ) -> Result<Vec<i64>> {
         let constant = |(&scalar, ty): (&Scalar, Type)| {
             let scalar = self.settled_as(scalar, ty);
-            self.common_type(ty, scalar.ty, span).and_then(|_| self.as_constant(scalar, span))
+            self.check_type(scalar, ty, span).and_then(|()| self.as_constant(scalar, span))
         };
         scalars.iter().zip(types).map(constant).collect()
     }

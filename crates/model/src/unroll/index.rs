@@ -60,6 +60,7 @@ impl Unroller<'_> {
             }
         }
         let Some(Value::Scalar(index)) = *index else { return Ok(Value::list(items)) };
+        let index = self.converted(index, list.axis().by, *span)?;
         self.check_index_type(&list, index, *span)?;
         // Rows may differ in length: a later variable index need only fit the row that is picked.
         let lazy =
@@ -69,6 +70,9 @@ impl Unroller<'_> {
 
     pub fn check_index_type(&self, list: &List, index: Scalar, span: Span) -> Result<()> {
         let by = list.axis().by;
+        if let (Type::Enum(id), Type::Int, Some(_)) = (by, index.ty, index.constant()) {
+            return Err(self.unspelt(index, id, span));
+        }
         self.common_type(by, index.ty, span).map(drop).map_err(|_| {
             error(
                 span,

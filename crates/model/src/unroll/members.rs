@@ -1,8 +1,10 @@
 //! Enums' members by their text. Several enums may have the same one, and then its use shows which is meant.
 
+use super::numerals::Numerals;
 use super::{List, Operand, Scalar, Unroller, Value};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::source::Span;
+use crate::syntax::{date_length, misplaced_date};
 use crate::table::{folded, tidy};
 use crate::typed::{Enum, Type};
 
@@ -15,6 +17,7 @@ impl Unroller<'_> {
             self.folded_members.entry((id, folded(member))).and_modify(|only| *only = None).or_insert(Some(number));
         }
         self.has_unnamed_members |= !members.iter().all(|member| crate::syntax::is_name(member));
+        self.numerals.push(Numerals::of(&members));
         self.enums.push(Enum { name: name.to_owned(), members });
         Type::Enum(id)
     }
@@ -28,7 +31,11 @@ impl Unroller<'_> {
         let (&(id, number), others) = self.enums_with(text).split_first()?;
         Some(Scalar {
             ty: Type::Enum(id),
-            operand: if others.is_empty() { Operand::Const(number) } else { Operand::Shared(number) },
+            operand: if others.is_empty() {
+                Operand::Const(number)
+            } else {
+                Operand::Shared { position: number, is_drawn: false }
+            },
         })
     }
 
@@ -47,7 +54,11 @@ impl Unroller<'_> {
 
     pub(super) fn quoted(&self, text: &str, span: Span) -> Result<Value> {
         self.member(text).map(Value::from).or((text == "*").then_some(Value::Wildcard)).ok_or_else(|| {
-            error(span, format!("no enum has a member `{text}`"))
+            if date_length(text) == Some(text.len()) && self.all_members().all(|member| date_length(member).is_none()) {
+                return misplaced_date(text, span);
+            }
+            let kind = if date_length(text).is_some() { "the date" } else { "a member" };
+            error(span, format!("no enum has {kind} `{text}`"))
                 .help("only members go in quotes; write names and numbers without them")
                 .suggest_if_near(text, self.all_members())
         })
@@ -55,45 +66,77 @@ impl Unroller<'_> {
 
     fn meanings(&self, scalar: Scalar) -> &[(u32, i64)] {
         match (scalar.ty, scalar.operand) {
-            (Type::Enum(id), Operand::Shared(number)) => {
-                self.enums_with(&self.enums[id as usize].members[number as usize - 1])
+            (Type::Enum(id), Operand::Shared { position, .. }) => {
+                self.enums_with(&self.enums[id as usize].members[position as usize - 1])
             }
             _ => &[],
         }
     }
 
-    /// A shared member as one of this type, if it can be. Anything else stays as it is.
+    /// A constant as the equal one of this type, if there is one. Anything else stays as it is.
     pub fn settled_as(&self, scalar: Scalar, ty: Type) -> Scalar {
+        let scalar = self.shared_as(scalar, ty);
+        if scalar.ty == ty { scalar } else { self.respelt(scalar, ty).unwrap_or(scalar) }
+    }
+
+    /// A shared member as one of this type, if it can be.
+    fn shared_as(&self, scalar: Scalar, ty: Type) -> Scalar {
         let meant = self.meanings(scalar).iter().find(|meaning| Type::Enum(meaning.0) == ty);
         meant.map_or(scalar, |&(_, number)| Scalar { ty, operand: Operand::Const(number) })
     }
 
-    /// Of values that must have one type: decides what their shared members mean.
-    pub fn settle(&self, scalars: &mut [Scalar], span: Span) -> Result<()> {
-        let is_shared = |scalar: &&Scalar| matches!(scalar.operand, Operand::Shared(_));
+    /// Of values that must have one type: gives them that type, as far as equal values of it exist.
+    pub fn settle(&mut self, scalars: &mut [Scalar], span: Span) -> Result<()> {
+        self.settle_shared(scalars, span)?;
+        self.unify_numerals(scalars, span)
+    }
+
+    /// The same for values whose order matters. Beside an integer, a member is ordered as the number that it spells.
+    pub(super) fn settle_for_order(&mut self, scalars: &mut [Scalar], span: Span) -> Result<()> {
+        self.settle_shared(scalars, span)?;
+        self.unify_as_numbers(scalars, span)
+    }
+
+    /// Decides what the shared members among some values mean.
+    fn settle_shared(&self, scalars: &mut [Scalar], span: Span) -> Result<()> {
+        let is_shared = |scalar: &&Scalar| matches!(scalar.operand, Operand::Shared { .. });
         let Some(&first) = scalars.iter().find(is_shared) else { return Ok(()) };
-        let fits_all = |ty: &Type| scalars.iter().all(|&scalar| self.settled_as(scalar, *ty).ty == *ty);
+        let fits_all =
+            |ty: &Type| scalars.iter().all(|&scalar| scalar.ty == Type::Int || self.shared_as(scalar, *ty).ty == *ty);
         let fitting: Vec<Type> =
             self.meanings(first).iter().map(|meaning| Type::Enum(meaning.0)).filter(fits_all).collect();
         match fitting[..] {
             // The types clash, as the caller will say.
             [] => {}
-            [ty] => scalars.iter_mut().for_each(|scalar| *scalar = self.settled_as(*scalar, ty)),
+            [ty] => scalars.iter_mut().for_each(|scalar| *scalar = self.shared_as(*scalar, ty)),
+            // Beside an integer only the spelling counts, and that is the same in each enum.
+            _ if scalars.iter().any(|scalar| scalar.ty == Type::Int) => {}
             _ => return Err(self.ambiguous(first, span)),
         }
         Ok(())
     }
 
-    pub fn settled<const N: usize>(&self, mut scalars: [Scalar; N], span: Span) -> Result<[Scalar; N]> {
+    pub fn settled<const N: usize>(&mut self, mut scalars: [Scalar; N], span: Span) -> Result<[Scalar; N]> {
         self.settle(&mut scalars, span).map(|()| scalars)
     }
 
+    pub(super) fn settled_for_order<const N: usize>(
+        &mut self,
+        mut scalars: [Scalar; N],
+        span: Span,
+    ) -> Result<[Scalar; N]> {
+        self.settle_for_order(&mut scalars, span).map(|()| scalars)
+    }
+
     /// For `x in list`.
-    pub(super) fn settled_with_items(&self, x: Scalar, list: &List, span: Span) -> Result<(Scalar, List)> {
+    pub(super) fn settled_with_items(&mut self, x: Scalar, list: &List, span: Span) -> Result<(Scalar, List)> {
+        let is_member = |item: Value| matches!(item, Value::Scalar(Scalar { ty: Type::Enum(_), .. }));
         let scalar = |item: Value| self.as_scalar(&item, span).ok();
         let items = match list {
-            List::Range(ty, ..) => return Ok((self.settled_as(x, *ty), list.clone())),
-            _ if matches!(x.ty, Type::Enum(_)) => list.iter().map(scalar).collect::<Option<Vec<Scalar>>>(),
+            List::Range(ty, ..) => return Ok((self.converted(x, *ty, span)?, list.clone())),
+            _ if is_member(x.into()) || list.iter().any(is_member) => {
+                list.iter().map(scalar).collect::<Option<Vec<Scalar>>>()
+            }
             _ => None,
         };
         let Some(mut scalars) = items else { return Ok((x, list.clone())) };

@@ -20,7 +20,10 @@ impl Unroller<'_> {
         let value = self.value(ast)?;
         match self.as_scalar(&value, ast.span) {
             Err(fault) if matches!(value, Value::List(_)) => Err(fault.help(self.item_by_item(ast.span, whole))),
-            scalar => self.as_number(scalar?, ast.span),
+            scalar => {
+                let scalar = self.spelt_number(scalar?, ast.span)?;
+                self.as_number(scalar, ast.span)
+            }
         }
     }
 
@@ -87,7 +90,7 @@ impl Unroller<'_> {
 
     pub(super) fn range(&mut self, [lo, hi]: &[Ast; 2]) -> Result<Value> {
         let ends = [self.scalar(lo)?, self.scalar(hi)?];
-        let [first, last] = self.settled(ends, lo.span.to(hi.span))?;
+        let [first, last] = self.settled_for_order(ends, lo.span.to(hi.span))?;
         let ty = self.common_type(first.ty, last.ty, lo.span.to(hi.span))?;
         let ty = if ty == Type::Bool { Type::Int } else { ty };
         Ok(Value::List(List::Range(ty, self.as_constant(first, lo.span)?, self.as_constant(last, hi.span)?)))
@@ -174,7 +177,7 @@ impl Unroller<'_> {
     /// `x in lo..hi`, where the ends may be variables too.
     fn between(&mut self, x: Scalar, ends: &[Ast; 2], span: Span) -> Result<Scalar> {
         let (lo, hi) = (self.scalar(&ends[0])?, self.scalar(&ends[1])?);
-        let [lo, x, hi] = self.settled([lo, x, hi], span)?;
+        let [lo, x, hi] = self.settled_for_order([lo, x, hi], span)?;
         self.type_of_all(&[lo, x, hi], span)?;
         match (lo.constant(), hi.constant()) {
             (Some(lo), Some(hi)) => self.builder.within(x, crate::domain::Domain::range(lo, hi), span),
@@ -200,19 +203,27 @@ impl Unroller<'_> {
             Relation::Greater => (Comparison::Less, true),
             Relation::AtLeast => (Comparison::AtMost, true),
         };
-        let [a, b] = self.settled([self.as_scalar(left.0, left.1)?, self.as_scalar(right.0, right.1)?], span)?;
-        if let Err(clash) = self.common_type(a.ty, b.ty, span) {
-            // A drawn grid mixes enum members with the 0 of its empty cells, and filters must tell them apart.
-            let constants = a.constant().is_some() && b.constant().is_some();
-            let mixed_grid = constants && (a.ty == Type::Int || b.ty == Type::Int);
-            return if mixed_grid && matches!(relation, Relation::Equal | Relation::Unequal) {
-                self.warn_of_mixed_comparison(a, b, span);
-                Ok(Scalar::bool(relation == Relation::Unequal))
-            } else {
-                Err(clash)
-            };
+        let sides = [self.as_scalar(left.0, left.1)?, self.as_scalar(right.0, right.1)?];
+        let is_equality = matches!(relation, Relation::Equal | Relation::Unequal);
+        if is_equality && let Some(are_equal) = self.equal_in_mixed_grid(sides) {
+            return Ok(Scalar::bool(are_equal == (relation == Relation::Equal)));
         }
+        let [a, b] = if is_equality { self.settled(sides, span)? } else { self.settled_for_order(sides, span)? };
+        self.common_type(a.ty, b.ty, span)?;
         if swap { self.builder.compare(comparison, b, a, span) } else { self.builder.compare(comparison, a, b, span) }
+    }
+
+    /// A drawn grid mixes members with integers, such as the 0 of its empty cells, and filters must tell them apart.
+    /// `None` unless these are a constant member and a constant integer, of which one is such a cell.
+    fn equal_in_mixed_grid(&self, [a, b]: [Scalar; 2]) -> Option<bool> {
+        let (member, integer) = match (a.ty, b.ty) {
+            (Type::Enum(_), Type::Int) => (a, b),
+            (Type::Int, Type::Enum(_)) => (b, a),
+            _ => return None,
+        };
+        let number = integer.constant()?;
+        let applies = member.constant().is_some() && (a.is_drawn() || b.is_drawn());
+        applies.then(|| self.respelt(member, Type::Int).and_then(Scalar::constant) == Some(number))
     }
 
     fn lists_equal(&mut self, a: &Value, b: &Value, wanted: bool, span: Span) -> Result<Scalar> {
@@ -238,7 +249,9 @@ impl Unroller<'_> {
         let (x, list) = self.settled_with_items(x, list, span)?;
         let list = &list;
         if let Some((domain, ty)) = self.as_domain(list, span)? {
-            self.common_type(x.ty, ty.unwrap_or(x.ty), span)?;
+            let ty = ty.unwrap_or(x.ty);
+            let x = self.converted(x, ty, span)?;
+            self.check_type(x, ty, span)?;
             return self.builder.within(x, domain, span);
         }
         let mut args = vec![x];

@@ -23,6 +23,7 @@ impl Unroller<'_> {
         match ty {
             Type::Int => "an integer".to_owned(),
             Type::Bool => "a Boolean".to_owned(),
+            Type::Nullable(nullable) => self.describe_type(nullable.defined_type()),
             Type::Enum(id) => format!("a member of `{}`", self.enums[id as usize].name),
         }
     }
@@ -84,6 +85,7 @@ impl Unroller<'_> {
 
     pub fn number(&mut self, ast: &Ast) -> Result<Scalar> {
         let scalar = self.scalar(ast)?;
+        let scalar = self.spelt_number(scalar, ast.span)?;
         self.as_number(scalar, ast.span)
     }
 
@@ -129,6 +131,14 @@ impl Unroller<'_> {
                 Err(error(span, format!("these types clash: {} and {}", self.describe_type(a), self.describe_type(b)))
                     .help("an enum's members go only with members of the same enum"))
             }
+        }
+    }
+
+    /// Demands that a value which has been settled as this type goes with it.
+    pub(super) fn check_type(&self, scalar: Scalar, ty: Type, span: Span) -> Result<()> {
+        match (scalar.ty, ty) {
+            (Type::Int, Type::Enum(id)) if scalar.constant().is_some() => Err(self.unspelt(scalar, id, span)),
+            _ => self.common_type(scalar.ty, ty, span).map(drop),
         }
     }
 
@@ -218,7 +228,7 @@ impl Unroller<'_> {
         left.into_iter().zip(right).map(|(a, b)| self.settled([a, b], span).map(<(_, _)>::from)).collect()
     }
 
-    fn same_shape(&self, a: &Value, b: &Value, span: Span) -> Result<()> {
+    pub fn same_shape(&self, a: &Value, b: &Value, span: Span) -> Result<()> {
         match (a, b) {
             (Value::Scalar(_), Value::Scalar(_)) => Ok(()),
             (Value::List(a), Value::List(b)) if a.size() == b.size() => {
