@@ -85,6 +85,11 @@ impl Exprs {
         Ok(Expr(self.nodes.len() as u32 - 1))
     }
 
+    /// Notes that an expression is defined everywhere, although some argument is not.
+    pub fn declare_total(&mut self, expr: Expr) {
+        self.nodes[expr.0 as usize].partial = false;
+    }
+
     /// What `roots` depend on and `done` does not yet hold, in an order fit for evaluation. Adds it to `done`.
     pub fn schedule(&self, roots: impl IntoIterator<Item = Expr>, done: &mut [bool]) -> Vec<Expr> {
         let mut pending: Vec<Expr> = roots.into_iter().collect();

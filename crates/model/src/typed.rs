@@ -23,6 +23,32 @@ pub enum Type {
     Int,
     Bool,
     Enum(u32),
+    /// Only of a shown value or a measure that can be undefined. No expression has this type.
+    Nullable(Nullable),
+}
+
+/// Codes an integer or member that may be undefined as an integer that never is, so that engines need not know of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Nullable {
+    /// `None` for an integer.
+    pub enum_id: Option<u32>,
+    /// The code of the undefined value. It is above every value that can occur, and those are their own codes.
+    pub null: i64,
+}
+
+impl Nullable {
+    pub fn defined_type(self) -> Type {
+        self.enum_id.map_or(Type::Int, Type::Enum)
+    }
+
+    /// A wrong answer may give a value from `null` on. Those move up by one, so that none passes for undefined.
+    pub fn encode(self, value: Option<i64>) -> i64 {
+        value.map_or(self.null, |value| if value < self.null { value } else { value.saturating_add(1) })
+    }
+
+    pub fn decode(self, code: i64) -> Option<i64> {
+        (code != self.null).then(|| code - i64::from(code > self.null))
+    }
 }
 
 impl Type {
@@ -32,7 +58,19 @@ impl Type {
             Type::Int => value.to_string(),
             Type::Bool => (value != 0).to_string(),
             Type::Enum(id) => enums[id as usize].members[value as usize - 1].clone(),
+            Type::Nullable(nullable) => {
+                nullable.decode(value).map_or("null".to_owned(), |value| nullable.defined_type().show(value, enums))
+            }
         }
+    }
+
+    /// The type of its values other than `null`.
+    pub fn when_defined(self) -> Type {
+        if let Type::Nullable(nullable) = self { nullable.defined_type() } else { self }
+    }
+
+    pub fn is_null(self, value: i64) -> bool {
+        matches!(self, Type::Nullable(nullable) if nullable.null == value)
     }
 }
 
@@ -71,6 +109,14 @@ impl Layout {
         match self {
             Layout::Scalar(ty) => vec![*ty],
             Layout::List(_, items) => items.iter().flat_map(Layout::types).collect(),
+        }
+    }
+
+    /// The same shape, with these types for its scalars.
+    pub fn with_types(&self, types: &mut impl Iterator<Item = Type>) -> Layout {
+        match self {
+            Layout::Scalar(ty) => Layout::Scalar(types.next().unwrap_or(*ty)),
+            Layout::List(axis, items) => Layout::List(*axis, items.iter().map(|item| item.with_types(types)).collect()),
         }
     }
 
@@ -179,6 +225,8 @@ pub struct Ranking {
     pub is_list: bool,
     /// If there are any, even none that can be broken, the first objective is their penalty.
     pub wishes: Option<Vec<Wish>>,
+    /// The positions of the constraints that an objective is defined, which the file's own constraints must imply.
+    pub definedness: Vec<usize>,
 }
 
 impl Ranking {
@@ -199,7 +247,6 @@ impl Ranking {
 pub struct Model {
     pub exprs: Exprs,
     pub variables: Variables,
-    /// These include that the objective and the shown values are defined.
     pub constraints: Vec<Constraint>,
     pub ranking: Ranking,
     pub shown: Vec<Item>,
@@ -212,6 +259,17 @@ pub struct Model {
 }
 
 impl Model {
+    /// For each shown value: the expression that the file gives for it, which may be undefined, and its type as shown.
+    pub fn shown_as_written(&self) -> Vec<(Expr, Type)> {
+        let types = self.shown.iter().flat_map(|item| item.layout.types());
+        let written = |(&expr, ty): (&Expr, Type)| match ty {
+            // These are the arguments of `Builder::or_null`: the test, `null`, and the value.
+            Type::Nullable(_) => (self.exprs[expr].args[2], ty),
+            _ => (expr, ty),
+        };
+        self.shown_values.iter().zip(types).map(written).collect()
+    }
+
     /// The cells that some shown values give, as far as they do.
     pub fn cells_among(&self, shown: impl IntoIterator<Item = Option<i64>>) -> Vec<Option<i64>> {
         let mut cells = vec![None; self.variables.domains.len()];
@@ -272,6 +330,9 @@ pub struct Action {
     /// How many of `when` are rules that could be lifted, rather than what makes the action meaningful.
     pub written_conditions: usize,
     pub cost: Expr,
+    /// The position in `when` of the condition that the cost is not too low, unless the file says `zero_cost: blocked`.
+    /// It is an error if that condition ever rules out a step.
+    pub cost_floor: Option<usize>,
     /// The next value of each state cell that may change.
     pub effects: Vec<(usize, Expr)>,
 }

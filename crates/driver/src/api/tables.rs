@@ -28,7 +28,7 @@ impl Counts {
 
     /// As `--format csv` writes them.
     pub fn to_csv(&self) -> String {
-        let is_text = matches!(self.ty, Type::Enum(_));
+        let is_text = matches!(self.ty.when_defined(), Type::Enum(_));
         let row =
             |(value, count): (String, Count)| vec![if is_text { guarded(&value) } else { value }, count.to_string()];
         let rows: Vec<Vec<String>> = [vec!["value".to_owned(), "count".to_owned()]]

@@ -53,7 +53,7 @@ fn cells(grid: &Grid, enums: &[Enum], shown: &dyn Fn(usize) -> Shown, shares: Op
     for (row, cells) in (0..).zip(&grid.rows) {
         for (column, cell) in (0..).zip(cells) {
             let frame = [left + width * f64::from(column), top + HEIGHT * f64::from(row), width, HEIGHT];
-            let fill = match (cell.1, shown(cell.0).value()) {
+            let fill = match (cell.1.when_defined(), shown(cell.0).value().filter(|&value| !cell.1.is_null(value))) {
                 (Type::Bool, Some(1)) if !grid.axes.is_empty() => format!(r#"fill="{INK}""#),
                 (Type::Enum(_), Some(member)) => {
                     format!(r#"fill="{}" fill-opacity="0.2""#, PALETTE[member as usize % 6])

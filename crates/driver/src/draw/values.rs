@@ -11,6 +11,8 @@ pub enum Shown {
     /// Set off from the others.
     Marked(i64),
     Unknown,
+    /// Only within a picture, which leaves its place empty.
+    Undefined,
 }
 
 impl Shown {
@@ -19,6 +21,7 @@ impl Shown {
             Shown::Value(value) => show(value),
             Shown::Marked(value) => (format!("{}*", show(value).0), "1;7"),
             Shown::Unknown => ("?".to_owned(), DIM),
+            Shown::Undefined => ("null".to_owned(), DIM),
         }
     }
 
@@ -98,7 +101,7 @@ pub fn text(items: &[Item], enums: &[Enum], style: Style, shown: &dyn Fn(usize) 
                 .join(", ")
         };
         let has_marks = grid.rows.iter().flatten().any(|cell| matches!(shown(cell.0), Shown::Marked(_)));
-        let is_numeric = !has_marks && grid.rows.iter().flatten().all(|cell| cell.1 == Type::Int);
+        let is_numeric = !has_marks && grid.rows.iter().flatten().all(|cell| cell.1.when_defined() == Type::Int);
         match grid.axes[..] {
             [] => put!(text, "{name} = {}\n", words()),
             [_] if !grid.is_labelled() => put!(text, "{name} = [{}]\n", words()),

@@ -18,6 +18,7 @@
 //! assert!(ModelChecker::new(&model).check(&[2, 2]).is_err());
 //! ```
 
+mod nullable;
 mod scalar;
 mod wishes;
 
@@ -161,15 +162,10 @@ impl Builder {
         Ok(())
     }
 
-    /// Solutions for which the value is undefined are left out, which must not change what is optimal.
+    /// Solutions for which the value is undefined are counted under `null`.
     pub fn measure(&mut self, value: Scalar, span: Span) -> Result<Measure> {
-        let expr = self.expr(value);
-        if !self.ranking.is_empty() && self.exprs[expr].partial {
-            return Err(error(span, "this may be undefined for an optimal solution")
-                .help("keep each divisor from 0, and each index within its list"));
-        }
-        self.require_defined(value, &Rule::implied("--by", "the value to count by must be defined", span))?;
-        Ok(Measure { expr, ty: value.ty })
+        let value = self.or_null(value, span)?;
+        Ok(Measure { expr: self.expr(value), ty: value.ty })
     }
 
     /// From now on a solution is only what [`Builder::show`] adds, rather than every variable.

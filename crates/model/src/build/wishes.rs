@@ -24,7 +24,7 @@ impl Builder {
 
 impl Model {
     /// Of a model that has no solution: the one in which each constraint is a wish, and nothing else is wished for.
-    /// That its shown values are defined is still required.
+    /// That a value is defined is still required.
     pub fn with_constraints_as_wishes(&self) -> Result<Model> {
         let is_definedness = |constraint: &Constraint| {
             let node = &self.exprs[constraint.expr];

@@ -54,7 +54,8 @@ impl Reader<'_> {
     /// The name of a cell that these expressions need, beyond the shown values and those that are `known`.
     pub(super) fn hidden_cell(&self, model: &Model, exprs: Vec<Expr>, known: &[Expr]) -> Option<String> {
         let mut is_known = vec![false; model.exprs.size()];
-        model.shown_values.iter().chain(known).for_each(|expr| is_known[expr.0 as usize] = true);
+        let shown = model.shown_as_written();
+        shown.iter().map(|(expr, _)| expr).chain(known).for_each(|expr| is_known[expr.0 as usize] = true);
         let cell =
             model.exprs.schedule(exprs, &mut is_known).into_iter().find_map(|expr| match model.exprs[expr].op {
                 Op::Cell(cell) => Some(cell as usize),

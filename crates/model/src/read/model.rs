@@ -81,7 +81,10 @@ impl Reader<'_> {
         }
         for node in one_or_many(node) {
             let value = self.number(node)?;
-            self.unroller.builder.optimise(value, demands.maximize.is_some(), node.span)?;
+            let builder = &mut self.unroller.builder;
+            let before = builder.constraints.len();
+            builder.optimise(value, demands.maximize.is_some(), node.span)?;
+            builder.ranking.definedness.extend(before..builder.constraints.len());
         }
         Ok(())
     }
@@ -100,11 +103,11 @@ impl Reader<'_> {
                 .help("define a list of its values, and show that"));
         }
         let value = self.value(node)?;
-        let scalars = self.unroller.flatten(&value, node.span)?;
-        self.unroller.builder.show(
-            Item { name: name.to_owned(), layout: Unroller::layout(&value) },
-            &scalars,
-            node.span,
-        )
+        let mut scalars = self.unroller.flatten(&value, node.span)?;
+        for scalar in &mut scalars {
+            *scalar = self.unroller.builder.or_null(*scalar, node.span)?;
+        }
+        let layout = Unroller::layout(&value).with_types(&mut scalars.iter().map(|scalar| scalar.ty));
+        self.unroller.builder.show(Item { name: name.to_owned(), layout }, &scalars, node.span)
     }
 }
