@@ -23,6 +23,7 @@
 
 #![warn(missing_docs)]
 
+mod ambiguities;
 mod answer;
 mod api;
 mod auto;

@@ -112,7 +112,8 @@ impl Places {
         effects.push((river.groups.len(), builder.expr(boat_right)));
         let (choices, when, cost) =
             (take(&mut builder.variables), take(&mut builder.constraints), builder.exprs.constant(1));
-        let cross = Action { name: "cross".to_owned(), choices, when, written_conditions, cost, effects };
+        let cross =
+            Action { name: "cross".to_owned(), choices, when, written_conditions, cost, cost_floor: None, effects };
 
         let arrived = Rule::implied("goal", "everyone, and the boat, must end on the right bank", span);
         for ((name, _), &left) in river.groups.iter().zip(&self.left) {

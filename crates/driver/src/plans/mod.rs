@@ -8,6 +8,7 @@ mod ground;
 mod heuristic;
 mod layers;
 mod loop_free;
+pub mod low_cost;
 mod moves;
 mod one;
 mod packed;

@@ -2,6 +2,7 @@
 
 use super::syntax::{Expression, Generator, Scope};
 use super::{assignments, model_runs, read, seeds, solutions};
+use crate::ambiguities::resolve;
 use crate::answer::{Answer, judge};
 use crate::backend::Backend;
 use crate::explain::{Reason, explain};
@@ -12,7 +13,7 @@ use crate::question::{Question, Shard};
 use crate::run::Run;
 use crate::solving::count;
 use cmodel_model::check::ModelChecker;
-use cmodel_model::typed::{Body, Model};
+use cmodel_model::typed::{Body, Model, Type};
 use cmodel_work::Stop;
 use fastrand::Rng;
 use std::collections::BTreeSet;
@@ -84,13 +85,21 @@ impl Sample {
 
     /// The cost and the shown values of each assignment that meets the constraints.
     fn feasible(&self) -> BTreeSet<(i64, Vec<i64>)> {
+        let puzzle = read(&self.text());
+        let code = |(shown, item): (&(String, Expression), &cmodel_model::typed::Item), values: &[i64]| match (
+            item.layout.types()[0],
+            (shown.1.value)(values),
+        ) {
+            (Type::Nullable(nullable), value) => nullable.encode(value),
+            (_, value) => value.expect("a value that can be undefined is nullable"),
+        };
         let outcome = |values: Vec<i64>| {
             self.constraints.iter().all(|constraint| (constraint.value)(&values) == Some(1)).then_some(())?;
             let cost = self
                 .objective
                 .as_ref()
                 .map_or(Some(0), |(objective, sign)| Some(sign * (objective.value)(&values)?))?;
-            Some((cost, self.shown.iter().map(|shown| (shown.1.value)(&values)).collect::<Option<_>>()?))
+            Some((cost, self.shown.iter().zip(&model(&puzzle).shown).map(|shown| code(shown, &values)).collect()))
         };
         assignments(&self.domains).into_iter().filter_map(outcome).collect()
     }
@@ -143,6 +152,32 @@ fn every_back_end_finds_the_solutions_that_brute_force_does() {
     }
     assert!(declined * 50 < compared, "{declined} declined, {compared} compared");
     assert!(solvable * 3 > seeds(400).count(), "only {solvable} models have a solution");
+}
+
+#[test]
+fn an_objective_is_refused_just_where_some_solution_leaves_it_undefined() {
+    let mut refused = 0;
+    let mut proved = 0;
+    for seed in seeds(600) {
+        let sample = sample(seed);
+        let Some((objective, _)) = &sample.objective else { continue };
+        let is_solution = |values: &&Vec<i64>| sample.constraints.iter().all(|own| (own.value)(values) == Some(1));
+        let all = assignments(&sample.domains);
+        let is_faulty = all.iter().filter(is_solution).any(|values| (objective.value)(values).is_none());
+        let mut puzzle = read(&sample.text());
+        let needs_search = !model(&puzzle).ranking.definedness.is_empty();
+        let run = model_runs(seed).swap_remove(seed as usize % 9);
+        let fault = resolve(&mut puzzle, &run.strategy).unwrap();
+        assert_eq!(fault.is_some(), is_faulty, "seed {seed}\n{}", sample.text());
+        refused += usize::from(is_faulty);
+        if needs_search && !is_faulty {
+            let mut found = solutions(&puzzle, &Run::default(), Amount::All).unwrap();
+            found.sort();
+            assert_eq!(found, sample.solutions(), "seed {seed}");
+            proved += 1;
+        }
+    }
+    assert!(refused > 5 && proved > 5, "{refused} refused, {proved} proved");
 }
 
 #[test]

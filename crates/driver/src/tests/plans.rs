@@ -2,6 +2,7 @@
 
 use super::syntax::{Generator, Scope};
 use super::{asking, assignments, built, read, seeds};
+use crate::ambiguities::resolve;
 use crate::backend::Backend;
 use crate::insight::hint::{Hint, hint};
 use crate::outcome::Found;
@@ -246,6 +247,37 @@ fn every_back_end_finds_the_plans_that_brute_force_does() {
         assert_eq!(sharded, expected, "seed {seed}");
     }
     assert!(with_plans * 3 > seeds(120).count(), "only {with_plans} have a plan");
+}
+
+#[test]
+fn a_cost_is_refused_just_where_a_step_from_a_reachable_state_has_it() {
+    let mut refused = 0;
+    for seed in seeds(200) {
+        let mut random = Rng::with_seed(seed);
+        let costs: Vec<Vec<i64>> = (0..4).map(|_| (0..4).map(|_| random.i64(-1..6)).collect()).collect();
+        let roads: Vec<Vec<bool>> = (0..4).map(|_| (0..4).map(|_| random.u8(..5) < 2).collect()).collect();
+        let shut = random.usize(1..6);
+        let (key, least) = [("", 1), ("zero_cost: free\n", 0), ("zero_cost: blocked\n", i64::MIN)][seed as usize % 3];
+        let text = format!(
+            "{key}params: {{toll: {costs:?}, road: {roads:?}}}\nstate: {{at: {{domain: 1..4, start: 1}}}}\n\
+             goal: at == 4\nalways: at != {}\nactions:\n  drive:\n    choose: {{to: 1..4}}\n    \
+             when: road[at, to]\n    cost: toll[at, to]\n    set: {{at: to}}",
+            shut + 1
+        );
+        let mut reached = vec![0];
+        let mut is_faulty = false;
+        for turn in 0..4 {
+            let Some(&from) = reached.get(turn).filter(|&&from| from != 3) else { continue };
+            for to in (0..4).filter(|&to| roads[from][to] && to != shut) {
+                is_faulty |= costs[from][to] < least;
+                reached.extend((!reached.contains(&to)).then_some(to));
+            }
+        }
+        let fault = resolve(&mut read(&text), &Default::default()).unwrap();
+        assert_eq!(fault.is_some(), is_faulty, "seed {seed}\n{text}");
+        refused += usize::from(is_faulty);
+    }
+    assert!(refused > 10, "{refused} refused");
 }
 
 #[test]

@@ -131,7 +131,7 @@ macro_rules! shape {
 }
 
 shape!(Kind, _g => {"enum": ["balloon", "river", "plan", "model"]});
-shape!(ZeroCost, _g => {"enum": ["free"]});
+shape!(ZeroCost, _g => {"enum": ["free", "blocked"]});
 shape!(Expression, _g => {"type": ["string", "integer", "boolean"]});
 shape!(Values, _g => {"type": ["string", "integer", "boolean", "array"]});
 shape!(Anything, _g => {});
@@ -226,7 +226,7 @@ section!(PlanKeys {
     always: Conditions,
     /// A plan ends in the first state that meets this.
     goal: Conditions,
-    /// `free` makes 0 an ordinary cost. Without it, a cost of 0 rules the action out.
+    /// What a cost of 0 means: `free` makes it an ordinary cost, and `blocked` rules the action out.
     zero_cost: ZeroCost,
     /// How a state is drawn.
     picture: PictureKeys,

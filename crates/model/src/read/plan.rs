@@ -1,5 +1,6 @@
 //! The `plan` kind. Assignments become one next value for each cell, and the conditions that make it meaningful.
 
+use super::costs::ZeroCost;
 use super::keys::{ActionKeys, PlanKeys, Section, StateVariable};
 use super::{Reader, named, required};
 use crate::Shorthand;
@@ -26,7 +27,8 @@ impl Reader<'_> {
         if written_goal.is_null() {
             return Err(written_goal.mismatch("what must hold at the end, such as `x == 9`"));
         }
-        let (least_cost, mut start) = (super::costs::least(keys.zero_cost.as_deref())?, Vec::new());
+        let zero_cost = ZeroCost::read(keys.zero_cost.as_deref())?;
+        let mut start = Vec::new();
         for (key, node) in named(&keys.state, "`name: {domain: 0..9, start: 0}`")? {
             self.declare(key, |this| this.state_variable(key, node, &mut start))?;
         }
@@ -55,10 +57,11 @@ impl Reader<'_> {
                 .collect();
             self.declare_variables(choose)?;
             let choices = take(&mut self.unroller.builder.variables);
-            actions.push(self.action(name, keys, choices, &state, least_cost)?);
+            actions.push(self.action(name, keys, choices, &state, zero_cost)?);
             own.into_iter().for_each(|name| self.unroller.unbind(name));
         }
         let has_costs = sections.iter().any(|(_, keys)| keys.cost.is_some());
+        let least_cost = zero_cost.least_cost();
         let exprs = take(&mut self.unroller.builder.exprs);
         Ok((Body::Plan(Plan { exprs, state, start, actions, always, goal, has_costs, least_cost }), Shorthand::None))
     }
@@ -89,15 +92,22 @@ impl Reader<'_> {
 
     /// Each cell of `target` with its value. A single value goes to every cell.
     fn assigned(&mut self, target: &Value, node: &Node) -> Result<Vec<(Scalar, Scalar)>> {
-        let pairs = match self.value(node)? {
-            Value::Scalar(value) => {
-                self.unroller.flatten(target, node.span)?.into_iter().map(|cell| (cell, value)).collect()
+        let value = self.value(node)?;
+        let cells = self.unroller.flatten(target, node.span)?;
+        let values = match value {
+            Value::Scalar(value) => vec![value; cells.len()],
+            list => {
+                let values = self.unroller.flatten(&list, node.span)?;
+                self.unroller.same_shape(target, &list, node.span)?;
+                values
             }
-            list => self.unroller.paired(target, &list, node.span)?,
         };
-        let pairs: Vec<_> =
-            pairs.into_iter().map(|(cell, value)| (cell, self.unroller.settled_as(value, cell.ty))).collect();
-        pairs.iter().try_for_each(|(cell, value)| self.unroller.common_type(cell.ty, value.ty, node.span).map(drop))?;
+        let mut pairs = Vec::new();
+        for (cell, value) in cells.into_iter().zip(values) {
+            let value = self.unroller.converted(value, cell.ty, node.span)?;
+            self.unroller.common_type(cell.ty, value.ty, node.span)?;
+            pairs.push((cell, value));
+        }
         Ok(pairs)
     }
 
@@ -107,13 +117,14 @@ impl Reader<'_> {
         keys: &ActionKeys,
         choices: Variables,
         state: &Variables,
-        least_cost: i64,
+        zero_cost: ZeroCost,
     ) -> Result<Action> {
         self.conditions(keys.when.as_deref(), "")?;
-        let mut cost = Scalar::int(1);
-        if let Some(node) = keys.cost.as_deref() {
-            cost = self.attempt(|this| this.cost(name.as_str(), node, [state, &choices], least_cost))?.unwrap_or(cost);
-        }
+        let written_cost = match keys.cost.as_deref() {
+            Some(node) => self.attempt(|this| this.cost(name.as_str(), node, zero_cost))?,
+            None => None,
+        };
+        let (cost, cost_floor) = written_cost.unwrap_or((Scalar::int(1), None));
         let written_conditions = self.unroller.builder.constraints.len();
         let span = keys.cost.as_ref().map_or(name.span, |node| node.span);
         self.unroller.builder.require_defined(cost, &Rule::implied("cost", "the cost must be defined", span))?;
@@ -125,7 +136,7 @@ impl Reader<'_> {
         let effect = |(cell, (old, writes)): (usize, (Expr, Vec<_>))| Ok((cell, self.next_value(old, &writes)?));
         let effects = writes.into_iter().map(effect).collect::<Result<_>>()?;
         let when = take(&mut self.unroller.builder.constraints);
-        Ok(Action { name: name.as_str().to_owned(), choices, when, written_conditions, cost, effects })
+        Ok(Action { name: name.as_str().to_owned(), choices, when, written_conditions, cost, cost_floor, effects })
     }
 
     fn assignment(&mut self, key: &Node, node: &Node, state: &Variables, writes: &mut Writes) -> Result<()> {
