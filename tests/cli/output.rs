@@ -205,11 +205,13 @@ fn exports_keep_to_what_their_readers_take() {
     assert!(lp.stderr.is_empty() && lp.stdout.lines().all(|line| line.len() <= 560), "{}", lp.stderr);
     assert!(lp.stdout.find("\nEnd\n").unwrap() < lp.stdout.find("\\ map e = ").unwrap());
     assert!(!cmodel("encode - --to dimacs", &file).stdout.contains("\nc ind"));
-    let wide =
-        cmodel("encode - --to lp", "variables: {x: 0..999999, y: 0..999999}\nconstraints: x + 5 <= y or y + 5 <= x");
-    assert!(
-        wide.status == 0 && wide.stderr.starts_with("<stdin>:2:14: warning: this needs a big-M"),
-        "{}",
-        wide.stderr
-    );
+    for rule in ["x + 5 <= y or y + 5 <= x", "x <= 500000 * (y % 2)"] {
+        let wide =
+            cmodel("encode - --to lp", format!("variables: {{x: 0..999999, y: 0..999999}}\nconstraints: {rule}"));
+        assert!(
+            wide.status == 2 && wide.stderr.starts_with("<stdin>:2:14: error: in LP this needs a big-M"),
+            "{}",
+            wide.stderr
+        );
+    }
 }

@@ -8,8 +8,7 @@ use cmodel_encode::flat::{Builder, Flat, Linear, Var};
 use cmodel_encode::ground::{Problem, Unrolling, UnrollingOptions, ground};
 use cmodel_encode::presolve::tighten;
 use cmodel_model::Puzzle;
-use cmodel_model::diagnostic::Diagnostic;
-use cmodel_model::typed::{Body, Item, Model, Plan, labels};
+use cmodel_model::typed::{Body, Item, Model, Plan, Type, labels};
 use cmodel_work::{Result, declined};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,14 +61,21 @@ fn single_cost(model: &Model, problem: &Problem) -> Result<Option<(Linear, bool)
 
 fn of_model(puzzle: &Puzzle, model: &Model, run: &Run) -> Result<Named> {
     let problem = ground(model, run.strategy.interrupt())?;
+    let mut remarks = Vec::new();
+    if problem.costs.len() > 1 {
+        remarks.push("the ranked objectives are one weighted sum".to_owned());
+    }
+    for (name, ty) in labels(&model.shown, &puzzle.enums) {
+        if let Type::Nullable(nullable) = ty {
+            remarks.push(format!("null: {name} = {}", nullable.null));
+        }
+    }
     Ok(Named {
         shown: named(puzzle, &model.shown, "", problem.shown.iter().map(Linear::as_var)),
         hidden: named(puzzle, &model.variables.items, "", problem.cells.iter().map(Linear::as_var)),
         cost: single_cost(model, &problem)?,
         flat: problem.flat,
-        remarks: Vec::from_iter(
-            (problem.costs.len() > 1).then(|| "the ranked objectives are one weighted sum".to_owned()),
-        ),
+        remarks,
     })
 }
 
@@ -106,8 +112,7 @@ fn of_plan(puzzle: &Puzzle, plan: &Plan, run: &Run) -> Result<Named> {
     Ok(Named { flat: unrolling.builder.flat, cost: options.track_cost.then_some((unrolling.cost, false)), ..all })
 }
 
-/// The text, and a warning if the solvers that read it may get it wrong.
-pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<(String, Option<Diagnostic>)> {
+pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<String> {
     run.check_fit(puzzle)?;
     let Named { mut flat, shown, hidden, mut cost, mut remarks } = match &puzzle.body {
         Body::Model(model) => of_model(puzzle, model, run),
@@ -132,11 +137,11 @@ pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<(String, Opt
         Target::Dimacs => export::dimacs(&export),
         Target::Opb => export::opb(&export),
         Target::Smtlib => export::smtlib(&export, false),
-        Target::Lp => return Ok(export::lp(&export)?),
+        Target::Lp => export::lp(&export),
         #[cfg(test)]
         Target::ReadableCnf => export::readable_cnf(&export, run.strategy.encodings),
         #[cfg(test)]
         Target::Z3 => export::smtlib(&export, true),
     };
-    Ok((text?, None))
+    Ok(text?)
 }

@@ -25,7 +25,7 @@ pub enum ExportFormat {
 pub struct Export {
     /// The encoding, with a map of its variables in comments.
     pub text: String,
-    /// Why the solvers that read it may get it wrong.
+    /// Always empty: an encoding that solvers could get wrong is refused.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -45,10 +45,6 @@ impl Puzzle {
             ExportFormat::Smtlib => Target::Smtlib,
             ExportFormat::Lp => Target::Lp,
         };
-        let (text, warning) = self.work(options, |run| encode(self.file(), target, run))?;
-        Ok(Export {
-            text,
-            warnings: warning.iter().map(|warning| Diagnostic::new(warning, &self.file().sources)).collect(),
-        })
+        Ok(Export { text: self.work(options, |run| encode(self.file(), target, run))?, warnings: Vec::new() })
     }
 }

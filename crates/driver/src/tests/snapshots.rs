@@ -20,7 +20,7 @@ fn assert_snapshot(name: &str, text: &str) {
 fn encoded(text: &str, steps: Option<usize>, target: Target) -> String {
     let puzzle = cmodel_model::read(Input { bytes: text.as_bytes(), ..Input::default() }, &Default::default()).unwrap();
     let selection = Selection { least_steps: steps.unwrap_or(0), most_steps: steps, ..Selection::default() };
-    encode(&puzzle, target, &asking(Question { selection, ..Question::default() }, Backend::Auto)).unwrap().0
+    encode(&puzzle, target, &asking(Question { selection, ..Question::default() }, Backend::Auto)).unwrap()
 }
 
 #[test]

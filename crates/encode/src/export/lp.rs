@@ -1,24 +1,22 @@
 //! The CPLEX LP format.
 
 use super::Export;
-use super::integer_program::Program;
+use super::integer_program::{Program, Row};
 use crate::{Refusal, Result};
-use cmodel_model::diagnostic::{Diagnostic, warning};
-use cmodel_model::limits::grouped;
-use cmodel_model::source::Span;
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
 /// LP solvers read numbers as doubles, which hold integers exactly up to this.
 const EXACT: i128 = 1 << 53;
 
-/// Solvers take a 0-1 column within 10^-5 of 0 for 0, so from here on a big-M row can be off by a whole unit.
-const RISKY_BIG_M: i128 = 100_000;
+/// Solvers take a column within 10^-5 of an integer for that integer. So a coefficient that is this many times another
+/// in its row can hide a whole unit of the other's column.
+const UNSAFE_RATIO: i128 = 100_000;
 /// So many terms fit the format's 560 characters in a line.
 const TERMS_IN_A_LINE: usize = 5;
 
-/// The text, and a warning if solvers may get it wrong.
-pub fn lp(export: &Export) -> Result<(String, Option<Diagnostic>)> {
+/// Refuses a program that solvers could get wrong.
+pub fn lp(export: &Export) -> Result<String> {
     let mut program = Program::new(export)?;
     let mut values = FxHashMap::default();
     for (name, var) in export.shown {
@@ -45,6 +43,7 @@ pub fn lp(export: &Export) -> Result<(String, Option<Diagnostic>)> {
     {
         return Err(unfit(None));
     }
+    check_tolerance(export, &program)?;
     // The number keeps names apart and clear of the format's keywords; the rest is for the reader.
     let name = |column: usize| {
         let meaning = program.columns[column].meaning.as_deref().unwrap_or("").replace('=', " is ").replace('-', "m");
@@ -117,14 +116,21 @@ pub fn lp(export: &Export) -> Result<(String, Option<Diagnostic>)> {
         columns.iter().for_each(|&column| cmodel_model::put!(text, " {}\n", name(column)));
     }
     // CBC recurses once for each comment line in a row, unless it has seen the end.
-    Ok((text + "End\n" + &map, big_m_warning(export, &program)))
+    Ok(text + "End\n" + &map)
 }
 
-fn big_m_warning(export: &Export, program: &Program) -> Option<Diagnostic> {
-    let (big_m, origin) = program.big_m;
-    let place = origin.and_then(|origin| export.flat.span_of(origin)).unwrap_or(Span::START);
-    let message =
-        format!("this needs a big-M coefficient of {}, with which LP solvers can give wrong answers", grouped(big_m));
-    let help = "narrow the domains, or write `--to opb` or `--to smtlib`; `cmodel check` verifies a solver's solution";
-    (big_m >= RISKY_BIG_M).then(|| *warning(place, message).help(help))
+/// Refuses a large big-M row, whether it stands for a condition or the file has written it out.
+fn check_tolerance(export: &Export, program: &Program) -> Result<()> {
+    const REASON: &str = "in LP this needs a big-M coefficient of 100,000 or more, with which solvers give wrong optima; \
+        narrow the domains, use a larger unit, or write `--to opb` or `--to smtlib`";
+    let is_lopsided = |row: &&Row| {
+        let sizes = || row.weights.iter().map(|weight| weight.1.abs());
+        sizes().min().zip(sizes().max()).is_some_and(|(least, most)| most / least >= UNSAFE_RATIO)
+    };
+    let origin = match (program.big_m, program.rows.iter().find(is_lopsided)) {
+        ((big_m, origin), _) if big_m >= UNSAFE_RATIO => origin,
+        (_, Some(row)) => row.origin,
+        _ => return Ok(()),
+    };
+    Err(Refusal::Unfit(REASON, origin.and_then(|origin| export.flat.span_of(origin))))
 }
