@@ -4,7 +4,7 @@ use crate::args::Format;
 use crate::errors::Failure;
 use crate::files::Inputs;
 use crate::job::{Job, Task};
-use crate::output::{Exit, Written, document, tell};
+use crate::output::{Exit, Written, tell};
 use crate::{files, listing, protocol};
 use cmodel::{Diagnostic, Error, ErrorKind, Options, Puzzle, Report, Source, Start};
 use cmodel_model::clues::CLUES_LEFT_OUT;
@@ -18,7 +18,7 @@ pub fn work(job: &Job) -> Exit {
     if let Err(Failure::BadInput(fault)) = &result {
         job.output.append(|pending| {
             if pending.written == Written::Nothing && job.prints_object() {
-                pending.text += &fault.document(job.common.format);
+                pending.text += &job.output.document(&fault.json(), job.common.format);
             }
             pending.written = Written::Whole;
         });
@@ -58,7 +58,7 @@ pub fn ending(job: &Job, written: Written) -> String {
         Task::Generate { .. } => json!({"file": null, "status": "unknown", "complete": false}),
         Task::Draw | Task::Encode(_) => json!({"status": "unknown", "complete": false}),
     };
-    document(&line(&unknown), job.common.format)
+    job.output.document(&line(&unknown), job.common.format)
 }
 
 /// The job's file, read once.
@@ -69,7 +69,7 @@ fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
     // `generate` is what the warning about clues of another size advises.
     let is_moot =
         |warning: &&Diagnostic| matches!(job.task, Task::Generate { .. }) && warning.message == CLUES_LEFT_OUT;
-    puzzle.warnings().iter().filter(|warning| !is_moot(warning)).for_each(|warning| tell(&format!("{warning}\n")));
+    puzzle.warnings().iter().filter(|warning| !is_moot(warning)).for_each(|warning| job.output.warn(warning));
     Ok(puzzle)
 }
 
@@ -124,9 +124,7 @@ fn run(job: &Job) -> Result<Exit, Failure> {
             exit(repair.solution().is_some(), repair.error())
         }
         Task::Encode(format) => {
-            let export = puzzle(job)?.export(*format, &job.options)?;
-            export.warnings.iter().for_each(|warning| tell(&format!("{warning}\n")));
-            job.output.finish(&export.text);
+            job.output.finish(&puzzle(job)?.export(*format, &job.options)?.text);
             Ok(Exit::Done)
         }
     }
@@ -145,7 +143,7 @@ fn count(job: &Job, puzzle: &Puzzle) -> Result<Exit, Failure> {
     job.output.finish(&match job.common.format {
         Format::Text => count + "\n",
         Format::Csv => format!("count\n{count}\n"),
-        format => document(&line(&json!({"count": count, "complete": true})), format),
+        format => job.output.document(&line(&json!({"count": count, "complete": true})), format),
     });
     Ok(Exit::Done)
 }
@@ -159,7 +157,7 @@ fn read_answer(job: &Job, path: &Path) -> Result<Source, Failure> {
 
 fn read_start(job: &Job, puzzle: &Puzzle, path: &Path) -> Result<Start, Failure> {
     let start = puzzle.start(&read_answer(job, path)?, &job.options)?;
-    start.warning().into_iter().for_each(|warning| tell(&format!("{warning}\n")));
+    start.warning().into_iter().for_each(|warning| job.output.warn(warning));
     Ok(start)
 }
 

@@ -4,7 +4,7 @@ use crate::args::Format;
 use crate::errors::Failure;
 use crate::files::Inputs;
 use crate::job::Job;
-use crate::output::{Exit, document, tell};
+use crate::output::Exit;
 use cmodel_model::json::line;
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
@@ -36,16 +36,11 @@ impl Each {
     }
 
     pub fn count(&self, job: &Job) -> Result<Exit, Failure> {
-        let (inputs, mut warned) = (Inputs::read(job)?, Vec::new());
+        let inputs = Inputs::read(job)?;
         let mut header = "value,count\n";
         for value in self.ranges.iter().cloned().flatten() {
             let puzzle = inputs.puzzle(Some((&self.name, &value.to_string())))?;
-            for warning in puzzle.warnings().iter().map(|warning| format!("{warning}\n")) {
-                if !warned.contains(&warning) {
-                    tell(&warning);
-                    warned.push(warning);
-                }
-            }
+            puzzle.warnings().iter().for_each(|warning| job.output.warn(warning));
             let count = puzzle.count(&job.options)?.to_string();
             let row = match job.common.format {
                 Format::Text => format!("{value}\t{count}\n"),
@@ -57,7 +52,7 @@ impl Each {
             self.rows.lock().unwrap_or_else(PoisonError::into_inner).push(json!({"value": value, "count": count}));
         }
         if job.prints_object() {
-            job.output.finish(&document(&line(&self.json(true)), job.common.format));
+            job.output.finish(&job.output.document(&line(&self.json(true)), job.common.format));
         }
         Ok(Exit::Done)
     }

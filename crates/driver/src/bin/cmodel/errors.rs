@@ -12,9 +12,13 @@ pub struct BadInput {
     errors: Vec<Value>,
 }
 
+/// An item of `errors` or `warnings`.
+pub fn entry(Diagnostic { place, message, help, .. }: &Diagnostic) -> Value {
+    json!({"file": place.file, "line": place.line, "column": place.column, "message": message, "help": help})
+}
+
 impl BadInput {
     pub fn new(error: &Error) -> BadInput {
-        let entry = |Diagnostic { place, message, help, .. }: &Diagnostic| json!({"file": place.file, "line": place.line, "column": place.column, "message": message, "help": help});
         match error.diagnostics() {
             [] => BadInput::of_usage(format!("{error}\n")),
             faults => BadInput { message: format!("{error}\n"), errors: faults.iter().map(entry).collect() },
@@ -45,8 +49,12 @@ impl BadInput {
         BadInput { message, errors }
     }
 
+    pub fn json(&self) -> String {
+        line(&json!({"status": "error", "errors": self.errors}))
+    }
+
     pub fn document(&self, format: Format) -> String {
-        document(&line(&json!({"status": "error", "errors": self.errors})), format)
+        document(&self.json(), format)
     }
 }
 

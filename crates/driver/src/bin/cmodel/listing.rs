@@ -13,7 +13,9 @@ const UNKNOWN: &str = r#"{"status": "unknown", "complete": false}"#;
 
 /// What ends a JSON or YAML document. A listing's status is not known until its end, so it follows the solutions.
 /// `held` are the solutions, in JSON, of a document that has not been begun.
-fn ending(format: Format, summary: &str, held: Option<&str>) -> String {
+fn ending(job: &Job, summary: &str, held: Option<&str>) -> String {
+    let format = job.common.format;
+    let summary = &job.output.with_warnings(summary);
     let entries = &summary[1..summary.len() - 1];
     match (format, held) {
         (Format::Json | Format::Yaml, Some(held)) => {
@@ -107,7 +109,7 @@ impl<'a> Printer<'a> {
                 String::new()
             }
             Format::Svg => self.picture.to_svg(outcome, &self.job.options)?,
-            format => ending(format, &outcome.to_json(), (!self.has_streamed()).then_some(&self.held)),
+            _ => ending(self.job, &outcome.to_json(), (!self.has_streamed()).then_some(&self.held)),
         })
     }
 }
@@ -135,7 +137,7 @@ pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount, options: &Options) -> R
 /// What ends the output of a search that was cut off, and so could not say itself how far it had got.
 pub fn cut_off(job: &Job, amount: Amount, written: Written) -> String {
     let Some((puzzle, _)) = job.puzzle.get().filter(|_| written == Written::Nothing) else {
-        return ending(job.common.format, UNKNOWN, (written == Written::Nothing).then_some(""));
+        return ending(job, UNKNOWN, (written == Written::Nothing).then_some(""));
     };
     let (best, outcome) = puzzle.so_far(&job.options, amount);
     let (mut printer, mut pending) = (Printer::new(job, puzzle, amount), Pending::default());

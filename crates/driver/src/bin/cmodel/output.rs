@@ -1,6 +1,9 @@
 //! Standard output and standard error, shared by the thread that works and the one that watches it.
 
 use crate::args::Format;
+use crate::errors;
+use cmodel::Diagnostic;
+use cmodel_model::json::line;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use serde_saphyr::DoubleQuoted;
@@ -60,6 +63,8 @@ pub enum Written {
 pub struct Output {
     pub has_colour: bool,
     pending: Mutex<Pending>,
+    /// Those that have been told, as JSON.
+    warnings: Mutex<Vec<Value>>,
 }
 
 impl Pending {
@@ -88,7 +93,32 @@ impl Output {
         let colour = std::io::stdout().is_terminal()
             && !is_set("NO_COLOR", |value| !value.is_empty())
             && !is_set("TERM", |value| value == "dumb");
-        Output { has_colour: colour, pending: Mutex::default() }
+        Output { has_colour: colour, pending: Mutex::default(), warnings: Mutex::default() }
+    }
+
+    /// Tells a warning, unless it has been told, and keeps it for the JSON.
+    pub fn warn(&self, warning: &Diagnostic) {
+        let entry = errors::entry(warning);
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        if !warnings.contains(&entry) {
+            warnings.push(entry);
+            drop(warnings);
+            tell(&format!("{warning}\n"));
+        }
+    }
+
+    /// A JSON object that has some entry, with `warnings` as one more if there are any.
+    pub fn with_warnings(&self, object: &str) -> String {
+        let warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        match object.strip_suffix('}').filter(|_| !warnings.is_empty()) {
+            Some(entries) => format!(r#"{entries}, "warnings": {}}}"#, line(&Value::from(warnings.clone()))),
+            None => object.to_owned(),
+        }
+    }
+
+    /// A command's result, which is a JSON object, as a document with the warnings so far.
+    pub fn document(&self, object: &str, format: Format) -> String {
+        document(&self.with_warnings(object), format)
     }
 
     fn lock(&self) -> MutexGuard<'_, Pending> {
