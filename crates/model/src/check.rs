@@ -1,5 +1,5 @@
-//! The checker: interprets the typed model. It shares no code with the encodings, although engines may call its
-//! evaluator; the random tests have one that shares nothing.
+//! The checker: interprets the typed model. It sees nothing of the flat model or its encodings. Its evaluator also
+//! folds constants, tabulates small constraints and steps through plans, so the random tests have one of their own.
 
 use crate::eval::Evaluator;
 use crate::expr::{Expr, Exprs};
