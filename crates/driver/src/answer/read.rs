@@ -144,6 +144,8 @@ impl Reader<'_> {
             (Type::Bool, "false" | "False" | "0") => Ok(0),
             (Type::Bool, _) => Err(error(node.span, format!("`{text}` is no Boolean")).help("write `true` or `false`")),
             (Type::Int, _) => node.integer(),
+            (Type::Nullable(nullable), _) if node.is_null() => Ok(nullable.null),
+            (Type::Nullable(nullable), _) => Ok(nullable.encode(Some(self.scalar(nullable.defined_type(), node)?))),
             (Type::Enum(id), _) => {
                 let known = &self.puzzle.enums[id as usize];
                 let unknown = || {

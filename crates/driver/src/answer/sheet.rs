@@ -71,8 +71,12 @@ pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: bool)
 }
 
 impl Reader<'_> {
-    fn value(&self, ty: Type, Cell { text, span }: &Cell) -> Result<i64> {
+    fn value(&self, ty: Type, cell @ Cell { text, span }: &Cell) -> Result<i64> {
         match ty {
+            Type::Nullable(nullable) => match self.value(nullable.defined_type(), cell) {
+                Err(_) if text.eq_ignore_ascii_case("null") => Ok(nullable.null),
+                value => Ok(nullable.encode(Some(value?))),
+            },
             Type::Int => table::integer(text, *span)
                 .unwrap_or_else(|| Err(error(*span, format!("`{text}` is no integer")).help("write a whole number"))),
             Type::Bool => table::boolean(text, true)

@@ -3,6 +3,7 @@
 use super::error::{Diagnostic, Error};
 use super::options::Options;
 use super::thread::supervised;
+use crate::ambiguities;
 use crate::draw::json::Shapes;
 use crate::kinds::kind;
 use crate::run::Run;
@@ -126,7 +127,7 @@ impl Puzzle {
     }
 
     /// Reads a file with data files and params, as by `--data` and `-D`. Of the options, the timeout and the monitor
-    /// apply.
+    /// apply, and those for engines where it takes a search to show that an objective is defined or a cost positive.
     ///
     /// A file whose name ends in `.fzn` is FlatZinc. Its `data` are the MiniZinc files that it was compiled from with
     /// `--keep-paths`, and messages then point into those.
@@ -134,9 +135,9 @@ impl Puzzle {
     /// ```
     /// use cmodel::{Options, Puzzle, Source};
     ///
-    /// let model = Source::new("model.yaml", "params: {n: 2}\nvariables: {x: [1-n]}");
+    /// let model = Source::new("model.yaml", "params: {n: 2}\nvariables: {x: 1..n}");
     /// let puzzle = Puzzle::read(&model, &[Source::new("data.json", r#"{"n": 9}"#)], &[], &Options::new())?;
-    /// assert_eq!(puzzle.warnings()[0].help.as_deref(), Some("for a range, write `1..n`"));
+    /// assert_eq!(puzzle.count(&Options::new())?.to_u128(), Some(9));
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn read(file: &Source, data: &[Source], params: &[(&str, &str)], options: &Options) -> Result<Puzzle, Error> {
@@ -160,8 +161,11 @@ impl Puzzle {
             return Err(Error::invalid("error: FlatZinc has no params; give them to the `.mzn` model".to_owned()));
         }
         let read = if reads_flatzinc { cmodel_flatzinc::read } else { cmodel_model::read };
-        match supervised(interrupt, options.timeout, || read(input, interrupt))? {
-            Ok(file) => Ok(Puzzle(Arc::new(Contents { file, shapes: OnceLock::new(), inputs }))),
+        let resolved = |mut file| (ambiguities::resolve(&mut file, &run.strategy), file);
+        match supervised(interrupt, options.timeout, || read(input, interrupt).map(resolved))? {
+            Ok((Ok(None), file)) => Ok(Puzzle(Arc::new(Contents { file, shapes: OnceLock::new(), inputs }))),
+            Ok((Ok(Some(fault)), file)) => Err(Error::located(&[*fault], &file.sources)),
+            Ok((Err(stop), file)) => Err(Error::new(&stop, &file.sources)),
             Err(ReadError::Invalid(faults, sources)) => Err(Error::located(&faults, &sources)),
             Err(ReadError::Interrupted) => Err(Error::unplaced(&Stop::Interrupted)),
         }

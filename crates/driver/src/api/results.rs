@@ -111,13 +111,16 @@ impl Solution {
     }
 
     /// The cells of a model's shown variable, row by row. Booleans are 0 and 1, and enum members count from 1.
+    /// `None` if nothing of this name is shown, or if one of its cells is `null`.
     pub fn values(&self, name: &str) -> Option<&[i64]> {
         let (Body::Model(model), Content::Values(values, _)) = (&self.puzzle.file().body, &self.content) else {
             return None;
         };
         let at = model.shown.iter().position(|item| item.name == name)?;
         let first: usize = model.shown[..at].iter().map(|item| item.layout.size()).sum();
-        Some(&values[first..first + model.shown[at].layout.size()])
+        let types = model.shown[at].layout.types();
+        let cells = &values[first..first + types.len()];
+        types.iter().zip(cells).all(|(ty, &value)| !ty.is_null(value)).then_some(cells)
     }
 
     /// The value of the model's objective, if it has one; of ranked objectives, the first.

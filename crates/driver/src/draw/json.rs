@@ -69,12 +69,12 @@ impl Shapes {
     fn fill(&self, shape: &Shape, values: impl IntoIterator<Item = Option<i64>>, text: &mut String) {
         for ((before, ty), value) in shape.gaps.iter().zip(values) {
             text.push_str(before);
-            match (ty, value) {
+            match (ty.when_defined(), value.filter(|&value| !ty.is_null(value))) {
                 (_, None) => text.push_str("null"),
                 (Type::Int, Some(digit @ 0..10)) => text.push(char::from(b'0' + digit as u8)),
-                (Type::Int, Some(value)) => text.push_str(itoa::Buffer::new().format(value)),
+                (Type::Int | Type::Nullable(_), Some(value)) => text.push_str(itoa::Buffer::new().format(value)),
                 (Type::Bool, Some(value)) => text.push_str(if value == 0 { "false" } else { "true" }),
-                (Type::Enum(id), Some(value)) => text.push_str(&self.members[*id as usize][value as usize - 1]),
+                (Type::Enum(id), Some(value)) => text.push_str(&self.members[id as usize][value as usize - 1]),
             }
         }
         text.push_str(&shape.tail);
@@ -107,5 +107,8 @@ pub fn scalar(ty: Type, value: i64, enums: &[cmodel_model::typed::Enum]) -> Valu
         Type::Int => value.into(),
         Type::Bool => (value != 0).into(),
         Type::Enum(_) => ty.show(value, enums).into(),
+        Type::Nullable(nullable) => {
+            nullable.decode(value).map_or(Value::Null, |value| scalar(nullable.defined_type(), value, enums))
+        }
     }
 }

@@ -14,8 +14,11 @@ use rustc_hash::FxHashMap;
 fn scene<'a>(picture: &'a Picture, puzzle: &'a Puzzle, model: &Model, shown: &dyn Fn(usize) -> Shown) -> Scene<'a> {
     let grids = puzzle.clues.iter().flat_map(|clues| &clues.grids);
     let given = grids.flat_map(|grid| grid.cells.iter().zip(&grid.given));
-    let mut values: FxHashMap<Expr, Shown> =
-        model.shown_values.iter().zip(0..).map(|(&expr, at)| (expr, shown(at))).collect();
+    let mut values: FxHashMap<Expr, Shown> = FxHashMap::default();
+    for (at, (expr, ty)) in model.shown_as_written().into_iter().enumerate() {
+        let is_null = shown(at).value().is_some_and(|value| ty.is_null(value));
+        values.insert(expr, if is_null { Shown::Undefined } else { shown(at) });
+    }
     values.extend(given.filter_map(|(&expr, &value)| Some((expr, Shown::Value(value?)))));
     Scene::new(picture, &model.exprs, &puzzle.enums, values)
 }
@@ -25,9 +28,10 @@ fn left_out(picture: &Picture, puzzle: &Puzzle, model: &Model, style: Style, sho
     let mut is_drawn = vec![false; model.exprs.size()];
     model.exprs.schedule(picture.exprs(), &mut is_drawn);
     let (mut text, mut first) = (String::new(), 0);
+    let written = model.shown_as_written();
     for item in &model.shown {
-        let own = &model.shown_values[first..][..item.layout.size()];
-        if !own.iter().any(|expr| is_drawn[expr.0 as usize]) {
+        let own = &written[first..][..item.layout.size()];
+        if !own.iter().any(|(expr, _)| is_drawn[expr.0 as usize]) {
             text += &values::text(std::slice::from_ref(item), &puzzle.enums, style, &|at| shown(first + at));
         }
         first += own.len();
@@ -47,7 +51,8 @@ impl Kind for Picture {
     fn values_figure(&self, puzzle: &Puzzle, shown: &dyn Fn(usize) -> Shown, shares: Option<&[f64]>) -> Figure {
         let Body::Model(model) = &puzzle.body else { return Figure::default() };
         let mut scene = scene(self, puzzle, model, shown);
-        scene.shares.extend(model.shown_values.iter().copied().zip(shares.unwrap_or_default().iter().copied()));
+        let written = model.shown_as_written().into_iter().map(|(expr, _)| expr);
+        scene.shares.extend(written.zip(shares.unwrap_or_default().iter().copied()));
         scene.figure()
     }
 

@@ -19,7 +19,7 @@ pub fn document(rows: &[Row], has_mark: bool) -> String {
 }
 
 pub fn cell(ty: Type, value: i64, enums: &[Enum]) -> String {
-    if let Type::Enum(_) = ty { guarded(&ty.show(value, enums)) } else { ty.show(value, enums) }
+    if let Type::Enum(_) = ty.when_defined() { guarded(&ty.show(value, enums)) } else { ty.show(value, enums) }
 }
 
 fn cells(types: impl IntoIterator<Item = Type>, values: &[i64], enums: &[Enum]) -> Row {

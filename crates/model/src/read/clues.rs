@@ -208,7 +208,7 @@ impl Reader<'_> {
             grid.legend.iter().rfind(|(sign, _)| is_same(sign, text)).map(|entry| entry.1)
         };
         let plain = match grid.ty {
-            Type::Int => text.parse().ok().filter(|&number| number != 0 || !is_zero_blank),
+            Type::Int | Type::Nullable(_) => text.parse().ok().filter(|&number| number != 0 || !is_zero_blank),
             Type::Bool => crate::table::boolean(text, true).map(i64::from).or((text == "#").then_some(1)),
             Type::Enum(id) => self.unroller.member_in_any_case(id, text),
         };
@@ -220,7 +220,7 @@ impl Reader<'_> {
             _ if !grid.legend.is_empty() => {
                 grid.legend.iter().map(|(sign, _)| format!("`{sign}`")).collect::<Vec<_>>().join(", ")
             }
-            Type::Int => "a whole number".to_owned(),
+            Type::Int | Type::Nullable(_) => "a whole number".to_owned(),
             Type::Bool => "1, 0".to_owned(),
             Type::Enum(id) => format!("a member of `{}`", self.unroller.enums[id as usize].name),
         };

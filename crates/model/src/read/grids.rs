@@ -2,7 +2,7 @@
 
 use super::keys::{self, GridKeys, RoomKeys, Section};
 use super::{Reader, drawing};
-use crate::build::{Operand, Scalar};
+use crate::build::Scalar;
 use crate::diagnostic::{Result, error};
 use crate::source::Span;
 use crate::unroll::Value;
@@ -73,9 +73,7 @@ impl Reader<'_> {
 
 fn drawn(cell: Value) -> Value {
     match cell {
-        Value::Scalar(Scalar { ty, operand: Operand::Const(value) }) => {
-            Scalar { ty, operand: Operand::Drawn(value) }.into()
-        }
+        Value::Scalar(scalar) => scalar.drawn().into(),
         other => other,
     }
 }

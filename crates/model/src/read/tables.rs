@@ -188,7 +188,7 @@ impl Reader<'_> {
             }
         };
         let found = match ty {
-            Some(Type::Int) => number(),
+            Some(Type::Int | Type::Nullable(_)) => number(),
             Some(Type::Bool) => truth().map(Ok),
             Some(Type::Enum(id)) => member(id).map(Ok),
             None => number().or_else(|| truth().or_else(any_member).map(Ok)),
@@ -197,7 +197,7 @@ impl Reader<'_> {
             let column = head.map_or(String::new(), |head| format!(", as the column `{head}` needs"));
             let fault = |what: &str| error(*span, if text.is_empty() { "this cell is empty".to_owned() } else { format!("`{text}` is not {what}{column}") });
             Err(match ty {
-                Some(Type::Int) => fault("an integer").help("write a whole number"),
+                Some(Type::Int | Type::Nullable(_)) => fault("an integer").help("write a whole number"),
                 Some(Type::Bool) => fault("a Boolean").help("write `true` or `false`"),
                 Some(ty @ Type::Enum(id)) => fault(&self.unroller.describe_type(ty))
                     .help("spell it as the enum does")

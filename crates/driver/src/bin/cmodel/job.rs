@@ -3,7 +3,7 @@
 use crate::args::{Common, Format, SolverFlags, Subset};
 use crate::each::Each;
 use crate::memory;
-use crate::output::{Output, document, tell};
+use crate::output::{Output, tell};
 use cmodel::{Amount, ExportFormat, Monitor, Options, Puzzle, Report};
 use cmodel_model::diagnostic::printable;
 use std::path::PathBuf;
@@ -72,7 +72,7 @@ impl Job {
     pub fn print(&self, report: &dyn Report) {
         self.output.finish(&match self.common.format {
             Format::Text => report.to_text(self.output.has_colour),
-            format => document(&report.to_json(), format),
+            format => self.output.document(&report.to_json(), format),
         });
     }
 

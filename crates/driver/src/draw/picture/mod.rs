@@ -8,7 +8,7 @@ use super::figure::Figure;
 use super::text::Style;
 use super::values::Shown;
 use cmodel_model::eval;
-use cmodel_model::expr::{Expr, Exprs};
+use cmodel_model::expr::{Expr, Exprs, Node};
 use cmodel_model::op::Op;
 use cmodel_model::picture::{Datum, Layer, Layers, Picture};
 use cmodel_model::typed::{Enum, Type};
@@ -43,7 +43,7 @@ impl<'a> Scene<'a> {
         };
         for expr in exprs.schedule(roots.iter().copied(), &mut is_known) {
             let args: Vec<Shown> = exprs[expr].args.iter().map(|&arg| value(&values, arg)).collect();
-            values.insert(expr, apply(&exprs[expr].op, &args));
+            values.insert(expr, apply(&exprs[expr], &args));
         }
         let values = roots.into_iter().map(|expr| (expr, value(&values, expr))).collect();
         Scene { picture, enums, values, shares: FxHashMap::default(), is_unsolved: false }
@@ -116,18 +116,21 @@ fn datum(layer: &Layer, at: usize) -> Option<Datum> {
 }
 
 /// A result is unknown if it needs an unknown value, and marked if it needs a marked one.
-fn apply(op: &Op, args: &[Shown]) -> Shown {
-    let result = match (op, args.first().and_then(|index| index.value())) {
+fn apply(node: &Node, args: &[Shown]) -> Shown {
+    let undefined = if node.boolean { Shown::Value(0) } else { Shown::Undefined };
+    let needed = if matches!(node.op, Op::Pick { lazy: true, .. }) { &args[..1] } else { args };
+    let result = match (&node.op, args.first().and_then(|index| index.value())) {
+        _ if needed.contains(&Shown::Undefined) => undefined,
+        (Op::Cell(_), _) => Shown::Unknown,
         (Op::Pick { first, .. }, Some(index)) => {
             let picked = index.checked_sub(*first).and_then(|at| args[1..].get(usize::try_from(at).ok()?));
-            picked.and_then(|picked| picked.value())
+            picked.copied().unwrap_or(undefined)
         }
-        _ => args
-            .iter()
-            .map(|arg| arg.value())
-            .collect::<Option<Vec<i64>>>()
-            .and_then(|mut args| eval::apply(op, &mut args)),
+        (op, _) => match args.iter().map(|arg| arg.value()).collect::<Option<Vec<i64>>>() {
+            Some(mut values) => eval::apply(op, &mut values).map_or(undefined, Shown::Value),
+            None => Shown::Unknown,
+        },
     };
     let is_marked = args.iter().any(|arg| matches!(arg, Shown::Marked(_)));
-    result.map_or(Shown::Unknown, if is_marked { Shown::Marked } else { Shown::Value })
+    result.value().map_or(result, if is_marked { Shown::Marked } else { Shown::Value })
 }
