@@ -10,6 +10,7 @@ use crate::diagnostic::{Result, error, plural, warning};
 use crate::domain::Domain;
 use crate::op::Op;
 use crate::source::Span;
+use crate::table::{self, Grid};
 use crate::typed::{Rule, Type};
 use crate::unroll::{Binding, Value};
 use crate::yaml::edit::Slot;
@@ -18,8 +19,10 @@ use crate::yaml::{Content, Node, text::narrow};
 /// One entry of `clues`, before the variables are known.
 pub struct Drawn {
     key: Node,
-    /// Empty if `-D` has asked for another size.
+    /// Empty if `-D` has asked for another size, or if there is a `sheet`.
     rows: Vec<Vec<Field>>,
+    /// A spreadsheet's grid, whose blank edges are known only from the size of what it gives clues to.
+    sheet: Option<Grid>,
     legend: Vec<(Node, Node)>,
     slot: Slot,
 }
@@ -72,7 +75,14 @@ impl Reader<'_> {
         }
         let is_sign =
             |sign: &str| legend.iter().any(|(key, _)| sign_of(key) == sign) || self.unroller.member(sign).is_some();
+        let sheet = match &replacement {
+            Some(Replacement::Text { sheets, is_spreadsheet: true }) => {
+                Grid::read(sources, table::only_sheet(sheets)?)?
+            }
+            _ => None,
+        };
         let mut rows = match replacement {
+            _ if sheet.is_some() => Vec::new(),
             Some(Replacement::Text { sheets, .. }) => drawing::bare_fields(sources, sheets[0].1)?,
             Some(Replacement::Yaml(_)) => {
                 drawing::fields(sources, &Node { span: text.span, ..key.clone() }, &text, &is_sign)?
@@ -80,19 +90,28 @@ impl Reader<'_> {
             None => drawing::fields(sources, own_key, &text, &is_sign)?,
         };
         if let Some(size) = long.as_ref().and_then(|keys| keys.size.as_deref()) {
-            self.declare_size(size, &mut rows, self.overrides.of(key).is_some())?;
+            let drawn = || match &sheet {
+                Some(grid) => grid.size(drawing::size(sources, own_key, own)),
+                None => Ok([rows.len(), rows[0].len()]),
+            };
+            if !self.declare_size(size, drawn())? && self.overrides.of(key).is_none() {
+                rows.clear();
+                let help = "`cmodel generate` sets clues for this size";
+                self.unroller.warn(*warning(size.span, CLUES_LEFT_OUT).help(help));
+            }
         }
-        Ok(Drawn { key: key.clone(), rows, legend, slot: Slot::new(sources, parent, own_key, own) })
+        Ok(Drawn { key: key.clone(), rows, sheet, legend, slot: Slot::new(sources, parent, own_key, own) })
     }
 
-    /// Declares the two names. Where `-D` gives them other values, the file's own drawing no longer applies.
-    fn declare_size(&mut self, size: &Node, rows: &mut Vec<Vec<Field>>, is_replaced: bool) -> Result<()> {
+    /// Declares the two names. Returns whether they are the size that is drawn, since `-D` may give them other values.
+    fn declare_size(&mut self, size: &Node, drawn: Result<[usize; 2]>) -> Result<bool> {
         let Content::List(names) = &size.content else { return Err(size.mismatch("two names: `[rows, columns]`")) };
         if names.len() != 2 {
             return Err(error(size.span, "a drawing's size has two names").help("write `[rows, columns]`"));
         }
         let mut fits = true;
-        for (name, drawn) in names.iter().zip([rows.len() as i64, rows[0].len() as i64]) {
+        for (axis, name) in names.iter().enumerate() {
+            let drawn = drawn.clone().map(|size| size[axis] as i64);
             let length = match self.overrides.of(name) {
                 Some(Replacement::Yaml(node)) => self.integer(&node, 1, "this size")?,
                 Some(Replacement::Text { sheets, .. }) => {
@@ -100,16 +119,12 @@ impl Reader<'_> {
                         error(sheets[0].1, "a size is one number").help(format!("write `-D {}=10`", name.as_str()))
                     );
                 }
-                None => drawn,
+                None => drawn.clone()?,
             };
-            fits &= length == drawn;
+            fits &= drawn.is_ok_and(|drawn| drawn == length);
             self.declare(name, |_| Ok(Scalar::int(length).into()))?;
         }
-        if !fits && !is_replaced {
-            rows.clear();
-            self.unroller.warn(*warning(size.span, CLUES_LEFT_OUT).help("`cmodel generate` sets clues for this size"));
-        }
-        Ok(())
+        Ok(fits)
     }
 
     /// Adds a constraint for each clue.
@@ -149,10 +164,12 @@ impl Reader<'_> {
         }
     }
 
-    fn clue_grid(&mut self, Drawn { key, rows, legend, slot }: Drawn) -> Result<ClueGrid> {
+    fn clue_grid(&mut self, Drawn { key, rows, sheet, legend, slot }: Drawn) -> Result<ClueGrid> {
         let (cells, columns) = self.target(&key)?;
         let ty = self.unroller.type_of_all(&cells, key.span)?;
-        check_size(&key, &rows, [cells.len() / columns, columns])?;
+        let size = [cells.len() / columns, columns];
+        let rows = sheet.map_or(Ok(rows), |grid| grid.of_size(size).map(drawing::fields_of_cells))?;
+        check_size(&key, &rows, size)?;
         let legend = legend.iter().map(|(sign, node)| self.legend_entry(sign, node, ty)).collect::<Result<_>>()?;
         let exprs = cells.iter().map(|&cell| self.unroller.builder.expr(cell)).collect();
         let (given, kept) = (vec![None; cells.len()], vec![None; cells.len()]);
@@ -204,16 +221,19 @@ impl Reader<'_> {
     /// `None` for a cell that has no clue.
     fn clue(&self, grid: &ClueGrid, field: &Field, is_zero_blank: bool) -> Result<Option<i64>> {
         let text = field.text.as_str();
+        if text == BLANK {
+            return Ok(None);
+        }
         let in_legend = |is_same: fn(&str, &str) -> bool| {
             grid.legend.iter().rfind(|(sign, _)| is_same(sign, text)).map(|entry| entry.1)
         };
         let plain = match grid.ty {
             Type::Int | Type::Nullable(_) => text.parse().ok().filter(|&number| number != 0 || !is_zero_blank),
-            Type::Bool => crate::table::boolean(text, true).map(i64::from).or((text == "#").then_some(1)),
+            Type::Bool => table::boolean(text, true).map(i64::from).or((text == "#").then_some(1)),
             Type::Enum(id) => self.unroller.member_in_any_case(id, text),
         };
         let value = in_legend(|a, b| a == b).or(plain).or_else(|| in_legend(str::eq_ignore_ascii_case));
-        if value.is_some() || [BLANK, "_", "·", "。"].contains(&text) || text == "0" && is_zero_blank {
+        if value.is_some() || ["_", "·", "。"].contains(&text) || text == "0" && is_zero_blank {
             return Ok(value);
         }
         let wanted = match grid.ty {

@@ -4,12 +4,20 @@ use crate::balloon::Spot;
 use crate::diagnostic::{Result, error, past_limit, plural};
 use crate::limits;
 use crate::source::{Sources, Span};
+use crate::table::{self, Cell, Grid};
 use crate::yaml::{Content, Node, Style, text::narrow};
 
 /// One cell as it is written, with full-width signs narrowed.
 pub struct Field {
     pub text: String,
     pub span: Span,
+}
+
+impl Field {
+    /// Whether it is a spreadsheet's blank cell, which reads as `.`.
+    pub(super) fn is_blank(&self) -> bool {
+        self.span.start == self.span.end
+    }
 }
 
 /// Characters, each with its place.
@@ -43,6 +51,51 @@ pub fn fields(sources: &Sources, key: &Node, node: &Node, is_sign: &dyn Fn(&str)
 /// A drawing that is a text of its own, not YAML.
 pub fn bare_fields(sources: &Sources, text: Span) -> Result<Vec<Vec<Field>>> {
     rectangular(split(lines(sources.text(text), &(text.start..=text.end).collect::<Vec<_>>()))?, text)
+}
+
+pub(super) fn fields_of_cells(rows: Vec<Vec<Cell>>) -> Vec<Vec<Field>> {
+    let field = |Cell { text, span }: Cell| {
+        let text = match table::integer(&text, span) {
+            _ if text.is_empty() => ".".to_owned(),
+            // A spreadsheet may have saved 120 as `120.0` or `1.2E+02`, but `2E1` and `1.` may be signs.
+            Some(Ok(number)) if text.contains(['.', ',', '+']) && !text.ends_with('.') => number.to_string(),
+            _ => text.chars().map(narrow).collect(),
+        };
+        Field { text, span }
+    };
+    rows.into_iter().map(|row| row.into_iter().map(field).collect()).collect()
+}
+
+/// The rows and columns of the drawing under `key`, if it can be read.
+pub(super) fn size(sources: &Sources, key: &Node, node: &Node) -> Option<[usize; 2]> {
+    fields(sources, key, node, &|_| false).ok().map(|rows| [rows.len(), rows[0].len()])
+}
+
+/// The drawing in a data file that replaces the one under `key`.
+pub(super) fn saved_fields(
+    sources: &Sources,
+    sheets: &[(String, Span)],
+    is_spreadsheet: bool,
+    key: &Node,
+    replaced: &Node,
+) -> Result<Vec<Vec<Field>>> {
+    let text = table::only_sheet(sheets)?;
+    match if is_spreadsheet { Grid::read(sources, text)? } else { None } {
+        Some(grid) => rectangular(fields_of_cells(grid.of_own_size(size(sources, key, replaced))?), text),
+        None => bare_fields(sources, text),
+    }
+}
+
+/// The lines of a drawing that reads as these cells. `None` if there is none.
+pub(super) fn written_rows(rows: &[Vec<Field>]) -> Option<Vec<String>> {
+    let is_compact = rows.iter().flatten().all(|field| field.text.chars().count() == 1);
+    let is_split = |field: &Field| field.text.contains([' ', ',', ';']);
+    let line = |row: &Vec<Field>| {
+        let signs: Vec<&str> = row.iter().map(|field| field.text.as_str()).collect();
+        let is_readable = (is_compact || row.len() > 1) && !row.iter().any(is_split);
+        is_readable.then(|| signs.join(if is_compact { "" } else { " " }))
+    };
+    rows.iter().map(line).collect()
 }
 
 pub fn spot(field: &Field) -> Result<Spot> {

@@ -3,7 +3,7 @@
 use super::Reader;
 use super::keys::{ColumnKeys, Section};
 use super::overrides::Replacement;
-use crate::diagnostic::{Result, error, printable};
+use crate::diagnostic::{Result, error, printable, warning};
 use crate::source::Span;
 use crate::syntax;
 use crate::table::{self, Cell, head_key};
@@ -22,6 +22,10 @@ fn written_members(node: &Node) -> Result<Vec<Cell>> {
     node.list(ADVICE)?.iter().map(member).collect()
 }
 
+fn unguarded(cell: &Cell) -> Cell {
+    Cell { text: table::unguarded(&cell.text).to_owned(), span: cell.span }
+}
+
 impl Reader<'_> {
     pub(super) fn declare_enums(&mut self, entries: &[(Node, Node)], params: &[(Node, Node)]) -> Result<()> {
         for (key, written) in entries {
@@ -32,7 +36,7 @@ impl Reader<'_> {
                     self.column_members(&node, params)?
                 }
                 Replacement::Yaml(node) => written_members(&node)?,
-                Replacement::Text { sheets, .. } => self.listed_members(key, sheets[0].1)?,
+                Replacement::Text { sheets, .. } => self.listed_members(key, written, table::only_sheet(&sheets)?)?,
             };
             let mut seen = FxHashSet::default();
             for member in &members {
@@ -82,21 +86,31 @@ impl Reader<'_> {
                 .suggest(head, heads.iter().map(String::as_str))
         })?;
         self.column_types.insert((name.to_owned(), at), Type::Enum(self.unroller.enums.len() as u32));
-        let (mut seen, unguarded) = (FxHashSet::default(), |cell: &Cell| Cell {
-            text: table::unguarded(&cell.text).to_owned(),
-            span: cell.span,
-        });
-        Ok(filled.sheet.column(at).map(unguarded).filter(|cell| seen.insert(cell.text.clone())).collect())
+        let mut seen = FxHashSet::default();
+        let spelling = |cell: &Cell| table::plain_time(&cell.text).unwrap_or_else(|| cell.text.clone());
+        Ok(filled.sheet.column(at).map(unguarded).filter(|cell| seen.insert(spelling(cell))).collect())
     }
 
-    /// One row or one column, which the enum's own name may head.
-    fn listed_members(&self, key: &Node, text: Span) -> Result<Vec<Cell>> {
-        let rows = table::all_rows(self.unroller.sources, text)?;
+    /// One row or one column, which may have a head. `written` is what it replaces.
+    fn listed_members(&self, key: &Node, written: &Node, text: Span) -> Result<Vec<Cell>> {
+        let rows = table::without_margin(table::all_rows(self.unroller.sources, text)?);
         if let Some(wide) = rows.iter().find(|row| row.len() > 1 && rows.len() > 1) {
             return Err(error(wide[1].span, "an enum's members are one row or one column")
                 .help("to take them from a table, declare the enum as `{column: staff.name}`"));
         }
-        let is_head = |(at, cell): &(usize, Cell)| *at == 0 && head_key(&cell.text) == head_key(key.as_str());
-        Ok(rows.into_iter().flatten().enumerate().filter(|cell| !is_head(cell)).map(|(_, cell)| cell).collect())
+        let is_row = rows.iter().any(|row| row.len() > 1);
+        let cells = rows.concat();
+        cells.iter().try_for_each(table::check_value)?;
+        let is_written =
+            |text: &str| super::one_or_many(written).iter().any(|own| head_key(own.as_str()) == head_key(text));
+        // In a row, only the enum's own name is a head.
+        let is_known = |text: &str| is_row || is_written(text);
+        let (heading, members) =
+            cells.split_at(table::heading_length(self.unroller.sources, &cells, key.as_str(), is_known)?);
+        if let Some(head) = heading.last().filter(|head| !table::is_called(&head.text, key.as_str())) {
+            let help = format!("write `{}` in its place, or in a row above it if it is a member", key.as_str());
+            self.unroller.warn(*warning(head.span, format!("`{}` is taken for the list's head", head.text)).help(help));
+        }
+        Ok(members.iter().map(unguarded).collect())
     }
 }

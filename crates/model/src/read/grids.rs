@@ -8,6 +8,8 @@ use crate::source::Span;
 use crate::unroll::Value;
 use crate::yaml::{Node, text::narrow};
 
+type Rows = Vec<Vec<drawing::Field>>;
+
 impl Reader<'_> {
     pub(super) fn is_drawing(&self, node: &Node) -> bool {
         let mut entries = ["grid", "rooms"].into_iter().filter_map(|name| keys::entry(node, name));
@@ -15,13 +17,16 @@ impl Reader<'_> {
     }
 
     /// Cells with the same mark get the same number, from 1 in reading order.
-    fn rooms(&mut self, node: &Node, replacement: Option<Span>) -> Result<Value> {
+    fn rooms(&mut self, node: &Node, replacement: Option<Rows>) -> Result<Value> {
         let keys = RoomKeys::read(node)?;
         let text = super::required(&keys.rooms, node.span, "rooms: |")?;
         let rows = match replacement {
-            Some(text) => drawing::bare_fields(self.unroller.sources, text)?,
+            Some(rows) => rows,
             None => drawing::fields(self.unroller.sources, &text.key, text, &|mark| mark.chars().count() == 1)?,
         };
+        if let Some(blank) = rows.iter().flatten().find(|field| field.is_blank()) {
+            return Err(error(blank.span, "a cell of these rooms is blank").help("write its room's mark in every cell"));
+        }
         let mut numbers = rustc_hash::FxHashMap::default();
         let mut cell = |field: drawing::Field| {
             let next = numbers.len() as i64 + 1;
@@ -30,8 +35,21 @@ impl Reader<'_> {
         Ok(Value::list(rows.into_iter().map(|row| Value::list(row.into_iter().map(&mut cell).collect())).collect()))
     }
 
-    /// `replacement` is a text of its own that takes the drawing's place. The legend stays.
-    pub(super) fn drawing(&mut self, node: &Node, replacement: Option<Span>) -> Result<Value> {
+    pub(super) fn replaced_drawing(
+        &mut self,
+        node: &Node,
+        sheets: &[(String, Span)],
+        is_spreadsheet: bool,
+    ) -> Result<Value> {
+        let Some((key, own)) = keys::entry(node, "rooms").or(keys::entry(node, "grid")) else {
+            return self.drawing(node, None);
+        };
+        let rows = drawing::saved_fields(self.unroller.sources, sheets, is_spreadsheet, key, own)?;
+        self.drawing(node, Some(rows))
+    }
+
+    /// `replacement` takes the drawing's place. The legend stays.
+    pub(super) fn drawing(&mut self, node: &Node, replacement: Option<Rows>) -> Result<Value> {
         if keys::entry(node, "rooms").is_some() {
             return self.rooms(node, replacement);
         }
@@ -43,7 +61,7 @@ impl Reader<'_> {
         }
         let is_sign = |sign: &str| legend.contains_key(sign) || self.unroller.member(sign).is_some();
         let rows = match replacement {
-            Some(text) => drawing::bare_fields(self.unroller.sources, text)?,
+            Some(rows) => rows,
             None => drawing::fields(self.unroller.sources, &text.key, text, &is_sign)?,
         };
         let unexplained =

@@ -1,6 +1,6 @@
 //! `--data` and `-D`: values that replace the file's params and enums.
 
-use super::{Data, Input, keys};
+use super::{Data, Input, drawing, keys};
 use crate::diagnostic::{Result, error};
 use crate::source::{Sources, Span};
 use crate::table;
@@ -34,11 +34,11 @@ fn document(sources: &mut Sources, data: &Data) -> Result<Node> {
 }
 
 /// A file for one param.
-fn replacement(sources: &mut Sources, data: &Data) -> Result<(Span, Replacement)> {
-    if is_yaml(data.name) {
+fn replacement(sources: &mut Sources, data: &Data, param: &str) -> Result<(Span, Replacement)> {
+    if is_yaml(table::file_and_sheet(data.name).0) {
         return document(sources, data).map(|node| (node.span, Replacement::Yaml(node)));
     }
-    let sheets = table::add_file(sources, data.name, data.bytes)?;
+    let sheets = table::add_file_for(sources, data.name, data.bytes, Some(param))?;
     let start = Span { end: sheets[0].1.start, ..sheets[0].1 };
     Ok((start, Replacement::Text { sheets, is_spreadsheet: table::is_spreadsheet(data.name) }))
 }
@@ -67,7 +67,7 @@ impl Overrides {
         let mut found = Vec::new();
         for data in input.data {
             if let Some(param) = data.param {
-                let (span, replacement) = replacement(sources, data)?;
+                let (span, replacement) = replacement(sources, data, param)?;
                 found.push((param.to_owned(), span, replacement));
                 continue;
             } else if table::is_spreadsheet(data.name) {
@@ -117,9 +117,12 @@ impl Overrides {
                 edits.push(match (self.of(key), drawing) {
                     (None, _) => continue,
                     (Some(Replacement::Yaml(node)), _) => Slot::new(sources, section.span, key, written).value(&node),
-                    (Some(Replacement::Text { sheets, .. }), Some((key, drawing))) => {
-                        let rows: Vec<String> = sources.text(sheets[0].1).trim().lines().map(str::to_owned).collect();
-                        Slot::new(sources, written.span, key, drawing).drawing(&rows)
+                    (Some(Replacement::Text { sheets, is_spreadsheet }), Some((own_key, own))) => {
+                        let rows = drawing::saved_fields(sources, &sheets, is_spreadsheet, own_key, own)
+                            .ok()
+                            .and_then(|rows| drawing::written_rows(&rows))
+                            .ok_or_else(|| key.as_str().to_owned())?;
+                        Slot::new(sources, written.span, own_key, own).drawing(&rows)
                     }
                     _ => return Err(key.as_str().to_owned()),
                 });

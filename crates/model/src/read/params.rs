@@ -30,13 +30,15 @@ impl Reader<'_> {
         let node = match self.overrides.of(key) {
             None => written.clone(),
             Some(Replacement::Yaml(node)) => node,
-            Some(Replacement::Text { sheets, .. }) if self.is_drawing(written) => {
-                return self.drawing(written, Some(sheets[0].1));
+            Some(Replacement::Text { sheets, is_spreadsheet }) if self.is_drawing(written) => {
+                return self.replaced_drawing(written, &sheets, is_spreadsheet);
             }
-            Some(Replacement::Text { sheets, is_spreadsheet: true }) => return self.spreadsheet(sheets[0].1, written),
+            Some(Replacement::Text { sheets, is_spreadsheet: true }) => {
+                return self.spreadsheet(key, table::only_sheet(&sheets)?, written);
+            }
             Some(Replacement::Text { sheets, .. }) => match yaml::parse(self.unroller.sources, sheets[0].1)? {
                 Some(node) if written_rank(&node) > 0 || written_rank(written) == 0 => node,
-                _ => return self.spreadsheet(sheets[0].1, written),
+                _ => return self.spreadsheet(key, sheets[0].1, written),
             },
         };
         if node.is_null() {
@@ -50,9 +52,16 @@ impl Reader<'_> {
         Ok(value)
     }
 
-    /// Cells without a header, in the place of a value, a list or a matrix. A mapping has its members as heads.
-    fn spreadsheet(&mut self, text: Span, written: &Node) -> Result<Value> {
-        let (rows, rank) = (table::all_rows(self.unroller.sources, text)?, written_rank(written));
+    /// Cells in the place of a value, a list or a matrix, which the param's name may head. A mapping has its members
+    /// as heads.
+    fn spreadsheet(&mut self, key: &Node, text: Span, written: &Node) -> Result<Value> {
+        let mut rows = table::all_rows(self.unroller.sources, text)?;
+        let rank = written_rank(written);
+        let is_head = |cell: &Cell| table::is_called(&cell.text, key.as_str()) && !self.is_member(cell);
+        rows = table::without_margin(rows);
+        if rows.len() > 1 && matches!(&rows[0][..], [only] if is_head(only)) {
+            rows.remove(0);
+        }
         self.unroller.spend(rows.iter().map(Vec::len).sum(), text)?;
         let cells = |this: &Self, cells: &[Cell]| {
             cells.iter().map(|cell| Ok(this.cell(cell, None, None)?.into())).collect::<Result<Vec<Value>>>()

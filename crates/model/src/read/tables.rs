@@ -7,7 +7,7 @@ use super::Reader;
 use super::keys::{self, Section, TableKeys};
 use super::overrides::Replacement;
 use crate::build::{Operand, Scalar};
-use crate::diagnostic::{Diagnostic, Result, error, plural};
+use crate::diagnostic::{Diagnostic, Result, error, plural, warning};
 use crate::source::{Sources, Span};
 use crate::table::{self, Cell, Sheet, head_key};
 use crate::typed::Type;
@@ -35,7 +35,7 @@ fn under<'a>(head: &str, mapping: &'a Node) -> Result<&'a Node> {
 
 /// From a list of rows, each a list or a mapping, or from a mapping of columns.
 fn sheet_of_yaml(node: &Node, heads: &[String]) -> Result<Sheet> {
-    let mut sheet = Sheet { heads: heads.to_vec(), cells: Vec::new() };
+    let mut sheet = Sheet::new(heads);
     let wrong_size = |node: &Node, size: usize| node.mismatch(&format!("a list of {}", plural(size, "cell")));
     if let Content::Map(_) = node.content {
         let columns: Vec<&Node> = heads.iter().map(|head| under(head, node)).collect::<Result<_>>()?;
@@ -100,6 +100,7 @@ impl Reader<'_> {
         };
         let mut sheet = read().map_err(|fault| Box::new(Diagnostic { span: moved(fault.span), ..*fault }))?;
         sheet.cells.iter_mut().for_each(|cell| cell.span = moved(cell.span));
+        sheet.totals.iter_mut().for_each(|total| *total = moved(*total));
         Ok(sheet)
     }
 
@@ -120,6 +121,10 @@ impl Reader<'_> {
             Some(sheet) => Filled { sheet, sample: Some(own) },
             None => Filled { sheet: own, sample: None },
         });
+        for &total in &filled.sheet.totals {
+            let help = "remove the row, or rename it if it is a row like the others";
+            self.unroller.warn(*warning(total, "this row is left out, since it is the total of others").help(help));
+        }
         self.sheets.insert(key.as_str().to_owned(), filled.clone());
         Ok(filled)
     }
@@ -167,11 +172,16 @@ impl Reader<'_> {
 
     fn member_of(&self, id: u32, text: &str) -> Option<i64> {
         let exact = self.unroller.enums_with(text).iter().find(|meaning| meaning.0 == id).map(|meaning| meaning.1);
-        exact.or_else(|| self.unroller.member_in_any_case(id, table::unguarded(text)))
+        exact.or_else(|| self.unroller.member_in_any_case(id, table::unguarded(text))).or_else(|| {
+            table::plain_time(text)?;
+            table::member_among(&self.unroller.enums[id as usize].members, text)
+        })
     }
 
     /// A cell as a value of this type, or else of whichever fits.
-    pub(super) fn cell(&self, Cell { text, span }: &Cell, ty: Option<Type>, head: Option<&str>) -> Result<Scalar> {
+    pub(super) fn cell(&self, cell: &Cell, ty: Option<Type>, head: Option<&str>) -> Result<Scalar> {
+        table::check_value(cell)?;
+        let Cell { text, span } = cell;
         let (enums, typed) =
             (&self.unroller.enums, |ty: Type, value: i64| Scalar { ty, operand: Operand::Tabled(value, span.start) });
         let number = || table::integer(text, *span).map(|number| number.map(|number| typed(Type::Int, number)));
@@ -191,7 +201,12 @@ impl Reader<'_> {
             Some(Type::Int | Type::Nullable(_)) => number(),
             Some(Type::Bool) => truth().map(Ok),
             Some(Type::Enum(id)) => member(id).map(Ok),
-            None => number().or_else(|| truth().or_else(any_member).map(Ok)),
+            // A member such as `2E1` is no number.
+            None if text.contains(['e', 'E']) && truth().is_none() && any_member().is_some() => any_member().map(Ok),
+            None => {
+                let answer = || table::yes_or_no(text).map(|truth| typed(Type::Bool, truth.into()));
+                number().or_else(|| truth().or_else(any_member).or_else(answer).map(Ok))
+            }
         };
         found.unwrap_or_else(|| {
             let column = head.map_or(String::new(), |head| format!(", as the column `{head}` needs"));

@@ -1,7 +1,8 @@
 //! Finds a table's header, below any title, and picks its columns out by their heads.
 
-use super::cells::head_key;
-use super::rows::{Cell, SEPARATORS, rows};
+use super::cells::{check_value, head_key};
+use super::rows::{Cell, rows, separators};
+use super::totals::remove_totals;
 use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
 use crate::source::{Sources, Span};
@@ -14,12 +15,19 @@ pub struct Sheet {
     pub heads: Vec<String>,
     /// Row by row.
     pub cells: Vec<Cell>,
+    /// The rows that were left out, since they add up the others.
+    pub totals: Vec<Span>,
 }
 
 impl Sheet {
+    pub fn new(heads: &[String]) -> Sheet {
+        Sheet { heads: heads.to_vec(), cells: Vec::new(), totals: Vec::new() }
+    }
+
     /// Adds a row, which has a cell for each head.
     pub fn push(&mut self, row: impl IntoIterator<Item = Cell>) -> Result<()> {
         for (cell, head) in row.into_iter().zip(&self.heads) {
+            check_value(&cell)?;
             if cell.text.is_empty() {
                 return Err(error(cell.span, format!("the `{head}` of this row is empty"))
                     .help("fill it in, or remove the row"));
@@ -48,7 +56,7 @@ struct Candidate {
 
 fn best_candidate(sources: &Sources, text: Span, heads: &[String]) -> Option<Candidate> {
     let (keys, mut best): (Vec<String>, Option<Candidate>) = (heads.iter().map(|head| head_key(head)).collect(), None);
-    for separator in SEPARATORS {
+    for &separator in separators(sources, text) {
         for (titles, row) in rows(sources, text, separator).take(MOST_TITLE_ROWS).map_while(Result::ok).enumerate() {
             let own: Vec<String> = row.iter().map(|cell| head_key(&cell.text)).collect();
             let matched = keys.iter().filter(|key| own.contains(key)).count();
@@ -61,14 +69,15 @@ fn best_candidate(sources: &Sources, text: Span, heads: &[String]) -> Option<Can
 }
 
 fn find_header(sources: &Sources, sheets: &[(String, Span)], name: &str, heads: &[String]) -> Result<Candidate> {
-    let named = sheets.iter().find(|sheet| head_key(&sheet.0) == head_key(name));
-    let sheets = named.map_or(sheets, std::slice::from_ref);
+    let named: Vec<&(String, Span)> = sheets.iter().filter(|sheet| head_key(&sheet.0) == head_key(name)).collect();
+    let eligible = if named.is_empty() { sheets.iter().collect() } else { named };
     let mut candidates: Vec<Candidate> =
-        sheets.iter().filter_map(|sheet| best_candidate(sources, sheet.1, heads)).collect();
+        eligible.iter().filter_map(|sheet| best_candidate(sources, sheet.1, heads)).collect();
     candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.matched));
-    if let Some(second) = candidates.get(1).filter(|second| second.matched == heads.len()) {
-        return Err(error(second.row[0].span, "several sheets have this table's columns")
-            .help(format!("call the one to read `{name}`")));
+    let fits = |text: Span| candidates.iter().any(|found| found.text == text && found.matched == heads.len());
+    let fitting: Vec<&(String, Span)> = eligible.into_iter().filter(|sheet| fits(sheet.1)).collect();
+    if fitting.len() > 1 {
+        return Err(super::several_sheets(&fitting, "several sheets have this table's columns"));
     }
     let start = sheets.first().map_or(Span::START, |sheet| Span { end: sheet.1.start, ..sheet.1 });
     let wanted = || format!("start it with a header: {}", heads.join(","));
@@ -95,17 +104,15 @@ fn position_of(head: &str, header: &Candidate, heads: &[String]) -> Result<usize
     }
 }
 
-/// The columns with these heads, from the one of the sheets that has them or that has the table's name.
+/// The columns with these heads, from the one of the sheets that has them or that has the table's name. The name
+/// is empty for a table that is written in the model.
 pub fn under_header(sources: &Sources, sheets: &[(String, Span)], name: &str, heads: &[String]) -> Result<Sheet> {
     let header = find_header(sources, sheets, name, heads)?;
     let positions: Vec<usize> = heads.iter().map(|head| position_of(head, &header, heads)).collect::<Result<_>>()?;
-    let mut sheet = Sheet { heads: heads.to_vec(), cells: Vec::new() };
+    let mut body = Vec::new();
     for row in rows(sources, header.text, header.separator).skip(header.titles + 1) {
         let row = row?;
-        let (end, is_header) = (
-            row[row.len() - 1].span.end,
-            row.iter().map(|cell| &cell.text).eq(header.row.iter().map(|cell| &cell.text)),
-        );
+        let is_header = row.iter().map(|cell| &cell.text).eq(header.row.iter().map(|cell| &cell.text));
         if is_header || positions.iter().all(|&at| row.get(at).is_none_or(|cell| cell.text.is_empty())) {
             continue;
         }
@@ -114,6 +121,12 @@ pub fn under_header(sources: &Sources, sheets: &[(String, Span)], name: &str, he
             return Err(error(extra.span, "this row has more cells than the header")
                 .help("put a cell that holds the separator in double quotes, and write decimals as whole numbers"));
         }
+        body.push(row);
+    }
+    let mut sheet =
+        Sheet { totals: remove_totals(&mut body, &header.row, &positions, !name.is_empty())?, ..Sheet::new(heads) };
+    for row in body {
+        let end = row[row.len() - 1].span.end;
         let missing = Cell { text: String::new(), span: Span { start: end, end } };
         sheet.push(positions.iter().map(|&at| row.get(at).unwrap_or(&missing).clone()))?;
     }

@@ -1,16 +1,27 @@
 //! Tables as spreadsheets save them: CSV with any separator, and workbooks. Every cell keeps its place.
 
 mod cells;
+mod grid;
 mod header;
+mod lists;
+#[cfg(not(target_family = "wasm"))]
+mod moments;
 mod rows;
+#[cfg(not(target_family = "wasm"))]
+mod sheets;
+mod totals;
 #[cfg(not(target_family = "wasm"))]
 mod workbook;
 
-pub use cells::{boolean, folded, guarded, head_key, integer, member_among, tidy, unguarded};
+pub use cells::{
+    boolean, check_value, folded, guarded, head_key, integer, member_among, plain_time, tidy, unguarded, yes_or_no,
+};
+pub use grid::Grid;
 pub use header::{Sheet, under_header};
-pub use rows::{Cell, all_rows, cell_at};
+pub use lists::{heading_length, is_called};
+pub use rows::{Cell, all_rows, cell_at, without_margin};
 
-use crate::diagnostic::{Result, error, past_limit};
+use crate::diagnostic::{Diagnostic, Result, error, past_limit};
 use crate::limits;
 use crate::source::{Sources, Span};
 
@@ -18,19 +29,60 @@ fn has_extension(name: &str, extensions: &[&str]) -> bool {
     name.rsplit_once('.').is_some_and(|(_, own)| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
+fn is_workbook(name: &str) -> bool {
+    has_extension(name, &["xlsx", "xlsm"])
+}
+
+/// Splits `BOOK.xlsx#Sheet` into the file's name and the sheet's.
+pub fn file_and_sheet(name: &str) -> (&str, Option<&str>) {
+    let mark = name.match_indices('#').map(|(at, _)| at).find(|&at| is_workbook(&name[..at]));
+    mark.map_or((name, None), |at| (&name[..at], Some(&name[at + 1..])))
+}
+
 /// Whether a file's name says that a spreadsheet saved it.
 pub fn is_spreadsheet(name: &str) -> bool {
-    has_extension(name, &["csv", "tsv", "tab", "xlsx", "xlsm", "xls", "ods"])
+    has_extension(file_and_sheet(name).0, &["csv", "tsv", "tab", "xlsx", "xlsm", "xls", "ods"])
+}
+
+fn name_list<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+}
+
+fn several_sheets(sheets: &[&(String, Span)], problem: &str) -> Box<Diagnostic> {
+    let (first, text) = sheets[0];
+    let names = name_list(sheets.iter().map(|(name, _)| name.as_str()));
+    error(Span { end: text.start, ..*text }, format!("{problem}: {names}"))
+        .help(format!("name the one to read after the file, as in `BOOK.xlsx#{first}`"))
+}
+
+/// The text of a file that has to be one sheet, since no header tells which is meant.
+pub fn only_sheet(sheets: &[(String, Span)]) -> Result<Span> {
+    match sheets {
+        [(_, text)] => Ok(*text),
+        _ => Err(several_sheets(&Vec::from_iter(sheets), "several sheets could be meant")),
+    }
 }
 
 /// Adds a file to the sources as separated text. A workbook gives a text for each sheet, with the sheet's name.
 pub fn add_file(sources: &mut Sources, name: &str, bytes: &[u8]) -> Result<Vec<(String, Span)>> {
+    add_file_for(sources, name, bytes, None)
+}
+
+/// The same, but a workbook that has a sheet with the param's name gives only that.
+#[cfg_attr(target_family = "wasm", expect(unused_variables))]
+pub fn add_file_for(
+    sources: &mut Sources,
+    name: &str,
+    bytes: &[u8],
+    param: Option<&str>,
+) -> Result<Vec<(String, Span)>> {
+    let (name, sheet) = file_and_sheet(name);
     if bytes.len() > limits::FILE_BYTES {
         return Err(past_limit(sources.add(name, ""), limits::FILE_BYTES, "bytes in a file"));
     }
     #[cfg(not(target_family = "wasm"))]
-    if has_extension(name, &["xlsx", "xlsm"]) {
-        return workbook::add_sheets(sources, name, bytes);
+    if is_workbook(name) {
+        return workbook::add_sheets(sources, name, bytes, sheets::Wanted { sheet, param });
     }
     if has_extension(name, &["xlsx", "xlsm", "xls", "ods"]) {
         return Err(

@@ -5,7 +5,20 @@ use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
 use crate::source::{Sources, Span};
 
-pub const SEPARATORS: [u8; 4] = *b",;\t|";
+/// What may separate a text's cells. A workbook's text is our own, so there it is known.
+pub fn separators(sources: &Sources, file: Span) -> &'static [u8] {
+    const USUAL: &[u8] = b",;\t|";
+    if super::is_workbook(sources.place(file).file) {
+        return b",";
+    }
+    let stated = stated_separator(sources.text(file).lines().next().unwrap_or(""));
+    USUAL.chunks(1).find(|usual| Some(*usual) == stated).unwrap_or(USUAL)
+}
+
+/// The separator in a line such as `sep=;`, with which a file tells a spreadsheet what it has.
+fn stated_separator(line: &str) -> Option<&[u8]> {
+    line.strip_prefix("sep=").map(str::as_bytes).filter(|separator| separator.len() == 1)
+}
 
 #[derive(Clone, Debug)]
 pub struct Cell {
@@ -29,8 +42,8 @@ fn extents(record: &str, separator: u8) -> Vec<(usize, usize)> {
     extents
 }
 
-/// The rows that are not empty, without the empty cells at their ends.
-pub fn rows(sources: &Sources, file: Span, separator: u8) -> impl Iterator<Item = Result<Vec<Cell>>> {
+/// Every line that has a cell or a separator, with all its cells.
+pub fn records(sources: &Sources, file: Span, separator: u8) -> impl Iterator<Item = Result<Vec<Cell>>> {
     let text = sources.text(file);
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
@@ -41,6 +54,10 @@ pub fn rows(sources: &Sources, file: Span, separator: u8) -> impl Iterator<Item 
         let raw = text[before..reader.position().byte() as usize].trim_end_matches('\n');
         let start = file.start as usize + before + raw.len() - raw.trim_start_matches('\n').len();
         let raw = raw.trim_start_matches('\n');
+        // Neither this nor the fence of a block of Markdown is part of the table.
+        if stated_separator(raw).is_some() || raw.starts_with("```") {
+            return Some(Ok(Vec::new()));
+        }
         let cell = |(field, (from, to)): (&str, (usize, usize))| {
             let (padded, field) = (&raw[from..to], field.trim());
             let from = to - padded.trim_start().len();
@@ -52,9 +69,8 @@ pub fn rows(sources: &Sources, file: Span, separator: u8) -> impl Iterator<Item 
                 span: Span::new(start + from, start + from + padded.trim().len()),
             }
         };
-        let mut cells: Vec<Cell> = record.iter().zip(extents(raw, separator)).map(cell).collect();
-        while cells.pop_if(|last| last.text.is_empty()).is_some() {}
-        count += usize::from(!cells.is_empty());
+        let cells: Vec<Cell> = record.iter().zip(extents(raw, separator)).map(cell).collect();
+        count += usize::from(cells.iter().any(|cell| !cell.text.is_empty()));
         let is_unclosed = |cell: &&Cell| {
             let own = sources.text(cell.span);
             own.contains('\n') && (!own.ends_with('"') || own[1..own.len() - 1].replace("\"\"", "").contains('"'))
@@ -71,15 +87,37 @@ pub fn rows(sources: &Sources, file: Span, separator: u8) -> impl Iterator<Item 
     std::iter::from_fn(next).filter(|row| !row.as_ref().is_ok_and(Vec::is_empty))
 }
 
-/// The rows of a text whose header is not known, by the separator that gives its first rows the most cells. The comma
-/// is the last choice, since names and decimals have it too.
-pub fn all_rows(sources: &Sources, file: Span) -> Result<Vec<Vec<Cell>>> {
-    let evenness = |separator: &u8| {
-        let widths: Vec<usize> =
-            rows(sources, file, *separator).take(20).map_while(Result::ok).map(|row| row.len()).collect();
-        widths.iter().filter(|&&width| width > 1).count()
+/// The rows that are not empty, without the empty cells at their ends.
+pub fn rows(sources: &Sources, file: Span, separator: u8) -> impl Iterator<Item = Result<Vec<Cell>>> {
+    let trimmed = |mut cells: Vec<Cell>| {
+        while cells.pop_if(|last| last.text.is_empty()).is_some() {}
+        cells
     };
-    rows(sources, file, SEPARATORS.into_iter().max_by_key(evenness).unwrap_or(b',')).collect()
+    records(sources, file, separator)
+        .map(move |row| row.map(trimmed))
+        .filter(|row| !row.as_ref().is_ok_and(Vec::is_empty))
+}
+
+/// The separator that splits the most of a text's first lines. The comma is the last choice, since names and decimals
+/// have it too.
+pub fn separator_of(sources: &Sources, file: Span) -> u8 {
+    let split_lines = |separator: &u8| {
+        records(sources, file, *separator).take(20).map_while(Result::ok).filter(|row| row.len() > 1).count()
+    };
+    separators(sources, file).iter().copied().max_by_key(split_lines).unwrap_or(b',')
+}
+
+/// The rows of a text whose header is not known.
+pub fn all_rows(sources: &Sources, file: Span) -> Result<Vec<Vec<Cell>>> {
+    rows(sources, file, separator_of(sources, file)).collect()
+}
+
+/// The rows without the columns on the left that are empty in all of them.
+pub fn without_margin(mut rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
+    let indent = |row: &Vec<Cell>| row.iter().take_while(|cell| cell.text.is_empty()).count();
+    let margin = rows.iter().map(indent).min().unwrap_or(0);
+    rows.iter_mut().for_each(|row| _ = row.drain(..margin));
+    rows
 }
 
 /// Roughly the cell that starts at this offset.

@@ -1,46 +1,166 @@
 //! The sheets of an `.xlsx` file as separated text, with a line for each row, so that messages can show the row.
 
+use super::cells::{UNSTORED_FORMULA, tidy};
+use super::moments::{Moment, Shown};
+use super::sheets::{self, Listed, Wanted};
 use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
 use crate::source::{Sources, Span};
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx, XlsxError};
+use rustc_hash::FxHashSet;
 use std::io::{Cursor, Read};
 
-/// The size that an archive states may be false, so this unpacks it, no further than the limit.
-fn is_within_limit(bytes: &[u8]) -> std::io::Result<bool> {
-    let (mut archive, mut room) = (zip::ZipArchive::new(Cursor::new(bytes))?, limits::WORKBOOK_BYTES as u64 + 1);
-    for at in 0..archive.len() {
-        room -= std::io::copy(&mut archive.by_index(at)?.take(room), &mut std::io::sink())?;
-    }
-    Ok(room > 0)
+/// A row and a column, from 0.
+type Position = (u32, u32);
+
+/// Below this, a float holds every whole number exactly.
+const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
+
+enum Content {
+    /// Empty for a blank cell that has a border.
+    Text(String),
+    Moment(Moment),
 }
 
-fn cell_text(value: &DataRef) -> String {
-    match value {
-        DataRef::Int(number) => number.to_string(),
+struct Workbook<'a> {
+    file: Xlsx<Cursor<&'a [u8]>>,
+    /// Whether its writer, which can't calculate, asks the spreadsheet to do so on opening it.
+    awaits_calculation: bool,
+}
+
+fn number_text(number: f64, format: &str) -> String {
+    if number.fract() != 0.0 || number.abs() >= EXACT_FLOATS {
         // A spreadsheet shows 15 digits, and what lies beyond them is the noise of its formulas.
-        DataRef::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
-        DataRef::SharedString(text) => (*text).to_owned(),
+        return format!("{number:.14e}").parse().unwrap_or(number).to_string();
+    }
+    // A format such as `000` gives ids their leading zeros.
+    let width = if format.bytes().all(|byte| byte == b'0') { format.len().min(20) } else { 0 };
+    format!("{:0width$}", number as i64)
+}
+
+/// `None` for a cell that shows nothing.
+fn content(value: &DataRef, style: Option<&Style>, is_1904: bool) -> Option<Content> {
+    let format = style.and_then(|style| style.number_format.as_ref()).map_or("", |format| &format.format_code);
+    let text = match value {
+        DataRef::Int(number) => number.to_string(),
+        DataRef::Float(number) => number_text(*number, format),
+        DataRef::String(text) | DataRef::DurationIso(text) => tidy(text),
+        DataRef::SharedString(text) => tidy(text),
         DataRef::Bool(truth) => truth.to_string(),
-        DataRef::DateTime(moment) => {
-            let (year, month, day, ..) = moment.to_ymd_hms_milli();
-            format!("{year}-{month:02}-{day:02}")
-        }
+        DataRef::DateTime(serial) => match Moment::of_serial(serial, is_1904, Shown::of_format(format)) {
+            Some(moment) => return Some(Content::Moment(moment)),
+            None => "#NUM!".to_owned(),
+        },
+        DataRef::DateTimeIso(text) => match Moment::of_iso(text) {
+            Some(moment) => return Some(Content::Moment(moment)),
+            None => tidy(text),
+        },
         DataRef::Error(fault) => fault.to_string(),
         DataRef::Empty => String::new(),
+    };
+    let has_border = style.and_then(|style| style.borders.as_ref()).is_some_and(|all| all.has_visible_borders());
+    (has_border || !text.is_empty()).then_some(Content::Text(text))
+}
+
+impl<'a> Workbook<'a> {
+    /// `None` if it is past the limit. The size that an archive states may be false, so this unpacks it.
+    fn open(bytes: &'a [u8]) -> std::result::Result<Option<Self>, XlsxError> {
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(std::io::Error::from)?;
+        let mut room = limits::WORKBOOK_BYTES as u64 + 1;
+        for at in 0..archive.len() {
+            let part = archive.by_index(at).map_err(std::io::Error::from)?;
+            room -= std::io::copy(&mut part.take(room), &mut std::io::sink())?;
+        }
+        if room == 0 {
+            return Ok(None);
+        }
+        let settings = archive.by_name("xl/workbook.xml").ok().and_then(|part| std::io::read_to_string(part).ok());
+        let awaits_calculation = settings.is_some_and(|xml| xml.contains("fullCalcOnLoad=\"1\""));
+        Ok(Some(Workbook { file: Xlsx::new(Cursor::new(bytes))?, awaits_calculation }))
+    }
+
+    fn listed(&self) -> Vec<Listed> {
+        let worksheets = self.file.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+        worksheets
+            .map(|sheet| Listed { name: sheet.name.clone(), is_hidden: sheet.visible != SheetVisible::Visible })
+            .collect()
+    }
+
+    /// The formulas that have no value. Some writers leave it out, and others put 0 for every one.
+    fn unstored_formulas(&mut self, sheet: &str) -> std::result::Result<FxHashSet<Position>, XlsxError> {
+        let mut reader = self.file.worksheet_cells_reader(sheet)?;
+        let mut unstored = FxHashSet::default();
+        let mut zeros = Vec::new();
+        let mut is_calculated = !self.awaits_calculation;
+        loop {
+            let cell = match reader.next_cell_with_formula_metadata() {
+                Ok(Some(cell)) if cell.formula.is_some() => cell,
+                Ok(Some(_)) | Err(XlsxError::CellError(_)) => continue,
+                Ok(None) => break,
+                Err(fault) => return Err(fault),
+            };
+            match cell.value {
+                DataRef::Empty => _ = unstored.insert(cell.pos),
+                DataRef::Float(0.0) => zeros.push(cell.pos),
+                DataRef::DateTime(serial) if serial.as_f64() == 0.0 => zeros.push(cell.pos),
+                DataRef::String(text) if text.is_empty() => zeros.push(cell.pos),
+                _ => is_calculated = true,
+            }
+        }
+        if !is_calculated {
+            unstored.extend(zeros);
+        }
+        Ok(unstored)
+    }
+
+    /// In reading order.
+    fn cells(&mut self, sheet: &str) -> std::result::Result<Vec<(Position, Content)>, XlsxError> {
+        let unstored = self.unstored_formulas(sheet)?;
+        let is_1904 = self.file.has_1904_epoch();
+        let mut cells = Vec::new();
+        // calamine fails on a newer error value, such as `#SPILL!`, without saying where. So the cells are counted.
+        let mut unplaced = Vec::new();
+        let mut reader = self.file.worksheet_cells_reader(sheet)?;
+        for ordinal in 0usize.. {
+            match reader.next_cell_with_style_id() {
+                Ok(Some((cell, _))) if unstored.contains(&cell.get_position()) => {
+                    cells.push((cell.get_position(), Content::Text(UNSTORED_FORMULA.to_owned())));
+                }
+                Ok(Some((cell, style))) => {
+                    let content = content(cell.get_value(), reader.styles().get(style), is_1904);
+                    cells.extend(content.map(|content| (cell.get_position(), content)));
+                }
+                Ok(None) => break,
+                Err(XlsxError::CellError(value)) => unplaced.push((ordinal, value)),
+                Err(fault) => return Err(fault),
+            }
+        }
+        drop(reader);
+        let mut reader = self.file.worksheet_cells_reader(sheet)?;
+        let mut passed = 0;
+        for (ordinal, value) in unplaced {
+            for _ in passed..ordinal {
+                reader.next_formula()?;
+            }
+            passed = ordinal + 1;
+            cells.extend(reader.next_formula()?.map(|cell| (cell.get_position(), Content::Text(tidy(&value)))));
+        }
+        cells.sort_by_key(|(position, _)| *position);
+        cells.dedup_by_key(|(position, _)| *position);
+        Ok(cells)
     }
 }
 
-/// `None` if it is past the limit.
-fn sheet_text(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> std::result::Result<Option<String>, XlsxError> {
-    let (mut cells, mut text, mut at) = (workbook.worksheet_cells_reader(sheet)?, String::new(), (0, 0));
-    while let Some(cell) = cells.next_cell()? {
-        let (written, (row, column)) = (super::tidy(&cell_text(cell.get_value())), cell.get_position());
-        if written.is_empty() {
-            continue;
-        } else if text.len() + (row.saturating_sub(at.0) as usize) + column as usize > 4 * limits::FILE_BYTES {
-            return Ok(None);
+/// `None` if it is past the limit. A blank cell with a border is `""`, which shows where a grid ends.
+fn sheet_text(cells: &[(Position, Content)]) -> Option<String> {
+    let has_time = |content: &Content| matches!(content, Content::Moment(moment) if moment.has_date_and_time());
+    let timed_columns: FxHashSet<u32> =
+        cells.iter().filter(|(_, content)| has_time(content)).map(|((_, column), _)| *column).collect();
+    let mut text = String::new();
+    let mut at: Position = (0, 0);
+    for &((row, column), ref content) in cells {
+        if text.len() + 2 * (row - at.0) as usize + column as usize > 4 * limits::FILE_BYTES {
+            return None;
         }
         // The separator at the end of each row says that a cell beyond the header is a column of its own.
         for _ in at.0..row {
@@ -48,35 +168,43 @@ fn sheet_text(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> std::result::R
             at.1 = 0;
         }
         text.extend((at.1..column).map(|_| ','));
-        text += &if written.contains([',', '"']) { format!("\"{}\"", written.replace('"', "\"\"")) } else { written };
+        match content {
+            Content::Moment(moment) => text += &moment.text(timed_columns.contains(&column)),
+            Content::Text(own) if own.is_empty() || own.contains([',', '"']) => {
+                text += &format!("\"{}\"", own.replace('"', "\"\""));
+            }
+            Content::Text(own) => text += own,
+        }
         at = (row, column);
     }
-    Ok(Some(text + ","))
+    Some(text + ",")
 }
 
-pub fn add_sheets(sources: &mut Sources, name: &str, bytes: &[u8]) -> Result<Vec<(String, Span)>> {
-    let read = || -> std::result::Result<Option<Vec<(String, String)>>, XlsxError> {
-        if !is_within_limit(bytes)? {
-            return Ok(None);
-        }
-        let mut workbook = Xlsx::new(Cursor::new(bytes))?;
-        let shown = workbook
-            .sheets_metadata()
-            .iter()
-            .filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
-        let sheets: Vec<String> = shown.map(|sheet| sheet.name.clone()).collect();
-        sheets.into_iter().map(|sheet| Ok(sheet_text(&mut workbook, &sheet)?.map(|text| (sheet, text)))).collect()
+/// Adds the sheets that may be the wanted one. There is at least one, and only a sole one can be empty.
+pub fn add_sheets(sources: &mut Sources, name: &str, bytes: &[u8], wanted: Wanted) -> Result<Vec<(String, Span)>> {
+    let start = sources.add(name, "");
+    let too_large = || past_limit(start, limits::WORKBOOK_BYTES, "bytes in an unpacked workbook");
+    let unreadable = |fault: XlsxError| {
+        error(start, format!("this is no workbook that can be read: {fault}"))
+            .help("save it as .xlsx without a password, or as \"CSV UTF-8\"")
     };
-    match read() {
-        Ok(Some(sheets)) if !sheets.is_empty() => {
-            let title = |sheet: &str| if sheets.len() == 1 { name.to_owned() } else { format!("[{sheet}] {name}") };
-            Ok(sheets.iter().map(|(sheet, text)| (sheet.clone(), sources.add(&title(sheet), text))).collect())
-        }
-        Ok(None) => Err(past_limit(sources.add(name, ""), limits::WORKBOOK_BYTES, "bytes in an unpacked workbook")),
-        failed => {
-            let cause = failed.err().map_or("it has no sheet".to_owned(), |fault| fault.to_string());
-            Err(error(sources.add(name, ""), format!("this is no workbook that can be read: {cause}"))
-                .help("save it as .xlsx without a password, or as \"CSV UTF-8\""))
-        }
+    let mut workbook = Workbook::open(bytes).map_err(unreadable)?.ok_or_else(too_large)?;
+    let listed = workbook.listed();
+    let mut added = Vec::new();
+    for sheet in sheets::candidates(&listed, wanted, name, start)? {
+        let cells = workbook.cells(sheet).map_err(unreadable)?;
+        let is_blank = cells.iter().all(|(_, content)| matches!(content, Content::Text(text) if text.is_empty()));
+        let title = if listed.len() == 1 { name.to_owned() } else { format!("[{sheet}] {name}") };
+        let text = sources.add(&title, &sheet_text(&cells).ok_or_else(too_large)?);
+        added.push((is_blank, (sheet.to_owned(), text)));
     }
+    if added.iter().all(|(is_blank, _)| *is_blank) {
+        added.truncate(1);
+    } else {
+        added.retain(|(is_blank, _)| !is_blank);
+    }
+    Ok(added.into_iter().map(|(_, sheet)| sheet).collect())
 }
+
+#[cfg(test)]
+mod tests;
