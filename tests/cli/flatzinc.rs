@@ -1,6 +1,6 @@
 //! FlatZinc files, and the solver's protocol. What needs MiniZinc itself is in `tests/outside`.
 
-use crate::{Ran, cmodel};
+use crate::{Ran, cmodel, saved};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -138,4 +138,53 @@ fn a_file_past_the_limits_of_yaml_is_read() {
     text.extend((1..LENGTH).map(|at| format!("constraint bool_not(b{}, b{at}) :: defines_var(b{at});\n", at - 1)));
     assert!(text.len() > 8 << 20);
     assert_eq!(on("count", &(text + "solve satisfy;")).stdout, "2\n");
+}
+
+#[test]
+fn a_name_may_start_like_a_keyword() {
+    let text = "var bool: falsePos :: output_var; var bool: _falsePos :: output_var; var bool: trueish = falsePos;
+array [1..2] of var bool: variables :: output_array([1..2]) = [true, trueish];
+constraint bool_clause([false, _falsePos], []); solve maximize falsePos;";
+    let expected = "falsePos = true;\n_falsePos = true;\nvariables = array1d(1..2, [true, true]);\n";
+    assert_eq!(on("minizinc", text).stdout, format!("{expected}----------\n==========\n"));
+}
+
+#[test]
+fn one_node_makes_no_circuit() {
+    let count =
+        |call: &str| on("count", &format!("var bool: b :: output_var; constraint {call}; solve satisfy;")).stdout;
+    assert_eq!(["cmodel_circuit(1, [1])", "cmodel_subcircuit(1, [1])"].map(count), ["0\n", "2\n"]);
+}
+
+#[test]
+fn flatzinc_as_json_is_refused_as_that() {
+    let json = r#"{"variables": {}, "constraints": [], "output": [], "solve": {"method": "satisfy"}}"#;
+    for name in ["flat.json", "json.fzn"] {
+        let ran = cmodel(&format!("count {}", saved(name, json)), "");
+        assert!(ran.status == 2 && ran.stderr.contains("FlatZinc as JSON"), "{}", ran.stderr);
+    }
+}
+
+/// In the form of MiniZinc 2.10, which the tests in `tests/outside` may not have.
+#[test]
+fn the_output_model_gives_the_outputs_their_names() {
+    use cmodel::{Options, Puzzle, Source};
+    let flatzinc = "var 1..2: X_INTRODUCED_1_; var bool: X_INTRODUCED_2_ :: output_var;
+var bool: X_INTRODUCED_3_ :: output_var;
+array [1..2] of var int: X_INTRODUCED_0_ :: output_array([1..2]) = [2, X_INTRODUCED_1_]; solve satisfy;";
+    let output_model = "int: n = 5;
+array [1..2] of int: fixed = [3,4];
+bool: X_INTRODUCED_3_;
+bool: X_INTRODUCED_2_;
+opt bool: maybe = reverse_map_var_opt(X_INTRODUCED_2_,X_INTRODUCED_3_);
+array [1..2] of int: X_INTRODUCED_0_;
+array [E,0..1] of int: cell = array2d(1..1,0..1,X_INTRODUCED_0_);
+";
+    let data = [Source::new("m.mzn", "int: n; array[1..2] of var 1..n: fixed;"), Source::new("m.ozn", output_model)];
+    let options = Options::new();
+    let puzzle = Puzzle::read(&Source::new("m.fzn", flatzinc), &data, &[], &options).unwrap();
+    let by = |expression: &str| puzzle.count_by(expression, &options).map(|counts| counts.to_string());
+    assert_eq!(by("cell[1, 1] + fixed[2]").unwrap(), "5\t3\n6\t3");
+    assert_eq!(by("maybe_occurs + maybe_value").unwrap(), "0\t2\n1\t2\n2\t2");
+    assert!(by("n").is_err());
 }

@@ -52,6 +52,64 @@ def globals_in_use(chance: random.Random) -> Iterator[tuple[str, str, str | None
     yield "var set of 1..3: a; var set of 2..4: b;", f"card(a union b) = {chance.randint(1, 3)} /\\ a != b", None
 
 
+def edge_cases() -> Iterator[tuple[str, str]]:
+    """Declarations and a constraint: our globals on empty, one-item, offset and negative arguments."""
+    for index in ("1..0", "-2..-2", "-1..0"):
+        x = f"var bool: q; array[{index}] of var -2..1: x;"
+        for call in ("all_different(x)", "alldifferent_except_0(x)", "circuit(x)", "subcircuit(x)", "disjunctive(x, x)", "disjunctive_strict(x, x)"):
+            # The library of version 2.6 has no circuit of nothing.
+            if index != "1..0" or "circuit" not in call:
+                yield x, call
+        for order in ("lex_less", "lex_lesseq"):
+            yield x, f"{order}(x, [0])"
+            yield x, f"{order}([-1, 0], x)"
+        yield x, f"cumulative(x, array1d({index}, [2 | i in {index}]), array1d({index}, [i + 3 | i in {index}]), 3 + q)"
+    one = "array[0..0] of var -2..1: x;"
+    yield one, "table(x, array2d(1..2, 0..0, [-2, 5]))"
+    yield one, "table(x, array2d(1..0, 0..0, []))"
+    yield one, "regular(x, 2, -1..0, array2d(1..2, -1..0, [2, 1, 0, 2]), 1, {2})"
+    yield one, "regular_nfa(x, 1, 1, array2d(1..1, 1..1, [{1}]), 1, {1})"
+    for nodes, edges, ends in (("1..1", "1..0", "[], []"), ("1..1", "1..1", "[1], [1]"), ("-1..1", "1..2", "[-1, 0], [0, -1]")):
+        graph = f"array[{nodes}] of var bool: ns; array[{edges}] of var bool: es; var {nodes}: s; var {nodes}: t;"
+        for call in (f"connected({ends}, ns, es)", f"tree({ends}, s, ns, es)", f"path({ends}, s, t, ns, es)"):
+            yield graph, call
+
+
+def check_edge_cases(cmodel: str, folder: Path) -> None:
+    model = folder / "edge.mzn"
+    for declared, constraint in edge_cases():
+        model.write_text(f'include "globals.mzn";\n{declared}\nconstraint {constraint};\n')
+        expected = set(solutions(run("minizinc", "--solver", "gecode", "-G", "std", "-a", model)))
+        assert int(run(cmodel, "count", model)) == len(expected), f"{declared} {constraint}"
+
+
+def check_counts(cmodel: str, folder: Path) -> None:
+    """Where FlatZinc's output variables are not the model's, or Gecode has no answer to compare with."""
+    model = folder / "counted.mzn"
+    for text, expected in [
+        ("var opt bool: x;", 3),
+        ("array[1..2, 0..1] of var opt bool: x; constraint absent(x[1, 0]);", 27),
+        ("var opt bool: x; var bool: y; constraint deopt(x) = y;", 4),
+        ("enum E = {A, B}; array[E] of var opt E: x; var opt -1..1: y;", 36),
+        ("mzn_absent_zero = false; var opt 1..3: x;", 4),
+        ("array[1..0] of var 1..1: x; var bool: q; constraint circuit(x) /\\ subcircuit(x);", 2),
+        ("array[1..1] of var 1..1: x; var bool: q; constraint q = circuit(x); constraint not q;", 1),
+    ]:
+        model.write_text(f'include "globals.mzn";\n{text}\n')
+        assert int(run(cmodel, "count", model)) == expected, text
+
+
+def check_nothing_is_written(cmodel: str, folder: Path) -> None:
+    own = folder / "own"
+    own.mkdir()
+    files = {"m.mzn": "var 1..3: x; constraint x > 3;", "m.paths": "mine", "m.fzn": "mine", "m.ozn": "mine"}
+    for name, text in files.items():
+        (own / name).write_text(text)
+    for command in ("explain", "count"):
+        subprocess.run([cmodel, command, "m.mzn"], cwd=own, capture_output=True, check=False)
+    assert {file.name: file.read_text() for file in own.iterdir()} == files
+
+
 def check_globals(cmodel: str, folder: Path, rounds: int) -> None:
     model, reached, compared = folder / "model.mzn", set(), 0
 
@@ -113,6 +171,9 @@ def main(cmodel: str, rounds: int) -> None:
         os.environ["MZN_SOLVER_PATH"] = folder
         run(cmodel, "minizinc", "--install", folder)
         check_globals(cmodel, Path(folder), rounds)
+        check_edge_cases(cmodel, Path(folder))
+        check_counts(cmodel, Path(folder))
+        check_nothing_is_written(cmodel, Path(folder))
         check_messages(cmodel, Path(folder))
         check_manual(cmodel, Path(folder))
 

@@ -1,2 +1,2 @@
 predicate fzn_circuit(array[int] of var int: x) =
-  cmodel_circuit(min(index_set(x)), x);
+  if length(x) = 0 then true else cmodel_circuit(min(index_set(x)), x) endif;

@@ -1,2 +1,2 @@
 predicate fzn_subcircuit(array[int] of var int: x) =
-  cmodel_subcircuit(min(index_set(x)), x);
+  if length(x) = 0 then true else cmodel_subcircuit(min(index_set(x)), x) endif;

@@ -7,7 +7,7 @@ predicate cmodel_all_different(array[int] of var int: x);
 predicate cmodel_all_different_reif(array[int] of var int: x, var bool: b);
 predicate cmodel_all_different_except(int: exempt, array[int] of var int: x);
 
-% The places are numbered from `first`.
+% The places are numbered from `first`. As in MiniZinc, one place alone makes no circuit.
 predicate cmodel_circuit(int: first, array[int] of var int: next);
 predicate cmodel_circuit_reif(int: first, array[int] of var int: next, var bool: b);
 predicate cmodel_subcircuit(int: first, array[int] of var int: next);

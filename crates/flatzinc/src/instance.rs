@@ -3,7 +3,7 @@
 use cmodel_model::domain::Domain;
 use cmodel_model::op::Op;
 use cmodel_model::source::Span;
-use cmodel_model::typed::{Axis, Rule, Type};
+use cmodel_model::typed::{Axis, Item, Layout, Rule, Type, labels};
 use std::sync::Arc;
 
 /// An expression over the file's variables. Booleans are 0 and 1.
@@ -126,6 +126,21 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// Marks the variables that are output, and names each after its first place there.
+    pub fn name_output_variables(&mut self) {
+        for output in &self.outputs {
+            let item = Item { name: output.name.clone(), layout: Layout::array(output.ty, &output.dimensions) };
+            for (cell, (label, _)) in output.cells.iter().zip(labels(&[item], &[])) {
+                if let Term::Var(var) = *cell
+                    && let variable @ Variable { is_output: false, .. } = &mut self.variables[var]
+                {
+                    variable.name = label;
+                    variable.is_output = true;
+                }
+            }
+        }
+    }
+
     pub fn objective_var(&self) -> Option<usize> {
         if let Term::Var(var) = self.objective.as_ref()?.value { Some(var) } else { None }
     }

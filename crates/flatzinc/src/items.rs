@@ -1,7 +1,8 @@
 //! Splits a file into its items, so that the parser sees one at a time and each has a place.
 //!
 //! The parser refuses some annotations and some spacing that FlatZinc allows. So an item is handed on without its
-//! comments, without the annotations that mean nothing to us, and with no space around its punctuation.
+//! comments, without the annotations that mean nothing to us, and with no space around its punctuation. It also
+//! takes the start of `falsePos` for a Boolean, so such a name is handed on with `_` before it.
 
 use cmodel_model::diagnostic::{Result, error, past_limit};
 use cmodel_model::limits::YAML_DEPTH;
@@ -19,6 +20,15 @@ pub struct Items<'a> {
 
 fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
+}
+
+fn starts_like_boolean(word: &str) -> bool {
+    ["true", "false"].iter().any(|boolean| word != *boolean && word.trim_start_matches('_').starts_with(boolean))
+}
+
+/// A name from an item, as the file has it.
+pub fn unescaped(name: &str) -> &str {
+    name.strip_prefix('_').filter(|own| starts_like_boolean(own)).unwrap_or(name)
 }
 
 impl<'a> Items<'a> {
@@ -122,6 +132,9 @@ impl<'a> Items<'a> {
             }
             if is_spaced && !matches!(token, "(" | ")" | "," | ":" | ";") && !item.ends_with('(') {
                 item.push(' ');
+            }
+            if starts_like_boolean(token) {
+                item.push('_');
             }
             item.push_str(token);
             if token == ";" || item.len() > most {

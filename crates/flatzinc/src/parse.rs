@@ -2,7 +2,7 @@
 
 use crate::arguments::{Arguments, Value};
 use crate::instance::{Claim, Constraint, Instance, Objective, Output, Term, Variable};
-use crate::items::Items;
+use crate::items::{Items, unescaped};
 use crate::paths::ModelFiles;
 use crate::predicates;
 use cmodel_model::diagnostic::{Diagnostic, Result, error, past_limit};
@@ -10,7 +10,7 @@ use cmodel_model::domain::Domain;
 use cmodel_model::limits::{Interrupt, LIST_ITEMS, YAML_DEPTH};
 use cmodel_model::op::Op;
 use cmodel_model::source::{Sources, Span};
-use cmodel_model::typed::{Axis, Item, Layout, Type, labels};
+use cmodel_model::typed::{Axis, Type};
 use flatzinc::{
     AnnExpr, Annotation, ConstraintItem, Expr, Goal, OptimizationType, ParDeclItem, SetExpr, SetLiteral,
     SetLiteralExpr, SolveItem, VarDeclItem,
@@ -130,8 +130,8 @@ impl Reader<'_> {
 
     fn value(&self, expr: Expr) -> Result<Value> {
         Ok(match expr {
-            Expr::VarParIdentifier(name) => self.names.get(&name).cloned().ok_or_else(|| {
-                error(self.span, format!("unknown name `{name}`")).help("declare it before it is used")
+            Expr::VarParIdentifier(name) => self.names.get(unescaped(&name)).cloned().ok_or_else(|| {
+                error(self.span, format!("unknown name `{}`", unescaped(&name))).help("declare it before it is used")
             })?,
             Expr::Bool(value) => Value::Scalar(Term::Const(value.into())),
             Expr::Int(value) => Value::Scalar(Term::Const(self.integer(value)?)),
@@ -172,7 +172,7 @@ impl Reader<'_> {
             | ParDeclItem::ArrayOfFloat { id, .. }
             | ParDeclItem::ArrayOfSet { id, .. } => (id, Value::Other),
         };
-        self.declare(name, value)
+        self.declare(unescaped(&name).to_owned(), value)
     }
 
     /// Points at the MiniZinc model from here on, if the item says where it comes from.
@@ -241,7 +241,7 @@ impl Reader<'_> {
 
     fn variable(&mut self, item: VarDeclItem) -> Result<()> {
         let mut declaration = self.declaration(item)?;
-        let name = std::mem::take(&mut declaration.name);
+        let name = unescaped(&declaration.name).to_owned();
         let value = match (declaration.value.take(), declaration.length) {
             (Some(value), _) => self.value(value)?,
             (None, None) => Value::Scalar(self.new_variable(name.clone(), &declaration)),
@@ -262,7 +262,7 @@ impl Reader<'_> {
             cells.iter().for_each(|cell| self.restrict(cell, domain));
         }
         if let Some(dimensions) = self.output_dimensions(&declaration.annotations, cells.len())? {
-            self.output(Output {
+            self.instance.outputs.push(Output {
                 name: name.clone(),
                 ty: declaration.ty,
                 dimensions,
@@ -305,18 +305,6 @@ impl Reader<'_> {
         Ok(Some(dimensions))
     }
 
-    fn output(&mut self, output: Output) {
-        let item = Item { name: output.name.clone(), layout: Layout::array(output.ty, &output.dimensions) };
-        for (cell, (label, _)) in output.cells.iter().zip(labels(&[item], &[])) {
-            if let Term::Var(var) = *cell
-                && let variable @ Variable { is_output: false, .. } = &mut self.instance.variables[var]
-            {
-                (variable.name, variable.is_output) = (label, true);
-            }
-        }
-        self.instance.outputs.push(output);
-    }
-
     fn constraint(&mut self, ConstraintItem { id, exprs, annos }: ConstraintItem) -> Result<()> {
         self.follow_path(&annos);
         let values: Vec<Value> = exprs.into_iter().map(|expr| self.value(expr)).collect::<Result<_>>()?;
@@ -324,7 +312,7 @@ impl Reader<'_> {
         let claim =
             predicates::claim(&Arguments { predicate: &id, values: &values, variables, span, taken: 0.into() })?;
         let defined = match annotation(&annos, "defines_var") {
-            Some(AnnExpr::Expr(Expr::VarParIdentifier(name))) => self.names.get(name),
+            Some(AnnExpr::Expr(Expr::VarParIdentifier(name))) => self.names.get(unescaped(name)),
             _ => None,
         };
         let defines = if let Some(&Value::Scalar(Term::Var(var))) = defined { Some(var) } else { None };

@@ -154,6 +154,10 @@ fn global(name: &str, args: &Arguments) -> Result<Term> {
         "cmodel_all_different_except" => Term::op(Op::AllDifferentExcept, [vec![args.int()?], args.ints()?].concat()),
         "cmodel_circuit" | "cmodel_subcircuit" => {
             let (first, successors) = (args.constant()?, args.ints()?);
+            // In MiniZinc no node of a circuit follows itself, not even the only one.
+            if name == "cmodel_circuit" && successors.len() == 1 {
+                return Ok(Term::op(Op::Any, []));
+            }
             let from_one = |next: Term| sum([(1, next), (-1, Term::Const(first)), (1, Term::Const(1))]);
             let successors = if first == 1 { successors } else { successors.into_iter().map(from_one).collect() };
             Term::op(Op::Circuit { may_skip: name == "cmodel_subcircuit" }, successors)

@@ -4,7 +4,8 @@ use crate::errors::{BadInput, Failure};
 use crate::job::{Job, Task};
 use crate::minizinc::{self, Compilation};
 use cmodel::{Error, Puzzle, Source};
-use cmodel_flatzinc::is_flatzinc;
+use cmodel_flatzinc::{is_flatzinc, is_flatzinc_json};
+use cmodel_model::table::file_and_sheet;
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -13,12 +14,14 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// The path may name a workbook's sheet, as `BOOK.xlsx#Sheet`.
 pub fn read(path: &Path) -> Result<Source, BadInput> {
     let name = if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() };
     let read = if is_stdin(path) {
         Source::read(&name, std::io::stdin())
     } else {
-        File::open(path).and_then(|file| Source::read(&name, file))
+        let file = path.to_str().filter(|_| !path.exists()).map_or(path, |name| Path::new(file_and_sheet(name).0));
+        File::open(file).and_then(|file| Source::read(&name, file))
     };
     let fault = match read {
         Ok(source) => return Ok(source),
@@ -40,6 +43,15 @@ fn read_data(argument: &Path) -> Result<Source, BadInput> {
         Some((param, file)) if !param.contains(['/', '\\', '.']) => Ok(read(Path::new(file))?.replacing(param.trim())),
         _ => read(argument),
     }
+}
+
+/// What to say of a file that could not be read, if that is because it is FlatZinc as JSON.
+fn refusal_of_json(path: &Path) -> Option<BadInput> {
+    let name = path.display().to_string();
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
+    let help = "give cmodel the `.mzn` model, or compile it with `minizinc -c --solver cmodel` to a `.fzn` file";
+    is_flatzinc_json(file)
+        .then(|| BadInput::of_file(&name, "this is FlatZinc as JSON, which cmodel does not read", help))
 }
 
 /// A command's file with its data and params. Standard input can be read only once, so they are kept.
@@ -72,7 +84,8 @@ impl<'a> Inputs<'a> {
         let given = self.job.common.params.iter().map(|(name, value)| (&**name, &**value));
         let params: Vec<(&str, &str)> = given.chain(param).collect();
         if !minizinc::is_model(&self.job.common.file) {
-            return Ok(Puzzle::read(&self.file, &self.data, &params, &self.job.options)?);
+            let read = Puzzle::read(&self.file, &self.data, &params, &self.job.options);
+            return read.map_err(|fault| refusal_of_json(&self.job.common.file).map_or(fault.into(), Failure::from));
         }
         let cites_rules = matches!(self.job.task, Task::Explain | Task::Repair | Task::Check(Some(_)));
         match self.compiled(&params, cites_rules)? {
@@ -86,7 +99,7 @@ impl<'a> Inputs<'a> {
 
     fn compiled(&self, params: &[(&str, &str)], keeps_paths: bool) -> Result<Result<Puzzle, Error>, Failure> {
         let Job { common, monitor, options, .. } = self.job;
-        let flatzinc = Compilation { model: &common.file, data: &common.data, params, keeps_paths }.run(monitor)?;
-        Ok(Puzzle::read(&flatzinc, std::slice::from_ref(&self.file), &[], options))
+        let compiled = Compilation { model: &common.file, data: &common.data, params, keeps_paths }.run(monitor)?;
+        Ok(Puzzle::read(&compiled.flatzinc, &[self.file.clone(), compiled.output_model], &[], options))
     }
 }

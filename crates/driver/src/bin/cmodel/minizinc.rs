@@ -70,11 +70,18 @@ pub struct Compilation<'a> {
     pub keeps_paths: bool,
 }
 
+pub struct Compiled {
+    pub flatzinc: Source,
+    /// The `.ozn` file, which says how the model's output variables follow from FlatZinc's.
+    pub output_model: Source,
+}
+
 impl Compilation<'_> {
     fn command(&self, folder: &Path) -> io::Result<Command> {
         let mut command = Command::new("minizinc");
-        command.args(["--compile", "--no-output-ozn", "--solver"]).arg(write_solver(folder)?);
-        command.arg("--fzn").arg(folder.join("model.fzn")).arg("--model").arg(self.model);
+        command.args(["--compile", "--solver"]).arg(write_solver(folder)?);
+        // Without a base, MiniZinc writes its files beside the model, over any that have those names.
+        command.arg("--output-base").arg(folder.join("model")).arg("--model").arg(self.model);
         command.args(self.data.iter().flat_map(|file| ["--data".as_ref(), file.as_os_str()]));
         command.args(self.params.iter().flat_map(|(name, value)| ["-D".to_owned(), format!("{name} = {value}")]));
         command.args(if self.keeps_paths { &["-g", "--keep-paths"][..] } else { &[] });
@@ -84,7 +91,7 @@ impl Compilation<'_> {
     }
 
     /// MiniZinc's warnings and errors are passed on. After a stop, there is no FlatZinc.
-    pub fn run(&self, monitor: &Monitor) -> Result<Source, Failure> {
+    pub fn run(&self, monitor: &Monitor) -> Result<Compiled, Failure> {
         let name = self.model.display().to_string();
         let no_room = |fault: io::Error| {
             BadInput::of_file(&name, &format!("it can't be compiled: {fault}"), "check that TMPDIR can be written to")
@@ -110,7 +117,9 @@ impl Compilation<'_> {
             tell(&messages);
         }
         let flatzinc = File::open(folder.path().join("model.fzn"));
-        Ok(flatzinc.and_then(|file| Source::read(format!("{name}.fzn"), file)).map_err(no_room)?)
+        let flatzinc = flatzinc.and_then(|file| Source::read(format!("{name}.fzn"), file)).map_err(no_room)?;
+        let output_model = fs::read(folder.path().join("model.ozn")).map_err(no_room)?;
+        Ok(Compiled { flatzinc, output_model: Source::new(format!("{name}.ozn"), output_model) })
     }
 }
 
