@@ -15,12 +15,14 @@ params:
   lever: [-2, -1, 1, 2]
   lift: [6, 3, 2, 1]
   stock: [1, 2, 2, 6]
+  n: max(len(usable), len(usable[1]), len(lever))
+  kinds: max(len(lift), len(stock))
 variables:
-  put: {shape: [4, 4, 4], domain: bool}   # row, column, kind
+  put: {shape: [n, n, kinds], domain: bool}   # row, column, kind
 define:
-  "load(r, c)": sum(lift[k] * put[r, c, k] for k in 1..4)
+  "load(r, c)": sum(lift[k] * put[r, c, k] for k in 1..kinds)
 constraints:
-  - one to a cell: all(sum(put[r, c]) <= usable[r, c] for r in 1..4 for c in 1..4)
-  - stock: all(sum(put[.., .., k]) == stock[k] for k in 1..4)
-  - rows balance: sum(lever[r] * load(r, c) for r in 1..4 for c in 1..4) == 0
-  - columns balance: sum(lever[c] * load(r, c) for r in 1..4 for c in 1..4) == 0
+  - one to a cell: all(sum(put[r, c]) <= usable[r, c] for r in 1..n for c in 1..n)
+  - stock: all(sum(put[.., .., k]) == stock[k] for k in 1..kinds)
+  - rows balance: sum(lever[r] * load(r, c) for r in 1..n for c in 1..n) == 0
+  - columns balance: sum(lever[c] * load(r, c) for r in 1..n for c in 1..n) == 0

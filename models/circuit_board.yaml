@@ -22,17 +22,19 @@ params:
   colour: [1, 2, 1, 2]
   in_rows: [[1, 1], [3, 2], [1, 4], [2, 1], [2, 1]]
   in_columns: [[3, 0], [1, 1], [1, 3], [2, 2], [2, 3]]
-  rows: len(board)
-  columns: len(board[1])
+  rows: max(len(board), len(in_rows))
+  columns: max(len(board[1]), len(in_columns))
+  last_piece: max(pieces, len(colour))
+  last_colour: max(colour, len(in_rows[1]), len(in_columns[1]))
 variables:
-  piece: {shape: [rows, columns], domain: 0..len(colour)}
+  piece: {shape: [rows, columns], domain: 0..last_piece}
 define:
   "part(matrix, p)": "[[x == p for x in row] for row in matrix]"
-  "paint(r, c)": board[r, c] if board[r, c] != 0 else sum(colour[p] * (piece[r, c] == p) for p in 1..len(colour))
+  "paint(r, c)": board[r, c] if board[r, c] != 0 else sum(colour[p] * (piece[r, c] == p) for p in 1..last_piece)
   lit: "[[paint(r, c) for c in 1..columns] for r in 1..rows]"
 constraints:
   - taken: all(piece[r, c] == 0 for r in 1..rows for c in 1..columns if board[r, c] != 0)
-  - shapes: all(shaped(part(piece, p), turns(part(pieces, p))) for p in 1..len(colour))
-  - across: all(count(lit[r], k) == in_rows[r, k] for r in 1..rows for k in 1..max(colour))
-  - down: all(count(lit[.., c], k) == in_columns[c, k] for c in 1..columns for k in 1..max(colour))
+  - shapes: all(shaped(part(piece, p), turns(part(pieces, p))) for p in 1..last_piece)
+  - across: all(count(lit[r], k) == in_rows[r, k] for r in 1..rows for k in 1..last_colour)
+  - down: all(count(lit[.., c], k) == in_columns[c, k] for c in 1..columns for k in 1..last_colour)
 picture: {shade: lit, numbers: lit, blank: [-1, 0], rooms: piece, row_notes: in_rows, column_notes: in_columns}

@@ -10,15 +10,15 @@ params:
             [2, 1, 3, 4, 5, 6], [3, 2, 5, 6, 1, 4], [2, 4, 6, 1, 5, 3]]
   length: [[1, 3, 6, 7, 3, 6], [8, 5, 10, 10, 10, 4], [5, 4, 8, 9, 1, 7],
            [5, 5, 5, 3, 8, 9], [9, 3, 5, 4, 3, 1], [3, 3, 9, 10, 4, 1]]
-  jobs: len(machine)
-  steps: len(machine[1])
+  jobs: max(len(machine), len(length))
+  steps: max(len(job) for table_of in [machine, length] for job in table_of)
 variables:
   start: {shape: [jobs, steps], domain: 0..sum(length)}
 define:
   "on(m, table_of)": "[table_of[j, k] for j in 1..jobs for k in 1..steps if machine[j, k] == m]"
 constraints:
   - in order: all(start[j, k] + length[j, k] <= start[j, k + 1] for j in 1..jobs for k in 1..steps - 1)
-  - machines: all(no_overlap(on(m, start), on(m, length)) for m in 1..steps)
+  - machines: all(no_overlap(on(m, start), on(m, length)) for m in min(machine)..max(machine))
 minimize: max(start[j, steps] + length[j, steps] for j in 1..jobs)
 picture:
   bars: {start: start, length: length, row: machine, label: "[j for j in 1..jobs for k in 1..steps]"}

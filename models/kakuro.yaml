@@ -21,18 +21,20 @@ params:
       #  #  .  .  .  8
       #  #  #  .  .  .
       #  #  #  #  .  .
-  n: len(right)
+  rows: max(len(right), len(below))
+  columns: max(len(right[1]), len(below[1]))
+  cells: "[[r, c] for r in 1..rows for c in 1..columns]"
   white: "[[total == 0 for total in row] for row in right]"
 variables:
-  digit: {shape: [n, n], domain: 0..9}
+  digit: {shape: [rows, columns], domain: 0..9}
 define:
-  "run(line, gaps, k)": "[line[k + d] for d in 1..leading(gaps[k + e] for e in 1..n - k)]"
+  "run(line, gaps, k)": "[line[k + d] for d in 1..leading(gaps[k + e] for e in 1..len(line) - k)]"
   "makes(digits, total)": sum(digits) == total and all_different(digits)
   "totals(drawn)": "[[max(0, total) for total in row] for row in drawn]"
 constraints:
-  - walls: all((digit[r, c] > 0) == white[r, c] for r in 1..n for c in 1..n)
-  - across: all(makes(run(digit[r], white[r], c), right[r, c]) for r in 1..n for c in 1..n if right[r, c] > 0)
-  - down: all(makes(run(digit[.., c], white[.., c], r), below[r, c]) for r in 1..n for c in 1..n if below[r, c] > 0)
+  - walls: all((digit[r, c] > 0) == white[r, c] for r, c in cells)
+  - across: all(makes(run(digit[r], white[r], c), right[r, c]) for r, c in cells if right[r, c] > 0)
+  - down: all(makes(run(digit[.., c], white[.., c], r), below[r, c]) for r, c in cells if below[r, c] > 0)
 picture:
   numbers: digit
   blank: 0

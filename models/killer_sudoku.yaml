@@ -27,7 +27,7 @@ define:
 constraints:
   - lines: all(all_different(digit[k]) and all_different(digit[.., k]) for k in 1..9)
   - boxes: all(all_different(cells) for cells in by_room(digit, box))
-  - cages: all(sum(caged[k]) == total[k] and all_different(caged[k]) for k in 1..len(caged))
+  - cages: all(sum(caged[k]) == total[k] and all_different(caged[k]) for k in 1..max(len(caged), len(total)))
 picture:
   numbers: digit
   rooms: box

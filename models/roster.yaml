@@ -31,6 +31,7 @@ constraints:
   - a senior by day: all(any(shift[p.name, d] == day for p in staff if p.senior) for d in 1..days)
   - rest after a night: all(shift[n, d] == night -> shift[n, d + 1] != day for n in Nurse for d in 1..days - 1)
   - contract: all(days - count(shift[n], off) <= most for n in Nurse)
+  - leave ends after it starts: all(l.first <= l.last for l in leave)
   - leave: all(shift[l.nurse, d] == off for l in leave for d in l.first..l.last)
 prefer:
   - requests: {for: r in requests, rule: "shift[r.nurse, r.date] == r.shift", weight: r.weight}

@@ -131,3 +131,70 @@ fn help_is_about_what_was_written() {
     assert!(cmodel("count models/queens.yaml -D n=1..10", "").stderr.contains("--each n=1..10"));
     assert!(cmodel(&format!("solve - --data {}", saved("bare.csv", ASKS)), MODEL).stderr.contains("--data NAME="));
 }
+
+/// The one value of `x` when a CSV file replaces `own`, or else the exit status and the message.
+fn x_with(model: &str, name: &str, text: &str) -> String {
+    let ran = cmodel(&format!("solve - --data own={}", saved(name, text)), model);
+    if ran.status == 0 { ran.stdout.trim().to_owned() } else { format!("{}: {}", ran.status, ran.stderr) }
+}
+
+#[test]
+fn a_total_is_left_out_only_where_its_label_and_its_sum_agree() {
+    let model = "params: {own: {table: hours}}\nvariables: {x: 0..999}\nconstraints: x == sum(own.hours)";
+    for (rows, expected) in [
+        ("A,30\nB,20\nTotal,50", "x = 50"),
+        ("A,30\nB,20\n,50", "x = 50"),
+        ("TOTAL HOURS,50\nA,30\nB,20", "x = 50"),
+        ("A,1\nB,2\nWard total,3\nC,4\nSubtotal,4\nGrand total:,7", "x = 7"),
+        ("A,30\nB,20\nC,50", "x = 100"),
+        ("A,30\nTotal,7\nB,20", "x = 57"),
+        ("1,5,late\n2,6,new\n3,11,", "x = 22"),
+        ("A,30\nB,20\nTotal,7", "totals.csv:4:1: error: this row looks like a total"),
+        ("A,30\nB,20\nTotal Energies,50", "totals.csv:4:1: error: this row may be a total"),
+        ("A,1.2E+02", "x = 120"),
+        ("A,1.25E+01", "is a decimal"),
+        ("A,1.23457E+11", "has rounded"),
+        ("A,#DIV/0!", "totals.csv:2:3: error: this cell holds the spreadsheet's error"),
+    ] {
+        let found = x_with(model, "totals.csv", &format!("name,hours,note\n{rows}"));
+        assert!(found == expected || found.starts_with("2: ") && found.contains(expected), "{rows}: {found}");
+    }
+}
+
+#[test]
+fn a_head_above_a_list_is_no_member() {
+    let model = "enums: {own: [title]}\nvariables: {x: 0..9}\nconstraints: x == len(own)";
+    for list in ["A\nB", "Name\nA\nB", "Ward 3\n\nFull names\nA\nB", "sep=;\nOwn\nName\nB", "Title\nB", ",ID\n,7\n,8"] {
+        assert_eq!(x_with(model, "listed.csv", list), "x = 2", "{list}");
+    }
+    for list in ["Room\n101\n102", "Ward 3\n\nA\nB", "Staff\nStudent\nGuest"] {
+        assert!(x_with(model, "listed.csv", list).contains("may be a head"), "{list}");
+    }
+}
+
+#[test]
+fn a_cell_means_the_same_in_its_usual_spellings() {
+    let answers = "params: {own: {table: wanted}}\nvariables: {x: 0..9}\nconstraints: x == count(own.wanted)";
+    assert_eq!(x_with(answers, "answers.csv", "wanted\nYes\nNo\nYES"), "x = 2");
+    let times = "enums: {Slot: ['9:00', '14:00']}\nparams: {own: {table: \"at\\n9:00\"}}\nvariables: {x: 0..9}
+constraints: x == sum(position(row.at) for row in own)";
+    assert_eq!(x_with(times, "times.csv", "at\n09:00\n2:00 PM\n14:00:00"), "x = 5");
+    let marks =
+        "enums: {Mark: ['.', x]}\nclues: {cell: ['x.', '..']}\nvariables: {cell: {shape: [2, 2], domain: Mark}}";
+    assert_eq!(cmodel("count -", marks).stdout, "8\n");
+}
+
+#[test]
+fn a_sheet_can_be_named_after_its_workbook() {
+    let ran = cmodel("solve - --data asks=tests/cli/asks.xlsx#Absent", MODEL);
+    assert!(ran.status == 2 && ran.stderr.contains("the workbook has no sheet `Absent`"), "{}", ran.stderr);
+}
+
+#[test]
+fn the_gallery_ignores_none_of_its_data() {
+    let leave = saved("backwards.csv", "nurse,first,last\nAmara,7,1");
+    let explained = cmodel(&format!("explain models/roster.yaml -D days=7 --data leave={leave}"), "").stdout;
+    assert!(explained.contains("leave ends after it starts, l = [Amara, 7, 1]"), "{explained}");
+    let shop = cmodel("solve models/job_shop.yaml -D machine=[[1,4],[1,4]] -D length=[[1,5],[1,5]] --format json", "");
+    assert_eq!(shop.json()["objective"], 11);
+}
