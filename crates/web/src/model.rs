@@ -56,7 +56,8 @@ pub fn count(puzzle: &Puzzle, options: &Options, monitor: Monitor) -> Result<Val
 
 pub fn generate(puzzle: &Puzzle, options: &Options, seed: u64) -> Result<Value, Error> {
     let generated = puzzle.generate(false, &options.clone().seed(seed))?;
-    Ok(json!({"text": generated.puzzle().map(|_| generated.to_text(false))}))
+    let text = generated.puzzle().map(|_| generated.to_text(false));
+    Ok(json!({"text": text, "status": parsed(&generated.to_json())["status"]}))
 }
 
 pub fn sheets(puzzle: &Puzzle, options: &Options) -> Result<Value, Error> {

@@ -16,8 +16,8 @@ pub fn answer(request: &Value) -> String {
     respond(request).unwrap_or_else(|error| {
         let kind = match error.kind() {
             ErrorKind::Invalid if !error.diagnostics().is_empty() => "input",
-            // Nothing interrupts the engine, so only room can have run out.
-            ErrorKind::Unknown => "memory",
+            ErrorKind::Unknown if error.is_out_of_memory() => "memory",
+            ErrorKind::Unknown => "undecided",
             _ => "other",
         };
         json!({"failure": error.to_string(), "kind": kind, "marks": marks(error.diagnostics())}).to_string()

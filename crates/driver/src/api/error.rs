@@ -12,7 +12,7 @@ use std::fmt;
 pub enum ErrorKind {
     /// The file or the options are wrong, or past a limit.
     Invalid,
-    /// Time or memory ran out.
+    /// Time or memory ran out, or the search gave up.
     Unknown,
     /// A fault in cmodel.
     Internal,
@@ -32,6 +32,7 @@ pub struct Error {
     message: String,
     diagnostics: Vec<Diagnostic>,
     is_interruption: bool,
+    is_out_of_memory: bool,
 }
 
 impl Error {
@@ -50,8 +51,19 @@ impl Error {
         self.is_interruption
     }
 
+    /// Whether the cause is the memory budget, or the machine's memory.
+    pub fn is_out_of_memory(&self) -> bool {
+        self.is_out_of_memory
+    }
+
     pub(super) fn invalid(message: String) -> Error {
-        Error { kind: ErrorKind::Invalid, message, diagnostics: Vec::new(), is_interruption: false }
+        Error {
+            kind: ErrorKind::Invalid,
+            message,
+            diagnostics: Vec::new(),
+            is_interruption: false,
+            is_out_of_memory: false,
+        }
     }
 
     pub(super) fn located(faults: &[diagnostic::Diagnostic], sources: &Sources) -> Error {
@@ -66,7 +78,12 @@ impl Error {
             stop if stop.is_unknown() => ErrorKind::Unknown,
             _ => ErrorKind::Invalid,
         };
-        Error { kind, is_interruption: *stop == Stop::Interrupted, ..Error::invalid(stop::text(stop)) }
+        Error {
+            kind,
+            is_interruption: *stop == Stop::Interrupted,
+            is_out_of_memory: *stop == Stop::OutOfMemory || *stop == Stop::NO_MEMORY,
+            ..Error::invalid(stop::text(stop))
+        }
     }
 
     pub(super) fn new(stop: &Stop, sources: &Sources) -> Error {

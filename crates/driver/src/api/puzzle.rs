@@ -178,7 +178,7 @@ impl Puzzle {
 
     /// A JSON object with the file's `kind`, and whether it has an `objective`. A river also has its groups, seats
     /// and rules under `river`, and a board with the game's own rules its cells and stock under `board`. `clues` is
-    /// true where [`Puzzle::generate`] applies.
+    /// true where [`Puzzle::generate`] applies. With an objective, `maximize` has the direction of each rank.
     ///
     /// ```
     /// let puzzle = cmodel::Puzzle::parse("variables: {x: 1..9}")?;
@@ -190,6 +190,12 @@ impl Puzzle {
         let mut outline = kind.outline(file);
         outline["kind"] = kind.summary(file).0.into();
         outline["objective"] = matches!(&file.body, Body::Model(model) if !model.ranking.is_empty()).into();
+        if let Body::Model(model) = &file.body
+            && !model.ranking.is_empty()
+        {
+            // The direction of each rank, with the penalty of the wishes first.
+            outline["maximize"] = model.ranking.objectives.iter().map(|objective| objective.maximize).collect();
+        }
         if file.clues.is_some() {
             outline["clues"] = true.into();
         }
