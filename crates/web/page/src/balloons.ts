@@ -2,14 +2,15 @@
 
 import { BLOCKED, type Board, LIFTS, LONGEST_SIDE, emptyBoard, height, isBoard, placed, stockOf, toYaml, torques } from "./board";
 import { button, counter, fill, h, menu } from "./dom";
-import { type Ask, type Explanation, Failure, randomSeed } from "./engine";
+import { type Ask, type Explanation, Failure } from "./engine";
 import { print } from "./files";
 import { Grid, balloon } from "./grid";
+import { keptResults } from "./kept-results";
+import { newPuzzle } from "./new-puzzle";
 import { boardAdvice, slipList } from "./reports";
 import { t } from "./strings";
-import { type Host, type View, ending } from "./view";
+import { type Host, MOST_UNDONE, type View, ending } from "./view";
 
-const MOST_UNDONE = 200;
 /** For a new puzzle where no stock has been entered. */
 const USUAL_STOCK = stockOf([[1, 2], [2, 1], [3, 1], [6, 1]]);
 
@@ -17,6 +18,17 @@ interface State {
   history: Board[];
   tool: number;
   reveals: boolean;
+}
+
+/** What the engine has found for one board. */
+interface Results {
+  /** The solution on show, and its number. */
+  solution: number[];
+  number: number;
+  count: string;
+  atLeast: string;
+  explanation: Explanation;
+  hinted: { cell: number; lift: number; forced: boolean };
 }
 
 function reasons(board: Board, explanation: Explanation, isBeingEntered: boolean): (HTMLElement | false)[] {
@@ -35,18 +47,14 @@ export function balloonsView(host: Host<Board, State>): View {
   let tool = LIFTS.find((lift) => lift === host.state.tool) ?? BLOCKED;
   /** What the stroke under way writes. */
   let ink = BLOCKED;
-  let number = 1;
-  let count: bigint | undefined;
-  let atLeast = 0n;
-  let solution: number[] | undefined;
-  /** The cells of the balloons that have to move. */
-  let misplaced: number[] = [];
-  let hinted: { cell: number; lift: number; forced: boolean } | undefined;
+  let found: Partial<Results> = {};
   /** Said in place of the tilt, until the next change. */
   let remark = "";
 
   const status = h("div", { class: "status", role: "status" });
   const advice = h("div", { class: "advice", "aria-live": "polite" });
+  /** How a job ended, if not as it should. */
+  const notice = h("div", { "aria-live": "polite" });
   const [tilt, total, position] = [h("p", { class: "tilt", "aria-live": "polite" }), h("p", { class: "total" }), h("span")];
   const reveal = h("input", { type: "checkbox", checked: host.state.reveals !== false, onchange: () => setReveal(reveal.checked) });
   const state = (): State => ({ history: history.slice(-MOST_UNDONE), tool, reveals: reveal.checked });
@@ -66,12 +74,12 @@ export function balloonsView(host: Host<Board, State>): View {
   const sizes = [...new Set([...sides, "4×5", "5×4", "5×6", "6×5", `${height(board)}×${board.width}`])];
   const size = menu(t.size, sizes.map((name) => [name, name]), (name) => {
     const [rows, columns] = name.split("×").map(Number);
-    edit((next) => Object.assign(next, emptyBoard(rows, columns), { stock: next.stock }));
+    replace({ ...emptyBoard(rows, columns), stock: board.stock });
   });
   const undo = button(t.undo, () => change(history.pop() ?? board));
   const turn = (by: number) => () => {
     setReveal(true);
-    turnTo(number + by);
+    work((ask, text) => complete(ask, text, (found.number ?? 1) + by));
   };
   const [previous, next] = [button("‹", turn(-1), { "aria-label": t.previous }), button("›", turn(1), { "aria-label": t.next })];
 
@@ -81,13 +89,15 @@ export function balloonsView(host: Host<Board, State>): View {
   }
 
   function setReveal(reveals: boolean): void {
-    [reveal.checked, hinted, remark] = [reveals, undefined, ""];
+    reveal.checked = reveals;
+    found.hinted = undefined;
+    remark = "";
     host.keep(state());
     draw();
   }
 
   function touch(cell: number, isFirst: boolean): void {
-    if (isFirst && cell === hinted?.cell) tool = hinted.lift;
+    if (isFirst && cell === found.hinted?.cell) tool = found.hinted.lift;
     if (isFirst) ink = board.cells[cell] === tool ? 0 : tool;
     if (tool !== BLOCKED && (!isFirst || board.cells[cell] === BLOCKED)) return;
     if (ink > 0 && placed(board, ink) >= board.stock[ink - 1]) {
@@ -104,12 +114,23 @@ export function balloonsView(host: Host<Board, State>): View {
     change(next);
   }
 
-  function change(next: Board): void {
-    host.save((board = next), state());
+  function replace(next: Board): void {
+    history.push(board);
+    change(next, true);
+  }
+
+  function change(next: Board, isReplacement = false): void {
+    // A hint is for one move, and is not given again when Undo comes back to its board.
+    found.hinted = undefined;
+    board = next;
+    host.save(board, state(), isReplacement);
     refresh();
   }
 
   function draw(): void {
+    const { solution, number = 1, count, explanation, hinted } = found;
+    const misplaced = explanation?.repair?.move.map(([row, column]) => (row - 1) * board.width + column - 1);
+    const hintText = hinted && t.hintText(t.place(Math.floor(hinted.cell / board.width) + 1, (hinted.cell % board.width) + 1), hinted.lift, hinted.forced);
     const suggested = reveal.checked ? solution : board.cells.map((_, at) => (at === hinted?.cell ? hinted.lift : 0));
     grid.show(board, { suggested, marked: hinted ? [hinted.cell] : misplaced });
     counters.forEach((counter, at) => counter.show(board.stock[at]));
@@ -122,81 +143,103 @@ export function balloonsView(host: Host<Board, State>): View {
     const [rows, columns] = torques(board);
     const isStarted = board.cells.some((cell) => cell > 0);
     const isFull = LIFTS.every((lift) => placed(board, lift) === board.stock[lift - 1]);
-    tilt.textContent = remark || (!isStarted ? "" : rows || columns ? t.tilts(t.tilt([rows, columns])) : isFull ? t.finished : t.level);
+    tilt.textContent = remark || hintText || (!isStarted ? "" : rows || columns ? t.tilts(t.tilt([rows, columns])) : isFull ? t.finished : t.level);
     total.textContent = t.total(board.stock.reduce((sum, count, at) => sum + count * LIFTS[at], 0));
     position.textContent = solution ? t.number(number) : "";
     previous.disabled = !solution || number === 1;
-    next.disabled = !solution || BigInt(number) === count;
+    next.disabled = !solution || String(number) === count;
+  }
+
+  const hasStock = () => board.stock.some(Boolean);
+
+  /** Shows the count, or its lower bound, or else these words. */
+  function showCount(otherwise: string): void {
+    const { count, atLeast } = found;
+    if (count !== undefined) fill(status, h("p", { class: "count" }, t.solutions(BigInt(count))));
+    else fill(status, hasStock() && h("p", {}, atLeast ? t.atLeast(BigInt(atLeast)) : otherwise));
   }
 
   function work(job: (ask: Ask, text: string) => Promise<void>): void {
+    fill(notice);
     void host.engine.run((ask) => job(ask, toYaml(board)), (reason) => {
-      if (count === undefined) fill(status, h("p", {}, atLeast ? t.atLeast(atLeast) : reason instanceof Failure ? t.unknown : t.stopped));
-      if (count !== undefined || atLeast || reason instanceof Failure) fill(advice, ending(reason));
+      const isFailure = reason instanceof Failure;
+      const isSaidAbove = hasStock() && !isFailure && found.count === undefined && found.atLeast === undefined;
+      showCount(isFailure ? t.unknown : t.stopped);
+      fill(notice, !isSaidAbove && ending(reason));
     });
   }
 
-  async function finishCount(ask: Ask, text: string): Promise<void> {
-    if (count === undefined) fill(status, h("p", {}, t.counting));
-    count ??= BigInt((await ask("count", text, {}, ({ at_least = "0" }) => (atLeast = BigInt(at_least)) && fill(status, h("p", {}, t.atLeast(atLeast))))).count);
-    fill(status, h("p", { class: "count" }, t.solutions(count)));
+  function raiseBound(bound = "0"): void {
+    if (BigInt(bound) <= BigInt(found.atLeast ?? 0)) return;
+    found.atLeast = bound;
+    showCount(t.counting);
+  }
+
+  /** Finds what is still missing: the wanted solution, the count, and the reason if there is no solution. */
+  async function complete(ask: Ask, text: string, wanted = found.number ?? 1): Promise<void> {
+    if (!hasStock()) return;
+    if (found.count !== "0" && found.number !== wanted) {
+      const solution = (await ask("solve", text, { number: wanted })).solution?.cell?.flat();
+      if (solution) Object.assign(found, { solution, number: wanted });
+      else if (wanted === 1) found.count = "0";
+    }
+    draw();
+    showCount(t.counting);
+    found.count ??= (await ask("count", text, {}, (news) => raiseBound(news.at_least))).count;
+    showCount(t.counting);
+    draw();
+    if (found.count !== "0" || found.explanation) return;
+    found.explanation = (await ask("explain", text, {})).explanation ?? undefined;
+    showAdvice();
     draw();
   }
 
-  function turnTo(wanted: number): void {
-    work(async (ask, text) => {
-      const found = (await ask("solve", text, { number: wanted })).solution?.cell?.flat();
-      if (found) [solution, number] = [found, wanted];
-      else if (wanted === 1) count = 0n;
-      draw();
-      await finishCount(ask, text);
-      const { explanation } = count ? { explanation: null } : await ask("explain", text, {});
-      if (!explanation) return;
-      misplaced = explanation.repair?.move.map(([row, column]) => (row - 1) * board.width + column - 1) ?? [];
-      fill(advice, reasons(board, explanation, history.length > 0));
-      draw();
-    });
+  function showAdvice(): void {
+    fill(advice, found.explanation && reasons(board, found.explanation, history.length > 0));
   }
 
   function refresh(): void {
-    [solution, count, hinted, misplaced, remark, number, atLeast] = [undefined, undefined, undefined, [], "", 1, 0n];
-    const isEmpty = board.stock.every((count) => count === 0);
-    fill(advice);
-    if (isEmpty) remark = t.start;
-    fill(status, !isEmpty && h("p", {}, t.working));
-    if (isEmpty) host.engine.stop(false);
-    else turnTo(1);
+    found = keptResults<Results>("balloons", toYaml(board));
+    remark = hasStock() ? "" : t.start;
+    showAdvice();
+    showCount(t.working);
+    work(complete);
     draw();
   }
 
   function hint(): void {
     setReveal(false);
     work(async (ask, text) => {
-      hinted = (await ask("next balloon", text, {})).hint ?? undefined;
-      if (!hinted) return refresh();
-      remark = t.hintText(t.place(Math.floor(hinted.cell / board.width) + 1, (hinted.cell % board.width) + 1), hinted.lift, hinted.forced);
-      solution ??= (await ask("solve", text, { number })).solution?.cell?.flat();
-      draw();
-      await finishCount(ask, text);
+      found.hinted = (await ask("next balloon", text, {})).hint ?? undefined;
+      await complete(ask, text);
     });
   }
 
   /** Keeps the size and the stock, and blocks cells until one solution is left. */
   function generate(): void {
-    const open = { ...emptyBoard(height(board), board.width), stock: board.stock.some(Boolean) ? board.stock : USUAL_STOCK };
-    fill(advice, h("p", {}, t.working));
-    work(async (ask) => {
-      const { text } = await ask("generate", toYaml(open), { seed: randomSeed() });
-      const cells = text === null ? undefined : (await ask("read", text, {})).board?.cells;
-      if (!cells) return void fill(advice, h("p", {}, t.noPuzzle));
+    const open = { ...emptyBoard(height(board), board.width), stock: hasStock() ? board.stock : USUAL_STOCK };
+    work(async (ask, text) => {
+      fill(notice, h("p", {}, t.working));
+      const puzzle = await newPuzzle(ask, toYaml(open), "board");
+      if (typeof puzzle !== "string") {
+        fill(notice, puzzle);
+        return complete(ask, text);
+      }
+      const { cells } = (await ask("read", puzzle, {})).board!;
       reveal.checked = false;
-      edit((next) => Object.assign(next, open, { cells }));
+      replace({ ...open, cells });
     });
   }
 
-  const printBoth = () => work((ask, text) => print(ask, text).then(() => finishCount(ask, text)));
+  function printBoth(): void {
+    work(async (ask, text) => {
+      await print(await ask("sheets", text, {}));
+      await complete(ask, text);
+    });
+  }
+
   const invert = () => edit((next) => (next.cells = next.cells.map((cell) => (cell === BLOCKED ? 0 : BLOCKED))));
-  const clear = () => edit((next) => Object.assign(next, emptyBoard(height(next), next.width)));
+  const clear = () => replace(emptyBoard(height(board), board.width));
   const element = h("div", { class: "columns" },
     h("section", {},
       h("div", { class: "row" }, size, button(t.invert, invert), button(t.clear, clear), undo),
@@ -212,6 +255,7 @@ export function balloonsView(host: Host<Board, State>): View {
       h("div", { class: "row spread" }, h("h2", {}, t.stock), total),
       h("div", { class: "counters" }, counters.map((counter) => counter.element)),
       h("div", { class: "row" }, button(t.newPuzzle, generate), button(t.print, printBoth)),
+      notice,
       advice,
       h("ul", { class: "note" }, h("li", {}, t.gradeNote), h("li", {}, t.offCentreNote)),
     ),

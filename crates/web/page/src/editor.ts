@@ -1,18 +1,23 @@
 // The text editor: YAML, with completion and with marks in place.
 
 import { type CompletionContext, type CompletionResult, acceptCompletion, autocompletion, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyField, historyKeymap, insertNewline } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap, insertNewline, isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension } from "@codemirror/state";
+import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { button } from "./dom";
 import type { Mark, Vocabulary } from "./engine";
 import { t } from "./strings";
+import { MOST_UNDONE } from "./view";
 
 /** The editor's state without its text, which is the draft's content. */
 export interface Kept { selection: unknown; history: unknown }
+
+/** Marks the edit that puts a whole other puzzle in place of the text. */
+const REPLACEMENT = Annotation.define<boolean>();
 
 function restored(doc: string, kept: Partial<Kept>, extensions: Extension): EditorState {
   try {
@@ -54,11 +59,14 @@ const takeSuggestion = (view: EditorView): boolean => (selectedCompletion(view.s
 
 export class Editor {
   vocabulary?: Vocabulary;
+  /** For those who have no keyboard. */
+  readonly undoButton = button(t.undo, () => undo(this.view));
+  readonly redoButton = button(t.redo, () => redo(this.view));
   private readonly view: EditorView;
 
-  constructor(text: string, kept: Partial<Kept>, on: { change(text: string, kept: Kept): void; run(): void }) {
+  constructor(text: string, kept: Partial<Kept>, on: { change(text: string, kept: Kept, isReplacement: boolean): void; run(): void }) {
     const extensions = [
-      lineNumbers(), lintGutter(), history(), yaml(), syntaxHighlighting(classHighlighter), EditorView.lineWrapping,
+      lineNumbers(), lintGutter(), history({ minDepth: MOST_UNDONE }), yaml(), syntaxHighlighting(classHighlighter), EditorView.lineWrapping,
       // What is typed must be what is there: Enter neither indents, nor takes a suggestion that nobody has chosen.
       autocompletion({ override: [(context) => (this.vocabulary ? completions(this.vocabulary, context) : null)], selectOnOpen: false, icons: false, interactionDelay: 0 }),
       keymap.of([{ key: "Mod-Enter", run: () => (on.run(), true) }, { key: "Enter", run: insertNewline, shift: insertNewline }, { key: "Tab", run: takeSuggestion }, ...defaultKeymap, ...historyKeymap]),
@@ -66,10 +74,17 @@ export class Editor {
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
         const { doc, ...state } = update.state.toJSON({ history: historyField });
-        on.change(doc, state);
+        this.enableButtons();
+        on.change(doc, state, update.transactions.some((edit) => edit.annotation(REPLACEMENT)));
       }),
     ];
     this.view = new EditorView({ state: restored(text, kept, extensions) });
+    this.enableButtons();
+  }
+
+  private enableButtons(): void {
+    this.undoButton.disabled = undoDepth(this.view.state) === 0;
+    this.redoButton.disabled = redoDepth(this.view.state) === 0;
   }
 
   get element(): HTMLElement {
@@ -81,8 +96,9 @@ export class Editor {
   }
 
   /** As one edit, which Undo takes back. */
-  replace(text: string): void {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
+  setText(text: string, { isReplacement = false } = {}): void {
+    const annotations = [isolateHistory.of("full"), REPLACEMENT.of(isReplacement)];
+    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text }, annotations });
   }
 
   showMarks(marks: Mark[], severity: "error" | "warning"): void {

@@ -26,6 +26,8 @@ export interface Explanation {
   slips?: Slip[];
 }
 
+export interface Explained { explanation: Explanation | null; text?: string; marks?: Omit<Mark, "message">[] }
+
 export interface Hint {
   subject: "solution" | "optimum" | "plan";
   unique: boolean | null;
@@ -42,6 +44,8 @@ export interface Tree { nodes: TreeNode[]; links: [number, number, boolean][] }
 export interface Scores { penalty?: string[]; penalty_bound?: string[]; objective?: string[]; bound?: string[] }
 /** One solution, as the command writes it in each format. */
 export interface Result { text: string; json: string; csv: string; svg: string | null; scores: Scores; proved: boolean }
+/** What is printed, as SVG. */
+export interface Sheets { puzzle: string | null; solution: string | null }
 export interface Vocabulary { keys: Record<string, string[]>; functions: string[] }
 /** What "best" and "count" have found so far. */
 export interface News { result?: Result | null; at_least?: string }
@@ -52,6 +56,8 @@ export interface Outline {
   board?: { width: number; cells: number[]; stock: [number, number][] };
   river?: River;
   clues?: true;
+  /** The direction of each rank of the objective, with the penalty first. */
+  maximize?: boolean[];
   /** The unsolved puzzle as SVG, if the file says how it is drawn. */
   picture: string | null;
   warnings: Mark[];
@@ -62,13 +68,13 @@ interface Requests {
   resize: [{ group?: string; count: number }, { text: string | null }];
   solve: [{ number: number }, { solution: { cell?: number[][] } | null }];
   best: [{}, { result: Result | null }];
-  generate: [{ seed: number }, { text: string | null }];
-  sheets: [{}, { puzzle: string | null; solution: string | null }];
+  generate: [{ seed: number }, { text: string | null; status: "unsatisfiable" | "never_unique" | null }];
+  sheets: [{}, Sheets];
   /** `file` has a character for each byte. */
   table: [{ name: string; file: string }, { text: string; param: string }];
   vocabulary: [{}, Vocabulary];
   count: [{ shortest?: boolean }, { count: string; optimal: boolean }];
-  explain: [{}, { explanation: Explanation | null; text?: string; marks?: Omit<Mark, "message">[] }];
+  explain: [{}, Explained];
   hint: [{}, { hint: Hint | null }];
   "next balloon": [{}, { hint: { cell: number; lift: number; forced: boolean } | null }];
   check: [{ answer: object }, { broken: Rule[]; remarks: string[]; step: number | null }];
@@ -78,7 +84,7 @@ interface Requests {
 export type Ask = <Name extends keyof Requests>(command: Name, text: string, more: Requests[Name][0], onNews?: (news: News) => void) => Promise<Requests[Name][1]>;
 
 export class Failure extends Error {
-  constructor(message: string, readonly kind: "input" | "memory" | "crash" | "other" = "other", readonly marks: Mark[] = []) {
+  constructor(message: string, readonly kind: "input" | "memory" | "undecided" | "crash" | "other" = "other", readonly marks: Mark[] = []) {
     super(message);
   }
 }

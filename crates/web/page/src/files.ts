@@ -1,7 +1,7 @@
 // Getting things into and out of the page: files, the clipboard and the printer.
 
 import { button, fill, h, picture } from "./dom";
-import type { Ask } from "./engine";
+import type { Sheets } from "./engine";
 import { t } from "./strings";
 
 export function download(name: string, type: string, text: string): void {
@@ -20,11 +20,11 @@ export async function bytesOf(file: File): Promise<string> {
   return Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join("");
 }
 
-/** `undefined` unless it is UTF-8, or UTF-16 with a byte order mark. */
+/** `undefined` unless it is UTF-8, or UTF-16 with a byte order mark. Its lines end as the editor's do. */
 export async function textOf(file: File): Promise<string | undefined> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   try {
-    return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {
     return undefined;
   }
@@ -52,8 +52,7 @@ export function acceptDrops(onFiles: (files: File[]) => void): void {
 }
 
 /** The puzzle and its solution each get a sheet, and the rest of the page none. */
-export async function print(ask: Ask, text: string): Promise<void> {
-  const { puzzle, solution } = await ask("sheets", text, {});
+export async function print({ puzzle, solution }: Sheets): Promise<void> {
   const sheet = (title: string, drawing: string | null) => drawing && h("section", {}, h("h2", {}, title), picture(drawing, title));
   const paper = fill(document.getElementById("paper")!, sheet(t.puzzle, puzzle), sheet(t.solution, solution));
   await Promise.all([...paper.querySelectorAll("img")].map((image) => image.decode()));

@@ -18,7 +18,7 @@ export function footer(view: View, draft: Draft, actions: { edit(): void; discar
     note.textContent = (await copy(link.value)) ? t.copied : "";
   };
   const save = () => download(`${draft.view}.yaml`, "application/yaml", view.yaml());
-  const discard = button(t.discard, () => confirm(t.discardForGood) && actions.discard());
+  const discard = button(t.discard, () => confirm(t.confirmDiscard) && actions.discard());
   const details = draft.view !== "model" && h("details", {}, h("summary", {}, t.showYaml), source, button(t.openInEditor, actions.edit));
   const refresh = () => {
     [source.textContent, link.hidden, note.textContent] = [view.yaml(), true, ""];

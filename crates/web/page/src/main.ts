@@ -5,11 +5,12 @@ import { button, fill, h } from "./dom";
 import { Engine } from "./engine";
 import { acceptDrops } from "./files";
 import { footer } from "./footer";
+import { storeResults } from "./kept-results";
 import { draftOf, isLink, linkedText, withoutLink } from "./links";
 import { modelView } from "./model";
 import { riverView } from "./river";
 import { Shelf } from "./shelf";
-import { type Draft, VIEWS, type ViewName, changeSettings, discard, firstDraft, loadTab, saveEdit, saveState, saveTab, settings } from "./store";
+import { type Draft, VIEWS, type ViewName, change, changeSettings, discard, firstDraft, loadTab, ownDraft, place, saveEdit, saveState, saveTab, settings, standing } from "./store";
 import { speak, t } from "./strings";
 import type { Host, View } from "./view";
 
@@ -26,7 +27,8 @@ function leaveLink(): void {
 }
 
 function switchTo(view: ViewName, draft = open[view]): void {
-  [tab.view, open[view]] = [view, draft];
+  tab.view = view;
+  place(tab, view, draft);
   changeSettings({ view });
   leaveLink();
   show();
@@ -58,32 +60,49 @@ function header(): HTMLElement {
 function show({ solvesAtOnce = false, isLinkBroken = false } = {}): void {
   language = speak(language);
   const draft = (open[tab.view] ??= firstDraft(tab.view));
-  const shelf = new Shelf(draft, (other) => switchTo(other.view, other));
+  const afterSaving = () => {
+    shelf.show();
+    changeSettings({ view: draft.view });
+    leaveLink();
+    saveTab(tab);
+    files.refresh();
+  };
+  const shelf = new Shelf(tab, draft, {
+    open: (other) => switchTo(other.view, other),
+    restore(other) {
+      place(tab, other.view, other);
+      saveEdit(other);
+      switchTo(other.view);
+    },
+    saveCurrent() {
+      saveEdit(draft);
+      afterSaving();
+    },
+  });
   const host: Host<any, any> = {
     engine,
     content: draft.content,
     state: Object(draft.state),
-    save(content, state) {
-      Object.assign(draft, { content, state });
-      shelf.show(saveEdit(draft));
-      changeSettings({ view: draft.view });
-      leaveLink();
-      saveTab(tab);
-      files.refresh();
+    save(content, state, isReplacement = false) {
+      change(tab, draft, content, state, isReplacement);
+      afterSaving();
     },
     keep(state) {
       draft.state = state;
       saveState(draft);
+      if (draft.isUnsaved) shelf.show();
       saveTab(tab);
     },
     open: (content) => switchTo(draft.view, { view: draft.view, content }),
+    openOwn: (content) => switchTo(draft.view, ownDraft(draft.view, content)),
   };
   const top = header();
   const view = draft.view === "balloons" ? balloonsView(host) : draft.view === "river" ? riverView(host) : modelView(host, solvesAtOnce);
   current = view;
   const files = footer(view, draft, {
     edit: () => {
-      [tab.view, open.model] = ["model", { view: "model", content: view.yaml() }];
+      tab.view = "model";
+      place(tab, "model", { view: "model", content: view.yaml() });
       leaveLink();
       show({ solvesAtOnce: true });
     },
@@ -93,6 +112,8 @@ function show({ solvesAtOnce = false, isLinkBroken = false } = {}): void {
     },
   });
   window.onstorage = () => shelf.show();
+  // A page that the browser had put to sleep has missed those events.
+  window.onpageshow = () => shelf.show();
   const alert = isLinkBroken && h("p", { class: "card broken", role: "alert" }, t.brokenLink);
   fill(document.getElementById("app")!, top, neverShrinking(h("main", {}, alert, shelf.element, view.element)), files.element);
   saveTab(tab);
@@ -103,7 +124,7 @@ async function follow(): Promise<void> {
   const { hash } = location;
   if (tab.link?.hash === hash) return show({ solvesAtOnce: true });
   if (tab.link) {
-    open[tab.view] = tab.link.replaced;
+    place(tab, tab.view, tab.link.replaced);
     [tab.view, tab.link] = [tab.link.view, undefined];
   }
   const text = isLink(hash) ? linkedText(hash) : undefined;
@@ -111,7 +132,8 @@ async function follow(): Promise<void> {
   await engine.run(async (ask) => {
     const draft = await draftOf(ask, text);
     tab.link = { hash, view: tab.view, replaced: open[draft.view] };
-    [tab.view, open[draft.view]] = [draft.view, draft];
+    tab.view = draft.view;
+    place(tab, draft.view, draft);
     show({ solvesAtOnce: true });
   }, () => show());
 }
@@ -119,6 +141,14 @@ async function follow(): Promise<void> {
 acceptDrops((files) => {
   if (tab.view !== "model") switchTo("model");
   current?.take?.(files);
+});
+
+// A phone may end a hidden page without another event.
+document.addEventListener("visibilitychange", storeResults);
+window.addEventListener("pagehide", storeResults);
+window.addEventListener("beforeunload", (event) => {
+  const drafts = [...Object.values(open), ...tab.aside];
+  if (drafts.some((draft) => draft && standing(draft) === "refused")) event.preventDefault();
 });
 
 // A browser that can't compile the engine, or get this far, is told that it is too old; see index.html.

@@ -19,6 +19,15 @@ function score(name: string, values: string[] | undefined, bounds: string[] | un
   return h("p", { class: "score" }, standing, bounds && t.gap(t.list(bounds), gap(values, bounds)));
 }
 
+/** Whether a solution ranks below another of the same model. */
+export function isWorse(result: Result, other: Result, maximize: boolean[]): boolean {
+  const ranks = ({ scores }: Result) => [...(scores.penalty ?? []), ...(scores.objective ?? [])].map(BigInt);
+  const own = ranks(result);
+  const others = ranks(other);
+  const rank = own.findIndex((value, at) => value !== others[at]);
+  return rank >= 0 && (maximize[rank] ? own[rank] < others[rank] : own[rank] > others[rank]);
+}
+
 export function resultReport({ text, json, csv, svg, scores, proved }: Result, isDrawn: boolean): HTMLElement {
   const note = h("span", { class: "note" });
   const save = (format: string, type: string, content: string) => button(format, () => download(`solution.${format.toLowerCase()}`, type, content), { "aria-label": t.saveAs(format) });

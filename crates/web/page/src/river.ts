@@ -5,14 +5,24 @@ import { button, counter, fill, h, menu, options } from "./dom";
 import type { Ask, River, RiverRule, State, Tree } from "./engine";
 import { company, drawTree, initials, isBoatLeft, leftBank, rightBank, tokens } from "./river-drawing";
 import { t } from "./strings";
-import { type Host, type View, ending } from "./view";
+import { type Host, MOST_UNDONE, type View, ending } from "./view";
 
 const crew = (from: State, to: State): number[] => from.slice(0, -1).map((heads, group) => Math.abs(heads - to[group]));
 
-interface Kept {
+/** What Undo goes back to. */
+interface Moment {
+  text: string;
   /** The states so far: from a plan, or from the pupil's own crossings. */
   path: State[];
+  /** Whether the pupil made any of the crossings. */
+  isByHand: boolean;
+}
+
+interface Kept extends Omit<Moment, "text"> {
+  history: Moment[];
   chosen: number;
+  /** The number of crossings in the plans on show, or 0 for any. */
+  wantedLength: number;
   /** Numbers on the counters that are not yet in the file, by group; "" is the seats. */
   pending: [string, number][];
 }
@@ -20,6 +30,12 @@ interface Kept {
 const MOST_CROSSINGS = 10_000;
 /** Where the plans are too many to know all their lengths, so many are offered. */
 const OFFERED_LENGTHS = 10;
+
+/** A stored path, if it is of the river with this start. */
+function validPath(path: State[] | undefined, start: State): State[] {
+  const isState = (state: State) => Array.isArray(state) && state.length === start.length && state.every((value, at) => 0 <= value && value <= start[at]);
+  return Array.isArray(path) && String(path[0]) === String(start) && path.every(isState) ? path : [start];
+}
 
 function ruleList({ rules }: River): HTMLElement {
   const item = ({ name, text, banks, boat }: RiverRule) =>
@@ -33,9 +49,13 @@ export function riverView(host: Host<string, Kept>): View {
   let river: River = { groups: [], seats: 1, counted: false, rules: [] };
   let plans: State[][] = [];
   let tree: Tree | null = null;
-  let chosen = 0;
+  let chosen = Number(host.state.chosen) || 0;
+  let wantedLength = Number(host.state.wantedLength) || 0;
   let path: State[] = [];
-  const kept = (): Kept => ({ path: path.slice(0, MOST_CROSSINGS), chosen, pending: [...pending] });
+  // Where a draft does not say who made its crossings, they may be the pupil's.
+  let isByHand = host.state.isByHand ?? (host.state.path?.length ?? 0) > 1;
+  const history = Array.isArray(host.state.history) ? host.state.history.filter((moment) => typeof moment?.text === "string") : [];
+  const kept = (): Kept => ({ path: path.slice(0, MOST_CROSSINGS), isByHand, history: history.slice(-MOST_UNDONE), chosen, wantedLength, pending: [...pending] });
   let aboard: number[] = [];
   let isSettled = false;
 
@@ -45,17 +65,53 @@ export function riverView(host: Host<string, Kept>): View {
   const [rules, reason] = [h("div"), h("div", { "aria-live": "polite" })];
   const here = () => path[path.length - 1];
   const isOnPlan = (plan: State[] | undefined) => path.every((state, at) => String(state) === String(plan?.[at]));
-  const [back, forward, cross] = [button(t.back, () => goTo(path.slice(0, -1))), button(t.step, () => goTo(plans[chosen]?.slice(0, path.length + 1) ?? [])), button(t.cross, tryCrossing, { class: "primary" })];
-  const choose = (by: number) => () => plans[chosen + by] && goTo(plans[(chosen += by)].slice(0, 1));
+  const back = button(t.back, () => move(path.slice(0, -1)));
+  const forward = button(t.step, () => move(plans[chosen]?.slice(0, path.length + 1) ?? []));
+  const cross = button(t.cross, tryCrossing, { class: "primary" });
+  const undo = button(t.undo, goBack, { disabled: true });
+  const choose = (by: number) => () => plans[chosen + by] && move(plans[(chosen += by)].slice(0, 1));
   const [previous, next] = [button("‹", choose(-1), { "aria-label": t.previous }), button("›", choose(1), { "aria-label": t.next })];
 
-  const length = menu(t.length, [["", t.anyLength]], (steps) => work((ask) => (steps ? findPlansOf(ask, Number(steps)) : findPlans(ask))));
+  const length = menu(t.length, [["", t.anyLength]], (steps) => {
+    wantedLength = Number(steps);
+    chosen = 0;
+    if (pending.size > 0 || path.length === 0) return open();
+    host.keep(kept());
+    work(findPlans);
+  });
+
+  /**
+   * Changes the path for the visitor. Only a change that involves crossings made by hand is a step to undo, so however
+   * many plans are looked at meanwhile, one Undo brings those crossings back.
+   */
+  function move(states: State[], isOwnCrossing = false): void {
+    if (states.length === 0) return;
+    const isUndoable = isByHand || isOwnCrossing;
+    const isErased = isByHand && states.length === 1;
+    if (isUndoable) history.push({ text, path, isByHand });
+    isByHand = isUndoable && states.length > 1;
+    goTo(states);
+    if (isErased) fill(verdict, h("p", {}, t.undoCrossings));
+    if (isUndoable) host.save(text, kept());
+    else host.keep(kept());
+  }
+
+  function goBack(): void {
+    const earlier = history.at(-1);
+    if (!earlier) return;
+    if (earlier.text !== text || pending.size > 0) {
+      pending.clear();
+      return open(earlier);
+    }
+    history.pop();
+    isByHand = earlier.isByHand;
+    goTo(validPath(earlier.path, path[0]));
+    host.save(text, kept());
+  }
 
   function goTo(states: State[]): void {
-    if (states.length === 0) return;
     [path, aboard] = [states, river.groups.map(() => 0)];
     if (!isOnPlan(plans[chosen]) && plans.some(isOnPlan)) chosen = plans.findIndex(isOnPlan);
-    host.keep(kept());
     const isAcross = here().every((value) => value === 0);
     const last = path.length > 1 && t.crossing(company(river, crew(path[path.length - 2], here())), !isBoatLeft(here()));
     fill(verdict, h("p", {}, isAcross ? t.across(path.length - 1) : last ? `${path.length - 1}. ${last}` : t.tryIt));
@@ -74,6 +130,7 @@ export function riverView(host: Host<string, Kept>): View {
     const boat = h("div", { class: `boat ${isBoatLeft(here()) ? "left" : "right"}`, role: "group", "aria-label": t.boatAt(isBoatLeft(here())) }, tokens(river, aboard, board(-1), t.disembark));
     fill(scene, bank(leftBank(river, here()), isBoatLeft(here()), t.leftBank), h("div", { class: "water" }, boat), bank(rightBank(river, here()), !isBoatLeft(here()), t.rightBank));
     const plan = plans[chosen] ?? [];
+    undo.disabled = history.length === 0;
     back.disabled = path.length < 2;
     forward.disabled = !isOnPlan(plan) || path.length === plan.length;
     cross.disabled = here().every((value) => value === 0);
@@ -104,8 +161,7 @@ export function riverView(host: Host<string, Kept>): View {
       // A fault with no step is only that the goal is not reached yet, unless the start itself breaks a rule.
       const faults = broken.filter((rule) => step !== null || rule.rule !== "goal");
       if (step === null && faults.length === 0) {
-        goTo([...path, here().map((value, at) => value + way * (aboard[at] ?? 1))]);
-        host.save(text, kept());
+        move([...path, here().map((value, at) => value + way * (aboard[at] ?? 1))], true);
       } else {
         const sentence = step === null ? t.unsafeStart : t.breaks;
         fill(verdict, faults.map((rule) => h("p", { class: "broken" }, sentence(t.rule(rule.rule ?? rule.text), t.where(rule.instance)))));
@@ -115,18 +171,26 @@ export function riverView(host: Host<string, Kept>): View {
   }
 
   async function findPlans(ask: Ask): Promise<void> {
+    isSettled = false;
+    fill(status, h("p", {}, t.working));
     const shortest = BigInt((await ask("count", text, { shortest: true })).count);
     let found = await ask("plans", text, {});
     const isAll = found.complete;
     if (!isAll) found = await ask("plans", text, { shortest: true });
-    [plans, tree, isSettled] = [found.plans, found.tree, true];
+    const fewestCrossings = (found.plans[0]?.length ?? 1) - 1;
     // Every plan has an odd number of crossings.
-    const lengths = isAll ? [...new Set(plans.map((plan) => plan.length - 1))] : Array.from({ length: OFFERED_LENGTHS }, (_, at) => plans[0].length - 1 + 2 * at);
+    const lengths = isAll ? [...new Set(found.plans.map((plan) => plan.length - 1))] : Array.from({ length: OFFERED_LENGTHS }, (_, at) => fewestCrossings + 2 * at);
+    if (!lengths.includes(wantedLength)) wantedLength = 0;
     fill(length, options([["", t.anyLength], ...lengths.map((steps): [string, string] => [String(steps), t.crossings(steps)])]));
+    length.value = String(wantedLength || "");
+    if (wantedLength) found = await ask("plans", text, { steps: wantedLength });
+    plans = found.plans;
+    tree = found.tree;
     if (!isOnPlan(plans[chosen])) chosen = Math.max(0, plans.findIndex(isOnPlan));
     const { explanation } = shortest ? { explanation: null } : await ask("explain", text, {});
-    fill(status, h("p", { class: "count" }, isAll ? t.plans(plans.length) : t.manyPlans));
-    if (!explanation) fill(reason, t.shortest(shortest, plans[0].length - 1));
+    isSettled = true;
+    fill(status, h("p", { class: "count" }, (wantedLength ? found.complete : isAll) ? t.plans(plans.length) : t.manyPlans));
+    if (!explanation) fill(reason, t.shortest(shortest, fewestCrossings));
     else {
       const names = explanation.conflict.map((rule) => t.rule(rule.rule ?? rule.text));
       fill(reason, t.blockedBy(explanation.reachable ?? 0, names, explanation.together ?? false));
@@ -134,39 +198,39 @@ export function riverView(host: Host<string, Kept>): View {
     draw();
   }
 
-  async function findPlansOf(ask: Ask, steps: number): Promise<void> {
-    fill(status, h("p", {}, t.working));
-    const found = await ask("plans", text, { steps });
-    [plans, tree] = [found.plans, found.tree];
-    chosen = Math.max(0, plans.findIndex(isOnPlan));
-    fill(status, h("p", { class: "count" }, found.complete ? t.plans(plans.length) : t.manyPlans));
-    draw();
-  }
-
-  /** The pupil's crossings, if they are of this river. */
-  function keptPath(start: State): State[] {
-    const { path } = host.state;
-    const isState = (state: State) => Array.isArray(state) && state.length === start.length && state.every((value, at) => 0 <= value && value <= start[at]);
-    return Array.isArray(path) && String(path[0]) === String(start) && path.every(isState) ? path : [start];
-  }
-
-  /** A change stays pending until it is in the file, so one that overtakes another takes that one along. */
-  function open(): void {
+  /**
+   * Reads the file, or the one of an earlier moment. A change stays pending until it is in the file, so one that
+   * overtakes another takes that one along.
+   */
+  function open(earlier?: Moment): void {
+    isSettled = false;
     fill(status, h("p", {}, t.working));
     fill(reason);
     work(async (ask) => {
-      let changed = text;
+      let changed = earlier?.text ?? text;
       for (const [group, count] of pending) changed = (await ask("resize", changed, { group: group || undefined, count })).text ?? changed;
-      const [isFirst, isChanged] = [path.length === 0, pending.size > 0];
       river = (await ask("read", changed, {})).river ?? river;
-      [text, plans, tree, isSettled] = [changed, [], null, false];
-      chosen = isChanged ? 0 : Number(host.state.chosen) || 0;
+      const isFirst = path.length === 0;
+      const isChanged = pending.size > 0;
+      const before: Moment = { text, path: isFirst ? (host.state.path ?? []) : path, isByHand };
+      const wanted = earlier ?? (isChanged ? { path: [], isByHand: false } : before);
+      if (earlier) history.splice(history.indexOf(earlier));
+      if (isChanged) history.push(before);
+      if (earlier || isChanged) {
+        chosen = 0;
+        wantedLength = 0;
+      }
+      text = changed;
+      isByHand = wanted.isByHand;
+      plans = [];
+      tree = null;
       pending.clear();
-      if (isFirst) showSettings();
+      if (isFirst || earlier) showSettings();
       fill(rules, ruleList(river));
-      const start = [...river.groups.map(([, heads]) => heads), 1];
-      goTo(isChanged ? [start] : keptPath(start));
-      if (isChanged) host.save(text, kept());
+      goTo(validPath(wanted.path, [...river.groups.map(([, heads]) => heads), 1]));
+      if (isChanged && before.isByHand) fill(verdict, h("p", {}, t.undoCrossings));
+      if (earlier || isChanged) host.save(text, kept());
+      else host.keep(kept());
       await findPlans(ask);
     });
   }
@@ -189,8 +253,8 @@ export function riverView(host: Host<string, Kept>): View {
   // On a phone the tree comes right after the buttons that step through it.
   const element = h("div", { class: "columns river" },
     h("section", {},
-      h("div", { class: "row" }, classics), settings, scene, legend,
-      h("div", { class: "row" }, cross, back, forward, button(t.restart, () => goTo(path.slice(0, 1)))),
+      h("div", { class: "row spread" }, classics, undo), settings, scene, legend,
+      h("div", { class: "row" }, cross, back, forward, button(t.restart, () => move(path.slice(0, 1)))),
       verdict,
     ),
     h("section", { class: "beside" }, picture, h("p", { class: "note" }, t.treeKey)),

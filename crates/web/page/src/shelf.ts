@@ -1,8 +1,8 @@
-// The row that keeps the visitor's other drafts one tap away. Its height never changes.
+// The row that says whether the work is saved, and keeps the other drafts one tap away. Its height never changes.
 
 import { type Board, height } from "./board";
 import { button, fill, h } from "./dom";
-import { type Draft, ownDrafts } from "./store";
+import { type Draft, type Tab, ownDrafts, standing } from "./store";
 import { t } from "./strings";
 
 function title({ view, content, edited = 0 }: Draft): string {
@@ -14,17 +14,34 @@ function title({ view, content, edited = 0 }: Draft): string {
   return `${when} ${text.match(/^(?:name|travell?ers): *[{["']?(.+)/m)?.[1] ?? text.trim().split("\n")[0]}`;
 }
 
+interface ShelfActions {
+  open(draft: Draft): void;
+  /** Saves a draft that storage does not hold, and shows it. */
+  restore(draft: Draft): void;
+  saveCurrent(): void;
+}
+
 export class Shelf {
   readonly element = h("div", { class: "shelf", role: "group", "aria-label": t.myWork });
 
-  constructor(private readonly current: Draft, private readonly open: (draft: Draft) => void) {
+  constructor(private readonly tab: Tab, private readonly current: Draft, private readonly on: ShelfActions) {
     this.show();
   }
 
-  show(isSaved = true): void {
-    const others = ownDrafts(this.current.view).filter((draft) => draft.key !== this.current.key || draft.edited !== this.current.edited);
-    const buttons = others.map((draft) => button(title(draft).slice(0, 60), () => this.open(draft)));
-    const note = !isSaved ? t.notSaved : others.length ? t.myWork + t.colon : t.savedHere;
-    fill(this.element, h("span", { class: isSaved ? "note" : "note broken" }, note), buttons);
+  /** What it says is read from storage each time, since another tab may have changed that. */
+  show(): void {
+    const { current, on } = this;
+    const label = (draft: Draft) => title(draft).slice(0, 60);
+    const others = ownDrafts(current.view).filter((draft) => draft.key !== current.key || draft.edited !== current.edited);
+    const aside = this.tab.aside.filter((draft) => draft.view === current.view);
+    const buttons = [
+      ...aside.map((draft) => button((draft.isUnsaved ? t.unsaved : t.restore) + t.colon + label(draft), () => on.restore(draft), { class: "aside" })),
+      ...others.map((draft) => button(label(draft), () => on.open(draft))),
+    ];
+    const now = standing(current);
+    const isAtRisk = now !== "saved" && now !== "unedited";
+    const note = isAtRisk || buttons.length === 0 ? t.standings[now] : t.myWork + t.colon;
+    const saveAgain = (now === "refused" || now === "deleted") && button(t.saveAgain, on.saveCurrent);
+    fill(this.element, h("span", { class: isAtRisk ? "note broken" : "note" }, note), saveAgain, buttons);
   }
 }

@@ -9,13 +9,21 @@ export interface Host<Content, State> {
   content: Content;
   /** As it was last kept. It comes from storage, so any of it may be missing. */
   state: Partial<State>;
-  /** Called whenever the user has changed the work. */
-  save(content: Content, state: State): void;
+  /**
+   * Called whenever the user has changed the work. A replacement is a whole other puzzle, such as New puzzle makes: it
+   * becomes a draft of its own, and what the visitor had made stays on the shelf. Either kind is a step to undo.
+   */
+  save(content: Content, state: State, isReplacement?: boolean): void;
   /** Keeps a change that is no work of the user's, such as the tool. */
   keep(state: State): void;
   /** Shows another puzzle, and leaves this one as it is. */
   open(content: Content): void;
+  /** Does the same with the visitor's own file, which is saved at once. */
+  openOwn(content: Content): void;
 }
+
+/** So many steps can be undone. Each view has them under `history` in its state. */
+export const MOST_UNDONE = 200;
 
 export interface View {
   element: HTMLElement;

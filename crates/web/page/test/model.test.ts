@@ -4,13 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { PAGE, ROOT, link } from "./browser";
-import { command, model, named, press, sees, visit } from "./visit";
-
-/** The editor draws only the lines in view, so the text is taken from the share link. */
-async function text(page: Page): Promise<string> {
-  await press(page, "Share a link");
-  return decodeURIComponent((await page.getByLabel("Link", { exact: true }).inputValue()).split("#model=")[1]);
-}
+import { command, drop, model, named, press, sees, text, visit } from "./visit";
 
 async function clear(page: Page): Promise<void> {
   for (const key of ["Control+a", "Backspace"]) await page.locator(".cm-content").press(key);
@@ -21,14 +15,6 @@ async function saved(page: Page, format: string): Promise<string> {
   await page.evaluate("URL.createObjectURL = (blob) => ((window.lastSaved = blob), 'blob:none'); HTMLAnchorElement.prototype.click = () => {}");
   await press(page, `Save as ${format}`);
   return page.evaluate("lastSaved.text()");
-}
-
-function drop(page: Page, files: Record<string, string>): Promise<void> {
-  return page.evaluate((files) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
-    document.querySelector("main")!.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, files);
 }
 
 visit("the gallery has every model, by subject", link("variables: {x: bool}"), async (page) => {

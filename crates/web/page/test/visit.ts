@@ -5,6 +5,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
+import { english } from "../src/strings-en";
+import { chinese } from "../src/strings-zh";
 import { CMODEL, IS_FIREFOX, ROOT, launch } from "./browser";
 
 const browser = await launch();
@@ -23,6 +25,23 @@ export async function write(page: Page, text: string): Promise<void> {
   await page.locator(".cm-content").press("Control+a");
   await page.keyboard.insertText(text);
 }
+
+/** The editor draws only the lines in view, so the text is taken from the share link. */
+export async function text(page: Page, words = english): Promise<string> {
+  await press(page, words.share);
+  return decodeURIComponent((await page.getByLabel(words.link, { exact: true }).inputValue()).split("#model=")[1]);
+}
+
+export function drop(page: Page, files: Record<string, string>): Promise<void> {
+  return page.evaluate((files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+    document.querySelector("main")!.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, files);
+}
+
+export const blocked = (page: Page, count: number) =>
+  page.waitForFunction((count) => document.querySelector(".cell") && document.querySelectorAll(".blocked").length === count, count);
 
 export async function centre(control: Locator): Promise<[number, number]> {
   const { x, y, width, height } = (await control.boundingBox())!;
@@ -54,6 +73,20 @@ export function visit(title: string, address: string, check: (page: Page) => Pro
       await own?.close();
     }
   });
+}
+
+export type Words = typeof english;
+
+/** A visit in each language. The check is given that language's words. */
+export function visitInBoth(title: string, address: string, check: (page: Page, words: Words) => Promise<void>): void {
+  visit(`${title}, in English`, address, (page) => check(page, english));
+  visit(`${title}, in Chinese`, address, (page) => check(page, chinese), { locale: "zh-CN" });
+}
+
+/** Scrolls to a button and touches it, as on a phone. */
+export async function touch(page: Page, control: string | Locator): Promise<void> {
+  const target = typeof control === "string" ? named(page, control) : control;
+  await (IS_FIREFOX ? target.click() : target.tap());
 }
 
 /** Returns the number of taps. */

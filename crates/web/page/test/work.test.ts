@@ -3,12 +3,10 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { PAGE, link } from "./browser";
-import { centre, model, named, press, sees, tap, visit, write, yaml } from "./visit";
+import { blocked, centre, model, named, press, sees, tap, visit, write, yaml } from "./visit";
 
 const MINE = "name: mine\nvariables: {x: 1..7}";
 const editor = (page: Page) => page.getByLabel("Model, in YAML");
-const blocked = (page: Page, count: number) => 
-  page.waitForFunction((count) => document.querySelector(".cell") && document.querySelectorAll(".blocked").length === count, count);
 
 /** One tap, on a button that is on the screen as it stands. */
 async function backToMyWork(page: Page): Promise<void> {
@@ -69,7 +67,7 @@ visit("only Delete takes a draft away", PAGE, async (page) => {
   await press(page, "Delete");
   await page.reload();
   await blocked(page, 0);
-  assert.equal(await page.locator(".shelf button").count(), 0);
+  assert.equal(await page.locator(".shelf button:not(.aside)").count(), 0);
 });
 
 /** A reload, another view and another language. */
@@ -115,6 +113,33 @@ visit("the first release's saved work opens", PAGE, async (page) => {
     await sees(later, answer);
   }
   assert.equal(await later.locator(".shelf button").count(), 0);
+});
+
+// As the second release stored them, with each view's state.
+const SECOND_RELEASE = {
+  "cmodel.2.draft.1-1": { view: "balloons", content: { width: 3, cells: [-1, 0, 0, 0, 0, 0, 0, 0, -1], stock: [2, 0, 0, 0, 0, 0] }, state: { history: [{ width: 3, cells: [-1, 0, 0, 0, 0, 0, 0, 0, 0], stock: [2, 0, 0, 0, 0, 0] }], tool: 1, reveals: false } },
+  "cmodel.2.draft.2-2": { view: "river", content: "travellers: {missionaries: 3, monsters: 3}\nseats: 2\nsafe: missionaries == 0 or missionaries >= monsters", state: { path: [[3, 3, 1], [3, 1, 0]], chosen: 0, pending: [] } },
+  "cmodel.2.draft.3-3": { view: "model", content: "name: mine!", state: { selection: { ranges: [{ anchor: 11, head: 11 }], main: 0 }, history: { done: [{ changes: [10, [1]], startSelection: { ranges: [{ anchor: 10, head: 10 }], main: 0 }, selectionsAfter: [] }], undone: [] } } },
+};
+
+visit("the second release's drafts open, with their history and crossings", PAGE, async (page) => {
+  const values = Object.entries(SECOND_RELEASE).map(([key, draft]) => [key, JSON.stringify({ ...draft, key, edited: 1_700_000_000_000 })]);
+  await page.evaluate((values) => values.forEach(([key, value]) => localStorage.setItem(key, value)), values);
+  const later = await page.context().newPage();
+  await later.goto(PAGE);
+  await sees(later, "3 solutions");
+  await sees(later, "Your work is saved");
+  assert.equal(await named(later, "Place lift 1").getAttribute("aria-pressed"), "true");
+  await press(later, "Undo");
+  await blocked(later, 1);
+  await press(later, "River");
+  await sees(later, "1. monsters ×2");
+  for (const name of ["Restart", "Undo"]) await press(later, name);
+  await sees(later, "1. monsters ×2");
+  await press(later, "Model");
+  await editor(later).getByText("mine!").waitFor();
+  await press(later, "Undo");
+  assert.equal(await editor(later).textContent(), "name: mine");
 });
 
 // Written out, so that they stay as they are whatever becomes of the code that makes links.
