@@ -19,7 +19,7 @@ pub fn explain(puzzle: &Puzzle, run: &Run) -> Result<Option<(Reason, Option<Stop
     run.check_fit(puzzle)?;
     let (reason, stop) = match &puzzle.body {
         Body::Model(model) => {
-            let Some(mut mus) = conflict::find(model, None, &run.strategy)? else { return Ok(None) };
+            let Some(mut mus) = conflict::find(model, &run.strategy)? else { return Ok(None) };
             let stop = mus.minimise(&run.strategy).err();
             mus.add_premises();
             let advice = kind(puzzle).advice(&run.strategy, stop.as_ref());

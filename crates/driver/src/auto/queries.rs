@@ -16,6 +16,13 @@ use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, Ticks, proceed};
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
+/// The most effort that the root of a relaxation may promise to take, for one subset of the constraints.
+#[cfg(not(target_family = "wasm"))]
+const LARGEST_ROOT: Ticks = 4_000_000_000;
+/// The budget of branch and cut for one subset of the constraints, in multiples of its root's effort.
+#[cfg(not(target_family = "wasm"))]
+const ROOTS_PER_QUESTION: Ticks = 4;
+
 /// How to make uniform draws.
 pub enum Draws<'a> {
     From(Sampler<'a>),
@@ -79,6 +86,37 @@ impl Strategy {
     /// For the best way to complete a start.
     pub fn effort_to_complete(&self) -> Ticks {
         KNOBS.completing_a_start
+    }
+
+    /// Whether questions about a conflict may go to the linear relaxation, which the page lacks.
+    pub fn uses_relaxation(&self) -> bool {
+        self.backend == Backend::Auto && cfg!(not(target_family = "wasm"))
+    }
+
+    /// By branch and cut, which gives up unless the root of its tree comes close to an answer.
+    #[cfg_attr(target_family = "wasm", allow(unused_variables))]
+    pub fn solve_by_relaxation(&self, flat: &Flat) -> Result<Verdict> {
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(mut tree) = cmodel_solve::lp::Tree::new(flat.clone(), &Default::default(), &self.context)
+            && tree.root_effort() <= LARGEST_ROOT
+        {
+            let effort = KNOBS.core_question + ROOTS_PER_QUESTION * tree.root_effort();
+            match cmodel_work::attempt(tree.search(0, effort))? {
+                Some(Some(values)) => return Ok(Verdict::Model(values)),
+                Some(None) if tree.floor() > 0 => return Ok(Verdict::Unsatisfiable),
+                _ => self.context.check_interrupt()?,
+            }
+        }
+        Ok(Verdict::GaveUp)
+    }
+
+    /// The positions of some constraints that can't all hold, if the linear relaxation shows that at its root.
+    #[cfg_attr(target_family = "wasm", allow(unused_variables))]
+    pub fn refute_by_relaxation(&self, flat: &Flat) -> Option<Vec<usize>> {
+        #[cfg(not(target_family = "wasm"))]
+        return cmodel_solve::lp::infeasible_subset(flat, LARGEST_ROOT, &self.context);
+        #[cfg(target_family = "wasm")]
+        None
     }
 
     /// Gives `sink` the record of each solution, once.

@@ -1,72 +1,96 @@
-//! A minimal set of the user's constraints that can't all hold.
+//! A minimal set of the user's constraints that can't all hold, found by deletion.
 //!
-//! Each constraint gets a switch, and nothing is simplified across constraints. Members are dropped one at a time,
-//! and each refutation's core drops more.
+//! Whole rules are dropped first, so that the conflict names few of them, and then their instances. Each refutation's
+//! core drops more. Where refutations come without a core, the chunk that is dropped at once grows instead.
 
-use crate::auto::{Consultant, Strategy};
-use crate::models::{any_solution, pinned};
-use cmodel_encode::flat::globals::decompose;
-use cmodel_encode::flat::{Flat, Lit};
-use cmodel_encode::ground::ground_with_switches;
+use super::subsets::{SubsetSolver, SubsetVerdict};
+use crate::auto::Strategy;
+use crate::models::any_solution;
 use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::{Constraint, Model, Ranking};
-use cmodel_solve::Verdict;
 use cmodel_work::Result;
+use std::sync::Arc;
 
 /// An unsatisfiable subset of the constraints, which is minimal once `minimise` has run to its end.
 pub struct Mus<'a> {
     model: &'a Model,
-    given: Option<Vec<Option<i64>>>,
+    /// The shown values that are fixed.
+    given: Vec<Option<i64>>,
     /// Positions in the model's constraints, rising.
     members: Vec<usize>,
     pub is_minimal: bool,
 }
 
-/// `None` if the constraints can all hold, with these shown values if they are given.
-pub fn find<'a>(model: &'a Model, given: Option<&[Option<i64>]>, strategy: &Strategy) -> Result<Option<Mus<'a>>> {
-    let (members, solution) =
-        ((0..model.constraints.len()).collect(), any_solution(model, given.unwrap_or_default(), strategy)?);
-    Ok(solution.is_none().then(|| Mus { model, given: given.map(<[_]>::to_vec), members, is_minimal: false }))
-}
-
-struct Switched {
-    flat: Flat,
-    switches: Vec<Lit>,
-    consultant: Consultant,
+/// `None` if the constraints can all hold.
+pub fn find<'a>(model: &'a Model, strategy: &Strategy) -> Result<Option<Mus<'a>>> {
+    let unranked = Model { ranking: Ranking::default(), ..model.clone() };
+    Ok(any_solution(&unranked, &[], strategy)?.is_none().then(|| Mus::of_all(model, &[])))
 }
 
 impl<'a> Mus<'a> {
+    /// For a model that is known to have no solution with these shown values.
+    pub fn of_all(model: &'a Model, given: &[Option<i64>]) -> Self {
+        Mus { model, given: given.to_vec(), members: (0..model.constraints.len()).collect(), is_minimal: false }
+    }
+
     pub fn constraints(&self) -> impl Iterator<Item = &'a Constraint> + '_ {
         self.members.iter().map(|&at| &self.model.constraints[at])
     }
 
     /// Whenever this stops, the members are still a conflict.
     pub fn minimise(&mut self, strategy: &Strategy) -> Result<()> {
-        let mut switched = None;
-        if let Some(consultant) = strategy.consultant_for_cores()? {
-            let (problem, switches) = ground_with_switches(self.model, strategy.interrupt())?;
-            let mut flat = pinned(problem, self.given.as_deref().unwrap_or_default(), strategy)?.flat;
-            decompose(&mut flat, strategy.takes_for_solvers(), strategy.interrupt())?;
-            switched = Some(Switched { flat, switches, consultant });
+        let given = self.given.clone();
+        let mut solver = SubsetSolver::new(self.model, &given, strategy)?;
+        if let SubsetVerdict::Core(core) = solver.briefly(&self.members)? {
+            self.shrink_to(core, strategy);
         }
-        if let Some(core) = self.refute(self.members.clone(), &mut switched, strategy)? {
-            self.members = core;
-        }
-        // A member that is needed is in every core, so the first `needed` stay where they are.
-        let mut needed = 0;
-        while needed < self.members.len() {
-            strategy.progress().notes().activity =
-                Some(format!("a conflict of {}", plural(self.members.len(), "constraint")));
-            match self.refute(
-                [&self.members[..needed], &self.members[needed + 1..]].concat(),
-                &mut switched,
-                strategy,
-            )? {
-                Some(core) => self.members = core,
-                None => needed += 1,
+        self.drop_rules(&mut solver, strategy)?;
+        self.drop_instances(&mut solver, strategy)?;
+        self.is_minimal = true;
+        Ok(())
+    }
+
+    fn shrink_to(&mut self, core: Vec<usize>, strategy: &Strategy) {
+        debug_assert!(core.is_sorted() && core.iter().all(|member| self.members.binary_search(member).is_ok()));
+        strategy.progress().notes().activity = Some(format!("a conflict of {}", plural(core.len(), "constraint")));
+        self.members = core;
+    }
+
+    /// Minimality does not rest on this pass, so it skips the questions that are hard.
+    fn drop_rules(&mut self, solver: &mut SubsetSolver, strategy: &Strategy) -> Result<()> {
+        let constraints = &self.model.constraints;
+        let mut rules: Vec<&[Constraint]> = constraints.chunk_by(|a, b| Arc::ptr_eq(&a.rule, &b.rule)).collect();
+        rules.retain(|instances| instances.len() > 1);
+        rules.sort_by_key(|instances| std::cmp::Reverse(instances.len()));
+        for instances in rules {
+            let mut others = self.members.clone();
+            others.retain(|&at| !Arc::ptr_eq(&constraints[at].rule, &instances[0].rule));
+            if others.len() + 1 < self.members.len()
+                && let SubsetVerdict::Core(core) = solver.briefly(&others)?
+            {
+                self.shrink_to(core, strategy);
             }
         }
-        self.is_minimal = true;
+        Ok(())
+    }
+
+    fn drop_instances(&mut self, solver: &mut SubsetSolver, strategy: &Strategy) -> Result<()> {
+        // A member that is needed is in every core, so the first `needed` stay where they are.
+        let mut needed = 0;
+        let mut chunk = 1;
+        while needed < self.members.len() {
+            chunk = chunk.min(self.members.len() - needed);
+            let others = [&self.members[..needed], &self.members[needed + chunk..]].concat();
+            match solver.core(&others)? {
+                Some(core) => {
+                    debug_assert!(core.starts_with(&self.members[..needed]));
+                    chunk = if core.len() == others.len() { 2 * chunk } else { 1 };
+                    self.shrink_to(core, strategy);
+                }
+                None if chunk == 1 => needed += 1,
+                None => chunk /= 2,
+            }
+        }
         Ok(())
     }
 
@@ -77,29 +101,5 @@ impl<'a> Mus<'a> {
         self.members.sort_unstable();
         self.members.dedup();
         self.is_minimal &= self.members.len() == before;
-    }
-
-    /// Some of these constraints that can't all hold; `None` if they all can.
-    fn refute(
-        &self,
-        members: Vec<usize>,
-        switched: &mut Option<Switched>,
-        strategy: &Strategy,
-    ) -> Result<Option<Vec<usize>>> {
-        if let Some(Switched { flat, switches, consultant: Consultant { solver, effort } }) = switched {
-            let on: Vec<Lit> = members.iter().map(|&at| switches[at].clone()).collect();
-            match solver.solve(flat, &on, *effort)? {
-                Verdict::Model(_) => return Ok(None),
-                Verdict::Unsatisfiable => {
-                    return Ok(Some(solver.core(flat, &on)?.into_iter().map(|at| members[at]).collect()));
-                }
-                Verdict::GaveUp => {}
-            }
-        }
-        let constraints = members.iter().map(|&at| self.model.constraints[at].clone()).collect();
-        let fewer = Model { constraints, ranking: Ranking::default(), ..self.model.clone() };
-        Ok(any_solution(&fewer, self.given.as_deref().unwrap_or_default(), &strategy.aside())?
-            .is_none()
-            .then_some(members))
     }
 }

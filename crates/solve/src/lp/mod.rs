@@ -5,6 +5,7 @@
 mod branching;
 mod certificate;
 mod columns;
+mod farkas;
 mod knapsacks;
 mod relaxation;
 mod rows;
@@ -12,6 +13,7 @@ mod simplex;
 mod subtours;
 mod tree;
 
+pub use farkas::infeasible_subset;
 pub use tree::Tree;
 
 use crate::solver::{Solver, Verdict};

@@ -5,6 +5,7 @@ use super::rows::{Expression, Row, Rows};
 use super::subtours::Arcs;
 use cmodel_encode::flat::globals::{Circuit, Element, Global};
 use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Relation, Term, UNBOUNDED, Var, supports};
+use cmodel_work::Ticks;
 
 /// A simplex step costs too much with more rows, or more terms in them.
 pub const MOST_ROWS: usize = 4000;
@@ -15,6 +16,8 @@ const MOST_EAGER_CLAUSES: usize = 1500;
 pub struct Relaxation {
     pub columns: Columns,
     pub rows: Rows,
+    /// For each row of the model, the position of its constraint. `None` for a choice of a value.
+    pub sources: Vec<Option<usize>>,
     /// The rows that say which value a variable takes come first, and are so many.
     pub choices: usize,
     /// So many rows are in the program from the start.
@@ -49,7 +52,14 @@ impl Relaxation {
             guarded: Vec::new(),
             circuits: Vec::new(),
         };
-        let left_out = flat.constraints.iter().filter(|constraint| parts.add(constraint).is_none()).count();
+        let mut left_out = 0;
+        let mut sources_by_kind = [Vec::new(), Vec::new(), Vec::new()];
+        for (at, constraint) in flat.constraints.iter().enumerate() {
+            left_out += usize::from(parts.add(constraint).is_none());
+            for (sources, rows) in sources_by_kind.iter_mut().zip([&parts.sums, &parts.clauses, &parts.guarded]) {
+                sources.resize(rows.len(), Some(at));
+            }
+        }
         let Linearisation { sums, clauses, guarded, circuits, .. } = parts;
         let choice = |columns: std::ops::Range<usize>| Row {
             terms: columns.map(|column| (column, 1)).collect(),
@@ -68,12 +78,20 @@ impl Relaxation {
         (eager <= MOST_ROWS && terms <= MOST_TERMS).then_some(Relaxation {
             columns,
             rows,
+            sources: [vec![None; choices], sources_by_kind.concat()].concat(),
             choices,
             eager,
             cost,
             circuits,
             is_faithful,
         })
+    }
+
+    /// Roughly what solving the rows that it starts with takes.
+    pub fn root_effort(&self) -> Ticks {
+        let rows = &self.rows.all[..self.eager];
+        let terms: usize = rows.iter().map(|row| row.terms.len()).sum();
+        (2 * rows.len() * (terms + 4 * self.columns.bounds.len() + 14 * rows.len())) as Ticks
     }
 }
 

@@ -83,10 +83,7 @@ impl Tree {
 
     /// Roughly what solving the root takes, which can't be done in instalments.
     pub fn root_effort(&self) -> Ticks {
-        let (rows, columns) =
-            (&self.relaxation.rows.all[..self.relaxation.eager], self.relaxation.columns.bounds.len());
-        let terms: usize = rows.iter().map(|row| row.terms.len()).sum();
-        (2 * rows.len() * (terms + 4 * columns + 14 * rows.len())) as Ticks
+        self.relaxation.root_effort()
     }
 
     pub fn is_past_root(&self) -> bool {
