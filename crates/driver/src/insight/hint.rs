@@ -1,5 +1,6 @@
 //! What all solutions share.
 
+use super::flips::Flipper;
 use crate::auto::{Consultant, Strategy};
 use crate::backend::Backend;
 use crate::models::{Verifier, optimal, presolved};
@@ -129,15 +130,16 @@ fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
         if consultant.is_some() { strategy.for_solvers(&problem.flat)?.into_owned() } else { problem.flat.clone() };
     let (mut asker, mut verifier) = (Asker { flat, consultant, strategy }, Verifier::new(model, &problem));
     let Some(values) = asker.ask(&[])? else { return Ok(None) };
+    let first = verifier.checked(&values)?;
     let mut shared = Backbone {
-        first: verifier.shown(&values)?,
+        first: first.shown,
         scores: best.map(|best| best.scores).unwrap_or_default(),
         second: None,
         forced: is_given(&problem),
         given,
         stop: None,
     };
-    match settle(&mut shared, &problem, &mut asker, &mut verifier) {
+    match settle(&mut shared, &problem, &mut asker, &mut verifier, Flipper::new(model, &first.cells)) {
         Err(stop) if !stop.is_unknown() => return Err(stop),
         settled => shared.stop = settled.err(),
     }
@@ -145,13 +147,31 @@ fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
 }
 
 /// Proves each value forced, or finds a solution without it.
-fn settle(shared: &mut Backbone, problem: &Problem, asker: &mut Asker, verifier: &mut Verifier) -> Result<()> {
+///
+/// A solver tends to change as few values as it can. So each solution is explored by flips, and the solver is asked to
+/// change a whole batch of values, which grows while that succeeds. A batch is spread over the open values, since
+/// those that lie far apart seldom constrain each other.
+fn settle(
+    shared: &mut Backbone,
+    problem: &Problem,
+    asker: &mut Asker,
+    verifier: &mut Verifier,
+    mut flipper: Flipper,
+) -> Result<()> {
     let first = shared.first.clone();
     let differs = |at: usize| problem.shown[at].among(&problem.flat, [(first[at].into(), first[at].into())]).negated();
     let mut open: Vec<usize> = (0..first.len()).filter(|&at| !shared.forced[at]).collect();
     let mut joint_questions = MOST_JOINT_QUESTIONS;
+    let mut batches = Batches::default();
     while let Some(&last) = open.last() {
-        let other = if joint_questions > 0 {
+        asker.strategy.context.check_interrupt()?;
+        let other = if let Some(batch) = batches.next(&open) {
+            let Verdict::Model(values) = asker.briefly(&batch.into_iter().map(differs).collect::<Vec<_>>())? else {
+                batches.failed();
+                continue;
+            };
+            values
+        } else if joint_questions > 0 {
             joint_questions -= 1;
             asker.flat.add_clause(open.iter().map(|&at| differs(at)).collect());
             let answer = match shared.second {
@@ -173,12 +193,43 @@ fn settle(shared: &mut Backbone, problem: &Problem, asker: &mut Asker, verifier:
             open.pop();
             continue;
         };
-        let other = verifier.shown(&other)?;
-        open.retain(|&at| other[at] == first[at]);
-        shared.second.get_or_insert(other);
+        batches.succeeded();
+        let other = verifier.checked(&other)?;
+        open.retain(|&at| other.shown[at] == first[at]);
+        shared.second.get_or_insert(other.shown);
+        flipper.explore(other.cells, &mut open);
     }
     open.iter().for_each(|&at| shared.forced[at] = true);
     Ok(())
+}
+
+/// Picks the values that the solver is asked to change together.
+#[derive(Default)]
+struct Batches {
+    /// Below 2, there is no batch.
+    size: usize,
+    /// How many have been picked. It shifts each against the last, so that a forced value does not spoil them all.
+    picked: usize,
+}
+
+impl Batches {
+    fn next(&mut self, open: &[usize]) -> Option<Vec<usize>> {
+        self.size = self.size.min(open.len());
+        if self.size < 2 {
+            return None;
+        }
+        self.picked += 1;
+        let stride = open.len() / self.size;
+        Some(open.iter().copied().skip(self.picked % stride).step_by(stride).collect())
+    }
+
+    fn succeeded(&mut self) {
+        self.size = 2 * self.size.max(1);
+    }
+
+    fn failed(&mut self) {
+        self.size /= 4;
+    }
 }
 
 /// For each shown value, the share of the solutions in which it is not 0. `None` where the diagram does not fit.

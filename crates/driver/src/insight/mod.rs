@@ -2,6 +2,8 @@
 
 pub mod blocked;
 pub mod conflict;
+mod flips;
 pub mod generate;
 pub mod hint;
 pub mod repair;
+mod subsets;
