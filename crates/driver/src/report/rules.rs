@@ -1,5 +1,6 @@
 //! The user's rules, with their places, as `check` and `explain` cite them.
 
+use super::instances::folded;
 use crate::answer::Judgement;
 use crate::draw::text::{BOLD, DIM, Style};
 use crate::kinds::kind;
@@ -8,8 +9,10 @@ use cmodel_model::diagnostic::printable;
 use cmodel_model::typed::{Constraint, Rule};
 use serde_json::{Value, json};
 
-/// More rules than this are counted rather than cited in text.
+/// Text has no more lines than this for instances, and counts the rest.
 const MOST_CITED: usize = 100;
+/// More instances of one rule than this are folded into ranges.
+const MOST_UNFOLDED: usize = 10;
 
 pub fn text(puzzle: &Puzzle, style: Style, rule: &Rule, instance: &str) -> String {
     let place = puzzle.sources.place(rule.span);
@@ -25,7 +28,7 @@ pub fn text(puzzle: &Puzzle, style: Style, rule: &Rule, instance: &str) -> Strin
     }
 }
 
-/// In the order of the file. Several instances of one rule follow it, a line each.
+/// In the order of the file. Several instances of one rule follow it, a line each unless they are many.
 pub fn all_text<'a>(puzzle: &Puzzle, style: Style, constraints: impl IntoIterator<Item = &'a Constraint>) -> String {
     with_remarks(puzzle, style, constraints.into_iter().map(|constraint| (constraint, String::new())))
 }
@@ -38,24 +41,50 @@ pub fn with_remarks<'a>(
 ) -> String {
     let mut all: Vec<(&Constraint, String)> = constraints.collect();
     all.sort_by_key(|cited| cited.0.rule.span.start);
-    let (cited, left_out) = all.split_at(all.len().min(MOST_CITED));
     let mut lines = String::new();
-    for same in cited.chunk_by(|a, b| a.0.rule == b.0.rule) {
+    let mut room = MOST_CITED;
+    let mut left_out = 0;
+    for same in all.chunk_by(|a, b| a.0.rule == b.0.rule) {
+        if let Some(ranges) = as_ranges(same).filter(|ranges| ranges.len() <= room) {
+            room -= ranges.len();
+            lines += &text(puzzle, style, &same[0].0.rule, "");
+            let lead = lead(&same[0].0.rule);
+            lines.extend(ranges.iter().map(|range| format!("      {}\n", printable(&format!("{lead}{range}")))));
+            continue;
+        }
+        let (same, past_limit) = same.split_at(same.len().min(room));
+        room -= same.len();
+        left_out += past_limit.len();
+        if same.is_empty() {
+            continue;
+        }
         if let [(only, remark)] = same {
             lines += &format!("{}{remark}\n", text(puzzle, style, &only.rule, &only.instance).trim_end_matches('\n'));
             continue;
         }
         lines += &text(puzzle, style, &same[0].0.rule, "");
-        let name = same[0].0.rule.name.as_ref().map_or("for ".to_owned(), |name| format!("{name}, "));
+        let name = lead(&same[0].0.rule);
         let instances = same.iter().filter(|one| !one.0.instance.is_empty());
         lines.extend(
             instances.map(|(one, remark)| format!("      {}{remark}\n", printable(&format!("{name}{}", one.instance)))),
         );
     }
-    match left_out.len() {
+    match left_out {
         0 => lines,
         more => format!("{lines}  and {more} more, which `--format json` lists\n"),
     }
+}
+
+/// What stands before an instance on its own line.
+fn lead(rule: &Rule) -> String {
+    rule.name.as_ref().map_or("for ".to_owned(), |name| format!("{name}, "))
+}
+
+fn as_ranges(same: &[(&Constraint, String)]) -> Option<Vec<String>> {
+    if same.len() <= MOST_UNFOLDED || same.iter().any(|(_, remark)| !remark.is_empty()) {
+        return None;
+    }
+    folded(&same.iter().map(|(constraint, _)| constraint.instance.as_str()).collect::<Vec<_>>())
 }
 
 pub fn json(puzzle: &Puzzle, rule: &Rule, instance: &str) -> Value {
