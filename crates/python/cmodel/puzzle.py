@@ -108,5 +108,8 @@ class Puzzle:
         return self._report("repair" if repair else "explain", options)
 
     def check(self, answer: Any = None, **options: Unpack[Options]) -> Report:
-        """True if the answer is a solution: a mapping, the text of one, or a file. It says what a wrong one breaks."""
+        """True if the answer keeps every rule: a mapping, the text of one, or a file.
+
+        The report has a valid answer's `objective`, `penalty` or `cost` under that key, and says what a wrong one breaks.
+        """
         return self._report("validate", options) if answer is None else self._report("check", options, answer_file(answer))

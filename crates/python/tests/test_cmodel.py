@@ -91,3 +91,8 @@ def test_a_solution_draws_itself_in_a_notebook():
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(f"import cmodel\ncmodel.load({str(MODELS / 'q3.yaml')!r}).solve()")])
     nbclient.NotebookClient(notebook, timeout=60).execute()
     assert notebook.cells[0].outputs[0].data["image/svg+xml"].count("<circle") == 11
+
+
+def test_check_gives_the_objective():
+    verdict = cmodel.Puzzle({"variables": {"x": "1..9"}, "maximize": "2 * x"}).check({"x": 4})
+    assert verdict and verdict["objective"] == 8

@@ -1,13 +1,17 @@
 //! `check`: does an answer solve the file, and if not, why not?
 
 mod read;
+mod score;
 mod sheet;
 
 pub use read::{Answer, answers};
+pub use score::Score;
 
 use crate::draw::json::{Shapes, parsed};
-use crate::insight::conflict;
+use crate::insight::conflict::Mus;
 use crate::kinds::kind;
+use crate::models::any_solution;
+use crate::question::Selection;
 use crate::run::Run;
 use cmodel_model::Puzzle;
 use cmodel_model::check::{Fault, ModelChecker, PlanChecker, PlanFault};
@@ -27,6 +31,8 @@ pub struct Judgement<'a> {
     pub step: Option<usize>,
     /// The positions of the wishes that it breaks, if that is known. They make no answer wrong.
     pub wishes: Option<Vec<usize>>,
+    /// `None` for a wrong answer, and in a model that ranks nothing.
+    pub score: Option<Score>,
 }
 
 impl Judgement<'_> {
@@ -52,7 +58,7 @@ pub fn judge<'a>(puzzle: &'a Puzzle, answer: &Answer, run: &Run) -> Result<Judge
             Ok(Judgement { remarks: remarks.unwrap_or(plain.remarks), ..plain })
         }
         (Body::Plan(plan), Answer::Plan(steps, states, cost)) => {
-            Ok(judge_plan(puzzle, plan, steps, states.as_deref(), *cost))
+            Ok(judge_plan(puzzle, plan, steps, states.as_deref(), *cost, run.question.selection))
         }
         _ => Ok(remark("This is an answer to another kind of file.".into())),
     }
@@ -66,14 +72,8 @@ fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[Option<i64>], ru
     if let Some((cell, value)) = cells.iter().enumerate().find_map(is_outside) {
         return Ok(remark(outside(puzzle, &model.variables, cell, value)));
     }
-    let Some(cells) = cells.into_iter().collect::<Option<Vec<i64>>>() else {
-        let Some(mut conflict) = conflict::find(model, Some(shown), &run.strategy)? else {
-            return Ok(Judgement::default());
-        };
-        conflict.minimise(&run.strategy).or_else(|stop| if stop.is_unknown() { Ok(()) } else { Err(stop) })?;
-        let broken: Vec<_> = conflict.constraints().collect();
-        let how = if broken.is_empty() { "give these shown values." } else { "go with it. These can't all hold:" };
-        return Ok(Judgement { broken, ..remark(format!("No values of the variables that are not shown {how}")) });
+    let Some(cells) = cells.iter().copied().collect::<Option<Vec<i64>>>() else {
+        return judge_by_search(model, shown, &cells, run);
     };
     let mut checker = ModelChecker::new(model);
     let checked = checker.check(&cells);
@@ -89,7 +89,38 @@ fn judge_values<'a>(puzzle: &Puzzle, model: &'a Model, shown: &[Option<i64>], ru
     let remarks = wrong.map(|((name, ty), real, said)| {
         format!("{name} is {}, not {}.", ty.show(real, &puzzle.enums), ty.show(said, &puzzle.enums))
     });
-    Ok(Judgement { remarks: remarks.collect(), wishes, ..Judgement::default() })
+    let remarks: Vec<String> = remarks.collect();
+    let has_score = remarks.is_empty() && !model.ranking.is_empty();
+    let score = has_score.then(|| Score::Ranked { values: checker.scores().collect(), is_exact: true });
+    Ok(Judgement { remarks, wishes, score, ..Judgement::default() })
+}
+
+/// For an answer that leaves some cells out.
+fn judge_by_search<'a>(
+    model: &'a Model,
+    shown: &[Option<i64>],
+    cells: &[Option<i64>],
+    run: &Run,
+) -> Result<Judgement<'a>> {
+    let Some(mut completion) = any_solution(model, shown, &run.strategy)? else {
+        let mut conflict = Mus::of_all(model, shown);
+        conflict.minimise(&run.strategy).or_else(|stop| if stop.is_unknown() { Ok(()) } else { Err(stop) })?;
+        let broken: Vec<_> = conflict.constraints().collect();
+        let how = if broken.is_empty() { "give these shown values." } else { "go with it. These can't all hold:" };
+        return Ok(Judgement { broken, ..remark(format!("No values of the variables that are not shown {how}")) });
+    };
+    if model.ranking.is_empty() {
+        return Ok(Judgement::default());
+    }
+    let is_exact = score::is_settled(model, cells);
+    if !is_exact {
+        completion = score::best_completion(model, shown, completion, &run.strategy)?;
+    }
+    Ok(Judgement {
+        wishes: model.ranking.wishes.is_some().then_some(completion.broken),
+        score: Some(Score::Ranked { values: completion.scores, is_exact }),
+        ..Judgement::default()
+    })
 }
 
 fn judge_plan<'a>(
@@ -98,6 +129,7 @@ fn judge_plan<'a>(
     steps: &[Step],
     states: Option<&[Node]>,
     cost: Option<i64>,
+    selection: Selection,
 ) -> Judgement<'a> {
     let (trace, verdict) = PlanChecker::new(plan).replay(steps);
     let done = trace.steps.len();
@@ -136,7 +168,7 @@ fn judge_plan<'a>(
                 (_, Some(said)) if i128::from(said) != trace.cost => {
                     remark(format!("The actions are a plan, but it costs {}, not {said}.", trace.cost))
                 }
-                _ => Judgement::default(),
+                _ => Judgement { score: Some(Score::of_plan(&trace, selection)), ..Judgement::default() },
             };
         }
     };
@@ -144,7 +176,7 @@ fn judge_plan<'a>(
         remarks: vec![sentence],
         broken: if let Some(Fault::Broken(broken)) = fault { broken } else { Vec::new() },
         step,
-        wishes: None,
+        ..Judgement::default()
     }
 }
 

@@ -4,60 +4,80 @@ use super::error::Error;
 use super::options::Options;
 use super::puzzle::{Puzzle, Source};
 use super::report::{Report, display_as_text};
-use crate::answer::{self, Judgement};
+use crate::answer::{self, Judgement, Score};
 use crate::draw::text::Style;
 use crate::kinds::kind;
-use crate::report::{rules, wishes};
+use crate::report::verdict;
 use crate::solving;
 use cmodel_model::json::line;
-use cmodel_model::put;
 use cmodel_model::source::Sources;
 use serde_json::{Value, json};
 
 /// What `cmodel check` says.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Verdict {
     is_valid: bool,
+    penalty: Option<i64>,
+    objectives: Vec<i64>,
+    cost: Option<i128>,
     /// Without colour, and with it.
     texts: [String; 2],
     json: Value,
 }
 
 impl Verdict {
-    /// Whether every answer is a solution.
+    /// Whether every answer keeps every rule. That does not make it optimal.
     pub fn is_valid(&self) -> bool {
         self.is_valid
     }
 
-    /// `wrong` has the number of each wrong answer, from 1. `wishes` are those that a single answer breaks.
-    fn of_answers(
-        file: &cmodel_model::Puzzle,
-        answers: usize,
-        wrong: &[(usize, Judgement)],
-        wishes: Option<&[usize]>,
-    ) -> Verdict {
-        let text = |colour: bool| {
-            let mut text = match answers {
-                _ if !wrong.is_empty() => String::new(),
-                1 => "The answer is a solution.\n".to_owned(),
-                _ => format!("All {answers} answers are solutions.\n"),
-            };
-            for (number, judgement) in wrong {
-                let which = if answers == 1 { "The answer".to_owned() } else { format!("Answer {number}") };
-                put!(text, "{which} is not a solution.\n{}", rules::judgement_text(file, Style { colour }, judgement));
+    /// The objective of a single valid answer, if the model has one; of ranked objectives, the first. Variables that
+    /// the answer leaves out take the best values that a limited search finds.
+    ///
+    /// ```
+    /// use cmodel::{Options, Puzzle, Source};
+    ///
+    /// let puzzle = Puzzle::parse("variables: {x: 1..9}\nprefer: {small: x < 3}\nmaximize: 2 * x")?;
+    /// let verdict = puzzle.check(&Source::new("answer", "x: 4"), &Options::new())?;
+    /// assert_eq!((verdict.objective(), verdict.penalty(), verdict.cost()), (Some(8), Some(1), None));
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn objective(&self) -> Option<i64> {
+        self.objectives.first().copied()
+    }
+
+    /// The value of each of the model's ranked objectives, for a single valid answer.
+    pub fn objectives(&self) -> &[i64] {
+        &self.objectives
+    }
+
+    /// The total cost of the wishes that a single valid answer breaks, if the model has `prefer`.
+    pub fn penalty(&self) -> Option<i64> {
+        self.penalty
+    }
+
+    /// The cost of a single valid plan. Where no action has a `cost`, it is the number of steps.
+    pub fn cost(&self) -> Option<i128> {
+        self.cost
+    }
+
+    fn of_answers(file: &cmodel_model::Puzzle, judgements: &[Judgement]) -> Verdict {
+        let mut all = Verdict {
+            is_valid: judgements.iter().all(Judgement::is_valid),
+            texts: [false, true].map(|colour| verdict::text(file, Style { colour }, judgements)),
+            json: verdict::json(file, judgements),
+            ..Verdict::default()
+        };
+        match (judgements, verdict::ranking(file)) {
+            ([Judgement { score: Some(Score::Plan { cost, .. }), .. }], _) => all.cost = Some(*cost),
+            ([Judgement { score: Some(Score::Ranked { values, .. }), .. }], Some(ranking)) => {
+                let (penalty, own) = ranking.split(values);
+                all.penalty = penalty.copied();
+                all.objectives = own.to_vec();
             }
-            text + &wishes.map(|broken| wishes::text(file, Style { colour }, broken)).unwrap_or_default()
-        };
-        let fault = |(number, judgement): &(usize, Judgement)| {
-            let mut fault = rules::judgement_json(file, judgement);
-            fault["answer"] = (*number).into();
-            fault
-        };
-        let mut json = json!({"valid": wrong.is_empty(), "faults": wrong.iter().map(fault).collect::<Value>()});
-        if let Some(broken) = wishes {
-            (json["penalty"], json["broken"]) = (wishes::penalty(file, broken).into(), wishes::json(file, broken));
+            _ => {}
         }
-        Verdict { is_valid: wrong.is_empty(), texts: [false, true].map(text), json }
+        all
     }
 }
 
@@ -79,10 +99,11 @@ impl Puzzle {
         self.work(options, |run| solving::ground_only(self.file(), run))?;
         let (kind, parts) = kind(self.file()).summary(self.file());
         let text = format!("The file is well formed: a {kind} with {parts}.\n");
-        Ok(Verdict { is_valid: true, texts: [text.clone(), text], json: json!({"valid": true, "kind": kind}) })
+        let json = json!({"valid": true, "kind": kind});
+        Ok(Verdict { is_valid: true, texts: [text.clone(), text], json, ..Verdict::default() })
     }
 
-    /// Says whether an answer solves the file, and if not, what it breaks.
+    /// Says whether an answer keeps the rules. If so it gives its objective or cost, and if not, what it breaks.
     ///
     /// ```
     /// use cmodel::{Options, Puzzle, Source};
@@ -101,16 +122,12 @@ impl Puzzle {
                 Ok((answers, _)) => answers,
                 Err(fault) => return Ok(Err(Error::located(&[*fault], &sources))),
             };
-            let (mut wrong, mut wishes) = (Vec::new(), None);
-            for (number, answer) in (1..).zip(&answers) {
+            let mut judgements = Vec::new();
+            for answer in &answers {
                 run.strategy.context.check_interrupt()?;
-                let judgement = answer::judge(file, answer, run)?;
-                wishes = judgement.wishes.clone().filter(|_| answers.len() == 1);
-                if !judgement.is_valid() {
-                    wrong.push((number, judgement));
-                }
+                judgements.push(answer::judge(file, answer, run)?);
             }
-            Ok(Ok(Verdict::of_answers(file, answers.len(), &wrong, wishes.as_deref())))
+            Ok(Ok(Verdict::of_answers(file, &judgements)))
         })?
     }
 }

@@ -17,11 +17,11 @@ fn bounds(outcome: &Outcome) -> Option<Vec<i64>> {
     (outcome.is_unproved && !outcome.bounds.is_empty()).then(|| outcome.bounds.iter().map(narrow).collect())
 }
 
-fn as_json(ranking: &Ranking, values: &[i64]) -> Value {
+pub fn as_json(ranking: &Ranking, values: &[i64]) -> Value {
     if ranking.is_list { values.into() } else { values[0].into() }
 }
 
-fn as_text(ranking: &Ranking, values: &[i64]) -> String {
+pub fn as_text(ranking: &Ranking, values: &[i64]) -> String {
     if ranking.is_list { format!("{values:?}") } else { values[0].to_string() }
 }
 
