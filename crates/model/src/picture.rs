@@ -3,7 +3,7 @@
 use crate::expr::Expr;
 use crate::typed::Type;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Picture {
     Grid(Box<Layers>),
     Bars(Vec<Bar>),
@@ -21,7 +21,7 @@ pub struct Datum {
 /// A value or nothing for each cell, row by row. Empty if the file leaves the layer out.
 pub type Layer = Vec<Option<Datum>>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Layers {
     pub rows: usize,
     pub columns: usize,
@@ -42,7 +42,7 @@ pub struct Layers {
 }
 
 /// How many strokes join each pair of neighbouring points.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Lines {
     pub across: Layer,
     pub down: Layer,
@@ -50,7 +50,7 @@ pub struct Lines {
     pub join_corners: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bar {
     pub start: Datum,
     pub length: Datum,
@@ -59,6 +59,13 @@ pub struct Bar {
 }
 
 impl Picture {
+    /// The layers that have a place for each cell, and so can show clues.
+    pub fn cell_layers_mut(&mut self) -> Vec<&mut Layer> {
+        let Picture::Grid(grid) = self else { return Vec::new() };
+        let Layers { numbers, shade, circles, rooms, cages, corners, sums_across, sums_down, .. } = &mut **grid;
+        vec![numbers, shade, circles, rooms, cages, corners, sums_across, sums_down]
+    }
+
     pub fn exprs(&self) -> Vec<Expr> {
         let data: Vec<Datum> = match self {
             Picture::Bars(bars) => {

@@ -6,10 +6,13 @@ use super::puzzle::Puzzle;
 use super::report::{Report, display_as_text};
 use super::results::Solution;
 use crate::draw::text::Style;
+use crate::draw::values::Shown;
 use crate::insight::repair;
+use crate::kinds::kind;
 use crate::outcome::Found;
 use crate::report::{rules, solution};
 use cmodel_model::diagnostic::plural;
+use cmodel_model::expr::Expr;
 use cmodel_model::json::line;
 use cmodel_model::typed::Constraint;
 use serde_json::{Value, json};
@@ -18,6 +21,7 @@ use serde_json::{Value, json};
 pub struct Repair {
     is_needless: bool,
     given_up: Vec<Constraint>,
+    lost_clues: Vec<Expr>,
     solution: Option<Solution>,
     error: Option<Error>,
 }
@@ -47,10 +51,12 @@ impl Report for Repair {
             None => "No fewer will do.",
             Some(_) => "This is the best found: the search was stopped, and fewer may be enough.",
         };
+        let Found::Values(values, _) = rest.found() else { unreachable!("only models are repaired") };
+        let file = rest.puzzle.file();
+        let drawn = kind(file).repaired_text(file, Style { colour }, &|at| Shown::Value(values[at]), &self.lost_clues);
         format!(
-            "Give up {}:\n\n{cited}\n{verdict} The others then allow:\n\n{}",
+            "Give up {}:\n\n{cited}\n{verdict} The others then allow:\n\n{drawn}",
             plural(self.given_up.len(), "rule"),
-            rest.to_text(colour)
         )
     }
 
@@ -78,13 +84,19 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn repair(&self, options: &Options) -> Result<Repair, Error> {
-        let none = |is_needless: bool| Repair { is_needless, given_up: Vec::new(), solution: None, error: None };
+        let none = |is_needless: bool| Repair {
+            is_needless,
+            given_up: Vec::new(),
+            lost_clues: Vec::new(),
+            solution: None,
+            error: None,
+        };
         Ok(match self.work(options, |run| repair::repair(self.file(), run))? {
             repair::Repair::Needless => none(true),
             repair::Repair::Hopeless => none(false),
-            repair::Repair::Found { given_up, shown, stop } => {
+            repair::Repair::Found { given_up, lost_clues, shown, stop } => {
                 let solution = Some(Solution::new(self, Found::Values(&shown, &[])));
-                Repair { given_up, solution, error: stop.map(|stop| self.error(&stop)), ..none(false) }
+                Repair { given_up, lost_clues, solution, error: stop.map(|stop| self.error(&stop)), ..none(false) }
             }
         })
     }

@@ -4,7 +4,9 @@ use crate::models::{Checked, any_solution, one_solution};
 use crate::run::Run;
 use cmodel_encode::Refusal;
 use cmodel_model::Puzzle;
-use cmodel_model::typed::{Body, Constraint};
+use cmodel_model::eval::Evaluator;
+use cmodel_model::expr::Expr;
+use cmodel_model::typed::{Body, Constraint, Model};
 use cmodel_work::{Result, Stop, declined};
 
 pub enum Repair {
@@ -14,6 +16,8 @@ pub enum Repair {
     /// After a stop, fewer may be enough.
     Found {
         given_up: Vec<Constraint>,
+        /// The cells whose clues are among those.
+        lost_clues: Vec<Expr>,
         shown: Vec<i64>,
         stop: Option<Stop>,
     },
@@ -40,8 +44,17 @@ pub fn repair(puzzle: &Puzzle, run: &Run) -> Result<Repair> {
         (Some(best), stop) if stop.as_ref().is_none_or(Stop::is_unknown) => {
             let wishes = relaxed.ranking.wishes.unwrap_or_default();
             let given_up = best.broken.iter().map(|&at| wishes[at].constraint.clone()).collect();
-            Ok(Repair::Found { given_up, shown: best.shown, stop })
+            Ok(Repair::Found { given_up, lost_clues: lost_clues(puzzle, model, &best.cells), shown: best.shown, stop })
         }
         (_, stop) => Err(stop.unwrap_or(Stop::Interrupted)),
     }
+}
+
+fn lost_clues(puzzle: &Puzzle, model: &Model, cells: &[i64]) -> Vec<Expr> {
+    let grids = puzzle.clues.iter().flat_map(|clues| &clues.grids);
+    let clues = grids.flat_map(|grid| grid.cells.iter().zip(&grid.given)).filter(|(_, given)| given.is_some());
+    let schedule = model.exprs.schedule(clues.clone().map(|(&expr, _)| expr), &mut vec![false; model.exprs.size()]);
+    let mut evaluator = Evaluator::new(&model.exprs);
+    evaluator.run(&schedule, cells);
+    clues.filter(|&(&expr, &given)| evaluator.value(expr) != given).map(|(&expr, _)| expr).collect()
 }

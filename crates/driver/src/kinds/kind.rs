@@ -8,6 +8,7 @@ use crate::draw::text::Style;
 use crate::draw::values::{self, Shown, assignments, each_inline};
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::{self, plural};
+use cmodel_model::expr::Expr;
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::{Body, Item, Plan, Rule, Step, labels};
 use cmodel_model::yaml::Node;
@@ -64,6 +65,11 @@ pub trait Kind {
 
     fn values_text(&self, puzzle: &Puzzle, style: Style, shown: &dyn Fn(usize) -> Shown) -> String {
         values::text(shown_items(puzzle), &puzzle.enums, style, shown)
+    }
+
+    /// The same for a solution of all rules but some, where these cells have lost their clues.
+    fn repaired_text(&self, puzzle: &Puzzle, style: Style, shown: &dyn Fn(usize) -> Shown, _lost: &[Expr]) -> String {
+        self.values_text(puzzle, style, shown)
     }
 
     fn values_figure(&self, puzzle: &Puzzle, shown: &dyn Fn(usize) -> Shown, shares: Option<&[f64]>) -> Figure {

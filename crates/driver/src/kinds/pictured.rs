@@ -2,25 +2,59 @@
 
 use super::kind::Kind;
 use crate::draw::figure::Figure;
-use crate::draw::picture::Scene;
+use crate::draw::picture::{Scene, evaluate};
 use crate::draw::text::Style;
 use crate::draw::values::{self, Shown};
 use cmodel_model::Puzzle;
 use cmodel_model::expr::Expr;
-use cmodel_model::picture::Picture;
+use cmodel_model::picture::{Datum, Picture};
 use cmodel_model::typed::{Body, Model, Plan};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 
-fn scene<'a>(picture: &'a Picture, puzzle: &'a Puzzle, model: &Model, shown: &dyn Fn(usize) -> Shown) -> Scene<'a> {
-    let grids = puzzle.clues.iter().flat_map(|clues| &clues.grids);
-    let given = grids.flat_map(|grid| grid.cells.iter().zip(&grid.given));
-    let mut values: FxHashMap<Expr, Shown> = FxHashMap::default();
-    for (at, (expr, ty)) in model.shown_as_written().into_iter().enumerate() {
-        let is_null = shown(at).value().is_some_and(|value| ty.is_null(value));
-        values.insert(expr, if is_null { Shown::Undefined } else { shown(at) });
+/// A model's picture, with what is known of its values.
+struct Drawing<'a> {
+    picture: Cow<'a, Picture>,
+    values: FxHashMap<Expr, Shown>,
+}
+
+impl<'a> Drawing<'a> {
+    /// The clues of the `lost` cells are left out, and so are any that the shown values contradict.
+    fn new(
+        picture: &'a Picture,
+        puzzle: &Puzzle,
+        model: &Model,
+        shown: &dyn Fn(usize) -> Shown,
+        lost: &[Expr],
+    ) -> Self {
+        let grids = puzzle.clues.iter().flat_map(|clues| &clues.grids);
+        let cells = grids.flat_map(|grid| grid.cells.iter().zip(&grid.given));
+        let clues: Vec<(Expr, i64)> = cells.filter_map(|(&expr, &value)| Some((expr, value?))).collect();
+        let mut values: FxHashMap<Expr, Shown> = FxHashMap::default();
+        for (at, (expr, ty)) in model.shown_as_written().into_iter().enumerate() {
+            let is_null = shown(at).value().is_some_and(|value| ty.is_null(value));
+            values.insert(expr, if is_null { Shown::Undefined } else { shown(at) });
+        }
+        let actual = evaluate(&model.exprs, clues.iter().map(|clue| clue.0).collect(), values.clone());
+        let is_broken = |(expr, clue): &&(Expr, i64)| actual[expr].value().is_some_and(|value| value != *clue);
+        let given_up: FxHashSet<Expr> =
+            clues.iter().filter(is_broken).map(|clue| clue.0).chain(lost.iter().copied()).collect();
+        let mut picture = Cow::Borrowed(picture);
+        if !given_up.is_empty() {
+            for place in picture.to_mut().cell_layers_mut().into_iter().flatten() {
+                if let Some(datum) = place.filter(|datum| datum.is_given && given_up.contains(&datum.expr)) {
+                    *place = values.contains_key(&datum.expr).then_some(Datum { is_given: false, ..datum });
+                }
+            }
+        }
+        let kept = clues.into_iter().filter(|clue| !given_up.contains(&clue.0));
+        values.extend(kept.map(|(expr, value)| (expr, Shown::Value(value))));
+        Drawing { picture, values }
     }
-    values.extend(given.filter_map(|(&expr, &value)| Some((expr, Shown::Value(value?)))));
-    Scene::new(picture, &model.exprs, &puzzle.enums, values)
+
+    fn scene<'s>(&'s self, puzzle: &'s Puzzle, model: &Model) -> Scene<'s> {
+        Scene::new(&self.picture, &model.exprs, &puzzle.enums, self.values.clone())
+    }
 }
 
 /// The shown items of which the picture uses nothing, as text.
@@ -41,8 +75,12 @@ fn left_out(picture: &Picture, puzzle: &Puzzle, model: &Model, style: Style, sho
 
 impl Kind for Picture {
     fn values_text(&self, puzzle: &Puzzle, style: Style, shown: &dyn Fn(usize) -> Shown) -> String {
+        self.repaired_text(puzzle, style, shown, &[])
+    }
+
+    fn repaired_text(&self, puzzle: &Puzzle, style: Style, shown: &dyn Fn(usize) -> Shown, lost: &[Expr]) -> String {
         let Body::Model(model) = &puzzle.body else { return String::new() };
-        match scene(self, puzzle, model, shown).text(style) {
+        match Drawing::new(self, puzzle, model, shown, lost).scene(puzzle, model).text(style) {
             Some(text) => text + &left_out(self, puzzle, model, style, shown),
             None => values::text(&model.shown, &puzzle.enums, style, shown),
         }
@@ -50,7 +88,8 @@ impl Kind for Picture {
 
     fn values_figure(&self, puzzle: &Puzzle, shown: &dyn Fn(usize) -> Shown, shares: Option<&[f64]>) -> Figure {
         let Body::Model(model) = &puzzle.body else { return Figure::default() };
-        let mut scene = scene(self, puzzle, model, shown);
+        let drawing = Drawing::new(self, puzzle, model, shown, &[]);
+        let mut scene = drawing.scene(puzzle, model);
         let written = model.shown_as_written().into_iter().map(|(expr, _)| expr);
         scene.shares.extend(written.zip(shares.unwrap_or_default().iter().copied()));
         scene.figure()
@@ -60,7 +99,8 @@ impl Kind for Picture {
         Some(match &puzzle.body {
             Body::Plan(plan) => self.scene(puzzle, plan, &plan.start),
             Body::Model(model) => {
-                let mut scene = scene(self, puzzle, model, &|_| Shown::Unknown);
+                let drawing = Drawing::new(self, puzzle, model, &|_| Shown::Unknown, &[]);
+                let mut scene = drawing.scene(puzzle, model);
                 scene.is_unsolved = true;
                 scene.figure()
             }

@@ -33,19 +33,8 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(picture: &'a Picture, exprs: &Exprs, enums: &'a [Enum], mut values: FxHashMap<Expr, Shown>) -> Self {
-        let mut is_known = vec![false; exprs.size()];
-        values.keys().for_each(|expr| is_known[expr.0 as usize] = true);
-        let roots = picture.exprs();
-        let value = |values: &FxHashMap<Expr, Shown>, expr: Expr| match exprs[expr].op {
-            Op::Const(value) => Shown::Value(value),
-            _ => values.get(&expr).copied().unwrap_or(Shown::Unknown),
-        };
-        for expr in exprs.schedule(roots.iter().copied(), &mut is_known) {
-            let args: Vec<Shown> = exprs[expr].args.iter().map(|&arg| value(&values, arg)).collect();
-            values.insert(expr, apply(&exprs[expr], &args));
-        }
-        let values = roots.into_iter().map(|expr| (expr, value(&values, expr))).collect();
+    pub fn new(picture: &'a Picture, exprs: &Exprs, enums: &'a [Enum], known: FxHashMap<Expr, Shown>) -> Self {
+        let values = evaluate(exprs, picture.exprs(), known);
         Scene { picture, enums, values, shares: FxHashMap::default(), is_unsolved: false }
     }
 
@@ -113,6 +102,21 @@ impl<'a> Scene<'a> {
 
 fn datum(layer: &Layer, at: usize) -> Option<Datum> {
     layer.get(at).copied().flatten()
+}
+
+/// The value of each root, as far as it follows from the known ones.
+pub fn evaluate(exprs: &Exprs, roots: Vec<Expr>, mut known: FxHashMap<Expr, Shown>) -> FxHashMap<Expr, Shown> {
+    let mut is_known = vec![false; exprs.size()];
+    known.keys().for_each(|expr| is_known[expr.0 as usize] = true);
+    let value = |known: &FxHashMap<Expr, Shown>, expr: Expr| match exprs[expr].op {
+        Op::Const(value) => Shown::Value(value),
+        _ => known.get(&expr).copied().unwrap_or(Shown::Unknown),
+    };
+    for expr in exprs.schedule(roots.iter().copied(), &mut is_known) {
+        let args: Vec<Shown> = exprs[expr].args.iter().map(|&arg| value(&known, arg)).collect();
+        known.insert(expr, apply(&exprs[expr], &args));
+    }
+    roots.into_iter().map(|expr| (expr, value(&known, expr))).collect()
 }
 
 /// A result is unknown if it needs an unknown value, and marked if it needs a marked one.
