@@ -1,6 +1,6 @@
 //! Bad input, files as people save them, and the limits.
 
-use crate::{assert_snapshot, cmodel};
+use crate::{assert_snapshot, cmodel, saved};
 
 /// Each ends with exit status 2 and nothing on standard output. The messages are kept as a snapshot.
 fn refused(name: &str, cases: &[(&str, &str)]) {
@@ -182,4 +182,19 @@ fn bad_clues_and_pictures() {
     let texts = endings.map(|ending| format!("variables: {{x: {{shape: [2, 2], domain: 1..4}}}}\n{ending}"));
     let others = [("generate -", "variables: {x: bool}"), ("draw -", "variables: {x: bool}")];
     refused("errors_in_clues", &[&files(&texts.each_ref().map(String::as_str))[..], &others].concat());
+}
+
+#[test]
+fn control_characters_in_names_reach_no_output() {
+    let plan = saved(
+        "controls.yaml",
+        r#"{state: {x: {domain: 0..1, start: 0}}, actions: {"go\e[2J\x9b\x7f": {set: {x: 1}}}, goal: x == 1}"#,
+    );
+    for format in ["text", "json", "jsonl", "yaml", "csv", "svg"] {
+        let printed = cmodel(&format!("solve {plan} --format {format}"), "").stdout;
+        assert!(printed.contains("go") && !printed.contains(['\x1b', '\x7f', '\u{9b}']), "{printed:?}");
+        if !["text", "svg"].contains(&format) {
+            assert_eq!(cmodel(&format!("check {plan} -"), &printed).status, 0, "{printed:?}");
+        }
+    }
 }

@@ -97,15 +97,19 @@ fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     (distance <= word.chars().count().div_ceil(3) && distance < word.chars().count()).then_some(best)
 }
 
+/// Whether a terminal may act on a character rather than show it.
+pub fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+}
+
 /// Users' text as it may go to a terminal or a one-line comment: control characters lose their power.
 pub fn printable(text: &str) -> String {
-    let defuse = |c: char| match c {
-        '\t' | '\n' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' => '\u{fffd}',
-        c if c.is_control() => '\u{fffd}',
-        c => c,
-    };
-    text.chars().map(defuse).collect()
+    printable_lines(&text.replace(['\t', '\n'], " "))
+}
+
+/// The same, for output in which tabs and line feeds have a meaning and so stay.
+pub fn printable_lines(text: &str) -> String {
+    text.replace(|c| is_control(c) && !matches!(c, '\t' | '\n'), "\u{fffd}")
 }
 
 /// `1 row`, `2 rows`.

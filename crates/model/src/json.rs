@@ -1,5 +1,6 @@
 //! JSON as every part of cmodel writes it.
 
+use crate::diagnostic::is_control;
 use serde::Serialize;
 use serde_json::ser::Formatter;
 use serde_json::{Serializer, Value};
@@ -18,6 +19,16 @@ impl Formatter for Spaced {
 
     fn begin_object_value<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
         writer.write_all(b": ")
+    }
+
+    /// JSON itself escapes only the controls below the space, but a terminal acts on others too.
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        let mut done = 0;
+        for (at, control) in fragment.char_indices().filter(|&(_, c)| is_control(c)) {
+            write!(writer, "{}\\u{:04x}", &fragment[done..at], u32::from(control))?;
+            done = at + control.len_utf8();
+        }
+        writer.write_all(&fragment.as_bytes()[done..])
     }
 }
 

@@ -5,7 +5,7 @@ use super::read::Answer;
 use crate::draw::values::Grid;
 use crate::report::csv::{as_matrix, choice_heads};
 use cmodel_model::Puzzle;
-use cmodel_model::diagnostic::{Result, error};
+use cmodel_model::diagnostic::{Result, error, printable_lines};
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::table::{self, Cell, folded, unguarded};
 use cmodel_model::typed::{Axis, Body, Enum, Model, Plan, Step, Type, labels};
@@ -23,6 +23,13 @@ fn column_of(header: &[Cell], head: &str) -> Option<usize> {
         .iter()
         .position(|cell| cell.text == head)
         .or_else(|| header.iter().position(|cell| key(&cell.text) == key(head)))
+}
+
+/// The position of the one name that CSV shows as this text, its control characters having been replaced.
+fn printed_as<'a>(names: impl Iterator<Item = &'a str>, text: &str) -> Option<usize> {
+    let mut alike = names.enumerate().filter(|(_, name)| printable_lines(name) == unguarded(text));
+    let (first, _) = alike.next()?;
+    alike.next().is_none().then_some(first)
 }
 
 fn whole(row: &[Cell]) -> Span {
@@ -206,7 +213,8 @@ impl Reader<'_> {
         let step = |row: &Vec<Cell>| -> Result<Step> {
             let (Cell { text, span }, names) = (&row[actions], plan.actions.iter().map(|action| action.name.as_str()));
             let unknown = || error(*span, format!("unknown action `{text}`")).suggest(text, names.clone());
-            let action = names.clone().position(|name| name == unguarded(text)).ok_or_else(unknown)?;
+            let exact = names.clone().position(|name| name == unguarded(text));
+            let action = exact.or_else(|| printed_as(names.clone(), text)).ok_or_else(unknown)?;
             let choice = |(head, ty): &(String, Type)| {
                 let column = column(head)
                     .ok_or_else(|| error(whole(header), format!("there is no column `{head}`")).help("add it"))?;

@@ -5,7 +5,7 @@ use cmodel_model::{Puzzle, put};
 use serde_json::Value;
 
 fn quoted(text: &str) -> String {
-    Value::from(text).to_string()
+    cmodel_model::json::line(&text.into())
 }
 
 /// A JSON object with a gap for each value.

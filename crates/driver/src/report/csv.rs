@@ -4,6 +4,7 @@ use crate::draw::values::{Grid, grids};
 use crate::outcome::Found;
 use cmodel_model::Puzzle;
 use cmodel_model::check::{PlanChecker, Trace};
+use cmodel_model::diagnostic::printable_lines;
 use cmodel_model::table::guarded;
 use cmodel_model::typed::{Body, Enum, Layout, Model, Plan, Type, labels};
 
@@ -13,7 +14,7 @@ type Row = Vec<String>;
 pub fn document(rows: &[Row], has_mark: bool) -> String {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     // Writing to memory can't fail.
-    rows.iter().for_each(|row| _ = writer.write_record(row));
+    rows.iter().for_each(|row| _ = writer.write_record(row.iter().map(|cell| printable_lines(cell))));
     let text = String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default();
     if has_mark { format!("\u{feff}{text}") } else { text }
 }
@@ -120,5 +121,5 @@ pub fn solution(puzzle: &Puzzle, found: Found, number: Option<u64>) -> String {
             .chain(actions.iter().map(|action| &action.name))
             .chain(rows.iter().flatten())
     };
-    document(&rows[usize::from(!is_first)..], is_first && !names().all(|name| name.is_ascii()))
+    document(&rows[usize::from(!is_first)..], is_first && !names().all(|name| printable_lines(name).is_ascii()))
 }
