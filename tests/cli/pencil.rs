@@ -1,5 +1,8 @@
 //! Clues, new puzzles and pictures.
 
+#[path = "insight.rs"]
+mod insight;
+
 use crate::{cmodel, root, saved, shell};
 
 const ROW: &str = "variables:\n  x: {shape: [2, 2], domain: 1..4}\nconstraints: all_different(x)\n";
@@ -90,4 +93,35 @@ fn a_picture_hides_no_shown_value_and_keeps_text_as_text() {
     let file = "enums: {e: [\"<b>\"]}\nvariables: {x: {shape: [1], domain: e}, y: 5..5}\npicture: {numbers: x}";
     assert_eq!(cmodel("solve -", file).stdout.split_whitespace().collect::<Vec<_>>(), ["<b>", "y", "=", "5"]);
     assert!(cmodel("solve - --format svg", file).stdout.contains("&lt;b&gt;"));
+}
+
+#[test]
+fn a_generated_grid_keeps_its_shape() {
+    for (rows, columns, domain) in
+        [(3, 1, "10..12"), (3, 1, "10..99"), (1, 3, "10..12"), (1, 1, "10..11"), (2, 1, "-2..-1")]
+    {
+        let file = format!(
+            "clues:\n  d:\n    size: [rows, columns]\n    grid: .\n\
+             variables: {{d: {{shape: [rows, columns], domain: {domain}}}}}\nconstraints: all_different(d)"
+        );
+        let new = cmodel(&format!("generate - --seed 1 -D rows={rows} -D columns={columns}"), file);
+        assert_eq!(count(&new.stdout, ""), "1", "{}{}", new.stdout, new.stderr);
+        let solved = cmodel("solve - --format jsonl", &new.stdout).json();
+        let lengths = [&solved["d"], &solved["d"][0]].map(|list| list.as_array().unwrap().len());
+        assert_eq!(lengths, [rows, columns], "{}", new.stdout);
+    }
+}
+
+#[test]
+fn a_repair_is_drawn_without_the_clues_that_it_gives_up() {
+    let rules = "variables: {x: {shape: [3], domain: 1..3}, y: 1..1}\ndefine: {d: \"[3 * v for v in x]\"}\n\
+                 constraints: [\"x[1] == 1\", \"x[2] == 2\", \"x[3] > x[2]\", \"x[3] > x[1]\", \"x[3] != x[1]\"]";
+    for (rest, drawn) in [
+        ("clues: {x: \"1.1\"}\npicture: {numbers: x}", " 1  2  3\n"),
+        ("clues: {d: \"3.3\"}\npicture: {numbers: d}", " 3  .  .\n"),
+        ("clues: {d: \"3.3\"}\npicture: {numbers: d}\nshow: [y]", " 3  .  .\n"),
+    ] {
+        let ran = cmodel("explain - --repair", format!("{rules}\n{rest}"));
+        assert!(ran.stdout.contains("clue, cell 3") && ran.stdout.contains(drawn), "{}{}", ran.stdout, ran.stderr);
+    }
 }

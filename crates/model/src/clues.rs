@@ -4,6 +4,7 @@ use crate::expr::Expr;
 use crate::source::{Sources, Span};
 use crate::typed::{Enum, Type};
 use crate::yaml::edit::{Edit, Slot, edited};
+use crate::yaml::{Content, Node, Style};
 use std::ops::Range;
 
 /// The sign of a cell that has no clue.
@@ -52,25 +53,58 @@ impl ClueGrid {
         }
     }
 
-    fn rows(&self, given: &[Option<i64>], enums: &[Enum]) -> Vec<String> {
+    /// What is written in each cell, with these clues.
+    fn signs(&self, given: &[Option<i64>], enums: &[Enum]) -> Vec<String> {
         let sign = |(kept, value): (&Option<String>, &Option<i64>)| {
             kept.clone().or_else(|| self.sign((*value)?, enums)).unwrap_or_else(|| BLANK.to_owned())
         };
-        let signs: Vec<String> = self.kept.iter().zip(given).map(sign).collect();
+        self.kept.iter().zip(given).map(sign).collect()
+    }
+
+    fn edit(&self, given: &[Option<i64>], notation: Notation, enums: &[Enum]) -> Edit {
+        let signs = self.signs(given, enums);
+        if notation == Notation::Lists {
+            let node = |content| Node { content, span: Span::START };
+            let cell = |sign: &String| node(Content::Text(sign.as_str().into(), Style::Plain));
+            let row = |signs: &[String]| node(Content::List(signs.iter().map(cell).collect()));
+            return self.slot.value(&node(Content::List(signs.chunks(self.columns).map(row).collect())));
+        }
         let width = signs.iter().map(|sign| sign.chars().count()).max().unwrap_or(1);
         let row = |signs: &[String]| match signs {
             _ if width == 1 => signs.concat(),
             _ => signs.iter().map(|sign| format!("{sign:width$}")).collect::<Vec<_>>().join(" ").trim_end().to_owned(),
         };
-        // Long signs are told apart by the spaces in a row, so a single column goes on one line.
-        signs.chunks(if self.columns == 1 && width > 1 { signs.len() } else { self.columns }).map(row).collect()
+        self.slot.drawing(&signs.chunks(self.columns).map(row).collect::<Vec<_>>())
     }
+}
+
+/// How new clues are written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Notation {
+    /// A line for each row. Long signs are told apart only by the spaces in a row, so one column of them may be misread.
+    Drawing,
+    /// A list for each row.
+    Lists,
 }
 
 impl Clues {
     /// The file with other clues, a list for each grid. `None` if its layout does not allow that.
-    pub fn file_with(&self, given: &[Vec<Option<i64>>], sources: &Sources, enums: &[Enum]) -> Option<String> {
-        let drawings = self.grids.iter().zip(given).map(|(grid, given)| grid.slot.drawing(&grid.rows(given, enums)));
+    pub fn file_with(
+        &self,
+        given: &[Vec<Option<i64>>],
+        notation: Notation,
+        sources: &Sources,
+        enums: &[Enum],
+    ) -> Option<String> {
+        let drawings = self.grids.iter().zip(given).map(|(grid, given)| grid.edit(given, notation, enums));
         edited(sources, self.file, drawings.chain(self.replaced_params.clone().ok()?).collect())
+    }
+
+    /// Whether `other` has just these clues, in grids of the same shapes.
+    pub fn are_in(&self, given: &[Vec<Option<i64>>], other: &Clues, enums: &[Enum]) -> bool {
+        let is_same = |((own, given), other): ((&ClueGrid, &Vec<Option<i64>>), &ClueGrid)| {
+            own.columns == other.columns && own.signs(given, enums) == other.signs(&other.given, enums)
+        };
+        self.grids.len() == other.grids.len() && self.grids.iter().zip(given).zip(&other.grids).all(is_same)
     }
 }

@@ -6,6 +6,8 @@ use super::puzzle::{Puzzle, Source};
 use super::report::{Report, display_as_text};
 use crate::insight::generate::{self, Generated as Findings};
 use crate::kinds::kind;
+use cmodel_model::clues::Notation;
+use cmodel_model::diagnostic::printable_lines;
 use cmodel_model::json::line;
 use cmodel_model::typed::Body;
 use serde_json::json;
@@ -85,11 +87,11 @@ impl Puzzle {
             Findings::NoSolution => return none("unsatisfiable", "No solution, even without clues."),
             Findings::NeverUnique => return none("never_unique", "No puzzle: even all the clues leave two solutions."),
         };
-        let text = clues.file_with(&given, &file.sources, &file.enums);
-        let text = text
-            .map(|text| if stop.is_some() { NOT_MINIMAL.to_owned() + &text } else { text.replace(NOT_MINIMAL, "") });
-        let read = |text: String| {
-            Some((Puzzle::read(&Source::new("<generated>", &*text), &[], &[], &Options::new()).ok()?, text))
+        let written = |notation| {
+            let text = printable_lines(&clues.file_with(&given, notation, &file.sources, &file.enums)?);
+            let text = if stop.is_some() { NOT_MINIMAL.to_owned() + &text } else { text.replace(NOT_MINIMAL, "") };
+            let new = Puzzle::read(&Source::new("<generated>", &*text), &[], &[], &Options::new()).ok()?;
+            clues.are_in(&given, new.file().clues.as_ref()?, &file.enums).then_some((new, text))
         };
         let unwritable = || {
             Error::invalid(
@@ -98,7 +100,7 @@ impl Puzzle {
             )
         };
         Ok(Generated {
-            result: Ok(text.and_then(read).ok_or_else(unwritable)?),
+            result: Ok(written(Notation::Drawing).or_else(|| written(Notation::Lists)).ok_or_else(unwritable)?),
             error: stop.map(|stop| self.error(&stop)),
         })
     }
