@@ -86,3 +86,21 @@ fn a_stopped_search_says_what_it_knows() {
         assert!(ran.status == 3 && ran.stderr.contains(known), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn a_search_that_passes_its_memory_is_unknown() {
+    let file = "variables: {x: {shape: [60, 60], domain: 1..30}}\n\
+                constraints: all(sum(x[i]) == 900 and sum(x[.., i]) == 900 for i in 1..60)";
+    let backend = if cfg!(feature = "cadical") { "cadical" } else { "varisat" };
+    let ran = cmodel(&format!("solve - --backend {backend} --memory 20M --timeout 60 --format json"), file);
+    assert_eq!((ran.status, &ran.json()["status"]), (3, &json!("unknown")));
+    assert_eq!(ran.stderr, "unknown: the memory budget ran out; `--memory` raises it\n");
+}
+
+#[test]
+fn a_seed_draws_the_same_whatever_the_memory() {
+    let file = "variables: {x: {shape: [8], domain: 1..3}}\nconstraints: all(x[i] != x[i + 1] for i in 1..7)";
+    let [plain, tight] =
+        ["", "--memory 1K"].map(|flag| cmodel(&format!("solve - --random -n 5 --seed 3 {flag}"), file));
+    assert_eq!((tight.status, &tight.stdout), (0, &plain.stdout), "{}", tight.stderr);
+}

@@ -87,9 +87,12 @@ fn print(bytes: &[u8]) -> Exit {
     Exit::Done
 }
 
-fn work(common: Common, subset: Subset, task: Task) -> Exit {
+fn work(mut common: Common, subset: Subset, task: Task) -> Exit {
     memory::prepare();
-    supervise::supervise(Job::new(common, &subset, task))
+    let ceiling = memory::Ceiling::new(common.memory);
+    let is_seeded = matches!(task, Task::Solve { seed: Some(_), .. } | Task::Generate { .. });
+    common.memory = memory::budget(common.memory, is_seeded);
+    supervise::supervise(Job::new(common, &subset, task), ceiling)
 }
 
 fn starter(kind: Kind) -> &'static str {

@@ -1,4 +1,7 @@
-//! Keeping within the machine's memory.
+//! Keeping within `--memory` and the machine's memory.
+//!
+//! Diagrams and graphs of states keep their own accounts, and give way to other methods where they don't fit. Solvers
+//! keep none, and some allocate in C++, so the supervisor also holds the whole process to a [`Ceiling`].
 
 use crate::output::Exit;
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -8,7 +11,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-const MOST_BY_DEFAULT: usize = 2 << 30;
+const MOST_BY_DEFAULT: usize = cmodel_work::DEFAULT_MEMORY;
+/// What the process may have beyond `--memory`, for its code, its stacks and the file.
+const ALLOWANCE: usize = 32 << 20;
 
 fn number_after(path: impl AsRef<Path>, label: &str) -> Option<usize> {
     std::fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
@@ -43,15 +48,60 @@ pub fn prepare() {
     }
 }
 
+/// The tightest limit that Linux reports on the memory in use.
+fn physical_limit() -> Option<usize> {
+    let membership = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let installed = number_after("/proc/meminfo", "MemTotal:").map(|kilobytes| kilobytes.saturating_mul(1024));
+    cgroup_limit(Path::new("/sys/fs/cgroup"), &membership).into_iter().chain(installed).min()
+}
+
 /// A third of the tightest limit that Linux reports, where that is less than the default: vectors grow by doubling.
 pub fn default_budget() -> usize {
-    let limits = [
-        address_space(),
-        number_after("/proc/self/limits", "Max data size"),
-        cgroup_limit(Path::new("/sys/fs/cgroup"), &std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default()),
-        number_after("/proc/meminfo", "MemTotal:").map(|kilobytes| kilobytes.saturating_mul(1024)),
-    ];
+    let limits = [address_space(), number_after("/proc/self/limits", "Max data size"), physical_limit()];
     limits.into_iter().flatten().map(|limit| limit / 3).fold(MOST_BY_DEFAULT, usize::min)
+}
+
+/// The budget for a diagram or a graph of states. `None` leaves it to the machine.
+///
+/// Their accounts can be a third too low, so they get only what lets them give way before the ceiling is met.
+///
+/// The budget also decides which method draws, and so what a seed gives. A seeded run therefore plans for the same
+/// budget on every machine. With less memory than it needs it meets its ceiling, and never gives another draw.
+pub fn budget(asked: Option<usize>, is_seeded: bool) -> Option<usize> {
+    let budget = asked.map(|asked| asked.min(asked.saturating_add(ALLOWANCE) / 10 * 7));
+    if is_seeded { budget.max(Some(MOST_BY_DEFAULT)) } else { budget }
+}
+
+/// The resident memory at which a run is stopped.
+#[derive(Clone, Copy)]
+pub struct Ceiling {
+    bytes: usize,
+    /// What is said once it has been passed.
+    pub message: &'static str,
+}
+
+impl Ceiling {
+    /// Without `--memory` it lies just under the machine's limit, at which the kernel would kill the process.
+    pub fn new(asked: Option<usize>) -> Ceiling {
+        let of_machine = physical_limit().map_or(usize::MAX, |limit| limit - limit / 8);
+        match asked.map(|asked| asked.saturating_add(ALLOWANCE)) {
+            Some(bytes) if bytes < of_machine => Ceiling { bytes, message: PAST_BUDGET },
+            _ => Ceiling { bytes: of_machine, message: RAN_OUT },
+        }
+    }
+
+    pub fn is_passed(&self) -> bool {
+        resident() > self.bytes
+    }
+
+    /// Whether a run that was asked to stop has grown so much further that it can't be waited for.
+    pub fn is_far_passed(&self) -> bool {
+        resident() > self.bytes.saturating_add(self.bytes / 16)
+    }
+}
+
+fn resident() -> usize {
+    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
 }
 
 /// The tightest limit on the control groups that `membership` lists, and on those above them.
@@ -78,6 +128,7 @@ struct Honest;
 #[global_allocator]
 static ALLOCATOR: Honest = Honest;
 
+const PAST_BUDGET: &str = "unknown: the memory budget ran out; `--memory` raises it\n";
 pub const RAN_OUT: &str = "unknown: the machine's memory ran out\n";
 
 /// Given up when memory runs out, so that there is some to end the output with.

@@ -1,6 +1,7 @@
-//! Runs a job on its own thread, while this one keeps the deadline, passes on signals and shows progress.
+//! Runs a job on its own thread, while this one keeps the deadline, watches memory, passes on signals and shows progress.
 
 use crate::job::{Job, Task};
+use crate::memory::Ceiling;
 use crate::output::{self, Exit, tell};
 use crate::{commands, memory};
 use cmodel_model::diagnostic::printable;
@@ -14,6 +15,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(50);
+/// Memory is read more often, since a solver can take a gigabyte in a second.
+const MEMORY_TICK: Duration = Duration::from_millis(5);
 const QUIET_START: Duration = Duration::from_millis(700);
 /// How long a job has to wind up once it is interrupted.
 const GRACE: Duration = Duration::from_millis(600);
@@ -21,7 +24,7 @@ const GRACE: Duration = Duration::from_millis(600);
 /// The last panic. Some are caught and understood, so it is reported only if the job dies.
 static PANIC: Mutex<String> = Mutex::new(String::new());
 
-pub fn supervise(job: Job) -> Exit {
+pub fn supervise(job: Job, ceiling: Ceiling) -> Exit {
     let job: &'static Job = Box::leak(Box::new(job));
     let is_signalled = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
@@ -31,8 +34,9 @@ pub fn supervise(job: Job) -> Exit {
     std::panic::set_hook(Box::new(|panic| PANIC.lock().into_iter().for_each(|mut last| *last = format!("{panic}\n"))));
     let (sender, receiver) = mpsc::channel();
     let worker = thread::Builder::new().spawn(move || sender.send(commands::work(job)));
+    let mut is_past_ceiling = false;
     let exit = if worker.is_ok() {
-        watch(job, &receiver, &is_signalled)
+        watch(job, &receiver, &is_signalled, ceiling, &mut is_past_ceiling)
     } else {
         tell("unknown: the machine could not start a thread\n");
         Exit::Unknown
@@ -42,7 +46,8 @@ pub fn supervise(job: Job) -> Exit {
         tell(&PANIC.lock().map(|last| last.clone()).unwrap_or_default());
     }
     if exit == Exit::Unknown {
-        let known = what_is_known(job, job.started.elapsed(), is_signalled.load(Ordering::Relaxed));
+        let shortage = is_past_ceiling.then_some(ceiling.message);
+        let known = what_is_known(job, job.started.elapsed(), is_signalled.load(Ordering::Relaxed), shortage);
         close_output(job);
         tell(&known);
     }
@@ -58,10 +63,18 @@ pub fn supervise(job: Job) -> Exit {
     exit
 }
 
-fn watch(job: &'static Job, receiver: &Receiver<Exit>, is_signalled: &AtomicBool) -> Exit {
-    let (mut interrupted, mut flusher) = (None, None);
+fn watch(
+    job: &'static Job,
+    receiver: &Receiver<Exit>,
+    is_signalled: &AtomicBool,
+    ceiling: Ceiling,
+    is_past_ceiling: &mut bool,
+) -> Exit {
+    let mut interrupted = None;
+    let mut flusher = None;
+    let mut next_progress = QUIET_START;
     loop {
-        match receiver.recv_timeout(TICK) {
+        match receiver.recv_timeout(MEMORY_TICK) {
             Ok(exit) => return exit,
             Err(RecvTimeoutError::Disconnected) => {
                 tell("internal error\nThis is a fault in cmodel. Please report it, with the file.\n");
@@ -69,12 +82,14 @@ fn watch(job: &'static Job, receiver: &Receiver<Exit>, is_signalled: &AtomicBool
             }
             Err(RecvTimeoutError::Timeout) => {}
         }
-        if memory::has_run_out() {
+        *is_past_ceiling |= interrupted.is_none() && ceiling.is_passed();
+        if memory::has_run_out() || *is_past_ceiling && interrupted.is_some() && ceiling.is_far_passed() {
             return Exit::Unknown;
         }
         // Slow solutions must appear as they are found, and a full pipe must not hold up this thread.
         flusher.get_or_insert_with(|| thread::Builder::new().spawn(|| flush_often(job)));
-        if is_signalled.load(Ordering::Relaxed)
+        if *is_past_ceiling
+            || is_signalled.load(Ordering::Relaxed)
             || job.common.timeout.is_some_and(|timeout| job.started.elapsed() >= timeout)
         {
             job.monitor.stop();
@@ -83,7 +98,8 @@ fn watch(job: &'static Job, receiver: &Receiver<Exit>, is_signalled: &AtomicBool
         if interrupted.is_some_and(|since: Instant| since.elapsed() > GRACE) {
             return Exit::Unknown;
         }
-        if job.started.elapsed() > QUIET_START && std::io::stderr().is_terminal() {
+        if job.started.elapsed() > next_progress && std::io::stderr().is_terminal() {
+            next_progress = job.started.elapsed() + TICK;
             output::progress(&progress(job, job.started.elapsed()));
         }
     }
@@ -123,9 +139,11 @@ fn progress(job: &Job, elapsed: Duration) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ").chars().take(72).collect()
 }
 
-fn what_is_known(job: &Job, elapsed: Duration, is_signalled: bool) -> String {
+/// `shortage` is the message of a ceiling that was passed.
+fn what_is_known(job: &Job, elapsed: Duration, is_signalled: bool, shortage: Option<&str>) -> String {
     let mut text = match job.common.timeout {
         _ if memory::has_run_out() => memory::RAN_OUT.to_owned(),
+        _ if shortage.is_some() => shortage.unwrap_or_default().to_owned(),
         // MiniZinc asked for the stop, and says so itself.
         _ if matches!(job.task, Task::FlatZinc(_)) => return String::new(),
         _ if is_signalled => "unknown: interrupted\n".to_owned(),
