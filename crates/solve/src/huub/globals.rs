@@ -2,13 +2,13 @@
 
 use super::circuit::Circuit;
 use super::connected::Connected;
+use super::cumulative::{Cumulative, Task};
+use super::disjunctive::Disjunctive;
 use super::variables::{MOST_EAGER_VALUES, Translation, scaled};
 use super::{Atom, Int};
 use cmodel_encode::flat::globals::{self, Global};
 use cmodel_encode::flat::{Flat, Linear, supports};
 use huub::actions::{IntDecisionActions, IntInspectionActions, PostingActions};
-use huub::constraints::cumulative::CumulativeTimeTable;
-use huub::constraints::disjunctive::DisjunctivePropagator;
 use huub::constraints::int_array_element::IntArrayElementBounds;
 use huub::constraints::int_unique::{IntUniqueBounds, IntUniqueValue};
 use huub::solver::IntLitMeaning;
@@ -43,7 +43,7 @@ impl Translation {
         linears.iter().map(|linear| self.int(flat, linear)).collect()
     }
 
-    /// Huub's own propagators are not metered, so each propagation pays for the longest of them.
+    /// The globals' propagators are not metered, so each propagation pays for the longest of them.
     fn surcharge(&self, ticks: usize) {
         self.controls.surcharge.set(self.controls.surcharge.get().max(ticks as u64));
     }
@@ -102,15 +102,18 @@ impl Translation {
 
     fn cumulative(&mut self, flat: &Flat, tasks: &globals::Cumulative) {
         let counts = |task: &usize| tasks.lengths[*task].bounds(flat).1 > 0 && tasks.demands[*task].bounds(flat).1 > 0;
-        let real: Vec<usize> = (0..tasks.starts.len()).filter(counts).collect();
-        let [starts, lengths, demands] = [&tasks.starts, &tasks.lengths, &tasks.demands]
-            .map(|field| real.iter().map(|&task| self.int(flat, &field[task])).collect::<Vec<Int>>());
+        let translated = |task: usize| Task {
+            start: self.int(flat, &tasks.starts[task]),
+            length: self.int(flat, &tasks.lengths[task]),
+            demand: self.int(flat, &tasks.demands[task]),
+        };
+        let real: Vec<Task> = (0..tasks.starts.len()).filter(counts).map(translated).collect();
         let capacity = self.int(flat, &tasks.capacity);
         let is_not_negative = capacity.lit(&mut self.engine, IntLitMeaning::GreaterEq(0));
         self.clause([is_not_negative]);
         if !real.is_empty() {
             self.surcharge(20 * real.len());
-            CumulativeTimeTable::post(&mut self.engine, starts, lengths, demands, capacity);
+            Cumulative::post(&mut self.engine, real, capacity);
         }
     }
 
@@ -142,13 +145,12 @@ impl Translation {
             }
         }
         if starts.len() > 2 {
-            let horizon = bounds.iter().zip(&lengths).map(|(bounds, length)| bounds.1 + length).max().unwrap_or(0);
-            let mirrored = starts.iter().zip(&lengths).map(|(&start, length)| -start + (horizon - length)).collect();
+            let mirrored = starts.iter().zip(&lengths).map(|(&start, length)| -start + -length).collect();
             self.surcharge(20 * starts.len());
             // Edge finding always pays. Detectable precedences only stand in for the pairs.
             let is_alone = starts.len() > MOST_ORDERED_TASKS;
             for starts in [starts, mirrored] {
-                DisjunctivePropagator::post(&mut self.engine, starts, lengths.clone(), true, false, is_alone);
+                Disjunctive::post(&mut self.engine, starts, lengths.clone(), is_alone);
             }
         }
     }

@@ -3,10 +3,16 @@
 
 mod circuit;
 mod connected;
+mod cumulative;
+mod deductions;
+mod disjunctive;
 mod globals;
+mod reasons;
 mod relations;
+mod root;
 mod sat;
 mod sum;
+mod theta_tree;
 mod variables;
 
 use crate::solver::{Solver, Verdict};
@@ -14,6 +20,7 @@ use cmodel_encode::flat::globals::Global;
 use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Relation, Term};
 use cmodel_model::domain::Domain;
 use cmodel_work::{Context, Result, Stop, Ticks, declined};
+use huub::actions::InitActions;
 use huub::solver::branchers::{DecisionSelection, DomainSelection, IntBrancher};
 use huub::solver::{SearchStrategy, Status, SwitchTrigger, Valuation, View};
 use variables::{MOST_EAGER_BOUNDS, Translation};
@@ -57,6 +64,15 @@ fn fits(flat: &Flat, constraint: &Constraint) -> bool {
             arguments.iter().map(|argument| size(&argument.terms) + argument.constant.abs()).sum::<i128>() <= LARGEST
         }
     }
+}
+
+/// Gives a costly propagator a low priority, so that the cheap ones reach their fixpoint first.
+fn run_after_sums(context: &mut impl InitActions) {
+    const LOW: u8 = 1;
+    // SAFETY: Huub's `PriorityLevel` is a `repr(u8)` enum whose second variant is `Low`. Huub does not export its name,
+    // and its version is pinned.
+    #[allow(clippy::missing_transmute_annotations)]
+    context.set_priority(unsafe { std::mem::transmute(LOW) });
 }
 
 impl Huub {

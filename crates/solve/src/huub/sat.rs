@@ -2,6 +2,7 @@
 //!
 //! Huub builds its SAT solver by `Default` and never hands it out, so the two sides meet in shared [`Controls`].
 
+use super::root::Root;
 use cmodel_model::limits::Interrupt;
 use cmodel_work::Ticks;
 use pindakaas::solver::cadical::Cadical;
@@ -30,7 +31,7 @@ pub struct Controls {
     pub spent: Cell<Ticks>,
     /// The search ends when so much has been spent.
     pub limit: Cell<Ticks>,
-    /// What Huub's own propagators add to each propagation.
+    /// What the globals' propagators add to each propagation.
     pub surcharge: Cell<Ticks>,
     /// Whether the next solution is to give the phases of all later decisions.
     pub keeps_phases: Cell<bool>,
@@ -146,6 +147,7 @@ impl ExternalPropagation for Sat {
             last_var,
             streak: 0,
             has_ended: false,
+            root: Root::default(),
         })));
     }
 
@@ -178,6 +180,7 @@ struct Metered<P> {
     /// How many literals have been made for propagations since the last decision.
     streak: u32,
     has_ended: bool,
+    root: Root,
 }
 
 impl<P> Metered<P> {
@@ -194,17 +197,20 @@ impl<P> Metered<P> {
 impl<P: Propagator> Propagator for Metered<P> {
     fn notify_assignments(&mut self, lits: &[Lit]) {
         self.controls.charge(TICKS_PER_ASSIGNMENT * lits.len() as Ticks);
+        self.root.assign(lits);
         self.call(|engine| engine.notify_assignments(lits));
     }
 
     fn notify_new_decision_level(&mut self) {
         self.streak = 0;
+        self.root.decide();
         self.controls.charge(TICKS_PER_PROPAGATION + self.controls.surcharge.get());
         self.call(|engine| engine.notify_new_decision_level());
     }
 
     fn notify_backtrack(&mut self, new_level: usize, restart: bool) {
         self.controls.charge(TICKS_PER_BACKTRACK);
+        self.root.backtrack(new_level);
         self.call(|engine| engine.notify_backtrack(new_level, restart));
     }
 
@@ -218,13 +224,18 @@ impl<P: Propagator> Propagator for Metered<P> {
 
     fn propagate(&mut self, actions: &mut dyn SolvingActions) -> Option<Lit> {
         let lit = self.call(|engine| engine.propagate(actions))??;
+        if !self.root.can_explain_lazily() {
+            self.controls.spoilt.set(Some("Huub failed"));
+            return None;
+        }
         self.streak += u32::from(Some(lit.var()) >= self.last_var.get());
         self.controls.charge(TICKS_PER_PROPAGATION + self.controls.surcharge.get());
         Some(lit)
     }
 
     fn add_reason_clause(&mut self, lit: Lit) -> Vec<Lit> {
-        let clause = self.call(|engine| engine.add_reason_clause(lit)).unwrap_or_else(|| vec![lit]);
+        let mut clause = self.call(|engine| engine.add_reason_clause(lit)).unwrap_or_else(|| vec![lit]);
+        self.root.pad(lit, &mut clause);
         self.controls.charge(TICKS_PER_CLAUSE + TICKS_PER_EXPLAINED_LITERAL * clause.len() as Ticks);
         clause
     }

@@ -2,12 +2,13 @@
 //!
 //! It explains lazily, and spends whatever the sum has to spare on dropping and weakening the reasons.
 
+use super::reasons::weakest;
 use super::sat::Controls;
 use super::{Atom, Int};
 use huub::actions::{
     BoolInitActions, BoolInspectionActions, BoolPropagationActions, ConstructionActions, InitActions, IntEvent,
-    IntExplanationActions, IntInitActions, IntInspectionActions, IntPropCond, IntPropagationActions, PostingActions,
-    PropagationActions, ReasoningContext, ReasoningEngine, Trailed, TrailingActions,
+    IntInitActions, IntInspectionActions, IntPropCond, IntPropagationActions, PostingActions, PropagationActions,
+    ReasoningContext, ReasoningEngine, Trailed, TrailingActions,
 };
 use huub::constraints::{BoolSolverActions, IntSolverActions, Propagator};
 use huub::solver::IntLitMeaning;
@@ -201,7 +202,7 @@ where
                 } else {
                     IntLitMeaning::GreaterEq(enough)
                 };
-                let (reason, stated) = match operand.rising().lit_relaxed(context, wanted) {
+                let (reason, stated) = match weakest(context, operand.rising(), wanted) {
                     (reason, IntLitMeaning::GreaterEq(bound)) => (reason, bound),
                     (reason, IntLitMeaning::Less(bound)) => (reason, 1 - bound),
                     (reason, _) => (reason, enough),
