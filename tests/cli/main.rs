@@ -8,6 +8,7 @@ mod misreadings;
 mod optimising;
 mod output;
 mod pencil;
+mod proofs;
 mod stops;
 mod tables;
 

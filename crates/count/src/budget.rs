@@ -1,6 +1,6 @@
 //! How much effort and memory a diagram may take.
 
-use cmodel_work::{Context, Stop, Ticks};
+use cmodel_work::{Context, Reasoner, Stop, Ticks};
 
 /// Why a diagram was not finished. Running out of effort is no stop, and never leaves this crate as one.
 pub enum Halt {
@@ -32,6 +32,7 @@ pub fn finished<T>(result: Result<T>) -> cmodel_work::Result<Option<T>> {
 pub struct Budget<'a> {
     pub context: &'a Context,
     ticks_left: Ticks,
+    spent: Ticks,
     /// Work that is far ahead of any search costs so many times less.
     pub discount: usize,
     /// Bytes that stay in use.
@@ -43,7 +44,16 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(context: &'a Context, effort: Ticks) -> Self {
-        Budget { context, ticks_left: effort, discount: 1, held: 0, peak_bytes: 0, widest: 0, largest_table: 0 }
+        Budget {
+            context,
+            ticks_left: effort,
+            spent: 0,
+            discount: 1,
+            held: 0,
+            peak_bytes: 0,
+            widest: 0,
+            largest_table: 0,
+        }
     }
 
     /// Adds to the effort, for work whose size is known and modest.
@@ -53,6 +63,7 @@ impl<'a> Budget<'a> {
 
     pub fn spend(&mut self, ticks: usize) -> Result<()> {
         self.ticks_left = self.ticks_left.checked_sub(ticks as Ticks).ok_or(Halt::OutOfEffort)?;
+        self.spent += ticks as Ticks;
         Ok(self.context.check_interrupt()?)
     }
 
@@ -73,12 +84,19 @@ impl<'a> Budget<'a> {
     }
 
     pub fn report(&self) {
+        self.context.ledger.record_proof(Reasoner::Diagram);
         self.context.progress.notes().obstacle = None;
         self.context.progress.note("back end", "diagram");
         let (states, cells, megabytes) = (self.widest, self.largest_table, self.peak_bytes.div_ceil(1 << 20));
         self.context
             .progress
             .note("diagram", format!("widest layer {states} states and {cells} table cells, {megabytes} MB"));
+    }
+}
+
+impl Drop for Budget<'_> {
+    fn drop(&mut self) {
+        self.context.ledger.charge(Reasoner::Diagram, self.spent);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The back ends, as users name them.
 
 use cmodel_solve::Engine;
+use cmodel_work::Reasoner;
 
 /// What does the solving. A named back end does the work itself or says why it can't.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,8 +27,31 @@ pub enum Backend {
 }
 
 impl Backend {
-    pub(crate) fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+    /// As `--backend` takes it.
+    pub fn name(self) -> &'static str {
+        self.reasoner().map_or("auto", Reasoner::name)
+    }
+
+    pub(crate) fn reasoner(self) -> Option<Reasoner> {
+        match self {
+            Backend::Diagram => Some(Reasoner::Diagram),
+            Backend::Search => Some(Reasoner::Search),
+            backend => backend.engine().map(Engine::reasoner),
+        }
+    }
+
+    /// The back end that runs a method.
+    pub(crate) fn of(reasoner: Reasoner) -> Backend {
+        match reasoner {
+            Reasoner::Propagate => Backend::Propagate,
+            Reasoner::Varisat => Backend::Varisat,
+            Reasoner::Cadical => Backend::Cadical,
+            Reasoner::Huub => Backend::Huub,
+            Reasoner::Z3 => Backend::Z3,
+            Reasoner::Diagram => Backend::Diagram,
+            Reasoner::Search | Reasoner::PlainSearch => Backend::Search,
+            Reasoner::Relaxation | Reasoner::ExactCover => Backend::Auto,
+        }
     }
 
     /// The solver that this names, if it names one.

@@ -4,6 +4,7 @@ use crate::insight::blocked::Blocked;
 use crate::insight::conflict;
 use crate::kinds::{Advice, kind};
 use crate::run::Run;
+use crate::solving::review_none;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Body, Constraint};
 use cmodel_work::{Result, Stop};
@@ -28,6 +29,7 @@ pub fn explain(puzzle: &Puzzle, run: &Run) -> Result<Option<(Reason, Option<Stop
         }
         Body::Plan(plan) => {
             let Some(mut blocked) = Blocked::new(plan, run)? else { return Ok(None) };
+            review_none(puzzle, run)?;
             let stop = blocked.find_rules(plan, &run.aside()).err();
             (Reason::Plan(blocked), stop)
         }

@@ -38,6 +38,7 @@ mod outcome;
 mod plans;
 mod question;
 mod report;
+mod review;
 mod run;
 mod search;
 mod solving;

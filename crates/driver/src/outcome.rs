@@ -1,9 +1,10 @@
 //! What a search for solutions gives.
 
+use crate::backend::Backend;
 use crate::question::Selection;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::Assumption;
-use cmodel_work::Stop;
+use cmodel_work::{Incumbent, Stop};
 
 /// A solution that has passed the checker.
 #[derive(Clone, Copy)]
@@ -11,6 +12,15 @@ pub enum Found<'a> {
     /// A model's shown values, and the value of each objective.
     Values(&'a [i64], &'a [i64]),
     Plan(&'a Trace),
+}
+
+impl<'a> From<&'a Incumbent> for Found<'a> {
+    fn from(incumbent: &'a Incumbent) -> Self {
+        match incumbent {
+            Incumbent::Values { shown, scores, .. } => Found::Values(shown, scores),
+            Incumbent::Plan(trace) => Found::Plan(trace),
+        }
+    }
 }
 
 /// What a search has shown.
@@ -42,6 +52,7 @@ pub struct Outcome {
     pub broken: Option<Vec<usize>>,
     /// Whether the one solution is only the best that was found before the stop.
     pub is_unproved: bool,
+    pub confirmed_by: Option<Backend>,
     pub stop: Option<Stop>,
 }
 
@@ -57,7 +68,7 @@ impl Outcome {
         }
         let stop =
             Stop::Undecided(format!("`{}` has no bounds, and only some of its values were tried", assumption.name));
-        Outcome { complete: false, is_unproved: !self.scores.is_empty(), stop: Some(stop), ..self }
+        Outcome { complete: false, is_unproved: !self.scores.is_empty(), confirmed_by: None, stop: Some(stop), ..self }
     }
 
     pub fn status(&self, selection: &Selection) -> Status {

@@ -1,6 +1,7 @@
 //! What a command asks, and how it is to be answered.
 
 use crate::auto::Strategy;
+use crate::backend::Backend;
 use crate::question::{Question, Selection};
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Assumption, Body};
@@ -38,6 +39,11 @@ impl Run {
             );
         }
         Ok(())
+    }
+
+    /// The back end that has confirmed the claims of this run, if one has.
+    pub fn confirmed_by(&self) -> Option<Backend> {
+        self.strategy.context.ledger.confirmed_by().map(Backend::of)
     }
 
     /// For a question asked on the way: over the same plans, but whole, and with a progress of its own.

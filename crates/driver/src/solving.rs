@@ -1,10 +1,12 @@
 //! `solve` and `count`, for any kind of file.
 
+use crate::auto::challengers::{FOR_COUNTS, FOR_PLANS};
 use crate::kinds::kind;
-use crate::models::{self, Checked, ExactCover, Optimiser, SolutionSet, Symmetries};
+use crate::models::{self, Checked, Claim, ExactCover, Optimiser, SolutionSet, Symmetries};
 use crate::outcome::{Found, Outcome};
-use crate::plans::{PlanMeasure, Plans};
+use crate::plans::{PlanMeasure, Plans, claims};
 use crate::question::{Amount, Pick, Question};
+use crate::review;
 use crate::run::{Run, assumption};
 use cmodel_count::{Distribution, Shares};
 use cmodel_model::Puzzle;
@@ -28,9 +30,11 @@ fn scores(best: &Option<Checked>) -> &[i64] {
     best.as_ref().map_or(&[], |best| &best.scores)
 }
 
-/// The run's start, if it is a solution of this model.
+/// The run's start, if it is a solution of this model. It is published at once, so that no stop can lose it.
 fn start(model: &Model, run: &Run) -> Option<Checked> {
-    Checked::new(model, run.start.as_ref()?)
+    let start = Checked::new(model, run.start.as_ref()?)?;
+    run.strategy.progress().notes().incumbent = Some(start.incumbent());
+    Some(start)
 }
 
 fn symmetries(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
@@ -45,6 +49,56 @@ fn exact_cover<'a>(model: &'a Model, run: &Run) -> Option<ExactCover<'a>> {
 
 pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
     run.check_fit(puzzle)?;
+    let count = count_once(puzzle, run)?;
+    review_count(puzzle, run, &count)?;
+    Ok(count)
+}
+
+/// Reviews that the question has no solution.
+pub fn review_none(puzzle: &Puzzle, run: &Run) -> Result<()> {
+    match &puzzle.body {
+        // The search for the optimum has had its review.
+        Body::Model(model) if !model.ranking.is_empty() => Ok(()),
+        Body::Model(model) => Claim::NoSolution.review(model, &run.strategy),
+        Body::Plan(plan) => claims::review_best(plan, run.question.selection, &run.strategy, &mut None),
+    }
+}
+
+/// Reviews a count that says "no solution" or "unique", and under a verification any count.
+fn review_count(puzzle: &Puzzle, run: &Run, count: &BigUint) -> Result<()> {
+    if *count == BigUint::ZERO && run.question.shard.is_none() {
+        return review_none(puzzle, run);
+    } else if *count > 1u8.into() && !run.strategy.verifies {
+        return Ok(());
+    }
+    let whole = |count: BigUint| Distribution::single(0, count);
+    recount(puzzle, run, &whole(count.clone()), &|run| count_once(puzzle, run).map(whole))
+}
+
+fn recount(
+    puzzle: &Puzzle,
+    run: &Run,
+    counted: &Distribution,
+    count: &dyn Fn(&Run) -> Result<Distribution>,
+) -> Result<()> {
+    let candidates = if matches!(puzzle.body, Body::Plan(_)) { FOR_PLANS } else { FOR_COUNTS };
+    review::count(&run.strategy, candidates, counted, &|challenger| {
+        count(&Run { question: run.question, strategy: challenger.clone(), ..Run::default() })
+    })
+}
+
+/// A table of counts, which a verification repeats.
+fn table(puzzle: &Puzzle, run: &Run, count: &dyn Fn(&Run) -> Result<Distribution>) -> Result<Distribution> {
+    let counted = count(run)?;
+    if run.strategy.verifies {
+        recount(puzzle, run, &counted, count)?;
+    } else {
+        review_count(puzzle, run, &counted.total())?;
+    }
+    Ok(counted)
+}
+
+fn count_once(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
     match &puzzle.body {
         Body::Model(model) => match exact_cover(model, run) {
             Some(cover) => cover.count(&run.strategy.context).map(BigUint::from),
@@ -55,7 +109,7 @@ pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
 }
 
 /// All solutions of a model, one by one rather than class by class.
-fn plain_solutions<'a>(puzzle: &'a Puzzle, run: &'a Run) -> Result<(&'a Model, SolutionSet<'a>)> {
+fn plain_solutions<'a>(puzzle: &'a Puzzle, run: &'a Run) -> Result<SolutionSet<'a>> {
     run.check_fit(puzzle)?;
     let Body::Model(model) = &puzzle.body else {
         return declined("a plan has no cells to share out; `cmodel count --by steps` shows how long its plans are");
@@ -63,35 +117,44 @@ fn plain_solutions<'a>(puzzle: &'a Puzzle, run: &'a Run) -> Result<(&'a Model, S
     if run.question.up_to_symmetry {
         return declined("symmetric solutions can differ in a value, so leave `--up-to-symmetry` out");
     }
-    Ok((model, SolutionSet::new(model, Symmetries(Vec::new()), run, &mut None)?))
+    SolutionSet::new(model, Symmetries(Vec::new()), run, &mut None)
 }
 
 /// With the type of the model's measure.
 pub fn count_by_measure(puzzle: &Puzzle, run: &Run) -> Result<(Type, Distribution)> {
-    let (model, solutions) = plain_solutions(puzzle, run)?;
-    Ok((model.measure.map_or(Type::Int, |measure| measure.ty), solutions.count_by_measure()?))
+    let measure = if let Body::Model(model) = &puzzle.body { model.measure } else { None };
+    let counts = table(puzzle, run, &|run| plain_solutions(puzzle, run)?.count_by_measure())?;
+    Ok((measure.map_or(Type::Int, |measure| measure.ty), counts))
 }
 
-pub fn count_plans_by(plan: &Plan, measure: PlanMeasure, run: &Run) -> Result<Distribution> {
+pub fn count_plans_by(puzzle: &Puzzle, plan: &Plan, measure: PlanMeasure, run: &Run) -> Result<Distribution> {
     run.strategy.check_fit(true)?;
-    Plans::new(plan, run.question.selection, run)?.count_by(Some(measure))
+    table(puzzle, run, &|run| Plans::new(plan, run.question.selection, run)?.count_by(Some(measure)))
 }
 
 pub fn shares(puzzle: &Puzzle, run: &Run) -> Result<Shares> {
-    plain_solutions(puzzle, run)?.1.shares()
+    let shares = plain_solutions(puzzle, run)?.shares()?;
+    review_count(puzzle, run, &shares.total)?;
+    Ok(shares)
 }
 
 /// Lists every solution. Unlike [`solve`], it gives nothing that is not proved to be one.
 pub fn solve_proved(puzzle: &Puzzle, run: &Run, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Result<Flow> {
     run.check_fit(puzzle)?;
-    match &puzzle.body {
+    let mut found = 0u64;
+    let mut sink = |solution: Found| {
+        found += 1;
+        sink(solution)
+    };
+    proceed!(match &puzzle.body {
         Body::Model(model) => {
             let mut best = None;
             let solutions = SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut best)?;
             solutions.give(Amount::All, &mut |shown| sink(Found::Values(shown, scores(&best))))
         }
         Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.list(&mut |trace| sink(Found::Plan(trace))),
-    }
+    });
+    review_count(puzzle, run, &found.into()).and(GO_ON)
 }
 
 /// Gives the sink each solution as it is found.
@@ -122,20 +185,40 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Fo
         Body::Model(model) => solve_model((puzzle, model), run, amount, &mut is_unproved, &mut counted),
         Body::Plan(plan) => solve_plan(plan, run, amount, &mut is_unproved, &mut |trace| counted(Found::Plan(trace))),
     });
+    let is_listing = matches!(amount, Amount::All | Amount::AtMost(_));
+    let listed = match listed {
+        GO_ON if is_listing || outcome.found == 0 => review_count(puzzle, run, &outcome.found.into()).and(GO_ON),
+        listed => listed,
+    };
+    if let Err(Stop::Disputed(dispute)) = &listed {
+        // One of the two methods is wrong, so no bound can be trusted.
+        run.strategy.progress().notes().bounds.clear();
+        if let Some(solution) = dispute.solution.as_ref().filter(|_| outcome.found == 0) {
+            outcome.found = 1;
+            let _ = sink(Found::from(solution));
+        }
+    }
     let bounds = if is_unproved { run.strategy.progress().notes().bounds.clone() } else { Vec::new() };
-    let outcome = Outcome { complete: listed == GO_ON, is_unproved, bounds, stop: listed.err(), ..outcome };
+    let confirmed_by = run.confirmed_by().filter(|_| listed.is_ok());
+    let outcome =
+        Outcome { complete: listed == GO_ON, is_unproved, bounds, confirmed_by, stop: listed.err(), ..outcome };
     assumption(puzzle).into_iter().fold(outcome, Outcome::under_assumption)
 }
 
 /// Gives the sink each better solution. If it breaks off, the last one is not proved to be optimal.
 fn improve(model: &Model, run: &Run, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Result<Flow> {
-    let grounded = cmodel_encode::ground::ground(model, run.strategy.interrupt())?;
+    let mut give = |better: &Checked| {
+        if sink(Found::Values(&better.shown, &better.scores))?.is_break() { Err(Stop::Interrupted) } else { Ok(()) }
+    };
     let mut optimiser =
         Optimiser { best: start(model, run), seed: run.seed.unwrap_or(0), ..Optimiser::new(model, &run.strategy) };
-    optimiser.run(grounded, &mut |better| {
-        if sink(Found::Values(&better.shown, &better.scores))?.is_break() { Err(Stop::Interrupted) } else { Ok(()) }
-    })?;
-    GO_ON
+    optimiser.best.iter().try_for_each(&mut give)?;
+    optimiser.run(cmodel_encode::ground::ground(model, run.strategy.interrupt())?, &mut give)?;
+    let reviewed = models::review_optimum(model, &run.strategy, &mut optimiser.best);
+    if matches!(reviewed, Err(Stop::Disputed(_))) {
+        optimiser.best.iter().try_for_each(&mut give)?;
+    }
+    reviewed.and(GO_ON)
 }
 
 fn solve_model(
@@ -161,7 +244,9 @@ fn solve_model(
             Err(stop) => stop,
         }
     };
-    if let Some(best) = best.filter(|best| stop.is_unknown() && !best.scores.is_empty()) {
+    if let Some(best) =
+        best.filter(|best| stop.leaves_a_solution() && (amount == Amount::One || !best.scores.is_empty()))
+    {
         *is_unproved = true;
         let _ = sink(Found::Values(&best.shown, &best.scores))?;
     }
@@ -183,7 +268,10 @@ fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, si
         (Amount::One, Some(seed)) if !takes_any_plan => plans.draw(1, &mut Random::new(seed), sink),
         (Amount::One, _) if shard.is_none() => {
             let mut best = None;
-            let proved = if takes_any_plan { plans.any(&mut best) } else { plans.best(&mut best) };
+            let mut proved = if takes_any_plan { plans.any(&mut best) } else { plans.best(&mut best) };
+            if proved.is_ok() && best.is_some() && !takes_any_plan {
+                proved = claims::review_best(plan, selection, &run.strategy, &mut best);
+            }
             *is_unproved = proved.is_err() && best.is_some();
             let given = best.map_or(GO_ON, |trace| sink(&trace));
             proved.and(given)

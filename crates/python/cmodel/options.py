@@ -13,6 +13,7 @@ BACKENDS = ("auto", "varisat", "z3", "cadical", "huub", "diagram", "propagate", 
 class Options(TypedDict, total=False):
     backend: str
     timeout: float | None
+    verify: bool
     jobs: int
     memory: int
     up_to_symmetry: bool

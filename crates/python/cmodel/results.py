@@ -64,6 +64,11 @@ class Solution(Report):
         return self._summary.get("status") != "unknown"
 
     @property
+    def confirmed_by(self) -> str | None:
+        """The back end whose second opinion agrees that none is better."""
+        return self._summary.get("confirmed_by")
+
+    @property
     def penalty(self) -> int | None:
         return self._native.scores()[0]
 

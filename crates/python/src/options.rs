@@ -28,6 +28,7 @@ pub fn parse(keywords: &str) -> (Options, Monitor) {
             "seed" => options.seed(number),
             "steps" => options.steps(number as usize),
             "max_steps" => options.max_steps(number as usize),
+            "verify" if value == true => options.verify(),
             "shortest" if value == true => options.shortest(),
             "cheapest" if value == true => options.cheapest(),
             "any" if value == true => options.any_plan(),

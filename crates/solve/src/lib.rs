@@ -5,11 +5,14 @@
 #[cfg(any(test, feature = "conformance"))]
 pub mod conformance;
 mod cuts;
+#[cfg(feature = "conformance")]
+mod faulty;
 #[cfg(feature = "huub")]
 mod huub;
 #[cfg(not(target_family = "wasm"))]
 pub mod lp;
 pub mod propagate;
+mod rationed;
 mod sat;
 mod solver;
 #[cfg(feature = "z3")]
@@ -19,7 +22,7 @@ pub use solver::{Guide, Solver, Verdict};
 
 use cmodel_encode::cnf::Forced;
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_PROPAGATED, Takes};
-use cmodel_work::{Context, Result, declined};
+use cmodel_work::{Context, Reasoner, Result, declined};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
@@ -33,8 +36,18 @@ pub enum Engine {
 impl Engine {
     pub const ALL: [Engine; 5] = [Engine::Varisat, Engine::Cadical, Engine::Z3, Engine::Propagate, Engine::Huub];
 
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+    pub fn reasoner(self) -> Reasoner {
+        match self {
+            Engine::Varisat => Reasoner::Varisat,
+            Engine::Cadical => Reasoner::Cadical,
+            Engine::Z3 => Reasoner::Z3,
+            Engine::Propagate => Reasoner::Propagate,
+            Engine::Huub => Reasoner::Huub,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.reasoner().name()
     }
 
     /// Says how to get an engine that this build lacks.
@@ -58,7 +71,7 @@ impl Engine {
 
     pub fn start(self, encodings: Forced, context: &Context) -> Result<Box<dyn Solver>> {
         self.require_built()?;
-        let solver: Box<dyn Solver> = match self {
+        let mut solver: Box<dyn Solver> = match self {
             #[cfg(feature = "cadical")]
             Engine::Cadical => Box::new(sat::Sat::<sat::Cadical>::new(encodings, context)),
             #[cfg(feature = "z3")]
@@ -68,6 +81,13 @@ impl Engine {
             Engine::Propagate => Box::new(propagate::Propagation::new(context.interrupt())),
             _ => Box::new(sat::Sat::<sat::Varisat>::new(encodings, context)),
         };
+        #[cfg(feature = "conformance")]
+        {
+            solver = faulty::planted_in(self.name(), solver);
+        }
+        if context.resources.allowance.is_limited() {
+            solver = Box::new(rationed::Rationed { solver, allowance: context.resources.allowance.clone() });
+        }
         Ok(if self == Engine::Huub { solver } else { Box::new(cuts::WithCuts::new(solver, context.interrupt())) })
     }
 }

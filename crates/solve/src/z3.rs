@@ -11,6 +11,9 @@ use std::time::Duration;
 use z3::ast::{Ast, BV, Bool, Int};
 use z3::{Model, Params, SatResult};
 
+/// Z3 counts its work in units of its own.
+const TICKS_PER_RESOURCE_UNIT: Ticks = 100;
+
 enum Declared {
     /// One for each value.
     Flags(Vec<Bool>),
@@ -53,6 +56,9 @@ impl Z3 {
             let solver = z3::Solver::new_for_logic(if is_finite { "QF_BV" } else { "ALL" }).unwrap_or_default();
             let mut params = Params::new();
             params.set_bool("ctrl_c", false);
+            if let Ok(units) = u32::try_from(self.context.resources.allowance.left() / TICKS_PER_RESOURCE_UNIT) {
+                params.set_u32("rlimit", units.max(1));
+            }
             solver.set_params(&params);
             solver
         });
@@ -199,6 +205,7 @@ impl Z3 {
         self.context.check_interrupt()?;
         let verdict = match result {
             SatResult::Unsat => Ok(Verdict::Unsatisfiable),
+            SatResult::Unknown if self.context.resources.allowance.is_limited() => Ok(Verdict::GaveUp),
             SatResult::Unknown => {
                 Err(Stop::Undecided(format!("Z3 gave up ({})", solver.get_reason_unknown().unwrap_or_default())))
             }
@@ -214,7 +221,7 @@ impl Z3 {
 }
 
 impl Solver for Z3 {
-    /// Z3 takes whatever effort it needs.
+    /// Z3 takes whatever effort it needs, within its context's allowance.
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], _effort: Ticks) -> Result<Verdict> {
         watching_memory(|| self.decide(flat, assumptions))
     }

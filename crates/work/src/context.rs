@@ -1,5 +1,7 @@
 //! What a piece of work may use, and where it says how far it has got.
 
+use crate::allowance::Allowance;
+use crate::ledger::Ledger;
 use crate::progress::Progress;
 use crate::stop::{Result, Stop};
 use cmodel_model::limits::Interrupt;
@@ -20,11 +22,12 @@ pub struct Resources {
     pub memory: usize,
     /// Raised when the time is up.
     pub interrupt: Interrupt,
+    pub allowance: Allowance,
 }
 
 impl Default for Resources {
     fn default() -> Resources {
-        Resources { jobs: 1, memory: DEFAULT_MEMORY, interrupt: Interrupt::default() }
+        Resources { jobs: 1, memory: DEFAULT_MEMORY, interrupt: Interrupt::default(), allowance: Allowance::default() }
     }
 }
 
@@ -32,6 +35,7 @@ impl Default for Resources {
 pub struct Context {
     pub resources: Resources,
     pub progress: Arc<Progress>,
+    pub ledger: Arc<Ledger>,
 }
 
 impl Context {
@@ -45,12 +49,12 @@ impl Context {
 
     /// For a question asked on the way, whose progress and solutions are not the command's.
     pub fn aside(&self) -> Context {
-        Context { resources: self.resources.clone(), progress: Arc::default() }
+        Context { resources: self.resources.clone(), progress: Arc::default(), ledger: Arc::default() }
     }
 
     /// For part of the work, on one thread. It is interrupted with the whole, but can also be called off alone.
     pub fn child(&self) -> Context {
-        let resources = Resources { jobs: 1, interrupt: self.interrupt().child(), ..self.resources };
-        Context { resources, progress: self.progress.clone() }
+        let resources = Resources { jobs: 1, interrupt: self.interrupt().child(), ..self.resources.clone() };
+        Context { resources, progress: self.progress.clone(), ledger: Arc::default() }
     }
 }

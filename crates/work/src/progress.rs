@@ -1,5 +1,6 @@
 //! How far the work has got.
 
+use crate::ledger::Reasoner;
 use cmodel_model::check::Trace;
 use num_bigint::BigUint;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -26,9 +27,10 @@ pub struct Notes {
     pub incumbent: Option<Incumbent>,
     /// A value for each objective, such that no solution ranks better than they do together.
     pub bounds: Vec<i128>,
+    pub confirmed_by: Option<Reasoner>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Incumbent {
     /// A model's shown values, the value of each objective, and the positions of the wishes that it breaks.
     Values {

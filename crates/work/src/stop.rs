@@ -1,5 +1,7 @@
 //! Why work ended before it was done.
 
+use crate::ledger::Reasoner;
+use crate::progress::Incumbent;
 use cmodel_encode::Refusal;
 use cmodel_model::source::Span;
 
@@ -22,6 +24,19 @@ pub enum Stop {
     Unbounded(String, Span),
     /// A fault of ours, such as a solution that the checker rejects.
     Internal(String),
+    /// A second opinion contradicts the first, so one of them has a fault.
+    Disputed(Box<Dispute>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dispute {
+    /// Empty if presolve alone made the claim.
+    pub provers: Vec<Reasoner>,
+    pub challenger: Reasoner,
+    /// What they disagree about, such as "the optimum".
+    pub subject: String,
+    /// The best solution that either has found. It has passed the checker.
+    pub solution: Option<Incumbent>,
 }
 
 impl Stop {
@@ -31,6 +46,11 @@ impl Stop {
     /// Whether the question was a fair one, and only its answer is missing.
     pub fn is_unknown(&self) -> bool {
         matches!(self, Stop::Interrupted | Stop::OutOfMemory | Stop::Exhausted(_) | Stop::Undecided(_))
+    }
+
+    /// Whether the best solution so far is still worth giving, with no claim about it.
+    pub fn leaves_a_solution(&self) -> bool {
+        self.is_unknown() || matches!(self, Stop::Disputed(_))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a caller gets instead.
 
+use super::results::Solution;
 use crate::report::stop;
 use cmodel_model::diagnostic;
 use cmodel_model::source::{Sources, Span};
@@ -33,6 +34,7 @@ pub struct Error {
     diagnostics: Vec<Diagnostic>,
     is_interruption: bool,
     is_out_of_memory: bool,
+    solution: Option<Box<Solution>>,
 }
 
 impl Error {
@@ -56,6 +58,15 @@ impl Error {
         self.is_out_of_memory
     }
 
+    /// Where a second opinion contradicts the first: the best solution that either found. It has passed the checker.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.solution.as_deref()
+    }
+
+    pub(super) fn with_solution(self, solution: Option<Solution>) -> Error {
+        Error { solution: solution.map(Box::new), ..self }
+    }
+
     pub(super) fn invalid(message: String) -> Error {
         Error {
             kind: ErrorKind::Invalid,
@@ -63,6 +74,7 @@ impl Error {
             diagnostics: Vec::new(),
             is_interruption: false,
             is_out_of_memory: false,
+            solution: None,
         }
     }
 
@@ -74,7 +86,7 @@ impl Error {
 
     pub(super) fn unplaced(stop: &Stop) -> Error {
         let kind = match stop {
-            Stop::Internal(_) => ErrorKind::Internal,
+            Stop::Internal(_) | Stop::Disputed(_) => ErrorKind::Internal,
             stop if stop.is_unknown() => ErrorKind::Unknown,
             _ => ErrorKind::Invalid,
         };

@@ -3,12 +3,12 @@
 use super::error::{Error, Place};
 use super::options::Options;
 use super::puzzle::Puzzle;
-use super::report::{Report, display_as_text};
+use super::report::{Report, confirmed_line, display_as_text};
+use crate::backend::Backend;
 use crate::draw::text::Style;
 use crate::explain::{Reason, explain};
 use crate::question::Selection;
 use crate::report::explanation;
-use cmodel_model::json::line;
 use cmodel_model::source::Span;
 use serde_json::json;
 
@@ -17,6 +17,7 @@ pub struct Explanation {
     puzzle: Puzzle,
     selection: Selection,
     reason: Option<Reason>,
+    confirmed_by: Option<Backend>,
     error: Option<Error>,
 }
 
@@ -55,10 +56,11 @@ impl Report for Explanation {
     }
 
     fn to_json(&self) -> String {
-        line(&match &self.reason {
+        let result = match &self.reason {
             None => json!({"conflict": [], "status": "solved"}),
             Some(reason) => explanation::json(self.puzzle.file(), reason, self.error.is_none()),
-        })
+        };
+        confirmed_line(result, self.confirmed_by)
     }
 }
 
@@ -74,8 +76,9 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn explain(&self, options: &Options) -> Result<Explanation, Error> {
-        let (reason, stop) = self.work(options, |run| explain(self.file(), run))?.unzip();
+        let (explained, confirmed_by) = self.reviewed_work(options, |run| explain(self.file(), run))?;
+        let (reason, stop) = explained.unzip();
         let error = stop.flatten().map(|stop| self.error(&stop));
-        Ok(Explanation { puzzle: self.clone(), selection: options.run.question.selection, reason, error })
+        Ok(Explanation { puzzle: self.clone(), selection: options.run.question.selection, reason, confirmed_by, error })
     }
 }

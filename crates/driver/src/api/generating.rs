@@ -3,12 +3,12 @@
 use super::error::Error;
 use super::options::Options;
 use super::puzzle::{Puzzle, Source};
-use super::report::{Report, display_as_text};
+use super::report::{Report, confirmed_line, display_as_text};
+use crate::backend::Backend;
 use crate::insight::generate::{self, Generated as Findings};
 use crate::kinds::kind;
 use cmodel_model::clues::Notation;
 use cmodel_model::diagnostic::printable_lines;
-use cmodel_model::json::line;
 use cmodel_model::typed::Body;
 use serde_json::json;
 
@@ -18,6 +18,7 @@ const NOT_MINIMAL: &str = "# This puzzle has one solution, but it is not minimal
 pub struct Generated {
     /// The new file, and its text; or why there is none, as a status and a sentence.
     result: Result<(Puzzle, String), (&'static str, &'static str)>,
+    confirmed_by: Option<Backend>,
     error: Option<Error>,
 }
 
@@ -43,10 +44,11 @@ impl Report for Generated {
 
     fn to_json(&self) -> String {
         let is_whole = self.error.is_none();
-        line(&match &self.result {
+        let result = match &self.result {
             Ok((_, text)) => json!({"file": text, "minimal": is_whole, "complete": is_whole}),
             Err((status, _)) => json!({"file": null, "status": status, "complete": true}),
-        })
+        };
+        confirmed_line(result, self.confirmed_by)
     }
 }
 
@@ -77,11 +79,11 @@ impl Puzzle {
                 "error: the data for `{name}` can't be written into the new file; give it as YAML"
             )));
         }
-        let findings = self.work(options, |run| {
+        let (findings, confirmed_by) = self.reviewed_work(options, |run| {
             run.check_fit(file)?;
             generate::generate(model, clues, &file.enums, run.seed.unwrap_or(0), symmetric, &run.strategy)
         })?;
-        let none = |status, sentence| Ok(Generated { result: Err((status, sentence)), error: None });
+        let none = |status, sentence| Ok(Generated { result: Err((status, sentence)), confirmed_by, error: None });
         let (given, stop) = match findings {
             Findings::Clues { given, stop } => (given, stop),
             Findings::NoSolution => return none("unsatisfiable", "No solution, even without clues."),
@@ -101,6 +103,7 @@ impl Puzzle {
         };
         Ok(Generated {
             result: Ok(written(Notation::Drawing).or_else(|| written(Notation::Lists)).ok_or_else(unwritable)?),
+            confirmed_by,
             error: stop.map(|stop| self.error(&stop)),
         })
     }

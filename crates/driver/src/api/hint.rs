@@ -3,8 +3,9 @@
 use super::error::Error;
 use super::options::Options;
 use super::puzzle::Puzzle;
-use super::report::{Report, display_as_text};
+use super::report::{Report, confirmed_line, display_as_text};
 use super::results::Solution;
+use crate::backend::Backend;
 use crate::draw::figure::Figure;
 use crate::draw::text::Style;
 use crate::insight::hint::{self, Hint as Findings};
@@ -12,7 +13,6 @@ use crate::kinds::kind;
 use crate::outcome::Found;
 use crate::question::Question;
 use crate::report::{self, solution};
-use cmodel_model::json::line;
 use cmodel_model::typed::Body;
 use cmodel_work::declined;
 use serde_json::json;
@@ -24,6 +24,7 @@ pub struct Hint {
     /// `None` if there is no solution.
     findings: Option<Findings>,
     gives_one: bool,
+    confirmed_by: Option<Backend>,
     error: Option<Error>,
 }
 
@@ -102,10 +103,11 @@ impl Report for Hint {
 
     fn to_json(&self) -> String {
         let status = if self.question.selection.most_steps.is_some() { "none_within_bound" } else { "unsatisfiable" };
-        line(&match &self.findings {
+        let result = match &self.findings {
             None => json!({"unique": false, "forced": null, "status": status}),
             Some(findings) => report::hint::json(self.puzzle.file(), findings, self.gives_one),
-        })
+        };
+        confirmed_line(result, self.confirmed_by)
     }
 }
 
@@ -124,9 +126,9 @@ impl Puzzle {
     /// ```
     pub fn hint(&self, options: &Options) -> Result<Hint, Error> {
         let question = Question { selection: options.run.question.selection, ..Question::default() };
-        let findings =
-            self.work(options, |run| hint::hint(self.file(), &crate::run::Run { question, ..run.clone() }))?;
+        let (findings, confirmed_by) =
+            self.reviewed_work(options, |run| hint::hint(self.file(), &crate::run::Run { question, ..run.clone() }))?;
         let error = findings.as_ref().and_then(Findings::stop).map(|stop| self.error(stop));
-        Ok(Hint { puzzle: self.clone(), question, findings, gives_one: false, error })
+        Ok(Hint { puzzle: self.clone(), question, findings, gives_one: false, confirmed_by, error })
     }
 }

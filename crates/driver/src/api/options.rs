@@ -56,6 +56,20 @@ impl Options {
         self
     }
 
+    /// Has a second method prove each claim again and repeat each count, however long that takes. By default it gets
+    /// only a short turn.
+    ///
+    /// ```
+    /// let puzzle = cmodel::Puzzle::parse("variables: {x: 1..9}\nconstraints: x * x < 50\nmaximize: x")?;
+    /// let outcome = puzzle.search(&cmodel::Options::new().verify(), cmodel::Amount::One, |_| std::ops::ControlFlow::Continue(()));
+    /// assert!(outcome.confirmed_by().is_some());
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn verify(mut self) -> Options {
+        self.run.strategy.verifies = true;
+        self
+    }
+
     /// Starts the search from a solution. The result is never worse.
     pub fn start_from(mut self, start: &super::Start) -> Options {
         self.run.start = start.cells.clone();
@@ -148,6 +162,7 @@ impl Options {
         let (mut run, monitor) = (self.run.clone(), self.monitor.as_ref().map_or_else(Monitor::new, Monitor::child));
         run.strategy.context.resources.interrupt = monitor.interrupt;
         run.strategy.context.progress = monitor.progress;
+        run.strategy.context.ledger = Arc::default();
         run
     }
 }
@@ -202,6 +217,11 @@ impl Monitor {
     /// What makes a count so large a task, if that is known.
     pub fn obstacle(&self) -> Option<String> {
         self.progress.notes().obstacle.clone()
+    }
+
+    /// The back end whose second opinion has confirmed every claim of the last call, if it made any.
+    pub fn confirmed_by(&self) -> Option<Backend> {
+        self.progress.notes().confirmed_by.map(Backend::of)
     }
 
     /// Names and values, as `--stats` prints them. They are for people, and may change.

@@ -2,8 +2,10 @@
 
 use super::error::{Diagnostic, Error};
 use super::options::Options;
+use super::results::Solution;
 use super::thread::supervised;
 use crate::ambiguities;
+use crate::backend::Backend;
 use crate::draw::json::Shapes;
 use crate::kinds::kind;
 use crate::run::Run;
@@ -211,7 +213,13 @@ impl Puzzle {
     }
 
     pub(super) fn error(&self, stop: &Stop) -> Error {
-        Error::new(stop, &self.file().sources)
+        let error = Error::new(stop, &self.file().sources);
+        match stop {
+            Stop::Disputed(dispute) => {
+                error.with_solution(dispute.solution.as_ref().map(|found| Solution::new(self, found.into())))
+            }
+            _ => error,
+        }
     }
 
     /// Does some work under the options.
@@ -220,7 +228,18 @@ impl Puzzle {
         options: &Options,
         work: impl FnOnce(&Run) -> cmodel_work::Result<T> + Send,
     ) -> Result<T, Error> {
+        self.reviewed_work(options, work).map(|(result, _)| result)
+    }
+
+    /// The same, with the back end that has confirmed the work's claims, if one has.
+    pub(super) fn reviewed_work<T: Send>(
+        &self,
+        options: &Options,
+        work: impl FnOnce(&Run) -> cmodel_work::Result<T> + Send,
+    ) -> Result<(T, Option<Backend>), Error> {
         let run = options.start();
-        supervised(run.strategy.interrupt(), options.timeout, || work(&run))?.map_err(|stop| self.error(&stop))
+        let result = supervised(run.strategy.interrupt(), options.timeout, || work(&run))?;
+        run.strategy.progress().notes().confirmed_by = run.strategy.context.ledger.confirmed_by();
+        Ok((result.map_err(|stop| self.error(&stop))?, run.confirmed_by()))
     }
 }

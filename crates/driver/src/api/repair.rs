@@ -3,8 +3,9 @@
 use super::error::Error;
 use super::options::Options;
 use super::puzzle::Puzzle;
-use super::report::{Report, display_as_text};
+use super::report::{Report, confirmed_line, display_as_text};
 use super::results::Solution;
+use crate::backend::Backend;
 use crate::draw::text::Style;
 use crate::draw::values::Shown;
 use crate::insight::repair;
@@ -13,7 +14,6 @@ use crate::outcome::Found;
 use crate::report::{rules, solution};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::expr::Expr;
-use cmodel_model::json::line;
 use cmodel_model::typed::Constraint;
 use serde_json::{Value, json};
 
@@ -23,6 +23,7 @@ pub struct Repair {
     given_up: Vec<Constraint>,
     lost_clues: Vec<Expr>,
     solution: Option<Solution>,
+    confirmed_by: Option<Backend>,
     error: Option<Error>,
 }
 
@@ -63,12 +64,15 @@ impl Report for Repair {
     fn to_json(&self) -> String {
         let Some(rest) = &self.solution else {
             let status = if self.is_needless { "solved" } else { "unsatisfiable" };
-            return line(&json!({"give_up": self.is_needless.then_some([0; 0]), "status": status, "complete": true}));
+            let result = json!({"give_up": self.is_needless.then_some([0; 0]), "status": status, "complete": true});
+            return confirmed_line(result, self.confirmed_by);
         };
         let (file, is_complete) = (rest.puzzle.file(), self.error.is_none());
         let cited: Value = self.given_up.iter().map(|cited| rules::json(file, &cited.rule, &cited.instance)).collect();
         let solution = solution::json(file, rest.puzzle.shapes(), rest.found());
-        line(&json!({"give_up": cited, "minimal": is_complete, "complete": is_complete, "solutions": [solution]}))
+        let result =
+            json!({"give_up": cited, "minimal": is_complete, "complete": is_complete, "solutions": [solution]});
+        confirmed_line(result, self.confirmed_by)
     }
 }
 
@@ -84,14 +88,16 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn repair(&self, options: &Options) -> Result<Repair, Error> {
+        let (repaired, confirmed_by) = self.reviewed_work(options, |run| repair::repair(self.file(), run))?;
         let none = |is_needless: bool| Repair {
             is_needless,
             given_up: Vec::new(),
             lost_clues: Vec::new(),
             solution: None,
+            confirmed_by,
             error: None,
         };
-        Ok(match self.work(options, |run| repair::repair(self.file(), run))? {
+        Ok(match repaired {
             repair::Repair::Needless => none(true),
             repair::Repair::Hopeless => none(false),
             repair::Repair::Found { given_up, lost_clues, shown, stop } => {

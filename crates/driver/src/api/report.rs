@@ -26,3 +26,9 @@ macro_rules! display_as_text {
 }
 
 pub(super) use display_as_text;
+
+/// A result's JSON as one line, with who has confirmed its claims.
+pub(super) fn confirmed_line(mut result: serde_json::Value, confirmed_by: Option<crate::Backend>) -> String {
+    result["confirmed_by"] = confirmed_by.map(crate::Backend::name).into();
+    cmodel_model::json::line(&result)
+}

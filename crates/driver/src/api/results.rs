@@ -3,6 +3,7 @@
 use super::error::Error;
 use super::puzzle::Puzzle;
 use super::report::{Report, display_as_text};
+use crate::backend::Backend;
 use crate::draw::text::Style;
 use crate::models::Checked;
 use crate::outcome::{self, Found, Status};
@@ -202,6 +203,11 @@ impl Outcome {
     /// Whether it ran out of solutions.
     pub fn is_complete(&self) -> bool {
         self.facts.complete
+    }
+
+    /// The back end whose second opinion agrees that there is no solution, no better one or no other.
+    pub fn confirmed_by(&self) -> Option<Backend> {
+        self.facts.confirmed_by
     }
 
     /// Why it did not finish. A solution that it gave may then not be the best.

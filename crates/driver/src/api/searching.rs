@@ -67,10 +67,7 @@ impl Puzzle {
     /// a caller that can't wait for it to wind up. The options must have a [monitor](Options::monitor).
     pub fn so_far(&self, options: &Options, amount: Amount) -> (Option<Solution>, Outcome) {
         let notes = options.start().strategy.progress().notes().clone();
-        let mut best = notes.incumbent.as_ref().map(|best| match best {
-            Incumbent::Values { shown, scores, .. } => Solution::new(self, Found::Values(shown, scores)),
-            Incumbent::Plan(trace) => Solution::new(self, Found::Plan(trace)),
-        });
+        let mut best = notes.incumbent.as_ref().map(|best| Solution::new(self, best.into()));
         best.iter_mut().for_each(|best| best.note_broken_wishes(notes.incumbent.as_ref()));
         let facts = outcome::Outcome {
             broken: best.as_ref().and_then(|best| best.broken.clone()),
@@ -79,6 +76,7 @@ impl Puzzle {
             scores: if let Some(Incumbent::Values { scores, .. }) = notes.incumbent { scores } else { Vec::new() },
             bounds: notes.bounds,
             is_unproved: best.is_some(),
+            confirmed_by: None,
             stop: Some(Stop::Interrupted),
         };
         let facts = assumption(self.file()).into_iter().fold(facts, outcome::Outcome::under_assumption);

@@ -3,12 +3,12 @@
 use super::error::Error;
 use super::options::Options;
 use super::puzzle::Puzzle;
-use super::report::{Report, display_as_text};
+use super::report::{Report, confirmed_line, display_as_text};
 use super::results::Count;
+use crate::backend::Backend;
 use crate::plans::PlanMeasure;
 use crate::{report, solving};
 use cmodel_count::Distribution;
-use cmodel_model::json::line;
 use cmodel_model::table::guarded;
 use cmodel_model::typed::{Body, Type};
 
@@ -17,6 +17,7 @@ pub struct Counts {
     puzzle: Puzzle,
     ty: Type,
     counts: Distribution,
+    confirmed_by: Option<Backend>,
 }
 
 impl Counts {
@@ -45,7 +46,7 @@ impl Report for Counts {
     }
 
     fn to_json(&self) -> String {
-        line(&report::counts::table_json(self.ty, &self.counts, &self.puzzle.file().enums))
+        confirmed_line(report::counts::table_json(self.ty, &self.counts, &self.puzzle.file().enums), self.confirmed_by)
     }
 }
 
@@ -55,6 +56,7 @@ display_as_text!(Counts);
 pub struct Shares {
     puzzle: Puzzle,
     shares: cmodel_count::Shares,
+    confirmed_by: Option<Backend>,
 }
 
 impl Shares {
@@ -70,7 +72,7 @@ impl Report for Shares {
     }
 
     fn to_json(&self) -> String {
-        line(&report::counts::shares_json(self.puzzle.file(), &self.shares))
+        confirmed_line(report::counts::shares_json(self.puzzle.file(), &self.shares), self.confirmed_by)
     }
 }
 
@@ -88,13 +90,15 @@ impl Puzzle {
     /// ```
     pub fn count_by(&self, expression: &str, options: &Options) -> Result<Counts, Error> {
         if let Body::Plan(plan) = &self.file().body {
-            let counts =
-                self.work(options, |run| solving::count_plans_by(plan, PlanMeasure::named(expression)?, run))?;
-            return Ok(Counts { puzzle: self.clone(), ty: Type::Int, counts });
+            let (counts, confirmed_by) = self.reviewed_work(options, |run| {
+                solving::count_plans_by(self.file(), plan, PlanMeasure::named(expression)?, run)
+            })?;
+            return Ok(Counts { puzzle: self.clone(), ty: Type::Int, counts, confirmed_by });
         }
         let puzzle = self.with_measure(expression, options)?;
-        let (ty, counts) = puzzle.work(options, |run| solving::count_by_measure(puzzle.file(), run))?;
-        Ok(Counts { puzzle, ty, counts })
+        let ((ty, counts), confirmed_by) =
+            puzzle.reviewed_work(options, |run| solving::count_by_measure(puzzle.file(), run))?;
+        Ok(Counts { puzzle, ty, counts, confirmed_by })
     }
 
     /// For each shown cell of a model, how many solutions give it each value.
@@ -108,7 +112,7 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn shares(&self, options: &Options) -> Result<Shares, Error> {
-        let shares = self.work(options, |run| solving::shares(self.file(), run))?;
-        Ok(Shares { puzzle: self.clone(), shares })
+        let (shares, confirmed_by) = self.reviewed_work(options, |run| solving::shares(self.file(), run))?;
+        Ok(Shares { puzzle: self.clone(), shares, confirmed_by })
     }
 }

@@ -89,7 +89,10 @@ impl Strategy {
                 self.progress().saw(found);
                 let values = match solver.solve(&blocked, &[], KNOBS.for_few_solutions)? {
                     Verdict::Model(values) => values,
-                    Verdict::Unsatisfiable => return Ok(Some(counts)),
+                    Verdict::Unsatisfiable => {
+                        self.context.ledger.record_proof(engine.reasoner());
+                        return Ok(Some(counts));
+                    }
                     Verdict::GaveUp => break,
                 };
                 digest(&values, &mut Vec::new())?;

@@ -3,11 +3,12 @@
 use super::Strategy;
 use super::knobs::KNOBS;
 use crate::backend::Backend;
-use cmodel_work::{Result, Ticks, UNLIMITED, attempt};
+use cmodel_work::{Allowance, Result, Ticks, UNLIMITED, attempt};
 
 pub struct DiagramTries<F> {
     build: F,
     backend: Backend,
+    allowance: Allowance,
     /// The most effort that has not been enough.
     failed: Ticks,
     /// Whether a try goes on from where the last one ended.
@@ -17,7 +18,9 @@ pub struct DiagramTries<F> {
 impl<T, F: FnMut(Ticks) -> Result<Option<T>>> DiagramTries<F> {
     pub fn new(strategy: &Strategy, build: F) -> Self {
         let backend = strategy.backend;
-        DiagramTries { build, backend, failed: if backend == Backend::Auto { 0 } else { UNLIMITED }, resumes: false }
+        let allowance = strategy.context.resources.allowance.clone();
+        let failed = if backend == Backend::Auto { 0 } else { UNLIMITED };
+        DiagramTries { build, backend, allowance, failed, resumes: false }
     }
 
     pub fn resuming(self) -> Self {
@@ -27,7 +30,8 @@ impl<T, F: FnMut(Ticks) -> Result<Option<T>>> DiagramTries<F> {
     /// A run that names the diagram gets it whatever it takes, and one that names another back end never does.
     pub fn try_with(&mut self, effort: Ticks) -> Result<Option<T>> {
         if self.backend == Backend::Diagram {
-            return (self.build)(UNLIMITED);
+            let built = (self.build)(self.allowance.left())?;
+            return if built.is_some() { Ok(built) } else { self.allowance.spend(UNLIMITED).map(|()| None) };
         }
         if effort == 0 || self.failed == UNLIMITED || effort <= self.failed && !self.resumes {
             return Ok(None);

@@ -122,6 +122,13 @@ pub struct Knobs {
     /// What the running solver gets for one value of a hint, before the other methods try it.
     pub backbone_question: Ticks,
 
+    /// The second opinion gets one part in so many of the effort of the first.
+    pub second_opinion_share: Ticks,
+    /// The second opinion gets at least this, which is enough for a small model.
+    pub least_second_opinion: Ticks,
+    /// Roughly what it takes to ground a model and set a solver up, for each variable and each use of one.
+    pub ticks_per_grounded_term: Ticks,
+
     /// Past this many combinations of choices, a solver finds those that apply sooner than trying them all does.
     pub most_tried_choices: u128,
     /// One plan is sought breadth first within so many states, and after that by A*.
@@ -190,6 +197,9 @@ pub const KNOBS: Knobs = Knobs {
     steering_question: 1_000_000,
     core_question: 10_000_000,
     backbone_question: 1_000_000,
+    second_opinion_share: 4,
+    least_second_opinion: 8_000_000,
+    ticks_per_grounded_term: 300,
     most_tried_choices: 20_000,
     few_states: 2000,
     turns_to_count_plans: [(200_000, 200_000_000), (50_000_000, 4_000_000_000), (1_000_000_000, Ticks::MAX)],

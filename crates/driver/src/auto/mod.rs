@@ -4,6 +4,7 @@
 //! the others turns of growing length, by the numbers in [`knobs`]. Effort is counted, never timed, so a run takes
 //! the same course on every machine and with any number of threads.
 
+pub mod challengers;
 mod counts;
 mod diagrams;
 mod knobs;
@@ -33,6 +34,10 @@ pub struct Strategy {
     pub backend: Backend,
     pub encodings: Forced,
     pub preference: Preference,
+    /// Whether the second opinion has no limit on its effort, and repeats counts too.
+    pub verifies: bool,
+    /// Whether this gives a second opinion, and so leaves out presolve, which the first has used.
+    pub is_challenger: bool,
     /// For the tests: `auto` optimises by this method alone.
     pub only_lane: Option<Method>,
     /// For the tests: small plans go to the methods that are meant for large ones.
@@ -94,7 +99,9 @@ impl Strategy {
         }
         let mut decomposed = flat.clone();
         decompose(&mut decomposed, takes, self.interrupt())?;
-        tighten(&mut decomposed, self.interrupt())?;
+        if !self.is_challenger {
+            tighten(&mut decomposed, self.interrupt())?;
+        }
         Ok(Cow::Owned(decomposed))
     }
 

@@ -12,10 +12,12 @@ use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Var};
 use cmodel_model::limits::Interrupt;
 use cmodel_solve::propagate::Propagation;
 use cmodel_solve::{Engine, Solver, Verdict};
-use cmodel_work::{Context, Result, Stop, Ticks, UNLIMITED, attempt};
+use cmodel_work::{Context, Reasoner, Result, Stop, Ticks, UNLIMITED, attempt};
 
 /// The best clause-learning solver in this build.
 pub const LEARNING: Engine = if cfg!(feature = "cadical") { Engine::Cadical } else { Engine::Varisat };
+
+type Reserve = (Reasoner, Box<dyn Solver>);
 
 pub struct Portfolio {
     /// `None` once it has declined the model.
@@ -32,7 +34,7 @@ pub struct Portfolio {
     probed_in_vain: Ticks,
     probed: usize,
     /// `None` until the first long round.
-    reserves: Option<Vec<Box<dyn Solver>>>,
+    reserves: Option<Vec<Reserve>>,
     encodings: Forced,
     context: Context,
 }
@@ -92,16 +94,26 @@ impl Portfolio {
         Portfolio { reserves: Some(Vec::new()), ..self }
     }
 
-    fn call_up_reserves(&self, flat: &Flat) -> Result<Vec<Box<dyn Solver>>> {
-        let mut reserves: Vec<Box<dyn Solver>> = Vec::new();
+    /// Names the method that has answered.
+    fn credit(&self, reasoner: Reasoner, verdict: &Verdict) {
+        if *verdict != Verdict::GaveUp {
+            self.context.progress.note("back end", reasoner.name());
+        }
+        if *verdict == Verdict::Unsatisfiable {
+            self.context.ledger.record_proof(reasoner);
+        }
+    }
+
+    fn call_up_reserves(&self, flat: &Flat) -> Result<Vec<Reserve>> {
+        let mut reserves: Vec<Reserve> = Vec::new();
         #[cfg(not(target_family = "wasm"))]
-        reserves.push(Box::new(cmodel_solve::lp::BranchAndCut::new(&self.context)));
+        reserves.push((Reasoner::Relaxation, Box::new(cmodel_solve::lp::BranchAndCut::new(&self.context))));
         let takes = |constraint: &Constraint| {
             !matches!(constraint.relation, Relation::Global(_)) || Engine::Huub.takes()(flat, constraint)
         };
 
         if cfg!(feature = "huub") && self.propagation.is_none() && flat.constraints.iter().all(takes) {
-            reserves.push(Engine::Huub.start(self.encodings, &self.context)?);
+            reserves.push((Reasoner::Huub, Engine::Huub.start(self.encodings, &self.context)?));
         }
         Ok(reserves)
     }
@@ -110,10 +122,14 @@ impl Portfolio {
         let mut reserves = self.reserves.take().map_or_else(|| self.call_up_reserves(flat), Ok)?;
         let (mut verdict, mut at) = (Verdict::GaveUp, 0);
         while verdict == Verdict::GaveUp && at < reserves.len() {
-            match attempt(reserves[at].solve(flat, assumptions, effort))? {
-                Some(answer) => (verdict, at) = (answer, at + 1),
-                None => drop(reserves.remove(at)),
-            }
+            let (reasoner, solver) = &mut reserves[at];
+            let Some(answer) = attempt(solver.solve(flat, assumptions, effort))? else {
+                reserves.remove(at);
+                continue;
+            };
+            self.credit(*reasoner, &answer);
+            verdict = answer;
+            at += 1;
         }
         self.reserves = Some(reserves);
         Ok(verdict)
@@ -202,6 +218,9 @@ impl Portfolio {
             (propagate(), None)
         };
         let propagated = propagated?;
+        if propagated == Some(Verdict::GaveUp) {
+            self.context.ledger.charge(Reasoner::Propagate, for_propagation);
+        }
         self.propagation = propagation.filter(|_| propagated.is_some());
         if let Some(answer) = propagated.filter(|verdict| *verdict != Verdict::GaveUp) {
             // How far the other got depends on the threads, so nothing of it may be kept.
@@ -221,6 +240,9 @@ impl Portfolio {
         let (mut solver, call_off) = self.learner()?;
         let verdict = learnt.unwrap_or_else(|| solver.solve(flat, assumptions, for_learning));
         self.learning = Some((solver, call_off));
+        if verdict == Ok(Verdict::GaveUp) {
+            self.context.ledger.charge(LEARNING.reasoner(), for_learning);
+        }
         match verdict {
             // Too large for clauses, but propagation may yet do it.
             Err(Stop::Refused(_)) if self.propagation.is_some() => {
@@ -243,16 +265,13 @@ impl Solver for Portfolio {
             let lead = self.lead;
             let verdict = self.one_round(flat, assumptions, spent == 0 && self.round == least)?;
             if verdict != Verdict::GaveUp {
-                self.context
-                    .progress
-                    .note("back end", if self.lead < lead { LEARNING } else { Engine::Propagate }.name());
+                self.credit(if self.lead < lead { LEARNING } else { Engine::Propagate }.reasoner(), &verdict);
                 self.round /= 4;
                 return Ok(verdict);
             }
             if self.round >= KNOBS.long_round {
                 let verdict = self.try_reserves(flat, assumptions, self.round / KNOBS.reserve_share)?;
                 if verdict != Verdict::GaveUp {
-                    self.context.progress.note("back end", "linear relaxation or huub");
                     return Ok(verdict);
                 }
             }

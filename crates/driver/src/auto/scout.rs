@@ -60,6 +60,7 @@ impl Strategy {
             return Ok(Scouted::Diagram(built));
         }
         self.progress().note("back end", engine.name());
+        self.context.ledger.record_proof(engine.reasoner());
         Ok(Scouted::Many(Cubes::new(flat, engine, self.encodings, work)))
     }
 

@@ -5,7 +5,7 @@
 
 use super::subsets::{SubsetSolver, SubsetVerdict};
 use crate::auto::Strategy;
-use crate::models::any_solution;
+use crate::models::{Claim, any_solution};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::{Constraint, Model, Ranking};
 use cmodel_work::Result;
@@ -24,7 +24,11 @@ pub struct Mus<'a> {
 /// `None` if the constraints can all hold.
 pub fn find<'a>(model: &'a Model, strategy: &Strategy) -> Result<Option<Mus<'a>>> {
     let unranked = Model { ranking: Ranking::default(), ..model.clone() };
-    Ok(any_solution(&unranked, &[], strategy)?.is_none().then(|| Mus::of_all(model, &[])))
+    if any_solution(&unranked, &[], strategy)?.is_some() {
+        return Ok(None);
+    }
+    Claim::NoSolution.review(&unranked, strategy)?;
+    Ok(Some(Mus::of_all(model, &[])))
 }
 
 impl<'a> Mus<'a> {

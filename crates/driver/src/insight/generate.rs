@@ -4,7 +4,7 @@
 //! solution in. One solver answers every question, with the clues as its assumptions.
 
 use crate::auto::Strategy;
-use crate::models::{Verifier, presolved};
+use crate::models::{Claim, Verifier, presolved};
 use crate::search::steering::steer;
 use cmodel_encode::flat::{Builder, Flat, Formula, Linear, Lit, Role};
 use cmodel_encode::ground::{Problem, ground};
@@ -156,14 +156,19 @@ impl Generator<'_> {
             // Where the rules are symmetric too, only a solution that is its own image can be the only one.
             let alike = groups(clues, is_symmetric && turn % 2 == 1);
             let Some(values) = self.random_solution(&untried, alike)? else {
-                return Ok(if untried.is_empty() { Generated::NoSolution } else { Generated::NeverUnique });
+                if !untried.is_empty() {
+                    return Ok(Generated::NeverUnique);
+                }
+                Claim::NoSolution.review(self.model, self.strategy)?;
+                return Ok(Generated::NoSolution);
             };
             let mut groups = groups(clues, is_symmetric);
             groups.retain(|group| group.iter().all(|&site| self.can_be_given(site, &values)));
             self.random.shuffle(&mut groups);
             let is_another = self.forbid(self.answer.iter().map(|view| self.as_in(view, &values)).collect())?;
             if self.is_unique(&groups, &values, &is_another)? {
-                let stop = self.minimise(&mut groups, &values, &is_another).err();
+                let minimised = self.minimise(&mut groups, &values, &is_another);
+                let stop = minimised.and_then(|()| self.review(&groups, &values)).err();
                 if let Some(stop) = stop.clone().filter(|stop| !stop.is_unknown()) {
                     return Err(stop);
                 }
@@ -196,10 +201,21 @@ impl Generator<'_> {
         Ok(())
     }
 
-    fn given(&self, clues: &Clues, groups: &[Vec<usize>], values: &[i64]) -> Vec<Vec<Option<i64>>> {
+    /// Has a second method confirm that these groups leave one solution.
+    fn review(&self, groups: &[Vec<usize>], values: &[i64]) -> Result<()> {
+        let shown: Vec<i64> = self.answer.iter().map(|view| view.value(values) as i64).collect();
+        let given = [vec![None; shown.len()], self.clue_of_each_site(groups, values)].concat();
+        Claim::Unique { shown: &shown, scores: &[], given: &given }.review(self.model, self.strategy)
+    }
+
+    fn clue_of_each_site(&self, groups: &[Vec<usize>], values: &[i64]) -> Vec<Option<i64>> {
         let mut all = vec![None; self.sites.len()];
         groups.iter().flatten().for_each(|&site| all[site] = Some(self.sites[site].view.value(values) as i64));
-        let mut all = all.into_iter();
+        all
+    }
+
+    fn given(&self, clues: &Clues, groups: &[Vec<usize>], values: &[i64]) -> Vec<Vec<Option<i64>>> {
+        let mut all = self.clue_of_each_site(groups, values).into_iter();
         clues.grids.iter().map(|grid| all.by_ref().take(grid.cells.len()).collect()).collect()
     }
 }

@@ -3,10 +3,12 @@
 use super::flips::Flipper;
 use crate::auto::{Consultant, Strategy};
 use crate::backend::Backend;
-use crate::models::{Verifier, optimal, presolved};
+use crate::models::{Claim, Verifier, optimal, presolved};
 use crate::plans::Plans;
+use crate::plans::claims::review_unique;
 use crate::question::{Pick, Selection};
 use crate::run::Run;
+use crate::solving::review_none;
 use cmodel_count::{Distribution, Shares};
 use cmodel_encode::flat::{Flat, Lit};
 use cmodel_encode::ground::{Problem, ground};
@@ -71,27 +73,34 @@ impl Backbone {
 /// `None` if there is no solution.
 pub fn hint(puzzle: &Puzzle, run: &Run) -> Result<Option<Hint>> {
     run.check_fit(puzzle)?;
-    match &puzzle.body {
-        Body::Model(model) => Ok(backbone(model, &run.strategy)?.map(Hint::Model)),
-        Body::Plan(plan) => Ok(opening(plan, run)?.map(Hint::Plan)),
+    let hint = match &puzzle.body {
+        Body::Model(model) => backbone(model, &run.strategy)?.map(Hint::Model),
+        Body::Plan(plan) => opening(plan, run)?.map(Hint::Plan),
+    };
+    if hint.is_none() {
+        review_none(puzzle, run)?;
     }
+    Ok(hint)
 }
 
 fn opening(plan: &Plan, run: &Run) -> Result<Option<Opening>> {
     let pick = if run.question.selection.pick == Pick::All { Pick::Shortest } else { run.question.selection.pick };
     let mut opening: Option<Opening> = None;
-    let _ =
-        Plans::new(plan, Selection { pick, ..run.question.selection }, run)?.on_graph().outermost(&mut |trace| {
-            let Some(known) = &mut opening else {
-                opening = Some(Opening { first: trace.clone(), second: None, shared: trace.steps.len() });
-                return GO_ON;
-            };
-            let same = known.first.steps.iter().zip(&trace.steps).take_while(|(a, b)| a == b).count();
-            if same < known.shared {
-                (known.second, known.shared) = (Some(trace.clone()), same);
-            }
-            if known.shared == 0 { ENOUGH } else { GO_ON }
-        })?;
+    let selection = Selection { pick, ..run.question.selection };
+    let _ = Plans::new(plan, selection, run)?.on_graph().outermost(&mut |trace| {
+        let Some(known) = &mut opening else {
+            opening = Some(Opening { first: trace.clone(), second: None, shared: trace.steps.len() });
+            return GO_ON;
+        };
+        let same = known.first.steps.iter().zip(&trace.steps).take_while(|(a, b)| a == b).count();
+        if same < known.shared {
+            (known.second, known.shared) = (Some(trace.clone()), same);
+        }
+        if known.shared == 0 { ENOUGH } else { GO_ON }
+    })?;
+    if let Some(Opening { first, second: None, .. }) = &opening {
+        review_unique(plan, selection, &run.strategy, first)?;
+    }
     Ok(opening)
 }
 
@@ -142,6 +151,12 @@ fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
     match settle(&mut shared, &problem, &mut asker, &mut verifier, Flipper::new(model, &first.cells)) {
         Err(stop) if !stop.is_unknown() => return Err(stop),
         settled => shared.stop = settled.err(),
+    }
+    if shared.second.is_none() && shared.stop.is_none() {
+        match (Claim::Unique { shown: &shared.first, scores: &shared.scores, given: &[] }).review(model, strategy) {
+            Err(stop) if !stop.is_unknown() => return Err(stop),
+            reviewed => shared.stop = reviewed.err(),
+        }
     }
     Ok(Some(shared))
 }

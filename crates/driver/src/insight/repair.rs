@@ -7,7 +7,7 @@ use cmodel_model::Puzzle;
 use cmodel_model::eval::Evaluator;
 use cmodel_model::expr::Expr;
 use cmodel_model::typed::{Body, Constraint, Model};
-use cmodel_work::{Result, Stop, declined};
+use cmodel_work::{Dispute, Result, Stop, declined};
 
 pub enum Repair {
     Needless,
@@ -46,6 +46,8 @@ pub fn repair(puzzle: &Puzzle, run: &Run) -> Result<Repair> {
             let given_up = best.broken.iter().map(|&at| wishes[at].constraint.clone()).collect();
             Ok(Repair::Found { given_up, lost_clues: lost_clues(puzzle, model, &best.cells), shown: best.shown, stop })
         }
+        // The disputed solution breaks some of the file's rules, so it is not shown.
+        (_, Some(Stop::Disputed(dispute))) => Err(Stop::Disputed(Box::new(Dispute { solution: None, ..*dispute }))),
         (_, stop) => Err(stop.unwrap_or(Stop::Interrupted)),
     }
 }

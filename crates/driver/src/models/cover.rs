@@ -8,7 +8,7 @@ use cmodel_model::domain::Domain;
 use cmodel_model::expr::{Expr, Exprs};
 use cmodel_model::op::{Comparison, Op};
 use cmodel_model::typed::Model;
-use cmodel_work::{Context, Flow, GO_ON, Result, Sink, Stop, proceed};
+use cmodel_work::{Context, Flow, GO_ON, Reasoner, Result, Sink, Stop, Ticks, proceed};
 
 /// Past this many words of bit sets, the other engines are the better choice.
 const MOST_WORDS: usize = 1 << 22;
@@ -108,6 +108,7 @@ impl<'a> ExactCover<'a> {
             live: Vec::new(),
             tallies: vec![0; self.items],
             cells: vec![0; self.model.variables.domains.len()],
+            spent: 0,
         };
         let mut open = vec![0; self.words];
         (0..self.items).for_each(|item| open[item / 64] |= 1 << (item % 64));
@@ -121,7 +122,11 @@ impl<'a> ExactCover<'a> {
                 _ => search.live.push(number as u32),
             }
         }
-        search.branch(0, &mut open, &mut checked)
+        let listed = search.branch(0, &mut open, &mut checked);
+        context.ledger.charge(Reasoner::ExactCover, search.spent);
+        context.ledger.record_proof(Reasoner::ExactCover);
+        context.ledger.record_model_size(self.placements.iter().map(|placement| placement.items.len()).sum());
+        listed
     }
 
     pub fn count(&self, context: &Context) -> Result<u64> {
@@ -146,11 +151,13 @@ struct Search<'a> {
     live: Vec<u32>,
     tallies: Vec<u32>,
     cells: Vec<i64>,
+    spent: Ticks,
 }
 
 impl Search<'_> {
     /// The open item that the fewest of the live placements from `first` on would cover.
     fn tightest(&mut self, first: usize, open: &[u64]) -> Option<usize> {
+        self.spent += (self.tallies.len() + 4 * (self.live.len() - first)) as Ticks;
         self.tallies.fill(0);
         for &placement in &self.live[first..] {
             self.cover.placements[placement as usize].items.iter().for_each(|&item| self.tallies[item] += 1);

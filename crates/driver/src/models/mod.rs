@@ -1,5 +1,6 @@
 //! Solving and counting a typed model. Every solution passes the checker on its way out.
 
+mod claims;
 mod cover;
 mod optimum;
 mod shard;
@@ -7,6 +8,7 @@ pub mod start;
 mod symmetry;
 mod verifier;
 
+pub use claims::Claim;
 pub use cover::ExactCover;
 pub use optimum::Optimiser;
 pub use symmetry::Symmetries;
@@ -33,6 +35,10 @@ pub fn presolved(problem: Problem, strategy: &Strategy) -> Result<Problem> {
 /// For work that takes these globals whole.
 pub fn presolved_for(mut problem: Problem, takes: Takes, strategy: &Strategy) -> Result<Problem> {
     decompose(&mut problem.flat, takes, strategy.interrupt())?;
+    if strategy.is_challenger {
+        return Ok(problem);
+    }
+    strategy.context.ledger.record_model_size(problem.flat.size());
     presolve(&mut problem, strategy.interrupt())?;
     let open = problem.flat.vars.iter().filter(|var| var.domain.fixed().is_none()).count();
     strategy.progress().note("flat model", format!("{open} variables, {} constraints", problem.flat.constraints.len()));
@@ -85,11 +91,22 @@ pub fn optimal(model: &Model, strategy: &Strategy, seed: u64, best: &mut Option<
     let mut optimiser = Optimiser { best: best.take(), seed, ..Optimiser::new(model, strategy) };
     let narrowed = optimiser.run(grounded, &mut |_| Ok(()));
     *best = optimiser.best;
-    narrowed
+    let narrowed = narrowed?;
+    review_optimum(model, strategy, best)?;
+    Ok(narrowed)
+}
+
+/// Reviews that no solution is better than `best`, or that there is none. A better one takes its place.
+pub fn review_optimum(model: &Model, strategy: &Strategy, best: &mut Option<Checked>) -> Result<()> {
+    let scores = best.as_ref().map(|best| best.scores.clone());
+    scores.as_deref().map_or(Claim::NoSolution, Claim::Optimal).review_into(model, strategy, best)
 }
 
 /// Leaves one solution in `best`: an optimal one, if there is an objective. A seed varies which.
 pub fn one_solution(model: &Model, strategy: &Strategy, seed: Option<u64>, best: &mut Option<Checked>) -> Result<()> {
+    if model.ranking.is_empty() && best.is_some() && seed.is_none() {
+        return Ok(());
+    }
     let grounded = optimal(model, strategy, seed.unwrap_or(0), best)?;
     let to_vary = seed.map(|seed| (seed, grounded.clone()));
     if model.ranking.is_empty() && best.is_none() {

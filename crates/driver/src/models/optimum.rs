@@ -42,7 +42,7 @@ impl<'a> Optimiser<'a> {
         Optimiser { model, strategy, best: None, seed: 0, effort: UNLIMITED }
     }
 
-    /// Gives `improved` the start and each better solution. Returns the problem narrowed to the optimal solutions.
+    /// Gives `improved` each solution that is better than those before. Returns the problem narrowed to the optimal solutions.
     pub fn run(&mut self, mut grounded: Problem, improved: &mut dyn FnMut(&Checked) -> Result<()>) -> Result<Problem> {
         let objectives = &self.model.ranking.objectives;
         let plain = |(cost, objective): (&Linear, &cmodel_model::typed::Objective)| {
@@ -51,7 +51,6 @@ impl<'a> Optimiser<'a> {
         self.strategy.progress().notes().bounds = grounded.costs.iter().zip(objectives).map(plain).collect();
         if let Some(start) = &self.best {
             self.publish(start, 0);
-            improved(start)?;
         }
         for (rank, objective) in objectives.iter().enumerate() {
             self.settle(rank, grounded.clone(), improved)?;

@@ -16,6 +16,13 @@ const QUESTIONS_FOR_A_SEED: usize = 24;
 
 /// A good solution with these shown values, if there is any.
 pub fn completed(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -> Result<Option<Checked>> {
+    // A whole answer needs only the checker, so no timeout can lose it.
+    if let Some(cells) = model.cells_among(shown.iter().copied()).into_iter().collect::<Option<Vec<i64>>>() {
+        let agrees = |checked: &Checked| {
+            checked.shown.iter().zip(shown).all(|(own, given)| given.is_none_or(|given| given == *own))
+        };
+        return Ok(Checked::new(model, &cells).filter(agrees));
+    }
     if model.ranking.is_empty() {
         return any_solution(model, shown, strategy);
     }

@@ -2,6 +2,7 @@
 
 mod a_star;
 mod any;
+pub mod claims;
 mod components;
 pub mod graph;
 mod ground;
@@ -12,6 +13,7 @@ pub mod low_cost;
 mod moves;
 mod one;
 mod packed;
+mod plain;
 mod simple;
 mod space;
 mod successors;
@@ -28,7 +30,7 @@ use cmodel_encode::ground::Unrolling;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::{Plan, Step};
 use cmodel_work::random::Random;
-use cmodel_work::{Flow, GO_ON, Result, Sink, Stop, UNLIMITED, declined, proceed};
+use cmodel_work::{Flow, GO_ON, Reasoner, Result, Sink, Stop, UNLIMITED, declined, proceed};
 use graph::Graph;
 use layers::Layers;
 use num_bigint::BigUint;
@@ -77,6 +79,9 @@ impl<'a> Plans<'a> {
         }
         let graph = walks_states.then(|| Graph::new(plan, run));
         run.strategy.progress().note("back end", "search");
+        if walks_states {
+            run.strategy.context.ledger.record_proof(Reasoner::Search);
+        }
         // Without costs every step costs 1.
         let pick = if selection.pick == Pick::Cheapest && !plan.has_costs { Pick::Shortest } else { selection.pick };
         Ok(Plans { plan, run, selection: Selection { pick, ..selection }, checker: PlanChecker::new(plan), graph })

@@ -9,8 +9,11 @@ use cmodel_model::diagnostic::plural;
 use cmodel_model::limits::grouped;
 use cmodel_model::typed::{Plan, Step};
 use cmodel_work::states::Interner;
-use cmodel_work::{Result, Stop};
+use cmodel_work::{Reasoner, Result, Stop, Ticks};
 use rustc_hash::FxHashMap;
+
+/// The least that expanding a state takes.
+const TICKS_PER_STATE: Ticks = 200;
 
 #[derive(Clone, Copy)]
 pub struct Edge {
@@ -138,6 +141,9 @@ impl<'a> Space<'a> {
             return Ok(());
         }
         self.expanded += 1;
+        let context = &self.run.strategy.context;
+        context.ledger.charge(Reasoner::Search, TICKS_PER_STATE);
+        context.resources.allowance.spend(TICKS_PER_STATE)?;
         self.states.packed.state(state).clone_into(&mut self.key);
         let Space { labels, label_numbers, layout, states, key, .. } = self;
         let mut label_of = |step: &Step, cost: i64| {

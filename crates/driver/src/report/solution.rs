@@ -1,6 +1,7 @@
 //! A solution as text and as JSON, and what is said after the last one.
 
 use super::{plan, scores};
+use crate::backend::Backend;
 use crate::draw::json::{Shapes, parsed};
 use crate::draw::text::Style;
 use crate::draw::values::Shown;
@@ -58,6 +59,7 @@ pub fn summary(puzzle: &Puzzle, outcome: &Outcome, status: Status) -> Value {
     let mut summary = json!({"status": status});
     scores::add_to_json(puzzle, outcome, &mut summary);
     summary["complete"] = outcome.complete.into();
+    summary["confirmed_by"] = outcome.confirmed_by.map(Backend::name).into();
     summary
 }
 

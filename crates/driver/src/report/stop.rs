@@ -3,7 +3,7 @@
 use cmodel_encode::Refusal;
 use cmodel_model::diagnostic::{Diagnostic, error, past_limit, printable};
 use cmodel_model::source::Span;
-use cmodel_work::Stop;
+use cmodel_work::{Dispute, Stop};
 
 /// Why a file was refused, if that has a place in it.
 pub fn located(stop: &Stop) -> Option<Diagnostic> {
@@ -31,6 +31,15 @@ pub fn text(stop: &Stop) -> String {
                 "internal error: {}\nThis is a fault in cmodel. Please report it, with the file.\n",
                 printable(fault)
             )
+        }
+        Stop::Disputed(dispute) => {
+            let provers: Vec<&str> = dispute.provers.iter().map(|prover| prover.name()).collect();
+            let first = if provers.is_empty() { "presolve".to_owned() } else { provers.join(" with ") };
+            let Dispute { challenger, subject, .. } = &**dispute;
+            text(&Stop::Internal(format!(
+                "{first} and {} disagree about {subject}, so no claim is made",
+                challenger.name()
+            )))
         }
         Stop::OutOfMemory => "unknown: the memory budget ran out; `--memory` raises it\n".to_owned(),
         Stop::Exhausted(reason) => format!("unknown: {reason}\n"),

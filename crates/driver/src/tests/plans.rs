@@ -314,7 +314,7 @@ fn the_methods_for_large_plans_agree_with_brute_force() {
                         1u8.into(),
                     )
                 });
-                assert_eq!(count_plans_by(plan, measure, &run), Ok(counts), "{context}");
+                assert_eq!(count_plans_by(&puzzle, plan, measure, &run), Ok(counts), "{context}");
             }
             let draws = 40 * expected.len().clamp(1, 8);
             let drawn = found(&puzzle, &run, Amount::Random { draws: draws as u64, seed });

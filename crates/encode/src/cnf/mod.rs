@@ -60,6 +60,8 @@ pub struct Cnf {
     pub clauses: Vec<Bit>,
     pub variables: Bit,
     pub notes: Option<Notes>,
+    /// It refuses a model that takes more literals than this between two takings of the clauses.
+    pub most_literals: usize,
     integers: Vec<Integer>,
     known: FxHashMap<Lit, Bit>,
     forced: Forced,
@@ -71,7 +73,17 @@ pub struct Cnf {
 impl Cnf {
     pub fn new(forced: Forced, interrupt: &Interrupt) -> Cnf {
         let (clauses, integers, known) = Default::default();
-        Cnf { clauses, variables: 0, notes: None, integers, known, forced, done: 0, interrupt: interrupt.clone() }
+        Cnf {
+            clauses,
+            variables: 0,
+            notes: None,
+            most_literals: limits::CNF_LITERALS,
+            integers,
+            known,
+            forced,
+            done: 0,
+            interrupt: interrupt.clone(),
+        }
     }
 
     /// Encodes what the flat model has gained since the last call.
@@ -93,14 +105,14 @@ impl Cnf {
     pub fn check_size(&self, place: Option<Span>) -> Result<()> {
         match self.is_abandoned() {
             true if self.interrupt.is_raised() => Err(Refusal::Interrupted),
-            true => Err(Refusal::PastLimit(limits::CNF_LITERALS, "literals after encoding", place)),
+            true => Err(Refusal::PastLimit(self.most_literals, "literals after encoding", place)),
             false => Ok(()),
         }
     }
 
     /// Whether [`Cnf::encode`] is going to refuse, so that long loops may as well stop.
     fn is_abandoned(&self) -> bool {
-        self.clauses.len() > limits::CNF_LITERALS || self.interrupt.is_raised()
+        self.clauses.len() > self.most_literals || self.interrupt.is_raised()
     }
 
     fn constraint(&mut self, flat: &Flat, constraint: &Constraint) {

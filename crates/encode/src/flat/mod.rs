@@ -169,6 +169,11 @@ impl Flat {
         &self.vars[var.index()].domain
     }
 
+    /// The number of variables, and of their uses.
+    pub fn size(&self) -> usize {
+        self.vars.len() + self.constraints.iter().map(|constraint| constraint.vars().count()).sum::<usize>()
+    }
+
     pub fn add_var(&mut self, domain: Domain, role: Role) -> Var {
         self.vars.push(Variable { domain, role });
         Var(self.vars.len() as u32 - 1)

@@ -136,6 +136,21 @@ impl Columns {
         self.forms.iter().map(value).collect()
     }
 
+    /// The point at which the variables have these values.
+    #[cfg(feature = "conformance")]
+    pub fn point(&self, values: &[i64]) -> Vec<f64> {
+        let mut point = Vec::new();
+        for ((form, _, domain), &value) in self.forms.iter().zip(values) {
+            match form {
+                Form::Fixed => {}
+                Form::Flag => point.push(f64::from(value == domain.hi())),
+                Form::Integer => point.push(value as f64),
+                Form::Indicators => point.extend(domain.values().map(|own| f64::from(own == value))),
+            }
+        }
+        point
+    }
+
     /// `reduced` has the price of moving each column from its value at the point.
     pub fn guide(&self, point: &[f64], reduced: &[i128]) -> Guide {
         let whole: Vec<i64> = point.iter().map(|value| value.round() as i64).collect();

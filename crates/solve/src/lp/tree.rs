@@ -108,6 +108,13 @@ impl Tree {
         self.relaxation.columns.literals(&bounds)
     }
 
+    /// Whether a solution meets every row, the cuts included.
+    #[cfg(feature = "conformance")]
+    pub fn admits(&self, values: &[i64]) -> bool {
+        let point = self.relaxation.columns.point(values);
+        self.relaxation.rows.all.iter().all(|row| row.violation(&point) == 0.0)
+    }
+
     pub fn guide(&self) -> Option<Guide> {
         self.root.as_ref().map(|(certificate, point)| self.relaxation.columns.guide(point, &certificate.reduced))
     }

@@ -37,12 +37,13 @@ pub struct Propagation {
     search: Option<Box<dyn AnySearch>>,
     /// How many variables and constraints the walk knows.
     known: (usize, usize),
+    spent: Ticks,
     interrupt: Interrupt,
 }
 
 impl Propagation {
     pub fn new(interrupt: &Interrupt) -> Propagation {
-        Propagation { search: None, known: (0, 0), interrupt: interrupt.clone() }
+        Propagation { search: None, known: (0, 0), spent: 0, interrupt: interrupt.clone() }
     }
 
     /// Whether the search has yet to go back on a choice.
@@ -74,12 +75,19 @@ impl Solver for Propagation {
         search.assume(assumptions);
         let deadline = search.ticks().saturating_add(effort);
         while !self.interrupt.is_raised() {
-            match search.advance(SLICE.min(deadline.saturating_sub(search.ticks()))) {
+            let before = search.ticks();
+            let verdict = search.advance(SLICE.min(deadline.saturating_sub(before)));
+            self.spent += search.ticks() - before;
+            match verdict {
                 Verdict::GaveUp if search.ticks() < deadline => {}
                 verdict => return Ok(verdict),
             }
         }
         Err(Stop::Interrupted)
+    }
+
+    fn spent(&self) -> Option<Ticks> {
+        Some(self.spent)
     }
 }
 

@@ -15,6 +15,8 @@ const TICKS_PER_PROOF_BYTE: Ticks = 30;
 pub struct Varisat {
     solver: Solver<'static>,
     bytes_left: Rc<Cell<u64>>,
+    /// What the last search was given.
+    bytes_given: u64,
     variables: u64,
 }
 
@@ -48,7 +50,7 @@ impl SatSolver for Varisat {
         let (mut solver, bytes_left) = (Solver::new(), Rc::new(Cell::new(u64::MAX)));
         solver
             .write_proof(Brake { bytes_left: bytes_left.clone(), interrupt: interrupt.clone() }, ProofFormat::Varisat);
-        Varisat { solver, bytes_left, variables: 0 }
+        Varisat { solver, bytes_left, bytes_given: 0, variables: 0 }
     }
 
     fn add(&mut self, clauses: &[Bit], variables: Bit) {
@@ -65,8 +67,13 @@ impl SatSolver for Varisat {
     fn solve(&mut self, assumptions: &[Bit], effort: Ticks) -> Option<bool> {
         self.solver.assume(&literals(assumptions).collect::<Vec<_>>());
         // The proof also holds the variables' names, the model, and what was still in the buffer.
-        self.bytes_left.set(effort / TICKS_PER_PROOF_BYTE + 16 * self.variables + 8192);
+        self.bytes_given = effort / TICKS_PER_PROOF_BYTE + 16 * self.variables + 8192;
+        self.bytes_left.set(self.bytes_given);
         self.solver.solve().ok()
+    }
+
+    fn last_effort(&self) -> Ticks {
+        (self.bytes_given - self.bytes_left.get()) * TICKS_PER_PROOF_BYTE
     }
 
     fn model(&mut self, variables: Bit) -> Vec<bool> {

@@ -34,7 +34,7 @@ impl<'a> Crew<'a> {
         let hire = |(number, &method): (usize, &Method)| {
             let (own, report, (sender, orders)) = (strategy.clone(), report.clone(), channel::<(Standing, Ticks)>());
             let serve = move || {
-                let mut lane = method.start(aim, own);
+                let mut lane = method.start(aim, &own);
                 for (standing, credit) in orders {
                     let turn = catch_unwind(AssertUnwindSafe(|| lane.turn(&standing, credit)));
                     let _ = report.send((
@@ -44,7 +44,7 @@ impl<'a> Crew<'a> {
                 }
             };
             let is_away = jobs > 1 && std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, serve).is_ok();
-            if is_away { Worker::Away(sender) } else { Worker::Here(method.start(aim, strategy.clone())) }
+            if is_away { Worker::Away(sender) } else { Worker::Here(method.start(aim, &strategy)) }
         };
         Crew { workers: methods.iter().enumerate().map(hire).collect(), results, jobs, strategy }
     }

@@ -2,7 +2,7 @@
 
 use super::super::Strategy;
 use super::super::knobs::KNOBS;
-use super::super::portfolio::{Portfolio, starting_cost};
+use super::super::portfolio::{LEARNING, Portfolio, starting_cost};
 use super::Aim;
 use super::lns::LargeNeighbourhoods;
 use super::standing::{Standing, Turn, effort_to_tighten, room};
@@ -12,7 +12,7 @@ use cmodel_encode::flat::globals::{TAKES_CUTS, decompose};
 use cmodel_encode::flat::{Flat, Linear};
 use cmodel_encode::presolve::tighten;
 use cmodel_solve::Engine;
-use cmodel_work::{Result, Ticks};
+use cmodel_work::{Reasoner, Result, Ticks};
 
 pub trait Lane {
     /// It may overrun its credit, or save it for a step that can't be split.
@@ -57,7 +57,18 @@ impl Method {
         }
     }
 
-    pub fn start<'a>(self, aim: Aim<'a>, strategy: Strategy) -> Box<dyn Lane + 'a> {
+    /// What does most of its work.
+    pub fn reasoner(self) -> Reasoner {
+        match self {
+            #[cfg(not(target_family = "wasm"))]
+            Method::Linear => Reasoner::Relaxation,
+            Method::Lazy | Method::Cores | Method::Neighbourhoods(_) if cfg!(feature = "huub") => Reasoner::Huub,
+            _ => LEARNING.reasoner(),
+        }
+    }
+
+    pub fn start<'a>(self, aim: Aim<'a>, strategy: &Strategy) -> Box<dyn Lane + 'a> {
+        let strategy = strategy.aside();
         match self {
             Method::Lazy | Method::Eager => Box::new(Descending {
                 is_lazy: self == Method::Lazy,
@@ -143,6 +154,7 @@ impl Lane for Descending<'_> {
         });
         self.own_ceiling = Some(turn.found.as_ref().map_or(standing.gap.ceiling, |values| self.cost.value(values) - 1));
         (turn.floor, turn.spent) = (gap.floor, turn.spent + descent.solver.spent - before);
+        turn.provers = if self.is_lazy { vec![Reasoner::Huub] } else { self.strategy.context.ledger.provers() };
         self.descent = Some((descent, room_at_start));
         turn.unless_empty(ended)
     }
@@ -186,6 +198,7 @@ impl Lane for Rising<'_> {
         if self.idle_turns < KNOBS.patience {
             turn.weight = if cores.floor >= standing.gap.floor { KNOBS.main_weight } else { KNOBS.eager_weight };
         }
+        turn.provers = vec![Reasoner::Huub];
         (turn.floor, turn.spent) = (cores.floor, cores.solver.spent - before);
         turn.unless_empty(ended)
     }

@@ -25,6 +25,7 @@ impl Strategy {
         let overhead = effort_to_tighten(&board.standing.flat);
         let (mut round, mut total, mut narrowed_for) = (KNOBS.first_lane_round + 4 * overhead, 0, (UNBOUNDED, 0));
         let mut implied = Vec::new();
+        let mut provers = Vec::new();
         while board.standing.gap.is_open() && (total < aim.effort || board.standing.best.is_none()) {
             if board.standing.best.is_some() && narrowed_for != (board.standing.gap.ceiling, implied.len()) {
                 board.standing.narrow(aim.cost, &implied, self.interrupt())?;
@@ -41,6 +42,10 @@ impl Strategy {
                 shares[lane] =
                     Share { weight: Some(turn.weight), credit: shares[lane].credit - i128::from(turn.spent) };
                 turn.found.map(|values| board.offer(&values)).transpose()?;
+                self.context.ledger.charge(methods[lane].reasoner(), turn.spent);
+                if turn.floor > board.standing.gap.floor {
+                    provers = if turn.provers.is_empty() { vec![methods[lane].reasoner()] } else { turn.provers };
+                }
                 board.raise_floor(turn.floor)?;
                 board.standing.guide = turn.guide.or(board.standing.guide.take());
                 if !turn.implied.is_empty() {
@@ -59,6 +64,7 @@ impl Strategy {
                 try_diagram((total / KNOBS.diagram_beside_lanes).min(KNOBS.longest_diagram_for_optimum), board)?;
             }
         }
+        provers.into_iter().for_each(|prover| self.context.ledger.record_proof(prover));
         Ok(())
     }
 }

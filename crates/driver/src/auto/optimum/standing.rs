@@ -5,7 +5,7 @@ use cmodel_encode::flat::{Builder, Flat, Linear, Lit, UNBOUNDED};
 use cmodel_encode::presolve::tighten;
 use cmodel_model::limits::Interrupt;
 use cmodel_solve::Guide;
-use cmodel_work::{Result, Ticks};
+use cmodel_work::{Reasoner, Result, Ticks};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -25,6 +25,8 @@ pub struct Turn {
     pub found: Option<Vec<i64>>,
     /// No solution within the ceiling costs less.
     pub floor: i128,
+    /// The methods that the floor rests on.
+    pub provers: Vec<Reasoner>,
     /// These hold in every solution that is as good as the best.
     pub implied: Vec<Lit>,
     pub guide: Option<Arc<Guide>>,
@@ -35,7 +37,7 @@ pub struct Turn {
 
 impl Turn {
     pub fn idle(weight: Ticks) -> Turn {
-        Turn { found: None, floor: -UNBOUNDED, implied: Vec::new(), guide: None, spent: 0, weight }
+        Turn { found: None, floor: -UNBOUNDED, provers: Vec::new(), implied: Vec::new(), guide: None, spent: 0, weight }
     }
 }
 

@@ -162,6 +162,9 @@ pub struct Common {
     /// Stop after this long, and print what has been found
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// Have a second method prove each claim again and repeat each count, however long it takes
+    #[arg(long)]
+    verify: bool,
     /// Print the back end that ran, sizes and times on standard error
     #[arg(long)]
     pub stats: bool,
@@ -333,6 +336,9 @@ impl Common {
             .backend(self.backend())
             .jobs(self.jobs.map_or_else(cores, usize::from))
             .memory(self.memory.unwrap_or_else(default_memory));
+        if self.verify {
+            options = options.verify();
+        }
         if self.shortest {
             options = options.shortest();
         }

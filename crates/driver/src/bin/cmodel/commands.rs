@@ -6,7 +6,7 @@ use crate::files::Inputs;
 use crate::job::{Job, Task};
 use crate::output::{Exit, Written, tell};
 use crate::{files, listing, protocol};
-use cmodel::{Diagnostic, Error, ErrorKind, Options, Puzzle, Report, Source, Start};
+use cmodel::{Backend, Diagnostic, Error, ErrorKind, Options, Puzzle, Report, Solution, Source, Start};
 use cmodel_model::clues::CLUES_LEFT_OUT;
 use cmodel_model::json::line;
 use serde_json::json;
@@ -22,6 +22,11 @@ pub fn work(job: &Job) -> Exit {
             }
             pending.written = Written::Whole;
         });
+    }
+    if let Err(Failure::Library(error)) = &result
+        && let Some(solution) = error.solution()
+    {
+        print_disputed(job, solution);
     }
     job.output.flush();
     match result {
@@ -39,6 +44,21 @@ pub fn work(job: &Job) -> Exit {
             if error.kind() == ErrorKind::Unknown { Exit::Unknown } else { Exit::Internal }
         }
     }
+}
+
+/// Where two methods disagree, the checked solution is all that can be said.
+fn print_disputed(job: &Job, solution: &Solution) {
+    let json = solution.to_json();
+    let object = format!(r#"{{"status": "unknown", "complete": false, "confirmed_by": null, "solutions": [{json}]}}"#);
+    job.output.append(|pending| {
+        if pending.written == Written::Nothing {
+            pending.text += &match job.prints_object() {
+                true => job.output.document(&object, job.common.format),
+                false => solution.to_text(job.output.has_colour),
+            };
+            pending.written = Written::Whole;
+        }
+    });
 }
 
 /// What makes the output whole, where the work was stopped before it had written it all.
@@ -140,10 +160,13 @@ fn exit(is_yes: bool, error: Option<&Error>) -> Result<Exit, Failure> {
 
 fn count(job: &Job, puzzle: &Puzzle) -> Result<Exit, Failure> {
     let count = puzzle.count(&job.options)?.to_string();
+    let confirmed_by = job.monitor.confirmed_by().map(Backend::name);
     job.output.finish(&match job.common.format {
         Format::Text => count + "\n",
         Format::Csv => format!("count\n{count}\n"),
-        format => job.output.document(&line(&json!({"count": count, "complete": true})), format),
+        format => {
+            job.output.document(&line(&json!({"count": count, "complete": true, "confirmed_by": confirmed_by})), format)
+        }
     });
     Ok(Exit::Done)
 }

@@ -121,7 +121,9 @@ pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount, options: &Options) -> R
         if taken.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     taken?;
-    if printer.has_streamed() || outcome.error().is_none_or(|error| error.kind() == ErrorKind::Unknown) {
+    if printer.has_streamed()
+        || outcome.error().is_none_or(|error| error.kind() == ErrorKind::Unknown || error.solution().is_some())
+    {
         job.output.finish(&printer.last(&outcome)?);
     }
     match outcome.error() {
@@ -163,8 +165,7 @@ mod tests {
         let puzzle = Puzzle::parse("variables: {x: 1..3}\nmaximize: x").unwrap();
         puzzle.solve(&job.options).unwrap();
         job.puzzle.get_or_init(|| (puzzle, Default::default()));
-        let expected =
-            r#"{"status": "unknown", "objective": 3, "bound": 3, "complete": false, "solutions": [{"x": 3}]}"#;
+        let expected = r#"{"status": "unknown", "objective": 3, "bound": 3, "complete": false, "confirmed_by": null, "solutions": [{"x": 3}]}"#;
         assert_eq!(cut_off(&job, Amount::One, Written::Nothing).trim(), expected);
     }
 }
