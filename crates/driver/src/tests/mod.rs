@@ -7,6 +7,7 @@ mod models;
 mod optima;
 mod pencil;
 mod plans;
+mod planted;
 mod snapshots;
 mod syntax;
 
