@@ -81,7 +81,7 @@ impl ClueGrid {
 /// How new clues are written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Notation {
-    /// A line for each row. Long signs are told apart only by the spaces in a row, so one column of them may be misread.
+    /// A line for each row. One column of long signs reads as several columns, unless one of its cells is blank.
     Drawing,
     /// A list for each row.
     Lists,

@@ -138,10 +138,19 @@ fn trim(line: &[(char, Span)], blank: impl Fn(char) -> bool) -> &[(char, Span)] 
     &line[start..line.iter().rposition(|&(c, _)| !blank(c)).map_or(start, |last| last + 1)]
 }
 
+/// Whether each line is one cell, however long. A `.` on a line of its own shows that, if no other line has one.
+fn is_one_column(lines: &[Line]) -> bool {
+    let words = || lines.iter().map(|line| trim(line, char::is_whitespace));
+    let is_blank = |word: &[(char, Span)]| matches!(word, [('.', _)]);
+    let is_sign = |word: &[(char, Span)]| word.iter().all(|&(c, _)| c.is_alphanumeric() || c == '-' || c == '_');
+    words().any(is_blank) && words().all(|word| is_blank(word) || is_sign(word))
+}
+
 fn split(lines: Vec<Line>) -> Result<Vec<Vec<Field>>> {
     let uses =
         |signs: &str| lines.iter().any(|line| trim(line, char::is_whitespace).iter().any(|(c, _)| signs.contains(*c)));
-    let (separated, tabbed) = (uses(" \t,;"), uses("\t"));
+    let separated = uses(" \t,;") || is_one_column(&lines);
+    let tabbed = uses("\t");
     // Between tabs, as a spreadsheet writes them, an empty field is a cell that was left blank.
     let hard = if uses(",;") { ",;" } else { "\t" };
     let field = |chars: &[(char, Span)]| Field {
