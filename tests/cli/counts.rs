@@ -83,7 +83,7 @@ fn counts_go_by_members_and_booleans() {
         assert_eq!(cmodel(&format!("count - --by coin --backend {backend}"), model).stdout, "tails\t6\nheads\t2\n");
         let rows = json!([{"value": false, "count": "6"}, {"value": true, "count": "2"}]);
         let ran = cmodel(&format!("count - --by die==6 --format json --backend {backend}"), model);
-        assert_eq!(ran.json(), json!({"counts": rows, "complete": true}));
+        assert_eq!(ran.json(), json!({"counts": rows, "complete": true, "confirmed_by": null}));
         let shares = cmodel(&format!("hint - --shares --format json --backend {backend}"), model).json();
         assert_eq!((&shares["count"], &shares["shares"]["coin"]), (&json!("8"), &json!({"tails": "6", "heads": "2"})));
     }

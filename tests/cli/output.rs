@@ -32,7 +32,8 @@ fn json_says_what_is_proved() {
         summary("models/river.yaml -D m=4 -D c=4 --backend varisat"),
         json!([1, 0, ["unsatisfiable", true, null]])
     );
-    assert_eq!(cmodel("count models/q3.yaml --format json", "").stdout, "{\"count\": \"96\", \"complete\": true}\n");
+    let counted = cmodel("count models/q3.yaml --format json", "").stdout;
+    assert_eq!(counted, "{\"count\": \"96\", \"complete\": true, \"confirmed_by\": null}\n");
 }
 
 #[test]

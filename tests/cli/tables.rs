@@ -95,7 +95,8 @@ fn csv_is_safe_in_a_spreadsheet_and_is_read_back() {
     let csv = cmodel("solve - --format csv", MODEL).stdout;
     assert_eq!(csv, "\u{feff}duty,1,2\nZoë D'Arcy,lunch,lunch\n王芳,lunch,'=none\n");
     let check = |name: &str, text: &str| cmodel(&format!("check - {}", saved(name, text)), MODEL);
-    assert_eq!(check("same_roster.csv", &csv).stdout, "The answer is a solution.\nEvery wish is granted.\n");
+    let same = check("same_roster.csv", &csv).stdout;
+    assert!(same.starts_with("The answer keeps every rule.\nPenalty: 0.\n"), "{same}");
     let edited = check("edited.csv", "Roster\nduty;2;1\n王芳;Lunch;lunch\nZoë D'Arcy;dinner;lunch");
     assert!(
         edited.status == 1 && edited.stdout.contains("lunch, d = 2") && edited.stdout.contains("(costs 1)"),

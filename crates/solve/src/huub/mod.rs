@@ -167,6 +167,8 @@ impl Solver for Huub {
         controls.spoilt.get().map_or(Ok(()), |reason| Err(Stop::Exhausted(reason)))?;
         self.catch_up(flat)?;
         controls.limit.set(controls.spent.get().saturating_add(effort));
+        let allowance = &self.context.resources.allowance;
+        controls.hard_limit.set(allowance.is_limited().then(|| controls.spent.get().saturating_add(allowance.left())));
         if let Some(values) = self.near.take() {
             // Solving for the known values gives a phase to every literal, also to those that only Huub has.
             let pairs = flat.all_vars().zip(values).filter(|&(var, _)| flat.domain(var).fixed().is_none());

@@ -22,15 +22,23 @@ const TICKS_PER_PROPAGATION: Ticks = 100;
 const TICKS_PER_EXPLAINED_LITERAL: Ticks = 25;
 const TICKS_PER_BACKTRACK: Ticks = 4000;
 const TICKS_PER_CLAUSE: Ticks = 150;
+/// CaDiCaL copies the phases of all variables at many conflicts, so a backtrack costs a tick for so many lazy literals.
+const LAZY_LITERALS_PER_TICK: Ticks = 32;
+/// Huub finds a new literal's place by a walk through its integer's others, which costs a tick for so many of them.
+const WALKED_LITERALS_PER_TICK: Ticks = 4;
 
 /// Bounds that chase each other through a wide domain make a literal at each step, and never reach a decision.
 const LONGEST_STREAK: u32 = 100_000;
+/// A streak up to this length is left to end by itself, whatever the allowance.
+const SHORT_STREAK: u32 = 1000;
 
 #[derive(Debug, Default)]
 pub struct Controls {
     pub spent: Cell<Ticks>,
     /// The search ends when so much has been spent.
     pub limit: Cell<Ticks>,
+    /// Past this effort even a propagation is broken off, which spoils the solver.
+    pub hard_limit: Cell<Option<Ticks>>,
     /// What the globals' propagators add to each propagation.
     pub surcharge: Cell<Ticks>,
     /// Whether the next solution is to give the phases of all later decisions.
@@ -146,6 +154,7 @@ impl ExternalPropagation for Sat {
             controls,
             last_var,
             streak: 0,
+            lazy_literals: 0,
             has_ended: false,
             root: Root::default(),
         })));
@@ -179,6 +188,8 @@ struct Metered<P> {
     last_var: Rc<Cell<Option<Var>>>,
     /// How many literals have been made for propagations since the last decision.
     streak: u32,
+    /// How many literals have been made for propagations in all.
+    lazy_literals: Ticks,
     has_ended: bool,
     root: Root,
 }
@@ -209,7 +220,7 @@ impl<P: Propagator> Propagator for Metered<P> {
     }
 
     fn notify_backtrack(&mut self, new_level: usize, restart: bool) {
-        self.controls.charge(TICKS_PER_BACKTRACK);
+        self.controls.charge(TICKS_PER_BACKTRACK + self.lazy_literals / LAZY_LITERALS_PER_TICK);
         self.root.backtrack(new_level);
         self.call(|engine| engine.notify_backtrack(new_level, restart));
     }
@@ -228,7 +239,11 @@ impl<P: Propagator> Propagator for Metered<P> {
             self.controls.spoilt.set(Some("Huub failed"));
             return None;
         }
-        self.streak += u32::from(Some(lit.var()) >= self.last_var.get());
+        if Some(lit.var()) >= self.last_var.get() {
+            self.streak += 1;
+            self.lazy_literals += 1;
+            self.controls.charge(Ticks::from(self.streak) / WALKED_LITERALS_PER_TICK);
+        }
         self.controls.charge(TICKS_PER_PROPAGATION + self.controls.surcharge.get());
         Some(lit)
     }
@@ -241,7 +256,8 @@ impl<P: Propagator> Propagator for Metered<P> {
     }
 
     fn add_external_clause(&mut self, actions: &mut dyn SolvingActions) -> Option<(Vec<Lit>, ClausePersistence)> {
-        if self.streak > LONGEST_STREAK {
+        let is_past_hard_limit = self.controls.hard_limit.get().is_some_and(|limit| self.controls.spent.get() > limit);
+        if self.streak > LONGEST_STREAK || self.streak > SHORT_STREAK && is_past_hard_limit {
             self.controls.spoilt.set(Some("bounds crept through a wide domain in tiny steps"));
         }
         let Some(offered) = self.call(|engine| engine.add_external_clause(actions)) else {

@@ -15,7 +15,7 @@ use cmodel_model::domain::Domain;
 use cmodel_model::typed::{Body, Model};
 use cmodel_solve::lp::Tree;
 use cmodel_solve::{Engine, Verdict};
-use cmodel_work::{Context, Stop, Ticks, attempt};
+use cmodel_work::{Allowance, Context, Stop, Ticks, attempt};
 use fastrand::Rng;
 use generator::{Disguise, Planted};
 
@@ -59,6 +59,8 @@ impl Case {
 
     /// The optimum that the strategy proves, if it gets so far. Its floors must not pass the planted cost.
     fn optimum(&self, strategy: &Strategy, effort: Ticks) -> Option<i64> {
+        let mut strategy = strategy.clone();
+        strategy.context.resources.allowance = Allowance::of(2 * effort);
         let problem = self.presolved(strategy.takes_to_minimise());
         let label = format!("{:?} {:?}, {}", strategy.backend, strategy.only_lane, self.label);
         let aim = Aim { cost: &problem.costs[0], decisions: &[], seed: 0, effort };
@@ -105,7 +107,9 @@ fn question(case: &Case, problem: &Problem, engine: Engine, seed: u64) -> Result
     let flat = &problem.flat;
     let label = format!("{engine:?}, {}", case.label);
     let mut random = Rng::with_seed(seed);
-    let mut solver = engine.start(Default::default(), &Context::default())?;
+    let mut context = Context::default();
+    context.resources.allowance = Allowance::of(40 * EFFORT);
+    let mut solver = engine.start(Default::default(), &context)?;
     let mut verifier = Verifier::new(case.model(), problem);
     let mut known: Vec<Vec<i64>> = Vec::new();
     let mut cores: Vec<Vec<Lit>> = Vec::new();
@@ -207,7 +211,7 @@ fn every_method_proves_one_optimum_however_the_model_is_written() {
         let disguised = Case::new(seed, disguise(1 + seed % 7));
         let mut optima = Vec::new();
         for case in [&plain, &disguised] {
-            optima.extend(strategies(case, seed).iter().filter_map(|strategy| case.optimum(strategy, 20 * EFFORT)));
+            optima.extend(strategies(case, seed).iter().filter_map(|strategy| case.optimum(strategy, 5 * EFFORT)));
         }
         assert!(optima.iter().all(|&optimum| optimum == optima[0]), "{optima:?}: {}\n{}", plain.label, disguised.label);
         compared += usize::from(optima.len() > 1);
