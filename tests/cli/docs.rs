@@ -23,7 +23,10 @@ fn replay(transcript: &[&str], folder: &Path) -> usize {
         let line =
             if cfg!(feature = "z3") { line.to_owned() } else { line.replace("--backend z3", "--backend varisat") };
         let output = shell(&line.replace("scripts/run", "cmodel"), folder);
-        assert!(fits(&example[1..], &output.lines().collect::<Vec<_>>()), "$ {line}\n{output}");
+        // In a build without Huub, propagation gives the second opinion.
+        let expected = example[1..].join("\n");
+        let expected = if cfg!(feature = "huub") { expected } else { expected.replace("\"huub\"", "\"propagate\"") };
+        assert!(fits(&Vec::from_iter(expected.lines()), &Vec::from_iter(output.lines())), "$ {line}\n{output}");
     };
     examples.inspect(run).count()
 }

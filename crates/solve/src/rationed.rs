@@ -12,14 +12,20 @@ pub struct Rationed {
 impl Solver for Rationed {
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
         self.allowance.spend(0)?;
-        let effort = effort.min(self.allowance.left());
+        let setup = self.solver.setup_effort(flat);
+        if setup >= self.allowance.left() {
+            return Err(Allowance::SPENT);
+        }
+        self.allowance.spend(setup)?;
+        let price = self.solver.price_of_a_tick(flat);
+        let effort = effort.min(self.allowance.left().div_ceil(price));
         let before = self.solver.spent().unwrap_or(0);
         let verdict = self.solver.solve(flat, assumptions, effort)?;
         if verdict == Verdict::GaveUp {
-            return self.allowance.spend(effort).map(|()| verdict);
+            return self.allowance.spend(price * effort).map(|()| verdict);
         }
         // An answer is welcome even if it took the last of the allowance.
-        let _ = self.allowance.spend(self.solver.spent().unwrap_or(0) - before);
+        let _ = self.allowance.spend(price * (self.solver.spent().unwrap_or(0) - before));
         Ok(verdict)
     }
 

@@ -57,6 +57,16 @@ pub trait Solver {
         None
     }
 
+    /// The effort that the next question takes before its search begins, where `spent` leaves that out.
+    fn setup_effort(&self, _flat: &Flat) -> Ticks {
+        0
+    }
+
+    /// How many ticks of an allowance one of this solver's own ticks costs.
+    fn price_of_a_tick(&self, _flat: &Flat) -> Ticks {
+        1
+    }
+
     /// Solves with no limit on the effort.
     fn find(&mut self, flat: &Flat, assumptions: &[Lit]) -> Result<Option<Vec<i64>>> {
         self.solve(flat, assumptions, UNLIMITED)?.model()

@@ -198,7 +198,7 @@ pub const KNOBS: Knobs = Knobs {
     core_question: 10_000_000,
     backbone_question: 1_000_000,
     second_opinion_share: 4,
-    least_second_opinion: 8_000_000,
+    least_second_opinion: 5_000_000,
     ticks_per_grounded_term: 300,
     most_tried_choices: 20_000,
     few_states: 2000,

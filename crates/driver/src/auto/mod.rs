@@ -18,6 +18,7 @@ pub use queries::Draws;
 
 use crate::backend::Backend;
 use cmodel_count::{Compiler, Preference};
+use cmodel_encode::Refusal;
 use cmodel_encode::cnf::Forced;
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_GRAPHS, Takes, decompose};
 use cmodel_encode::flat::{Constraint, Flat, Relation};
@@ -98,11 +99,29 @@ impl Strategy {
             return Ok(Cow::Borrowed(flat));
         }
         let mut decomposed = flat.clone();
-        decompose(&mut decomposed, takes, self.interrupt())?;
+        self.decompose(&mut decomposed, takes)?;
         if !self.is_challenger {
             tighten(&mut decomposed, self.interrupt())?;
         }
         Ok(Cow::Owned(decomposed))
+    }
+
+    /// Replaces the globals that an engine does not take. Under an allowance, each new term is paid for.
+    pub fn decompose(&self, flat: &mut Flat, takes: Takes) -> Result<()> {
+        let allowance = &self.context.resources.allowance;
+        if !allowance.is_limited() {
+            return Ok(decompose(flat, takes, self.interrupt())?);
+        }
+        let size = flat.size();
+        let limit = flat.most_terms;
+        let affordable = usize::try_from(allowance.left() / KNOBS.ticks_per_grounded_term).unwrap_or(usize::MAX);
+        flat.most_terms = limit.min(size.saturating_add(affordable));
+        match decompose(flat, takes, self.interrupt()) {
+            Err(Refusal::PastLimit(lowered, ..)) if lowered < limit => return allowance.spend(UNLIMITED),
+            decomposed => decomposed?,
+        }
+        flat.most_terms = limit;
+        allowance.spend(KNOBS.ticks_per_grounded_term * flat.size().saturating_sub(size) as Ticks)
     }
 
     fn compiler<'a>(&'a self, flat: &'a Flat) -> Compiler<'a> {

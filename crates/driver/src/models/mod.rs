@@ -19,7 +19,7 @@ use crate::question::Amount;
 use crate::run::Run;
 use crate::search::cubes::Digest;
 use cmodel_count::{Distribution, Shares};
-use cmodel_encode::flat::globals::{Takes, decompose};
+use cmodel_encode::flat::globals::Takes;
 use cmodel_encode::flat::{Formula, Linear};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_encode::presolve::presolve;
@@ -34,7 +34,7 @@ pub fn presolved(problem: Problem, strategy: &Strategy) -> Result<Problem> {
 
 /// For work that takes these globals whole.
 pub fn presolved_for(mut problem: Problem, takes: Takes, strategy: &Strategy) -> Result<Problem> {
-    decompose(&mut problem.flat, takes, strategy.interrupt())?;
+    strategy.decompose(&mut problem.flat, takes)?;
     if strategy.is_challenger {
         return Ok(problem);
     }

@@ -10,7 +10,7 @@ mod probe;
 mod search;
 
 use crate::solver::{Solver, Verdict};
-use cmodel_encode::flat::{Flat, Lit, Relation};
+use cmodel_encode::flat::{Constraint, Flat, Lit, Relation};
 use cmodel_model::limits::Interrupt;
 use cmodel_work::{Flow, GO_ON, Result, Stop, declined, proceed};
 use cmodel_work::{Ticks, UNLIMITED};
@@ -18,6 +18,8 @@ use search::{AnySearch, Search};
 
 /// Between two looks at the interrupt.
 const SLICE: Ticks = 500_000;
+/// The effort of tabulating one value of one variable of a constraint.
+const TICKS_PER_TABLE_ENTRY: Ticks = 3;
 
 fn start(flat: &Flat, shown_first: bool) -> Result<Box<dyn AnySearch>> {
     Ok(match flat.vars.iter().map(|var| var.domain.size()).max().unwrap_or(0) {
@@ -88,6 +90,16 @@ impl Solver for Propagation {
 
     fn spent(&self) -> Option<Ticks> {
         Some(self.spent)
+    }
+
+    fn setup_effort(&self, flat: &Flat) -> Ticks {
+        let uses = flat.constraints[self.known.1..].iter().flat_map(Constraint::vars);
+        uses.map(|var| TICKS_PER_TABLE_ENTRY * flat.domain(var).size().min(1 << 20) as Ticks).sum()
+    }
+
+    /// Its ticks take longer than the other solvers' do, and much longer on the largest sets of bits.
+    fn price_of_a_tick(&self, flat: &Flat) -> Ticks {
+        if flat.vars.iter().all(|var| var.domain.size() <= 512) { 4 } else { 40 }
     }
 }
 

@@ -55,6 +55,7 @@ impl Strategy {
                     return GO_ON;
                 }
                 self.progress().note("back end", methods[lane].name());
+                provers.push(methods[lane].reasoner());
                 ENOUGH
             })?;
             if board.standing.gap.is_open() {
