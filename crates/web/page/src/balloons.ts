@@ -54,7 +54,7 @@ export function balloonsView(host: Host<Board, State>): View {
   const status = h("div", { class: "status", role: "status" });
   const advice = h("div", { class: "advice", "aria-live": "polite" });
   /** How a job ended, if not as it should. */
-  const notice = h("div", { "aria-live": "polite" });
+  const notice = h("div", { class: "notice", "aria-live": "polite" });
   const [tilt, total, position] = [h("p", { class: "tilt", "aria-live": "polite" }), h("p", { class: "total" }), h("span")];
   const reveal = h("input", { type: "checkbox", checked: host.state.reveals !== false, onchange: () => setReveal(reveal.checked) });
   const state = (): State => ({ history: history.slice(-MOST_UNDONE), tool, reveals: reveal.checked });

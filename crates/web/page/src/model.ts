@@ -35,8 +35,8 @@ export function modelView(host: Host<string, Kept>, solvesAtOnce: boolean): View
   const preface = h("div");
   const answers = h("div", { class: "answers" });
   const output = h("div", { class: "card output", role: "status" }, preface, answers);
-  const fileNotice = h("div", { "aria-live": "polite" });
-  const notice = h("div", { "aria-live": "polite" });
+  const fileNotice = h("div", { class: "notice", "aria-live": "polite" });
+  const notice = h("div", { class: "notice", "aria-live": "polite" });
   /** Where each finding is shown. */
   const places = new Map<Finding, HTMLElement>();
   let pause: number | undefined;

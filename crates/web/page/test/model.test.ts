@@ -27,7 +27,7 @@ visit("a solution's picture fits a phone, and what is saved passes check", link(
   await page.locator(".score", { hasText: "Objective: 55, proved optimal." }).waitFor();
   const { x, width } = (await page.getByAltText("Solution").boundingBox())!;
   assert.ok(x >= 0 && x + width <= 360 && width > 250);
-  for (const format of ["JSON", "CSV"]) assert.match(command(["check", `${ROOT}/models/job_shop.yaml`, "-"], await saved(page, format)), /is a solution/);
+  for (const format of ["JSON", "CSV"]) assert.match(command(["check", `${ROOT}/models/job_shop.yaml`, "-"], await saved(page, format)), /Objective: 55/);
   assert.match(await saved(page, "SVG"), /^<svg/);
 });
 
