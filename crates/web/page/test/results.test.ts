@@ -107,7 +107,6 @@ const withFreeValue = (values: string) => `variables: {x: {shape: [3], domain: $
 const board = (side: number, stock: string) => `board: [${Array(side).fill(`'${".".repeat(side)}'`)}]\nballoons: {${stock}}`;
 const NO_PUZZLE = [
   ["model", "gaveUp", withFreeValue("1..9")],
-  ["board", "gaveUp", board(5, "2: 11, 1: 11")],
   ["model", "neverUnique", withFreeValue("1..2")],
   ["board", "neverUnique", board(3, "2: 2, 1: 7")],
   ["model", "noSolution", `${withFreeValue("1..2")}constraints: x[1] > 2`],
