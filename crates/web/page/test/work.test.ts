@@ -154,9 +154,11 @@ visit("a link with a typo opens, with the typo marked", link("variables: {queen:
   assert.equal(await page.locator(".cm-lintRange-error").textContent(), "quen");
 });
 
-visit("a warning is marked and shown", link("variables: {x: [1-9]}"), async (page) => {
-  await sees(page, "for a range, write `1..9`");
-  assert.equal(await page.locator(".cm-lintRange-warning").textContent(), "1-9");
+const WITH_TOTAL = "enums: {Job: {column: jobs.job}}\nparams:\n  jobs:\n    table: |\n      job,hours\n      dig,3\n      sow,4\n      Total,7\nvariables: {x: jobs.hours}\n";
+
+visit("a warning is marked and shown", link(WITH_TOTAL), async (page) => {
+  await sees(page, "this row is left out");
+  assert.equal(await page.locator(".cm-lintRange-warning").textContent(), "Total,7");
 });
 
 for (const lacking of ["DecompressionStream", "WebAssembly", "structuredClone", "Worker", "Blob"]) {
