@@ -49,7 +49,8 @@ fn the_gallery_has_the_answers_that_it_says() {
 
 #[test]
 fn the_docs_say_what_happens() {
-    let (folder, mut commands) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("docs"), 0);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("docs");
+    let mut commands = 0;
     fs::create_dir_all(folder.join("models")).unwrap();
     for model in ["yaml", "csv"].into_iter().flat_map(|extension| files("models", extension)) {
         fs::copy(&model, folder.join("models").join(model.file_name().unwrap())).unwrap();

@@ -19,7 +19,8 @@ fn what_solve_prints_passes_check() {
 #[test]
 fn json_says_what_is_proved() {
     let summary = |words: &str| {
-        let (ran, keys) = (cmodel(&format!("solve {words} --format json"), ""), ["status", "complete", "objective"]);
+        let ran = cmodel(&format!("solve {words} --format json"), "");
+        let keys = ["status", "complete", "objective"];
         json!([ran.status, ran.json()["solutions"].as_array().unwrap().len(), keys.map(|key| ran.json()[key].take())])
     };
     assert_eq!(summary("models/q2.yaml"), json!([0, 1, ["solved", false, null]]));
@@ -107,7 +108,8 @@ fn signalled_listing(signal: &str) {
     let mut command = Command::new(CMODEL);
     command.args("solve models/queens.yaml -D n=30 --all --format json".split(' ')).current_dir(root());
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let (mut stdout, mut text) = (child.stdout.take().unwrap(), String::new());
+    let mut stdout = child.stdout.take().unwrap();
+    let mut text = String::new();
     stdout.by_ref().take(1).read_to_string(&mut text).unwrap();
     shell(&format!("kill -{signal} {}", child.id()), &root());
     stdout.read_to_string(&mut text).unwrap();

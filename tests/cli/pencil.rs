@@ -19,7 +19,8 @@ fn clues_mean_the_same_however_they_are_written() {
     {
         assert_eq!(count(&format!("{ROW}clues:\n  x: {clues}"), ""), "2", "{clues}");
     }
-    let (file, drawing) = (format!("{ROW}clues: {{x: ....}}"), saved("clues.txt", "\u{feff}1 .\r\n. 4\r\n\r\n"));
+    let file = format!("{ROW}clues: {{x: ....}}");
+    let drawing = saved("clues.txt", "\u{feff}1 .\r\n. 4\r\n\r\n");
     assert_eq!(
         [count(&file, ""), count(&file, "-D x=1004"), count(&file, &format!("--data x={drawing}"))],
         ["24", "2", "2"]

@@ -87,7 +87,9 @@ impl<'a> Budget<'a> {
         self.context.ledger.record_proof(Reasoner::Diagram);
         self.context.progress.notes().obstacle = None;
         self.context.progress.note("back end", "diagram");
-        let (states, cells, megabytes) = (self.widest, self.largest_table, self.peak_bytes.div_ceil(1 << 20));
+        let states = self.widest;
+        let cells = self.largest_table;
+        let megabytes = self.peak_bytes.div_ceil(1 << 20);
         self.context
             .progress
             .note("diagram", format!("widest layer {states} states and {cells} table cells, {megabytes} MB"));

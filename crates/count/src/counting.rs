@@ -72,7 +72,8 @@ impl<'a> Counting<'a> {
         }
         let (measured, others): (Vec<Var>, _) =
             free.iter().partition(|&&var| term_of(&self.measure.terms, var).is_some());
-        let (mut factors, mut total) = (sizes(&others), Distribution::single(self.measure.constant, 1u8.into()));
+        let mut factors = sizes(&others);
+        let mut total = Distribution::single(self.measure.constant, 1u8.into());
         for term in terms_of(&measured) {
             let domain = flat.domain(term.var);
             budget.fit(usize::try_from(term.most_classes(domain)).unwrap_or(usize::MAX).saturating_mul(256))?;

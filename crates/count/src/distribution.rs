@@ -46,7 +46,9 @@ impl Distribution {
             if ENTRY_BYTES * product.0.len() > context.resources.memory {
                 return Err(Stop::OutOfMemory);
             }
-            other.0.range(..=ceiling - a).for_each(|(b, more_ways)| product.add(a + b, ways * more_ways));
+            for (b, more_ways) in other.0.range(..=ceiling - a) {
+                product.add(a + b, ways * more_ways);
+            }
         }
         Ok(product)
     }

@@ -61,12 +61,16 @@ impl<'a> Chain<'a> {
             sums.push((terms, *lo, *hi));
         }
         // Each open sum, with the factor by which the state gives its partial sum.
-        let (mut open, mut seen, mut steps) = (Vec::<(usize, i128)>::new(), vec![0; sums.len()], Vec::new());
+        let mut open = Vec::<(usize, i128)>::new();
+        let mut seen = vec![0; sums.len()];
+        let mut steps = Vec::new();
         for &var in order {
             let slope = |sum: usize| term_of(sums[sum].0, var).map(|term| term.slope);
             let opened: Vec<_> =
                 (0..sums.len()).filter(|&sum| seen[sum] == 0).filter_map(|sum| Some((sum, slope(sum)?))).collect();
-            (0..sums.len()).for_each(|sum| seen[sum] += usize::from(slope(sum).is_some()));
+            for (sum, seen) in seen.iter_mut().enumerate() {
+                *seen += usize::from(slope(sum).is_some());
+            }
             let step = match open[..] {
                 _ if open.iter().all(|&(sum, _)| seen[sum] == sums[sum].0.len()) => {
                     let bound =
@@ -86,7 +90,8 @@ impl<'a> Chain<'a> {
 
     /// The most states between two variables.
     pub fn width(&self) -> i128 {
-        let (mut width, mut widest) = (0i128, 0);
+        let mut width = 0i128;
+        let mut widest = 0;
         for (domain, step) in &self.steps {
             let span = i128::from(domain.hi()) - i128::from(domain.lo());
             width = match step {
@@ -121,7 +126,8 @@ impl<'a> Chain<'a> {
 impl Bound {
     /// The least and greatest state that meets it with this value.
     fn states(&self, value: i64) -> (i128, i128) {
-        let (lo, hi) = (self.lo - self.slope * i128::from(value), self.hi - self.slope * i128::from(value));
+        let lo = self.lo - self.slope * i128::from(value);
+        let hi = self.hi - self.slope * i128::from(value);
         match self.factor {
             1 => (lo, hi),
             -1 => (-hi, -lo),
@@ -164,9 +170,10 @@ impl<T: NumRef + NumAssignRef + Clone> Ways<T> {
     /// Each state adds its count where a run of values starts, and takes it away just after the run.
     fn add(self, domain: &Domain, factor: i128, slope: i128, budget: &Budget) -> Result<Self> {
         let scaled = |by: i128, lo: i128, hi: i128| ((by * lo).min(by * hi), (by * lo).max(by * hi));
-        let (states, values) =
-            (scaled(factor, self.first, self.last()), scaled(slope, domain.lo().into(), domain.hi().into()));
-        let (first, stride) = (states.0 + values.0, slope.unsigned_abs() as usize);
+        let states = scaled(factor, self.first, self.last());
+        let values = scaled(slope, domain.lo().into(), domain.hi().into());
+        let first = states.0 + values.0;
+        let stride = slope.unsigned_abs() as usize;
         let length = (states.1 + values.1 - first) as usize + 1;
         let marks = |offset: &dyn Fn((i128, i128)) -> i128| -> Result<Self> {
             let mut marks = Ways { first, counts: filled(T::zero(), length)? };
@@ -174,18 +181,19 @@ impl<T: NumRef + NumAssignRef + Clone> Ways<T> {
                 budget.context.check_interrupt()?;
                 let offset = offset(scaled(slope, lo.into(), hi.into())) - first;
                 for (state, count) in (self.first..).zip(&self.counts) {
-                    marks
-                        .counts
-                        .get_mut((factor * state + offset) as usize)
-                        .into_iter()
-                        .for_each(|mark| *mark += count);
+                    if let Some(mark) = marks.counts.get_mut((factor * state + offset) as usize) {
+                        *mark += count;
+                    }
                 }
             }
             marks.accumulate(stride);
             Ok(marks)
         };
-        let (mut started, ended) = (marks(&|run| run.0)?, marks(&|run| run.1 + slope.abs())?);
-        started.counts.iter_mut().zip(&ended.counts).for_each(|(count, ended)| *count -= ended);
+        let mut started = marks(&|run| run.0)?;
+        let ended = marks(&|run| run.1 + slope.abs())?;
+        for (count, ended) in started.counts.iter_mut().zip(&ended.counts) {
+            *count -= ended;
+        }
         Ok(started)
     }
 }

@@ -60,7 +60,8 @@ impl Network {
     /// Each place has an entrance and an exit, with an edge between them if it takes part. A loop must then leave
     /// each place towards its successor, so the edges need no direction.
     fn of_circuit(flat: &Flat, Circuit { next, may_skip }: &Circuit) -> Network {
-        let (graph, places) = (Graph { nodes: 2 * next.len(), edges: Vec::new() }, 1..=next.len() as i128);
+        let graph = Graph { nodes: 2 * next.len(), edges: Vec::new() };
+        let places = 1..=next.len() as i128;
         let shape = Shape::Loop { may_be_empty: *may_skip || next.is_empty() };
         let mut network = Network { graph, shape, chosen: Vec::new(), nodes_per_place: 2 };
         let entrance = |place: i128| 2 * (place as usize - 1);

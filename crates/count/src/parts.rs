@@ -19,7 +19,8 @@ impl Part<'_> {
 /// The parts that have constraints, and the shown variables that have none. A variable that is fixed belongs to a
 /// part only if a constraint still mentions it.
 pub fn split<'a>(flat: &Flat, constraints: &[&'a Constraint]) -> (Vec<Part<'a>>, Vec<Var>) {
-    let (mut sets, mut is_used) = (DisjointSets::new(flat.vars.len()), vec![false; flat.vars.len()]);
+    let mut sets = DisjointSets::new(flat.vars.len());
+    let mut is_used = vec![false; flat.vars.len()];
     let anchors: Vec<Var> = constraints.iter().map(|c| c.vars().next().unwrap_or(Var::ZERO)).collect();
     for (constraint, &anchor) in constraints.iter().zip(&anchors) {
         for var in constraint.vars().chain([anchor]) {
@@ -27,7 +28,8 @@ pub fn split<'a>(flat: &Flat, constraints: &[&'a Constraint]) -> (Vec<Part<'a>>,
             is_used[var.index()] = true;
         }
     }
-    let (mut parts, mut numbers): (Vec<Part>, _) = (Vec::new(), vec![0; flat.vars.len()]);
+    let mut parts: Vec<Part> = Vec::new();
+    let mut numbers = vec![0; flat.vars.len()];
     for var in flat.all_vars().filter(|var| is_used[var.index()]) {
         let first = sets.find(var.index());
         if first == var.index() {

@@ -149,7 +149,9 @@ impl<'a> Compiler<'a> {
                 }
             };
             let of_the_rest = &total / counts.iter().map(|entry| &entry.1).sum::<BigUint>();
-            counts.into_iter().for_each(|(weight, count)| shares.add(view.constant + weight, count * &of_the_rest));
+            for (weight, count) in counts {
+                shares.add(view.constant + weight, count * &of_the_rest);
+            }
         }
         Ok(Shares { total, of_views })
     }

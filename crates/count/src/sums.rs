@@ -46,7 +46,9 @@ pub fn stages<'a>(flat: &Flat, constraint: &'a Constraint, positions: &Positions
         _ => (&[], 1, 0),
     };
     let (least, most) = flat.bounds(terms);
-    let (total, lo, hi) = (most - least, (lo - least).clamp(0, most - least + 1), (hi - least).clamp(-1, most - least));
+    let total = most - least;
+    let lo = (lo - least).clamp(0, most - least + 1);
+    let hi = (hi - least).clamp(-1, most - least);
     let mut levels: Vec<_> = constraint.vars().map(|var| (positions[&var], var)).collect();
     levels.sort_unstable();
     levels.dedup();

@@ -51,7 +51,8 @@ fn named(
 /// than all later ones can.
 fn single_cost(model: &Model, problem: &Problem) -> Result<Option<(Linear, bool)>> {
     let Some((last, earlier)) = problem.costs.split_last() else { return Ok(None) };
-    let (builder, mut total) = (Builder::new(problem.flat.clone(), &Default::default()), last.clone());
+    let builder = Builder::new(problem.flat.clone(), &Default::default());
+    let mut total = last.clone();
     for cost in earlier.iter().rev() {
         let (least, most) = total.bounds(&problem.flat);
         total = builder.sum([(most - least + 1, cost), (1, &total)])?;
@@ -86,8 +87,8 @@ fn of_plan(puzzle: &Puzzle, plan: &Plan, run: &Run) -> Result<Named> {
     }
     let options =
         UnrollingOptions { allow_repeats: selection.allow_repeats, track_cost: selection.pick == Pick::Cheapest };
-    let (mut unrolling, mut all) =
-        (Unrolling::new(plan, &plan.start, options, run.strategy.interrupt())?, Named::default());
+    let mut unrolling = Unrolling::new(plan, &plan.start, options, run.strategy.interrupt())?;
+    let mut all = Named::default();
     (0..selection.least_steps).try_for_each(|_| unrolling.extend())?;
     unrolling.builder.begin("the last state is a goal", None);
     unrolling.builder.post(unrolling.at_goal.clone().into(), &[])?;
@@ -120,7 +121,9 @@ pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<String> {
     }?;
     decompose(&mut flat, TAKES_BASIC, run.strategy.interrupt())?;
     tighten(&mut flat, run.strategy.interrupt())?;
-    cost.iter_mut().for_each(|cost| cost.0.tidy(&flat));
+    for cost in cost.iter_mut() {
+        cost.0.tidy(&flat);
+    }
     remarks.splice(0..0, puzzle.name.as_ref().map(|name| format!("name: {name}")));
     remarks
         .extend(puzzle.enums.iter().map(|known| format!("enum {}, from 1: {}", known.name, known.members.join(", "))));

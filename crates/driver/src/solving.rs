@@ -166,7 +166,8 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Fo
         Amount::AtMost(most) | Amount::Random { draws: most, .. } => most,
         Amount::All | Amount::Improving => u64::MAX,
     };
-    let (mut outcome, mut is_unproved) = (Outcome::default(), false);
+    let mut outcome = Outcome::default();
+    let mut is_unproved = false;
     let mut counted = |solution: Found| {
         if let Found::Values(_, scores) = solution {
             scores.clone_into(&mut outcome.scores);
@@ -228,7 +229,8 @@ fn solve_model(
     is_unproved: &mut bool,
     sink: &mut dyn FnMut(Found) -> Result<Flow>,
 ) -> Result<Flow> {
-    let (mut best, symmetries) = (start(model, run), symmetries(puzzle, run)?);
+    let mut best = start(model, run);
+    let symmetries = symmetries(puzzle, run)?;
     let takes_any_order = best.is_none() && run.seed.is_none() && !matches!(amount, Amount::Random { .. });
     if takes_any_order && let Some(cover) = exact_cover(model, run) {
         return cover.list(&run.strategy.context, &mut |cells| sink(Found::Values(cells, &[])));
@@ -254,7 +256,8 @@ fn solve_model(
 }
 
 fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, sink: Sink<Trace>) -> Result<Flow> {
-    let (Question { mut selection, shard, takes_any_plan, .. }, is_one) = (run.question, amount == Amount::One);
+    let Question { mut selection, shard, takes_any_plan, .. } = run.question;
+    let is_one = amount == Amount::One;
     if takes_any_plan && (!is_one || selection.pick != Pick::All || shard.is_some()) {
         return declined(
             "`--any` gives one plan, whichever it meets first; leave out the flags that pick or list plans",

@@ -146,7 +146,8 @@ impl Smt {
 
     pub fn literal(&self, lit: &Lit) -> Truth {
         let (sort, domain) = &self.vars[lit.var.index()];
-        let (inside, outside) = (domain.intersection(&lit.values), domain.without(&lit.values));
+        let inside = domain.intersection(&lit.values);
+        let outside = domain.without(&lit.values);
         let flags =
             |values: &Domain| only_or(values.values().map(|value| Truth::Flag(lit.var, value)).collect(), Truth::Or);
         match sort {
@@ -216,7 +217,8 @@ impl Smt {
 
     /// The sum as a word, if it is over flags and its weights are small enough.
     fn weighted(&self, terms: &[Term], lo: i128, hi: i128) -> Option<Truth> {
-        let (mut words, mut least) = (Vec::new(), 0);
+        let mut words = Vec::new();
+        let mut least = 0;
         for term in self.has_flags(terms).then_some(terms)? {
             let classes = term.classes(&self.vars[term.var.index()].1);
             let most = u32::try_from(classes[classes.len() - 1].0 - classes[0].0).ok()?.into();
@@ -228,7 +230,8 @@ impl Smt {
         }
         words.sort_by_key(|word| word.most);
         let total = Word::total(words);
-        let (lo, hi) = ((lo - least).max(0), (hi - least).min(total.most.into()));
+        let lo = (lo - least).max(0);
+        let hi = (hi - least).min(total.most.into());
         Some(if lo > hi { Truth::Or(Vec::new()) } else { Truth::Within(total, lo as u64, hi as u64) })
     }
 

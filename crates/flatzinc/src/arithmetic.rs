@@ -72,7 +72,8 @@ impl Arithmetic<'_> {
     /// With a negative exponent, it is 1 `div` the power. It may be left undefined where it is larger than `most`.
     pub fn power(&mut self, base: Scalar, exponent: Scalar, most: Option<i64>) -> Result<Scalar> {
         let (lo, hi) = self.builder.range(exponent);
-        let (lo, hi) = (lo.clamp(-1, HUGE_EXPONENT), hi.clamp(-1, HUGE_EXPONENT));
+        let lo = lo.clamp(-1, HUGE_EXPONENT);
+        let hi = hi.clamp(-1, HUGE_EXPONENT);
         let mut cases = Vec::new();
         for case in lo..=hi {
             let reach = most.filter(|_| case > 0).map_or(i64::MAX, |most| most.max(1).nth_root(case as u32));
@@ -97,7 +98,8 @@ impl Arithmetic<'_> {
 
     /// For a base of -1, 0 or 1, and an exponent that is not 0.
     fn power_of_unit(&mut self, unit: Scalar, exponent: Scalar) -> Result<Scalar> {
-        let (parity, size) = (self.int(Op::Remainder, &[exponent, Scalar::int(2)])?, self.int(Op::Abs, &[unit])?);
+        let parity = self.int(Op::Remainder, &[exponent, Scalar::int(2)])?;
+        let size = self.int(Op::Abs, &[unit])?;
         self.pick(parity, 0, &[size, unit])
     }
 }

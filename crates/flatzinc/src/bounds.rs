@@ -93,7 +93,9 @@ impl<'a> Inference<'a> {
         let mut uses = vec![Vec::new(); intervals.len()];
         for (at, constraint) in instance.constraints.iter().enumerate() {
             let vars = constraint.claim.vars();
-            vars.iter().filter(|&&var| !intervals[var].is_bounded()).for_each(|&var| uses[var].push((vars.len(), at)));
+            for &var in vars.iter().filter(|&&var| !intervals[var].is_bounded()) {
+                uses[var].push((vars.len(), at));
+            }
         }
         let pending = uses.iter().flatten().copied().collect();
         Inference { instance, reasons: vec![Vec::new(); intervals.len()], intervals, uses, pending, current: None }
@@ -195,7 +197,9 @@ impl<'a> Inference<'a> {
         let parts: Vec<Interval> =
             terms.iter().map(|&(factor, term)| self.interval(term).times(factor.into())).collect();
         let mut later = vec![Interval::new(0, 0); parts.len() + 1];
-        (0..parts.len()).rev().for_each(|at| later[at] = later[at + 1].plus(parts[at]));
+        for at in (0..parts.len()).rev() {
+            later[at] = later[at + 1].plus(parts[at]);
+        }
         let mut earlier = Interval::new(0, 0);
         for (at, &(factor, term)) in terms.iter().enumerate() {
             if !parts[at].is_bounded() {
@@ -206,7 +210,8 @@ impl<'a> Inference<'a> {
     }
 
     fn bound(&mut self, var: usize, within: Interval) {
-        let (known, fits) = (self.intervals[var], |end: &i128| i64::try_from(*end).is_ok());
+        let known = self.intervals[var];
+        let fits = |end: &i128| i64::try_from(*end).is_ok();
         self.intervals[var] =
             Interval { lo: known.lo.or(within.lo.filter(fits)), hi: known.hi.or(within.hi.filter(fits)) };
         if self.intervals[var] != known {
@@ -242,7 +247,8 @@ impl<'a> Inference<'a> {
 }
 
 fn domain(interval: Interval) -> Domain {
-    let (lo, hi) = (interval.lo.unwrap_or(i64::MIN.into()), interval.hi.unwrap_or(i64::MAX.into()));
+    let lo = interval.lo.unwrap_or(i64::MIN.into());
+    let hi = interval.hi.unwrap_or(i64::MAX.into());
     // Where the bounds cross, the constraints that gave them refute this one value too, and can be cited for it.
     Domain::clamped(lo, hi.max(lo))
 }
@@ -253,7 +259,9 @@ pub fn settle(instance: &mut Instance, definitions: &Definitions) -> Bounds {
     inference.run();
     let free: Vec<usize> = (0..instance.variables.len()).filter(|&var| definitions.by[var].is_none()).collect();
     let unbounded = |inference: &Inference| free.iter().copied().find(|&var| !inference.intervals[var].is_bounded());
-    let (mut assumption, mut objective_domain, reach) = (None, None, inference.reach());
+    let mut assumption = None;
+    let mut objective_domain = None;
+    let reach = inference.reach();
     if let Some(var) = unbounded(&inference) {
         // Leaving out the worst values of the objective loses no optimum, and may bound all the rest.
         if let (Some(objective), Some(aim)) = (instance.objective_var(), &instance.objective) {

@@ -44,7 +44,8 @@ fn definable(claim: &Claim) -> Vec<usize> {
 
 /// What the annotations say comes first. Other constraints define only what is hidden, unbounded or the objective.
 fn candidates(instance: &Instance) -> Vec<Option<usize>> {
-    let (mut by, mut unannotated) = (vec![None; instance.variables.len()], Vec::new());
+    let mut by = vec![None; instance.variables.len()];
+    let mut unannotated = Vec::new();
     let is_used_once = |var: usize, claim: &Claim| claim.vars().iter().filter(|&&other| other == var).count() == 1;
     for (at, constraint) in instance.constraints.iter().enumerate() {
         let claim = &constraint.claim;

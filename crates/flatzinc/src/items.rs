@@ -110,14 +110,16 @@ impl<'a> Items<'a> {
 
     /// Copies tokens up to the item's end, or until `item` is longer than `most`. Gives the last one's place.
     fn copy(&mut self, item: &mut String, most: usize) -> Result<Span> {
-        let (start, mut depth) = (self.at, 0usize);
+        let start = self.at;
+        let mut depth = 0usize;
         loop {
             let mut is_spaced = self.skip_space();
             while self.skip_annotation() {
                 self.skip_space();
                 is_spaced = true;
             }
-            let (before, token) = (self.at, self.token());
+            let before = self.at;
+            let token = self.token();
             match token {
                 "" => {
                     let span = Span::new(self.base + start, self.base + start);
@@ -168,7 +170,9 @@ mod tests {
     #[test]
     fn items_lose_their_comments_and_the_annotations_that_we_do_not_use() {
         let text = "% one; two\nconstraint f ( x , 1 ) :: g(h([1]), \";)\\\"\") :: defines_var(x) % ;\n :: domain ;\nsolve::s(x)satisfy;";
-        let (mut items, mut item, mut all) = (Items::new(text, Span::START), String::new(), Vec::new());
+        let mut items = Items::new(text, Span::START);
+        let mut item = String::new();
+        let mut all = Vec::new();
         while items.next(&mut item).unwrap().is_some() {
             all.push(item.clone());
         }

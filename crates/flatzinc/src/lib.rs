@@ -41,7 +41,8 @@ pub fn is_flatzinc_json(file: impl std::io::Read) -> bool {
 /// The input's `data` are the MiniZinc files that it was compiled from. Rules and errors then have their places there.
 /// If the `.ozn` file is among them, the outputs have the names and shapes that the model gives them.
 pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, ReadError> {
-    let (mut sources, mut warnings) = (Sources::default(), Vec::new());
+    let mut sources = Sources::default();
+    let mut warnings = Vec::new();
     match model(input, &mut sources, &mut warnings, interrupt) {
         Ok(model) => Ok(Puzzle {
             name: None,

@@ -40,8 +40,11 @@ pub fn lower(
     interrupt: &Interrupt,
 ) -> Result<Builder> {
     let mut uses = vec![0; instance.variables.len()];
-    instance.constraints.iter().flat_map(|constraint| constraint.claim.vars()).for_each(|var| uses[var] += 1);
-    let (builder, values) = (Builder::with_extra_room(file_bytes), vec![Scalar::int(0); uses.len()]);
+    for var in instance.constraints.iter().flat_map(|constraint| constraint.claim.vars()) {
+        uses[var] += 1;
+    }
+    let builder = Builder::with_extra_room(file_bytes);
+    let values = vec![Scalar::int(0); uses.len()];
     let mut lowering = Lowering { instance, builder, values, uses, conditions: Vec::new() };
     let go_on = || if interrupt.is_raised() { Err(error(Span::START, "interrupted")) } else { Ok(()) };
     let mut is_definition = vec![false; instance.constraints.len()];
@@ -107,14 +110,16 @@ impl Lowering<'_> {
             Claim::Holds(condition) => self.term(condition, None, span),
             Claim::Equation(terms) => self.term(&equation(terms), None, span),
             Claim::Function { value, result } => {
-                let (value, result) = (self.term(value, Some(result), span)?, self.term(result, None, span)?);
+                let value = self.term(value, Some(result), span)?;
+                let result = self.term(result, None, span)?;
                 self.builder.compare(Comparison::Equal, value, result, span)
             }
         }
     }
 
     fn defined(&mut self, var: usize, at: usize) -> Result<Scalar> {
-        let (variable, constraint) = (&self.instance.variables[var], &self.instance.constraints[at]);
+        let variable = &self.instance.variables[var];
+        let constraint = &self.instance.constraints[at];
         let value = self.term(&solved_for(var, &constraint.claim), Some(&Term::Var(var)), constraint.span)?;
         let (lo, hi) = self.builder.range(value);
         let reachable = Domain::range(lo, hi);
@@ -160,7 +165,8 @@ impl Lowering<'_> {
     fn require_all(&mut self, wording: &Wording, is_premise: &[bool]) -> Result<()> {
         let mut conditions = std::mem::take(&mut self.conditions);
         conditions.sort_by_key(|&(at, _)| at);
-        let (mut groups, mut group_of): (Vec<Vec<(usize, Scalar)>>, _) = (Vec::new(), FxHashMap::default());
+        let mut groups: Vec<Vec<(usize, Scalar)>> = Vec::new();
+        let mut group_of = FxHashMap::default();
         for (at, condition) in conditions {
             let group = match &self.instance.constraints[at].citation {
                 Some(cited) => *group_of.entry((cited.rule.span, &cited.instance)).or_insert(groups.len()),

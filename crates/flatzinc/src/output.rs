@@ -7,7 +7,9 @@ use cmodel_model::typed::{Item, Layout, Type};
 pub fn write_solution(items: &[Item], values: &[i64], text: &mut String) {
     let mut values = values.iter().copied();
     for Item { name, layout } in items {
-        let (mut index_sets, mut inner, mut is_boolean) = (Vec::new(), Some(layout), false);
+        let mut index_sets = Vec::new();
+        let mut inner = Some(layout);
+        let mut is_boolean = false;
         while let Some(layout) = inner.take() {
             match layout {
                 Layout::Scalar(own) => is_boolean = *own == Type::Bool,

@@ -84,7 +84,9 @@ fn array(items: Vec<Vec<Part>>) -> Option<Vec<Part>> {
             part.cells.extend(own.cells);
         }
     }
-    parts.iter_mut().for_each(|part| part.dimensions.insert(0, (Axis::FROM_ONE, length)));
+    for part in parts.iter_mut() {
+        part.dimensions.insert(0, (Axis::FROM_ONE, length));
+    }
     Some(parts)
 }
 
@@ -197,7 +199,9 @@ impl OutputModel<'_> {
             }
         }
         let mut mentions = vec![0; self.outputs.len()];
-        words(text).filter_map(|word| self.positions.get(word)).for_each(|&at| mentions[at] += 1);
+        for &at in words(text).filter_map(|word| self.positions.get(word)) {
+            mentions[at] += 1;
+        }
         for (at, occurs) in guards {
             // The one further mention is its declaration.
             if let Output { ty, cells, .. } = &mut self.outputs[at]
@@ -233,7 +237,9 @@ pub fn restore(outputs: Vec<Output>, text: &str, model: &str, span: Span) -> Vec
         if introduced.is_empty() && !is_fixed_variable || names.iter().any(|name| taken.contains(name)) {
             continue;
         }
-        introduced.iter().for_each(|&at| is_replaced[at] = true);
+        for &at in introduced.iter() {
+            is_replaced[at] = true;
+        }
         let position = introduced.first().copied().unwrap_or(usize::MAX);
         let span = reader.outputs.get(position).map_or(span, |output| output.span);
         for (name, Part { ty, dimensions, cells, .. }) in names.into_iter().zip(parts) {

@@ -21,7 +21,9 @@ use winnow::error::ContextError;
 
 pub fn parse(sources: &Sources, file: Span, files: &ModelFiles, interrupt: &Interrupt) -> Result<Instance> {
     let mut reader = Reader { sources, files, names: FxHashMap::default(), instance: Instance::default(), span: file };
-    let (mut items, mut item, mut has_goal) = (Items::new(sources.text(file), file), String::new(), false);
+    let mut items = Items::new(sources.text(file), file);
+    let mut item = String::new();
+    let mut has_goal = false;
     while let Some(span) = items.next(&mut item)? {
         reader.span = span;
         if interrupt.is_raised() {
@@ -213,7 +215,8 @@ impl Reader<'_> {
     }
 
     fn new_variable(&mut self, name: String, declaration: &Declaration) -> Term {
-        let (ty, domain) = (declaration.ty, declaration.domain.clone());
+        let ty = declaration.ty;
+        let domain = declaration.domain.clone();
         self.instance.variables.push(Variable { name, ty, domain, span: self.span, is_output: false });
         Term::Var(self.instance.variables.len() - 1)
     }
@@ -259,7 +262,9 @@ impl Reader<'_> {
             }
         };
         if let Some(domain) = &declaration.domain {
-            cells.iter().for_each(|cell| self.restrict(cell, domain));
+            for cell in cells.iter() {
+                self.restrict(cell, domain);
+            }
         }
         if let Some(dimensions) = self.output_dimensions(&declaration.annotations, cells.len())? {
             self.instance.outputs.push(Output {
@@ -308,7 +313,8 @@ impl Reader<'_> {
     fn constraint(&mut self, ConstraintItem { id, exprs, annos }: ConstraintItem) -> Result<()> {
         self.follow_path(&annos);
         let values: Vec<Value> = exprs.into_iter().map(|expr| self.value(expr)).collect::<Result<_>>()?;
-        let (span, variables) = (self.span, &self.instance.variables);
+        let span = self.span;
+        let variables = &self.instance.variables;
         let claim =
             predicates::claim(&Arguments { predicate: &id, values: &values, variables, span, taken: 0.into() })?;
         let defined = match annotation(&annos, "defines_var") {
@@ -318,7 +324,8 @@ impl Reader<'_> {
         let defines = if let Some(&Value::Scalar(Term::Var(var))) = defined { Some(var) } else { None };
         let name = text(&annos, "mzn_constraint_name");
         let citation = text(&annos, "mzn_path").and_then(|path| self.files.citation(self.sources, path, name));
-        let (name, citation) = (name.map(Box::from), citation.map(Box::new));
+        let name = name.map(Box::from);
+        let citation = citation.map(Box::new);
         self.instance.constraints.push(Constraint { claim, span, name, citation, defines });
         Ok(())
     }

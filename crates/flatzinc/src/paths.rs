@@ -47,7 +47,8 @@ impl ModelFiles {
 
     /// The outermost expression on the path that is one instance of a rule, and the loop variables around it.
     fn instance(&self, sources: &Sources, path: &str) -> Option<(Span, String)> {
-        let (mut bindings, mut found) = (Vec::new(), None);
+        let mut bindings = Vec::new();
+        let mut found = None;
         for (span, what) in path.split(';').map_while(|step| self.step(sources, step)) {
             match what.split_once('=').filter(|_| !what.contains('|')) {
                 Some((name, value)) => bindings.push(format!("{name} = {value}")),

@@ -63,7 +63,8 @@ fn condition(claim: Claim) -> Term {
 }
 
 fn weighted(args: &Arguments) -> Result<Vec<(i64, Term)>> {
-    let (coefficients, terms) = (args.constants()?, args.ints()?);
+    let coefficients = args.constants()?;
+    let terms = args.ints()?;
     args.require_same_lengths(&[coefficients.len(), terms.len()])?;
     Ok(coefficients.into_iter().zip(terms).collect())
 }
@@ -83,7 +84,8 @@ fn arithmetic(name: &str, args: &Arguments) -> Result<Option<Claim>> {
             return Ok(Some(Claim::Equation(terms)));
         }
         "array_int_maximum" | "array_int_minimum" => {
-            let (result, items) = (args.int()?, args.ints()?);
+            let result = args.int()?;
+            let items = args.ints()?;
             args.require(!items.is_empty(), "needs an array that is not empty")?;
             let value = Term::op(if name == "array_int_maximum" { Op::Max } else { Op::Min }, items);
             return Ok(Some(Claim::Function { value, result }));
@@ -153,7 +155,8 @@ fn global(name: &str, args: &Arguments) -> Result<Term> {
         "cmodel_all_different" => Term::op(Op::AllDifferent, args.ints()?),
         "cmodel_all_different_except" => Term::op(Op::AllDifferentExcept, [vec![args.int()?], args.ints()?].concat()),
         "cmodel_circuit" | "cmodel_subcircuit" => {
-            let (first, successors) = (args.constant()?, args.ints()?);
+            let first = args.constant()?;
+            let successors = args.ints()?;
             // In MiniZinc no node of a circuit follows itself, not even the only one.
             if name == "cmodel_circuit" && successors.len() == 1 {
                 return Ok(Term::op(Op::Any, []));
@@ -163,26 +166,34 @@ fn global(name: &str, args: &Arguments) -> Result<Term> {
             Term::op(Op::Circuit { may_skip: name == "cmodel_subcircuit" }, successors)
         }
         "cmodel_lex_le" => {
-            let (a, b) = (args.ints()?, args.ints()?);
+            let a = args.ints()?;
+            let b = args.ints()?;
             Term::op(Op::LexLe(a.len()), [a, b].concat())
         }
         "cmodel_no_overlap" => {
-            let (starts, lengths) = (args.ints()?, args.ints()?);
+            let starts = args.ints()?;
+            let lengths = args.ints()?;
             args.require_same_lengths(&[starts.len(), lengths.len()])?;
             Term::op(Op::NoOverlap, [starts, lengths].concat())
         }
         "cmodel_cumulative" => {
-            let (starts, lengths, demands) = (args.ints()?, args.ints()?, args.ints()?);
+            let starts = args.ints()?;
+            let lengths = args.ints()?;
+            let demands = args.ints()?;
             args.require_same_lengths(&[starts.len(), lengths.len(), demands.len()])?;
             Term::op(Op::Cumulative, [starts, lengths, demands, vec![args.int()?]].concat())
         }
         "cmodel_table" => {
-            let (items, cells) = (args.ints()?, args.constants()?);
+            let items = args.ints()?;
+            let cells = args.constants()?;
             args.require(!items.is_empty() && cells.len().is_multiple_of(items.len()), "needs whole rows")?;
             Term::op(Op::Table(cells.chunks(items.len()).map(<[i64]>::to_vec).collect()), items)
         }
         "cmodel_regular" => {
-            let (word, moves, start, ends) = (args.ints()?, args.constants()?, args.constant()?, args.constants()?);
+            let word = args.ints()?;
+            let moves = args.constants()?;
+            let start = args.constant()?;
+            let ends = args.constants()?;
             args.require(moves.len().is_multiple_of(3), "needs three numbers for each move")?;
             let moves = moves.chunks(3).map(|one| (one[0], one[1], one[2])).collect();
             Term::op(Op::Regular(Arc::new(Automaton { moves, start, ends })), word)
@@ -199,7 +210,9 @@ fn global(name: &str, args: &Arguments) -> Result<Term> {
 }
 
 fn subgraph(name: &str, args: &Arguments) -> Result<Term> {
-    let (from, to, used) = (args.constants()?, args.constants()?, args.bools()?);
+    let from = args.constants()?;
+    let to = args.constants()?;
+    let used = args.bools()?;
     args.require_same_lengths(&[from.len(), to.len(), used.len()])?;
     args.require(from.iter().zip(&to).all(|(a, b)| a != b), "needs edges between different nodes")?;
     let ends = if name == "cmodel_path" { vec![args.constant()?, args.constant()?] } else { Vec::new() };

@@ -50,7 +50,8 @@ pub struct Places {
 impl Places {
     /// For a board that is in no file.
     pub fn nowhere(board: &Board) -> Places {
-        let (spots, stock) = (vec![Span::START; board.spots.len()], vec![Span::START; board.stock.len()]);
+        let spots = vec![Span::START; board.spots.len()];
+        let stock = vec![Span::START; board.stock.len()];
         Places { spots, stock, balance: Span::START, lift: Span::START }
     }
 }
@@ -99,7 +100,8 @@ impl Board {
     /// The rotations and reflections that keep the puzzle as it is, each as the image of every cell. They form a
     /// group, and the identity comes first.
     pub fn symmetries(&self) -> Vec<Vec<usize>> {
-        let (height, width) = (self.height(), self.width());
+        let height = self.height();
+        let width = self.width();
         let mirrored = |index: usize, length: usize, flip: bool| if flip { length - 1 - index } else { index };
         let matches = |from: &[i64], to: &[i64], flip: bool| {
             [1, -1].iter().any(|sign| {
@@ -108,11 +110,15 @@ impl Board {
         };
         let mut found: Vec<Vec<usize>> = Vec::new();
         for bits in 0..if height == width { 8 } else { 4 } {
-            let (flip_rows, flip_columns, transpose) = (bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
-            let (rows, columns) = (&self.row_levers, &self.column_levers);
+            let flip_rows = bits & 1 != 0;
+            let flip_columns = bits & 2 != 0;
+            let transpose = bits & 4 != 0;
+            let rows = &self.row_levers;
+            let columns = &self.column_levers;
             let (rows_to, columns_to) = if transpose { (columns, rows) } else { (rows, columns) };
             let image = |cell: usize| {
-                let (r, c) = (mirrored(cell / width, height, flip_rows), mirrored(cell % width, width, flip_columns));
+                let r = mirrored(cell / width, height, flip_rows);
+                let c = mirrored(cell % width, width, flip_columns);
                 if transpose { c * width + r } else { r * width + c }
             };
             let map: Vec<usize> = (0..self.spots.len()).map(image).collect();

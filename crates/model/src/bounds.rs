@@ -24,7 +24,8 @@ pub fn of(op: &Op, args: &[Range]) -> Option<Range> {
         }
         Op::Times => product(args[0], args[1]),
         Op::Quotient => {
-            let ((a_lo, a_hi), (lo, hi)) = (wide(0), wide(1));
+            let (a_lo, a_hi) = wide(0);
+            let (lo, hi) = wide(1);
             let divisors = [lo, hi, -1, 1].into_iter().filter(|&d| d != 0 && (lo..=hi).contains(&d));
             hull(divisors.flat_map(|d| [div_floor(a_lo, d), div_floor(a_hi, d)]))
         }
@@ -49,8 +50,10 @@ pub fn of(op: &Op, args: &[Range]) -> Option<Range> {
         Op::RegionSize { .. } => (1, args.len() as i128),
         Op::Not => (1 - wide(0).1, 1 - wide(0).0),
         Op::Compare(comparison) => {
-            let (a, b) = (args[0], args[1]);
-            let (same, apart) = (a.0 == a.1 && a == b, a.1 < b.0 || b.1 < a.0);
+            let a = args[0];
+            let b = args[1];
+            let same = a.0 == a.1 && a == b;
+            let apart = a.1 < b.0 || b.1 < a.0;
             match comparison {
                 Comparison::Equal => truth(same, apart),
                 Comparison::Unequal => truth(apart, same),

@@ -22,7 +22,8 @@ impl Domain {
 
     /// The part of `lo..=hi` that fits 64 bits.
     pub fn clamped(lo: i128, hi: i128) -> Domain {
-        let (lo, hi) = (lo.max(i64::MIN.into()), hi.min(i64::MAX.into()));
+        let lo = lo.max(i64::MIN.into());
+        let hi = hi.min(i64::MAX.into());
         if lo <= hi { Domain::range(lo as i64, hi as i64) } else { Domain::default() }
     }
 
@@ -35,7 +36,9 @@ impl Domain {
         let Some(first) = intervals.next() else { return Domain::default() };
         let Some(second) = intervals.next() else { return Domain::range(first.0, first.1) };
         let mut sorted: SmallVec<[(i64, i64); 8]> = smallvec::smallvec![first, second];
-        intervals.for_each(|interval| sorted.push(interval));
+        for interval in intervals {
+            sorted.push(interval);
+        }
         sorted.sort_unstable();
         let mut merged = Domain::default();
         for (lo, hi) in sorted {
@@ -111,11 +114,14 @@ impl Domain {
     }
 
     pub fn intersection(&self, other: &Domain) -> Domain {
-        let (own, other) = (self.intervals(), other.intervals());
+        let own = self.intervals();
+        let other = other.intervals();
         if let ([a], [b]) = (own, other) {
             return Domain::range(a.0.max(b.0), a.1.min(b.1));
         }
-        let (mut i, mut j, mut shared) = (0, 0, Domain::default());
+        let mut i = 0;
+        let mut j = 0;
+        let mut shared = Domain::default();
         while let (Some(a), Some(b)) = (own.get(i), other.get(j)) {
             if a.0.max(b.0) <= a.1.min(b.1) {
                 shared.0.push((a.0.max(b.0), a.1.min(b.1)));
@@ -130,7 +136,8 @@ impl Domain {
     }
 
     pub fn without(&self, other: &Domain) -> Domain {
-        let (mut left, mut holes) = (Domain::default(), other.intervals());
+        let mut left = Domain::default();
+        let mut holes = other.intervals();
         for &(lo, hi) in self.intervals() {
             holes = &holes[holes.partition_point(|hole| hole.1 < lo)..];
             let mut next = Some(lo);

@@ -75,7 +75,8 @@ impl Values {
     /// The commonest operations read their arguments in place; the others get a copy.
     #[inline]
     fn apply(&mut self, node: &Node, cells: &[i64]) -> Option<i64> {
-        let (values, args) = (&self.values, node.args.as_slice());
+        let values = &self.values;
+        let args = node.args.as_slice();
         let value = |arg: &Expr| values[arg.0 as usize];
         match &node.op {
             Op::Cell(cell) => Some(cells[*cell as usize]),
@@ -173,7 +174,8 @@ fn all_different(values: &mut [i64], exempt: Option<i64>) -> bool {
 pub fn is_circuit(next: &[i64], may_skip: bool) -> bool {
     let mut places = (1..).zip(next).filter(|&(place, &successor)| !may_skip || successor != place);
     let Some((start, _)) = places.next() else { return true };
-    let (mut at, length) = (start, 1 + places.count());
+    let mut at = start;
+    let length = 1 + places.count();
     for step in 1..=length {
         let Some(&successor) = pick(at, 1, next) else { return false };
         at = successor;
@@ -185,7 +187,9 @@ pub fn is_circuit(next: &[i64], may_skip: bool) -> bool {
 }
 
 fn region_size(cells: &[i64], columns: usize, root: usize) -> i64 {
-    let (mut is_reached, mut pending, mut size) = (vec![false; cells.len()], vec![root], 0);
+    let mut is_reached = vec![false; cells.len()];
+    let mut pending = vec![root];
+    let mut size = 0;
     while let Some(cell) = pending.pop() {
         if cells[cell] == cells[root] && !std::mem::replace(&mut is_reached[cell], true) {
             size += 1;

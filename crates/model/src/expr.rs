@@ -119,7 +119,9 @@ impl<'a> Scheduler<'a> {
 
     pub fn schedule(&mut self, roots: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
         let schedule = self.exprs.schedule(roots, &mut self.is_seen);
-        schedule.iter().for_each(|expr| self.is_seen[expr.0 as usize] = false);
+        for expr in schedule.iter() {
+            self.is_seen[expr.0 as usize] = false;
+        }
         schedule
     }
 }

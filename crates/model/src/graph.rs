@@ -33,14 +33,19 @@ impl Graph {
     pub fn incidence(&self) -> Vec<Vec<usize>> {
         let mut incident = vec![Vec::new(); self.nodes];
         for (edge, ends) in self.edges.iter().enumerate() {
-            ends.iter().for_each(|&node| incident[node].push(edge));
+            for &node in ends.iter() {
+                incident[node].push(edge);
+            }
         }
         incident
     }
 
     /// `chosen` has a 0 or 1 for each edge, or for each node if the property speaks of nodes.
     pub fn has(&self, property: Property, chosen: &[i64]) -> bool {
-        let (mut degrees, mut sets, mut joins, mut used) = (vec![0; self.nodes], DisjointSets::new(self.nodes), 0, 0);
+        let mut degrees = vec![0; self.nodes];
+        let mut sets = DisjointSets::new(self.nodes);
+        let mut joins = 0;
+        let mut used = 0;
         for (edge, &[a, b]) in self.edges.iter().enumerate() {
             let is_used = match property {
                 Property::ConnectedNodes => chosen[a] != 0 && chosen[b] != 0,
@@ -71,7 +76,8 @@ impl Graph {
 
 /// The cells that share an edge with this one, in a matrix that is stored row by row.
 pub fn grid_neighbours(cell: usize, columns: usize, cells: usize) -> impl Iterator<Item = usize> {
-    let (above, below) = (cell.checked_sub(columns), Some(cell + columns).filter(|&below| below < cells));
+    let above = cell.checked_sub(columns);
+    let below = Some(cell + columns).filter(|&below| below < cells);
     let left = (!cell.is_multiple_of(columns)).then(|| cell - 1);
     let right = (!(cell + 1).is_multiple_of(columns)).then_some(cell + 1);
     [above, left, right, below].into_iter().flatten()
@@ -97,7 +103,8 @@ impl DisjointSets {
 
     /// Says whether the two were apart.
     pub fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
+        let a = self.find(a);
+        let b = self.find(b);
         self.parents[a.max(b)] = a.min(b);
         a != b
     }

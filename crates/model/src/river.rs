@@ -57,7 +57,9 @@ fn require_aboard(builder: &mut Builder, counts: &[Scalar], allowed: Domain, rul
 
 impl Places {
     pub fn declare(river: &River, builder: &mut Builder, span: Span) -> Result<Places> {
-        let (mut left, mut right, mut aboard) = (Vec::new(), Vec::new(), Vec::new());
+        let mut left = Vec::new();
+        let mut right = Vec::new();
+        let mut aboard = Vec::new();
         for (name, heads) in &river.groups {
             let on_left = head_count(builder, name, *heads, span)?;
             left.push(on_left);
@@ -110,8 +112,9 @@ impl Places {
         }
         let boat_right = builder.negate(self.boat_left, span)?;
         effects.push((river.groups.len(), builder.expr(boat_right)));
-        let (choices, when, cost) =
-            (take(&mut builder.variables), take(&mut builder.constraints), builder.exprs.constant(1));
+        let choices = take(&mut builder.variables);
+        let when = take(&mut builder.constraints);
+        let cost = builder.exprs.constant(1);
         let cross =
             Action { name: "cross".to_owned(), choices, when, written_conditions, cost, cost_floor: None, effects };
 
@@ -122,7 +125,8 @@ impl Places {
         }
         builder.require(boat_right, &arrived, "the boat");
         let start = river.groups.iter().map(|group| group.1).chain([1]).collect();
-        let (exprs, goal) = (builder.exprs, builder.constraints);
+        let exprs = builder.exprs;
+        let goal = builder.constraints;
         Ok(Plan {
             exprs,
             state: self.state,

@@ -151,7 +151,9 @@ pub fn labels(items: &[Item], enums: &[Enum]) -> Vec<(String, Type)> {
         }
     }
     let mut out = Vec::new();
-    items.iter().for_each(|item| walk(&item.name, &item.layout, &mut Vec::new(), enums, &mut out));
+    for item in items.iter() {
+        walk(&item.name, &item.layout, &mut Vec::new(), enums, &mut out);
+    }
     out
 }
 

@@ -98,11 +98,12 @@ impl Puzzle {
         start: Option<File>,
         draws: Option<(u64, u64)>,
     ) -> PyResult<(Vec<Solution>, (String, String), Option<String>)> {
-        let (puzzle, (options, monitor)) = (self.0.clone(), options::parse(keywords));
+        let puzzle = self.0.clone();
+        let (options, monitor) = options::parse(keywords);
         waiting::run(py, &monitor, move || {
             let start = start.map(|(name, bytes)| puzzle.start(&Source::new(name, bytes), &options)).transpose()?;
-            let (amount, mut found) =
-                (draws.map_or(Amount::One, |(draws, seed)| Amount::Random { draws, seed }), Vec::new());
+            let amount = draws.map_or(Amount::One, |(draws, seed)| Amount::Random { draws, seed });
+            let mut found = Vec::new();
             let outcome = puzzle.search(&start.iter().fold(options, cmodel::Options::start_from), amount, |solution| {
                 found.push(Solution(solution.clone()));
                 ControlFlow::Continue(())
@@ -117,7 +118,8 @@ impl Puzzle {
     }
 
     fn solutions(&self, keywords: &str) -> PyResult<Solutions> {
-        let ((options, monitor), (sender, receiver)) = (options::parse(keywords), sync_channel(256));
+        let (options, monitor) = options::parse(keywords);
+        let (sender, receiver) = sync_channel(256);
         let mut solutions = self.0.solutions(&options);
         std::thread::Builder::new().spawn(move || solutions.try_for_each(|solution| sender.send(solution)).is_ok())?;
         Ok(Solutions { receiver: Mutex::new(receiver), monitor })
@@ -126,7 +128,8 @@ impl Puzzle {
     /// One of the other commands, with its argument.
     fn report(&self, py: Python, command: String, keywords: &str, argument: File) -> PyResult<(String, String)> {
         let (name, bytes) = argument;
-        let (puzzle, (options, monitor)) = (self.0.clone(), options::parse(keywords));
+        let puzzle = self.0.clone();
+        let (options, monitor) = options::parse(keywords);
         waiting::run(py, &monitor, move || {
             Ok(match command.as_str() {
                 "count" => (puzzle.count(&options)?.to_string(), String::new()),

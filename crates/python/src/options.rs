@@ -5,7 +5,8 @@ use serde_json::Value;
 use std::time::Duration;
 
 pub fn parse(keywords: &str) -> (Options, Monitor) {
-    let (given, monitor) = (serde_json::from_str::<Value>(keywords).unwrap_or_default(), Monitor::new());
+    let given = serde_json::from_str::<Value>(keywords).unwrap_or_default();
+    let monitor = Monitor::new();
     let backend = match given["backend"].as_str() {
         Some("varisat") => Backend::Varisat,
         Some("z3") => Backend::Z3,

@@ -21,7 +21,8 @@ fn variables(flat: &mut Flat, count: usize, most: i64) -> Vec<Var> {
 
 /// Equations with random coefficients over variables in `-3..3`, which some random assignment meets.
 pub fn equations(seed: u64, vars: usize, count: usize) -> Flat {
-    let (mut random, mut flat) = (fastrand::Rng::with_seed(seed), Flat::default());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut flat = Flat::default();
     let vars: Vec<Linear> = (0..vars).map(|_| flat.add_var(Domain::range(-3, 3), Role::Shown).into()).collect();
     let planted: Vec<i64> = flat.vars.iter().map(|_| random.i64(-3..=3)).collect();
     for _ in 0..count {
@@ -42,7 +43,9 @@ fn pigeons(holes: i64) -> Flat {
     let pigeons = variables(&mut flat, holes as usize + 1, holes - 1);
     for (at, &a) in pigeons.iter().enumerate() {
         for &b in &pigeons[..at] {
-            (0..holes).for_each(|hole| flat.add_clause([a, b].map(|pigeon| Lit::equal(pigeon, hole).negated()).into()));
+            for hole in 0..holes {
+                flat.add_clause([a, b].map(|pigeon| Lit::equal(pigeon, hole).negated()).into());
+            }
         }
     }
     flat
@@ -50,8 +53,9 @@ fn pigeons(holes: i64) -> Flat {
 
 fn verdicts_models_and_cores_are_right_as_the_model_grows(start: Start) {
     for seed in 0..30 {
-        let (mut random, mut flat, mut solver) =
-            (fastrand::Rng::with_seed(seed), Flat::default(), start(&Context::default()));
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut flat = Flat::default();
+        let mut solver = start(&Context::default());
         let mut vars = variables(&mut flat, 3, 2);
         for round in 0..20 {
             vars.extend(variables(&mut flat, usize::from(round % 8 == 7), 2));
@@ -86,7 +90,8 @@ fn verdicts_models_and_cores_are_right_as_the_model_grows(start: Start) {
 }
 
 fn a_core_is_checked_after_clauses_were_added(start: Start) {
-    let (mut flat, mut solver) = (Flat::default(), start(&Context::default()));
+    let mut flat = Flat::default();
+    let mut solver = start(&Context::default());
     let vars = variables(&mut flat, 5, 1);
     let lits = |numbers: &[i32]| -> Vec<Lit> {
         numbers.iter().map(|&n| Lit::equal(vars[n.unsigned_abs() as usize - 1], (n > 0).into())).collect()
@@ -115,14 +120,16 @@ fn a_variable_that_nothing_mentions_gets_a_value_from_its_domain(start: Start) {
 }
 
 pub fn a_solver_that_gave_up_can_go_on(start: Start) {
-    let (flat, mut solver) = (pigeons(8), start(&Context::default()));
+    let flat = pigeons(8);
+    let mut solver = start(&Context::default());
     assert_eq!(solver.solve(&flat, &[], 1), Ok(Verdict::GaveUp));
     assert_eq!(solver.solve(&flat, &[], UNLIMITED), Ok(Verdict::Unsatisfiable));
 }
 
 fn an_interrupt_is_never_taken_for_an_answer(start: Start) {
     let context = Context::default();
-    let (mut solver, interrupt) = (start(&context), context.interrupt().clone());
+    let mut solver = start(&context);
+    let interrupt = context.interrupt().clone();
     std::thread::spawn(move || {
         std::thread::sleep(std::time::Duration::from_millis(100));
         interrupt.raise();

@@ -94,8 +94,8 @@ impl Z3 {
             Truth::Equal(a, b) => self.number(a).eq(self.number(b)),
             Truth::Distinct(parts) => Int::distinct(&parts.iter().map(|part| self.number(part)).collect::<Vec<_>>()),
             Truth::Within(word, lo, hi) => {
-                let (value, [least, most]) =
-                    (self.word(word, word.bits()), [lo, hi].map(|&bound| BV::from_u64(bound, word.bits())));
+                let value = self.word(word, word.bits());
+                let [least, most] = [lo, hi].map(|&bound| BV::from_u64(bound, word.bits()));
                 if lo == hi { value.eq(least) } else { Bool::and(&[value.bvuge(least), value.bvule(most)]) }
             }
         }
@@ -139,8 +139,10 @@ impl Z3 {
 
     /// Checks while another thread passes the interrupt on to Z3.
     fn check(&self, solver: &z3::Solver) -> Result<SatResult> {
-        let (context, interrupt) = (z3::Context::thread_local(), self.context.interrupt());
-        let (handle, (done, waiting)) = (context.handle(), mpsc::channel::<()>());
+        let context = z3::Context::thread_local();
+        let interrupt = self.context.interrupt();
+        let handle = context.handle();
+        let (done, waiting) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
             let watcher = std::thread::Builder::new().spawn_scoped(scope, move || {
                 while waiting.recv_timeout(Duration::from_millis(20)) == Err(RecvTimeoutError::Timeout) {

@@ -85,11 +85,13 @@ mod tests {
 
     #[test]
     fn live_blocks_are_aligned_and_keep_their_bytes() {
-        let (mut random, mut live) = (fastrand::Rng::with_seed(1), Vec::<(*mut u8, Layout, u8)>::new());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut live = Vec::<(*mut u8, Layout, u8)>::new();
         // Blocks pile up and then drain, so that shelves both overflow and run empty.
         for turn in 0..200_000 {
             let largest = [40, 3 * GRAIN * SIZES / 2][random.usize(..2)];
-            let (size, mark) = (random.usize(1..largest), random.u8(..));
+            let size = random.usize(1..largest);
+            let mark = random.u8(..);
             let (block, layout) = if live.is_empty() || turn % 50_000 < 20_000 {
                 let layout = Layout::from_size_align(size, 1 << random.usize(..7)).unwrap();
                 (unsafe { Recycling.alloc(layout) }, layout)

@@ -31,7 +31,9 @@ fn result(solution: &Solution, outcome: &Outcome) -> Value {
 }
 
 pub fn best(puzzle: &Puzzle, options: &Options) -> Result<Value, Error> {
-    let (watched, same_options, mut found) = (puzzle.clone(), options.clone(), None);
+    let watched = puzzle.clone();
+    let same_options = options.clone();
+    let mut found = None;
     let report = move || {
         let (best, outcome) = watched.so_far(&same_options, Amount::One);
         json!({"result": best.map(|best| result(&best, &outcome))}).to_string()

@@ -25,8 +25,10 @@ pub fn answer(request: &Value) -> String {
 }
 
 fn respond(request: &Value) -> Result<String, Error> {
-    let (field, monitor) = (|name: &str| request[name].as_str().unwrap_or(""), Monitor::new());
-    let (text, options) = (field("text"), Options::new().memory(MEMORY).monitor(&monitor));
+    let field = |name: &str| request[name].as_str().unwrap_or("");
+    let monitor = Monitor::new();
+    let text = field("text");
+    let options = Options::new().memory(MEMORY).monitor(&monitor);
     let options = match request["steps"].as_u64() {
         Some(steps) => options.steps(steps as usize),
         None if request["shortest"] == true => options.shortest(),
@@ -72,7 +74,8 @@ fn mark(place: &Place) -> Value {
 
 fn marks(diagnostics: &[Diagnostic]) -> Value {
     let with_message = |Diagnostic { place, message, note, help, .. }: &Diagnostic| {
-        let (mut mark, lines) = (mark(place), [Some(message), note.as_ref(), help.as_ref()]);
+        let mut mark = mark(place);
+        let lines = [Some(message), note.as_ref(), help.as_ref()];
         mark["message"] = lines.into_iter().flatten().cloned().collect::<Vec<_>>().join("\n").into();
         mark
     };
@@ -91,7 +94,8 @@ fn describe(puzzle: &Puzzle, text: &str) -> Value {
 
 /// The last of so many solutions. It follows every tap, so its JSON is written directly, with no tree on the way.
 fn solve(puzzle: &Puzzle, options: &Options, number: u64) -> Result<String, Error> {
-    let (mut last, mut seen) = (None, 0);
+    let mut last = None;
+    let mut seen = 0;
     let outcome = puzzle.search(options, Amount::AtMost(number), |solution| {
         seen += 1;
         if seen == number {
@@ -114,8 +118,10 @@ fn explain(puzzle: &Puzzle, options: &Options) -> Result<Value, Error> {
 
 /// A balloon to place, so that each hint can be acted on: a forced one if there is any.
 fn next_balloon(puzzle: &Puzzle, options: &Options) -> Result<Value, Error> {
-    let (hint, board) = (puzzle.hint(options)?, parsed(&puzzle.outline())["board"].take());
-    let (example, forced) = (hint.example(), parsed(&hint.to_json())["forced"]["cell"].take());
+    let hint = puzzle.hint(options)?;
+    let board = parsed(&puzzle.outline())["board"].take();
+    let example = hint.example();
+    let forced = parsed(&hint.to_json())["forced"]["cell"].take();
     let lifts = example.as_ref().and_then(|solution| solution.values("cell")).unwrap_or_default();
     let width = board["width"].as_u64().unwrap_or(1) as usize;
     let is_forced = |cell: usize| !forced[cell / width][cell % width].is_null();
@@ -133,7 +139,9 @@ fn hint(puzzle: &Puzzle, options: &Options) -> Result<Value, Error> {
         (_, Some(_)) => "optimum",
         _ => "solution",
     };
-    let ((shared, pair), unique, complete) = (hint.drawings(), hint.is_unique(), hint.error().is_none());
+    let (shared, pair) = hint.drawings();
+    let unique = hint.is_unique();
+    let complete = hint.error().is_none();
     Ok(json!({"hint": {"subject": subject, "unique": unique, "complete": complete, "shared": shared, "pair": pair}}))
 }
 
@@ -145,7 +153,9 @@ fn river_state(state: &Value) -> Value {
 
 /// A river's first plans, and the tree that they make if it is small enough to draw.
 fn plans(puzzle: &Puzzle, options: &Options) -> Result<Value, Error> {
-    let (mut plans, mut picture, mut fits) = (Vec::<Value>::new(), Picture::of_all(puzzle), true);
+    let mut plans = Vec::<Value>::new();
+    let mut picture = Picture::of_all(puzzle);
+    let mut fits = true;
     let outcome = puzzle.search(options, Amount::AtMost(MOST_PLANS), |plan| {
         plans.push(parsed(&plan.to_json())["states"].as_array().into_iter().flatten().map(river_state).collect());
         fits = fits && picture.add(plan).is_ok();

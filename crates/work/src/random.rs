@@ -41,7 +41,8 @@ impl Random {
             let mut wanted = places.clone();
             wanted.sort_unstable();
             wanted.dedup();
-            let (mut found, mut place) = (Vec::new(), 0);
+            let mut found = Vec::new();
+            let mut place = 0;
             let listed = list(&mut |solution| {
                 if wanted[found.len()] == place {
                     found.push(solution.to_owned());

@@ -97,7 +97,8 @@ impl Interner {
     /// The number of a state, which is the next one if the state is new.
     #[inline]
     pub fn intern(&mut self, state: &[u64]) -> u32 {
-        let (words, fresh) = (self.words, self.size() as u32);
+        let words = self.words;
+        let fresh = self.size() as u32;
         let stored = |&number: &u32| &self.states[number as usize * words..][..words];
         let entry =
             self.numbers.entry(hash(state), |number| stored(number).iter().eq(state), |number| hash(stored(number)));

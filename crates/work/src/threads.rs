@@ -30,7 +30,8 @@ pub fn in_order<Task: Sync, Piece: Send>(
     work: impl Fn(&Task, &Context, &mut dyn FnMut(Piece) -> Result<Flow>) -> Result<Flow> + Sync,
     take: &mut dyn FnMut(Piece) -> Result<Flow>,
 ) -> Result<Flow> {
-    let (helper, jobs) = (context.child().aside(), context.resources.jobs);
+    let helper = context.child().aside();
+    let jobs = context.resources.jobs;
     let alone = |take: &mut dyn FnMut(Piece) -> Result<Flow>| {
         for task in tasks {
             proceed!(work(task, &helper, take));
@@ -45,7 +46,8 @@ pub fn in_order<Task: Sync, Piece: Send>(
     let queue = Mutex::new((tasks.iter(), announce));
     let next = || {
         let mut queue = queue.lock().ok()?;
-        let (task, (sender, receiver)) = (queue.0.next()?, sync_channel::<Result<Piece>>(BACKLOG));
+        let task = queue.0.next()?;
+        let (sender, receiver) = sync_channel::<Result<Piece>>(BACKLOG);
         queue.1.send(receiver).ok().map(|()| (task, sender))
     };
     let serve = || {

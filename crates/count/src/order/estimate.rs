@@ -58,7 +58,8 @@ impl<'a> Estimator<'a> {
         for (seen, pair) in (1..).zip(stages(self.flat, constraint, places).windows(2)) {
             let bits = match &constraint.relation {
                 Relation::Global(_) => {
-                    let (items, each) = (constraint.basic_global().len(), self.bits(order[pair[0].level]));
+                    let items = constraint.basic_global().len();
+                    let each = self.bits(order[pair[0].level]);
                     each.exp2().min(seen.min(items.saturating_sub(seen)) as f64 * each)
                 }
                 _ => ((pair[0].width() + 2 * i128::from(!constraint.guard.is_empty())).max(1) as f64).log2(),
@@ -71,7 +72,8 @@ impl<'a> Estimator<'a> {
     /// no more than the variables that they have seen have assignments.
     fn widths(&self, order: &[Var]) -> Vec<f64> {
         let places = positions(order);
-        let (mut by_rules, mut by_vars) = (vec![0.0; order.len() + 1], vec![0.0; order.len() + 1]);
+        let mut by_rules = vec![0.0; order.len() + 1];
+        let mut by_vars = vec![0.0; order.len() + 1];
         let mut needed_until: Vec<usize> = (0..order.len()).collect();
         for (at, (constraint, outline)) in self.constraints.iter().enumerate() {
             let last = constraint.vars().map(|var| places[&var]).max().unwrap_or(0);
@@ -90,9 +92,11 @@ impl<'a> Estimator<'a> {
             by_vars[level] += self.bits(order[level]);
             by_vars[until] -= self.bits(order[level]);
         }
-        let (mut rules, mut vars) = (0.0f64, 0.0f64);
+        let mut rules = 0.0f64;
+        let mut vars = 0.0f64;
         let width = |level: usize| {
-            (rules, vars) = (rules + by_rules[level], vars + by_vars[level]);
+            rules += by_rules[level];
+            vars += by_vars[level];
             // Neither bound is tight, so the larger one counts for a little too.
             0.9 * rules.min(vars) + 0.1 * rules.max(vars)
         };
@@ -106,7 +110,8 @@ impl<'a> Estimator<'a> {
 
     /// What is open at the widest layer, in the user's words.
     pub fn bottleneck(&self, order: &[Var]) -> String {
-        let (places, widths) = (positions(order), self.widths(order));
+        let places = positions(order);
+        let widths = self.widths(order);
         let widest = (0..order.len()).max_by(|&a, &b| widths[a].total_cmp(&widths[b])).unwrap_or(0);
         // The instances of a rule share its place in the file.
         let mut rules = FxHashMap::<_, (f64, usize, &str)>::default();
@@ -115,7 +120,8 @@ impl<'a> Estimator<'a> {
             self.stretches(at, order, &places, &mut |Stretch { from, to, bits }| {
                 if (from..to).contains(&widest) {
                     let rule = rules.entry(origin.span).or_insert((0.0, 0, &origin.title));
-                    (rule.0, rule.1) = (rule.0 + bits, rule.1 + 1);
+                    rule.0 += bits;
+                    rule.1 += 1;
                 }
             });
         }

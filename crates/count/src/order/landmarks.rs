@@ -22,7 +22,9 @@ impl Incidence {
         let mut neighbours = vec![Vec::new(); vars];
         for scope in scopes.iter().filter(|scope| scope.len() > 1 && scope.len() <= (vars / 3).max(4)) {
             let vertex = neighbours.len();
-            scope.iter().for_each(|&var| neighbours[var].push(vertex));
+            for &var in scope.iter() {
+                neighbours[var].push(vertex);
+            }
             neighbours.push(scope.clone());
         }
         Incidence { neighbours, vars }
@@ -74,13 +76,16 @@ impl Incidence {
 
     /// Orders of the variables: by their own distances, and by those of their scopes.
     pub fn orders(&self) -> Vec<Vec<usize>> {
-        let (mut orders, scopes) = (self.sweeps(0..self.vars), self.vars..self.neighbours.len());
+        let mut orders = self.sweeps(0..self.vars);
+        let scopes = self.vars..self.neighbours.len();
         if scopes.is_empty() {
             return orders;
         }
         for sweep in self.sweeps(scopes) {
             let mut turns = vec![0; self.neighbours.len()];
-            sweep.into_iter().enumerate().for_each(|(turn, scope)| turns[scope] = turn);
+            for (turn, scope) in sweep.into_iter().enumerate() {
+                turns[scope] = turn;
+            }
             let mut order: Vec<usize> = (0..self.vars).collect();
             order.sort_by_cached_key(|&var| {
                 let turns = || self.neighbours[var].iter().map(|&scope| turns[scope]);

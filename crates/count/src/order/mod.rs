@@ -34,7 +34,8 @@ pub fn best(flat: &Flat, part: &Part, thorough: bool) -> Order {
     if part.vars.len() <= 2 || matches!(part.constraints[..], [only] if !matches!(only.relation, Relation::Global(_))) {
         return Order { vars: part.vars.clone(), log_work: 0.0 };
     }
-    let (estimator, places) = (Estimator::new(flat, part), positions(&part.vars));
+    let estimator = Estimator::new(flat, part);
+    let places = positions(&part.vars);
     let numbered = |scope: Vec<Var>| {
         let mut scope: Vec<usize> = scope.iter().map(|var| places[var]).collect();
         scope.sort_unstable();
@@ -88,15 +89,23 @@ impl Part<'_> {
     /// Always works on the constraint that is nearest to being closed, the oldest first.
     fn by_closing(&self, scopes: &[Vec<usize>]) -> Vec<usize> {
         let mut uses = vec![Vec::new(); self.vars.len()];
-        (0..scopes.len()).for_each(|constraint| scopes[constraint].iter().for_each(|&at| uses[at].push(constraint)));
-        let (mut order, mut is_placed, mut open) = (Vec::new(), vec![false; self.vars.len()], BTreeSet::new());
+        for (constraint, scope) in scopes.iter().enumerate() {
+            for &at in scope {
+                uses[at].push(constraint);
+            }
+        }
+        let mut order = Vec::new();
+        let mut is_placed = vec![false; self.vars.len()];
+        let mut open = BTreeSet::new();
         let mut keys: Vec<(usize, usize, usize)> =
             (0..scopes.len()).map(|at| (scopes[at].len(), usize::MAX, at)).collect();
-        let (mut cursors, mut spare) = (vec![0; scopes.len()], 0..self.vars.len());
+        let mut cursors = vec![0; scopes.len()];
+        let mut spare = 0..self.vars.len();
         loop {
             let next = match open.first() {
                 Some(&(_, _, constraint)) => {
-                    let (scope, cursor): (&Vec<usize>, &mut usize) = (&scopes[constraint], &mut cursors[constraint]);
+                    let scope: &Vec<usize> = &scopes[constraint];
+                    let cursor: &mut usize = &mut cursors[constraint];
                     *cursor += scope[*cursor..].iter().take_while(|&&at| is_placed[at]).count();
                     Some(scope[*cursor])
                 }
@@ -108,7 +117,8 @@ impl Part<'_> {
             for &constraint in &uses[next] {
                 let key = &mut keys[constraint];
                 open.remove(key);
-                (key.0, key.1) = (key.0 - 1, key.1.min(order.len()));
+                key.0 -= 1;
+                key.1 = key.1.min(order.len());
                 open.extend((key.0 > 0).then_some(*key));
             }
         }

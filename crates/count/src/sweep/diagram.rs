@@ -38,7 +38,9 @@ impl Diagram {
         if let [only] = self.ends[..] {
             return Ok(Distribution::single(only, self.total(&self.tallies(false, budget)?)));
         }
-        let (levels, mut arrivals, mut counts) = (self.order.len(), self.first_arrivals()?, Distribution::default());
+        let levels = self.order.len();
+        let mut arrivals = self.first_arrivals()?;
+        let mut counts = Distribution::default();
         for level in 0..levels {
             self.arrive(level, &mut arrivals, budget)?;
         }
@@ -71,7 +73,8 @@ impl Diagram {
 
     /// For each cell, the number of ways to complete it: of every level if `keep`, otherwise of the first alone.
     fn tallies(&self, keep: bool, budget: &mut Budget) -> Result<Vec<Tally>> {
-        let (tables, levels) = (&self.tables, self.order.len());
+        let tables = &self.tables;
+        let levels = self.order.len();
         let largest = (0..=levels).map(|level| tables.cells(level)).max().unwrap_or(0);
         budget.fit(
             if keep {
@@ -81,7 +84,9 @@ impl Diagram {
             }
             .saturating_mul(8),
         )?;
-        let (mut tally, mut kept, mut spare) = (Tally::ones(tables.cells(levels))?, Vec::new(), Vec::new());
+        let mut tally = Tally::ones(tables.cells(levels))?;
+        let mut kept = Vec::new();
+        let mut spare = Vec::new();
         for level in (0..levels).rev() {
             if keep {
                 budget.hold(8 * tally.planes.len() * tables.cells(level + 1))?;
@@ -119,7 +124,8 @@ impl Diagram {
         [start, end]: [T; 2],
         fold: impl Fn(T, T, usize, usize) -> T + Sync,
     ) -> Result<Vec<Vec<T>>> {
-        let (tables, levels) = (&self.tables, self.order.len());
+        let tables = &self.tables;
+        let levels = self.order.len();
         budget.hold(
             (0..=levels).map(|level| tables.cells(level)).fold(0, usize::saturating_add).saturating_mul(size_of::<T>()),
         )?;
@@ -183,13 +189,16 @@ impl Structure for Diagram {
     /// The paths through an edge are those into its start, times those out of its end.
     fn marginals(&self, budget: &mut Budget) -> Result<Marginals> {
         budget.spend(self.tables.ticks().saturating_sub(SURE_WORK))?;
-        let (completions, mut arrivals, mut marginals) =
-            (self.tallies(true, budget)?, self.first_arrivals()?, Vec::new());
+        let completions = self.tallies(true, budget)?;
+        let mut arrivals = self.first_arrivals()?;
+        let mut marginals = Vec::new();
         for (level, &var) in self.order.iter().enumerate() {
             let mut sums = vec![Products::new(&arrivals, &completions[level + 1]); self.tables.layers[level].fan];
             self.tables.each_run(level, |rank, from, to, length| sums[rank].add(from, to, length));
             let mut marginal = Distribution::default();
-            self.values[level].iter().zip(sums).for_each(|(&value, sum)| marginal.add(value.into(), sum.value()));
+            for (&value, sum) in self.values[level].iter().zip(sums) {
+                marginal.add(value.into(), sum.value());
+            }
             marginals.push((var, marginal));
             self.arrive(level, &mut arrivals, budget)?;
         }
@@ -247,7 +256,8 @@ impl Drawer for PathDrawer {
         if total.is_zero() {
             return false;
         }
-        let (mut number, mut path) = (random.below(&total), Path::new(&self.diagram));
+        let mut number = random.below(&total);
+        let mut path = Path::new(&self.diagram);
         for level in 0..self.diagram.order.len() {
             path.step(&self.diagram, level, 0, |_, cell| {
                 let ways = self.tallies[level + 1].value(cell);
@@ -284,11 +294,13 @@ impl Path {
         first: usize,
         mut accept: impl FnMut(usize, usize) -> bool,
     ) -> bool {
-        let ((state, point), tables) = (self.places[level], &diagram.tables);
+        let (state, point) = self.places[level];
+        let tables = &diagram.tables;
         for (rank, target) in tables.layers[level].from(state).skip_while(|edge| edge.0 < first) {
             let point = tables.moved(level, rank, point);
             if tables.cell(level + 1, target, point).is_some_and(|cell| accept(rank, cell)) {
-                (self.ranks[level], self.places[level + 1]) = (rank, (target, point));
+                self.ranks[level] = rank;
+                self.places[level + 1] = (target, point);
                 return true;
             }
         }

@@ -53,7 +53,8 @@ impl Counter {
             Some(_) => return (code == MET || self.may_yet_be_lifted).then_some(code),
         };
         let (lo, hi) = self.bounds;
-        let (inside, outside) = (lo <= sum && sum + self.rest <= hi, hi < sum || sum + self.rest < lo);
+        let inside = lo <= sum && sum + self.rest <= hi;
+        let outside = hi < sum || sum + self.rest < lo;
         if !inside && !outside {
             Some(OPEN + (sum - self.bases.1) as u64)
         } else if inside == self.wants_inside {
@@ -79,7 +80,8 @@ fn raise(flags: &mut Vec<Flags>, field: Field, strict: bool) {
         flags.push(Flags { word: field.word, bits: 0, strict: 0 });
     }
     for flags in flags.iter_mut().filter(|flags| flags.word == field.word) {
-        (flags.bits, flags.strict) = (flags.bits | bit, flags.strict | if strict { bit } else { 0 });
+        flags.bits |= bit;
+        flags.strict |= if strict { bit } else { 0 };
     }
 }
 
@@ -126,7 +128,9 @@ impl Level {
     /// Changes a key into one that has as many completions, and that symmetric keys share.
     #[inline]
     pub fn sort(&self, key: &mut [u64]) {
-        self.groups.iter().for_each(|group| group.sort(key));
+        for group in self.groups.iter() {
+            group.sort(key);
+        }
     }
 
     pub fn ticks_per_edge(&self) -> usize {
@@ -146,7 +150,8 @@ pub struct Keys {
 
 /// For each counter that can be swapped, the greatest need of any like it. They all count down from that.
 fn shared_scales(trackers: &[Tracker], classes: &[Class]) -> FxHashMap<usize, i128> {
-    let (members, mut greatest) = (|| classes.iter().flat_map(Class::trackers), FxHashMap::default());
+    let members = || classes.iter().flat_map(Class::trackers);
+    let mut greatest = FxHashMap::default();
     for at in members() {
         let need: &mut i128 = greatest.entry(trackers[at].signature(at)).or_default();
         *need = trackers[at].anchor().max(*need);
@@ -222,16 +227,21 @@ impl Keys {
     }
 
     fn track(&mut self, tracker: Tracker, fields: &[Field], scale: Option<i128>) {
-        let (field, shared_base) = (fields[0], scale.map(|scale| tracker.anchor() - scale));
+        let field = fields[0];
+        let shared_base = scale.map(|scale| tracker.anchor() - scale);
         match tracker.memory {
             Memory::Flag { lits, at_most_one, at_least_one } => {
-                lits.iter().for_each(|(level, lit)| self.set_where(*level, lit, field, at_most_one));
+                for (level, lit) in lits.iter() {
+                    self.set_where(*level, lit, field, at_most_one);
+                }
                 raise(&mut self.levels[tracker.last].closes, field, at_least_one);
             }
             Memory::Sum { stages, wants_inside } => self.count(&stages, field, wants_inside, shared_base),
             Memory::Frontier(schedule) => {
                 let fields = Fields { status: field, is_negated: fields[1], slots: fields[2..].to_vec() };
-                schedule.into_steps(fields).for_each(|(level, step)| self.levels[level].frontiers.push(step));
+                for (level, step) in schedule.into_steps(fields) {
+                    self.levels[level].frontiers.push(step);
+                }
             }
             Memory::Measure(terms) => {
                 self.measure.0 = field;
@@ -249,7 +259,9 @@ impl Keys {
                 set.take_if(|flags| {
                     flags.iter().any(|flags| flags.word == field.word && flags.strict >> field.shift & 1 == 1)
                 });
-                set.iter_mut().for_each(|flags| raise(flags, field, at_most_one));
+                for flags in set.iter_mut() {
+                    raise(flags, field, at_most_one);
+                }
             }
         }
     }
@@ -258,7 +270,8 @@ impl Keys {
         let last_guard = stages.iter().rposition(|stage| stage.guard.is_some()).unwrap_or(0);
         let base = |at: usize| shared_base.unwrap_or(stages[at].undecided.0) as i64;
         // A need that was swapped in may lie beyond what this sum could reach, so a bound that does not bind must go.
-        let ((lo, hi), total) = (stages[0].bounds, stages[0].total);
+        let (lo, hi) = stages[0].bounds;
+        let total = stages[0].total;
         let bounds = (if lo == 0 { i64::MIN } else { lo as i64 }, if hi == total { i64::MAX } else { hi as i64 });
         for (at, stage) in stages.iter().enumerate() {
             let level = &mut self.levels[stage.level];
@@ -282,12 +295,15 @@ fn allocate(
     span: i128,
     budget: &mut Budget,
 ) -> Result<(usize, Vec<Vec<Field>>)> {
-    let (mut packing, mut all) = (Packing::default(), Vec::<Vec<Field>>::new());
+    let mut packing = Packing::default();
+    let mut all = Vec::<Vec<Field>>::new();
     let mut by_end = BinaryHeap::<Reverse<(usize, usize)>>::new();
     for (at, tracker) in trackers.iter().enumerate() {
         budget.spend(20)?;
         while let Some(&Reverse((_, closed))) = by_end.peek().filter(|open| open.0.0 < tracker.first) {
-            all[closed].iter().for_each(|&field| packing.free(field));
+            for &field in all[closed].iter() {
+                packing.free(field);
+            }
             by_end.pop();
         }
         let widths = match &tracker.memory {

@@ -34,7 +34,8 @@ impl Merged {
 
     /// The path with this number.
     fn path(&self, mut number: BigUint) -> Vec<Choice> {
-        let (mut choices, mut state) = (Vec::new(), 0);
+        let mut choices = Vec::new();
+        let mut state = 0;
         for (level, layer) in self.layers.iter().enumerate() {
             for (rank, target) in layer.from(state) {
                 if number < self.ways[level + 1][target] {
@@ -54,7 +55,8 @@ impl Drawer for Merged {
         if self.ways[0][0].is_zero() {
             return false;
         }
-        let (mut choices, mut key) = (self.path(random.below(&self.ways[0][0])), vec![0; self.keys.words]);
+        let mut choices = self.path(random.below(&self.ways[0][0]));
+        let mut key = vec![0; self.keys.words];
         let mut swaps = Vec::new();
         for &(level, rank) in &choices {
             self.keys.levels[level].apply(&mut key, rank);
@@ -64,7 +66,9 @@ impl Drawer for Merged {
             }
         }
         for (level, group, members) in swaps.into_iter().rev() {
-            choices[level + 1..].iter_mut().for_each(|choice| *choice = group.swapped(members, *choice));
+            for choice in choices[level + 1..].iter_mut() {
+                *choice = group.swapped(members, *choice);
+            }
         }
         for (level, rank) in choices {
             values[self.order[level].index()] = self.keys.levels[level].values[rank];

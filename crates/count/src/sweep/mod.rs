@@ -60,7 +60,8 @@ impl<'a> Sweep<'a> {
             Err(Halt::Stopped(Stop::OutOfMemory | Stop::Exhausted(_)))
                 if !self.dense.is_empty() && self.could_be_sparse(budget) =>
             {
-                (self.dense, budget.held) = (Vec::new(), held);
+                self.dense = Vec::new();
+                budget.held = held;
                 work(&self, budget)
             }
             result => result,
@@ -98,7 +99,8 @@ impl<'a> Sweep<'a> {
 
     fn diagram(&self, measure: &[Term], budget: &mut Budget) -> Result<Diagram> {
         let keys = self.keys(&self.dense, measure, false, budget)?;
-        let ((mut layers, mut ends), mut hidden) = (skeleton::build(&keys, budget)?, None);
+        let (mut layers, mut ends) = skeleton::build(&keys, budget)?;
+        let mut hidden = None;
         if self.projects {
             let is_shown: Vec<bool> =
                 self.order.iter().map(|var| self.flat.vars[var.index()].role == Role::Shown).collect();

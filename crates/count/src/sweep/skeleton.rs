@@ -40,11 +40,14 @@ struct Successors {
 }
 
 fn successors(level: &Level, words: usize, keys: &[u64], first_edge: usize) -> Successors {
-    let (mut found, mut key, mut edge) =
-        (Successors { edges: Vec::new(), keys: Vec::new() }, vec![0; words], first_edge);
+    let mut found = Successors { edges: Vec::new(), keys: Vec::new() };
+    let mut key = vec![0; words];
+    let mut edge = first_edge;
     for old in keys.chunks_exact(words) {
         for rank in 0..level.values.len() {
-            key.iter_mut().zip(old).for_each(|(word, old)| *word = *old);
+            for (word, old) in key.iter_mut().zip(old) {
+                *word = *old;
+            }
             if level.apply(&mut key, rank) {
                 level.sort(&mut key);
                 found.edges.push(edge);
@@ -58,14 +61,17 @@ fn successors(level: &Level, words: usize, keys: &[u64], first_edge: usize) -> S
 
 /// The edges out of the states with these keys, and the states that they lead to.
 fn advance(level: &Level, words: usize, keys: &[u64], budget: &mut Budget) -> Result<(Layer, Interner)> {
-    let (states, fan) = (keys.len() / words, level.values.len());
+    let states = keys.len() / words;
+    let fan = level.values.len();
     if states.saturating_mul(fan) > MOST_EDGES {
         return Err(Stop::Exhausted("a layer of the diagram is past 2^29 edges, whatever its memory").into());
     }
     budget.spend(50 + states * fan * (level.ticks_per_edge() + words))?;
     let fixed_bytes = 8 * keys.len() + 4 * states * fan;
     budget.fit(fixed_bytes + 10 * states)?;
-    let (mut edges, mut next, context) = (filled(DEAD, states * fan)?, Interner::new(words, states), budget.context);
+    let mut edges = filled(DEAD, states * fan)?;
+    let mut next = Interner::new(words, states);
+    let context = budget.context;
     let states_per_task = (EDGES_PER_TASK / fan).max(1);
     let tasks: Vec<(usize, &[u64])> =
         (0..).step_by(states_per_task * fan).zip(keys.chunks(states_per_task * words)).collect();
@@ -79,7 +85,9 @@ fn advance(level: &Level, words: usize, keys: &[u64], budget: &mut Budget) -> Re
             return Err(Stop::OutOfMemory);
         }
         next.reserve(found.edges.len())?;
-        found.edges.iter().zip(found.keys.chunks_exact(words)).for_each(|(&edge, key)| edges[edge] = next.intern(key));
+        for (&edge, key) in found.edges.iter().zip(found.keys.chunks_exact(words)) {
+            edges[edge] = next.intern(key);
+        }
         GO_ON
     })?;
     budget.fit(fixed_bytes + next.bytes())?;
@@ -89,7 +97,8 @@ fn advance(level: &Level, words: usize, keys: &[u64], budget: &mut Budget) -> Re
 
 /// Every layer, and the measure of each state after the last. The first level has one state.
 pub fn build(keys: &Keys, budget: &mut Budget) -> Result<(Vec<Layer>, Vec<i128>)> {
-    let (mut current, mut layers) = (vec![0; keys.words], Vec::new());
+    let mut current = vec![0; keys.words];
+    let mut layers = Vec::new();
     for level in &keys.levels {
         let (layer, next) = advance(level, keys.words, &current, budget)?;
         current = next.into_states();
@@ -98,11 +107,9 @@ pub fn build(keys: &Keys, budget: &mut Budget) -> Result<(Vec<Layer>, Vec<i128>)
     }
     let mut is_alive = vec![true; current.len() / keys.words];
     for layer in layers.iter_mut().rev() {
-        layer
-            .edges
-            .iter_mut()
-            .filter(|edge| **edge != DEAD && !is_alive[**edge as usize])
-            .for_each(|edge| *edge = DEAD);
+        for edge in layer.edges.iter_mut().filter(|edge| **edge != DEAD && !is_alive[**edge as usize]) {
+            *edge = DEAD;
+        }
         is_alive = (0..layer.states()).map(|state| layer.from(state).next().is_some()).collect();
     }
     Ok((layers, current.chunks_exact(keys.words).map(|key| keys.measured(key)).collect()))
@@ -111,17 +118,20 @@ pub fn build(keys: &Keys, budget: &mut Budget) -> Result<(Vec<Layer>, Vec<i128>)
 /// The layers whose paths are the different ways through the shown levels. A state stands for the set of old states
 /// that its shown values can lead to, and every other level has a single edge. Also returns the last sets.
 pub fn determinise(layers: &[Layer], is_shown: &[bool], budget: &mut Budget) -> Result<(Vec<Layer>, Vec<Vec<u32>>)> {
-    let (mut sets, mut merged): (Vec<Vec<u32>>, _) = (vec![vec![0]], Vec::new());
+    let mut sets: Vec<Vec<u32>> = vec![vec![0]];
+    let mut merged = Vec::new();
     for (layer, &is_shown) in layers.iter().zip(is_shown) {
         let fan = if is_shown { layer.fan } else { 1 };
-        let (mut known, mut edges, mut bytes) = (FxHashMap::<Vec<u32>, u32>::default(), Vec::new(), 0);
+        let mut known = FxHashMap::<Vec<u32>, u32>::default();
+        let mut edges = Vec::new();
+        let mut bytes = 0;
         for set in &sets {
             budget.spend(20 * fan + 4 * set.len() * layer.fan)?;
             budget.fit(2 * bytes + 4 * edges.len())?;
             let mut targets = vec![Vec::new(); fan];
-            set.iter()
-                .flat_map(|&state| layer.from(state as usize))
-                .for_each(|(rank, target)| targets[rank % fan].push(target as u32));
+            for (rank, target) in set.iter().flat_map(|&state| layer.from(state as usize)) {
+                targets[rank % fan].push(target as u32);
+            }
             for mut target in targets {
                 target.sort_unstable();
                 target.dedup();
@@ -135,14 +145,17 @@ pub fn determinise(layers: &[Layer], is_shown: &[bool], budget: &mut Budget) -> 
         budget.widest = budget.widest.max(known.len());
         merged.push(Layer { fan, edges, targets: known.len() });
         sets = vec![Vec::new(); known.len()];
-        known.into_iter().for_each(|(set, state)| sets[state as usize] = set);
+        for (set, state) in known {
+            sets[state as usize] = set;
+        }
     }
     Ok((merged, sets))
 }
 
 /// Completes the ranks at the shown levels to a whole path. There must be one.
 pub fn complete(layers: &[Layer], is_shown: &[bool], ranks: &mut [usize]) {
-    let (mut path, mut tried) = (vec![(0, 0)], FxHashSet::default());
+    let mut path = vec![(0, 0)];
+    let mut tried = FxHashSet::default();
     while let Some(&(state, first)) = path.last().filter(|_| path.len() <= layers.len()) {
         let level = path.len() - 1;
         let fits = |&(rank, target): &(usize, usize)| {
@@ -150,7 +163,8 @@ pub fn complete(layers: &[Layer], is_shown: &[bool], ranks: &mut [usize]) {
         };
         match layers[level].from(state).find(fits) {
             Some((rank, target)) => {
-                (ranks[level], path[level].1) = (rank, rank + 1);
+                ranks[level] = rank;
+                path[level].1 = rank + 1;
                 path.push((target, 0));
             }
             None => path.truncate(level),

@@ -80,8 +80,11 @@ impl Shard {
 
     #[inline(always)]
     fn merge(&mut self, arrivals: &[u64], format: Format) {
-        let (words, stride, mask) = (format.words, format.stride(), self.index.len() - 1);
-        let (mut fresh, mut top_total) = ((self.records.len() / stride) as u32, 0);
+        let words = format.words;
+        let stride = format.stride();
+        let mask = self.index.len() - 1;
+        let mut fresh = (self.records.len() / stride) as u32;
+        let mut top_total = 0;
         for arrival in arrivals.chunks_exact(stride) {
             // The lower limbs carry one at most.
             top_total += u128::from(arrival[stride - 1]) + 1;
@@ -98,7 +101,8 @@ impl Shard {
                     let mut carry = 0;
                     for (limb, &more) in count.iter_mut().zip(&arrival[words..]) {
                         let sum = u128::from(*limb) + u128::from(more) + carry;
-                        (*limb, carry) = (sum as u64, sum >> 64);
+                        *limb = sum as u64;
+                        carry = sum >> 64;
                     }
                     break;
                 }
@@ -112,7 +116,8 @@ impl Shard {
 /// Follows every edge of some records, and files the new ones by shard. Their counts may have one more limb.
 #[inline(always)]
 fn expand(level: &Level, records: &[u64], old_stride: usize, new: Format, buckets: &mut [Vec<u64>]) {
-    let (mut record, mask) = (vec![0; new.stride()], buckets.len() - 1);
+    let mut record = vec![0; new.stride()];
+    let mask = buckets.len() - 1;
     let record = &mut record[..new.stride()];
     for old in records.chunks_exact(old_stride) {
         for (at, limb) in record.iter_mut().enumerate().skip(new.words) {
@@ -162,11 +167,15 @@ struct Scratch {
 
 /// Does each of so many tasks once. Each thread has one of the `workers` to itself.
 fn share_out<W: Send>(workers: &mut [W], tasks: usize, work: impl Fn(&mut W, usize) + Sync) {
-    let (threads, next, workers) = (workers.len(), AtomicUsize::new(0), Mutex::new(workers.iter_mut()));
+    let threads = workers.len();
+    let next = AtomicUsize::new(0);
+    let workers = Mutex::new(workers.iter_mut());
     on_each(threads, || {
         let Some(worker) = lock(&workers).next() else { return };
         let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&task| task < tasks);
-        std::iter::from_fn(claim).for_each(|task| work(worker, task));
+        for task in std::iter::from_fn(claim) {
+            work(worker, task);
+        }
     });
 }
 
@@ -180,7 +189,9 @@ impl Layer {
     }
 
     fn advance(&mut self, level: &Level, scratch: &mut Scratch, budget: &mut Budget) -> Result<()> {
-        let (old, states, fan) = (self.format, self.states(), level.values.len());
+        let old = self.format;
+        let states = self.states();
+        let fan = level.values.len();
         // No count of the next layer is more than all of this one together, times the fan.
         let may_overflow = (self.top_total + states as u128) * fan as u128 > u64::MAX.into();
         let format = Format { limbs: old.limbs + usize::from(may_overflow), ..old };
@@ -189,7 +200,9 @@ impl Layer {
         let threads = if edges < EDGES_FOR_THREADS { 1 } else { budget.context.resources.jobs };
         scratch.shards.resize_with(shard_count, Shard::default);
         scratch.buckets.resize_with(threads, Vec::new);
-        scratch.buckets.iter_mut().for_each(|buckets| buckets.resize_with(shard_count, Vec::new));
+        for buckets in scratch.buckets.iter_mut() {
+            buckets.resize_with(shard_count, Vec::new);
+        }
         let shards: Vec<Mutex<&mut Shard>> = scratch.shards.iter_mut().map(Mutex::new).collect();
         let states_per_task = (EDGES_PER_SHARD / fan).max(1);
         let tasks: Vec<&[u64]> =
@@ -204,9 +217,12 @@ impl Layer {
                 specialised!(format, expand(level, batch[task], old.stride(), format, buckets))
             });
             share_out(&mut vec![(); threads], shard_count, |(), number| {
-                let (mut shard, arrivals) = (lock(&shards[number]), scratch.buckets.iter().map(|all| &all[number]));
+                let mut shard = lock(&shards[number]);
+                let arrivals = scratch.buckets.iter().map(|all| &all[number]);
                 shard.make_room(arrivals.clone().map(Vec::len).sum(), format);
-                arrivals.for_each(|arrivals| specialised!(format, shard.merge(arrivals, format)));
+                for arrivals in arrivals {
+                    specialised!(format, shard.merge(arrivals, format));
+                }
             });
             scratch.buckets.iter_mut().flatten().for_each(Vec::clear);
         }
@@ -282,7 +298,8 @@ impl Stream {
             })?;
             self.ticks = self.ticks.saturating_add(ticks);
             if states >= EDGES_FOR_THREADS {
-                let (done, levels) = (self.done, self.keys.levels.len());
+                let done = self.done;
+                let levels = self.keys.levels.len();
                 budget.context.progress.notes().activity =
                     Some(format!("level {done} of {levels}, {} states", grouped(states)));
             }
@@ -291,13 +308,16 @@ impl Stream {
             budget.widest = budget.widest.max(self.layer.states());
         }
         let mut counts = Distribution::default();
-        self.layer.records().for_each(|record| counts.add(self.keys.measured(record), self.layer.count_of(record)));
+        for record in self.layer.records() {
+            counts.add(self.keys.measured(record), self.layer.count_of(record));
+        }
         Ok(counts)
     }
 
     /// The paths that pass only through so many states of each layer, as in a restricted decision diagram.
     fn lower_bound(&self, width: usize, budget: &mut Budget) -> Result<BigUint> {
-        let (mut layer, mut scratch) = (self.layer.most_promising(width), Scratch::default());
+        let mut layer = self.layer.most_promising(width);
+        let mut scratch = Scratch::default();
         for level in &self.keys.levels[self.done..] {
             layer.advance(level, &mut scratch, budget)?;
             layer = layer.most_promising(width);

@@ -111,7 +111,9 @@ impl Search {
 
     /// A guess at all that must move if these two trackers are swapped.
     fn guess(&mut self, a: usize, b: usize) -> Option<(Swap, Swap)> {
-        let (mut trackers, mut levels, mut done) = (Swap::default(), Swap::default(), 0);
+        let mut trackers = Swap::default();
+        let mut levels = Swap::default();
+        let mut done = 0;
         trackers.pair(a, b)?;
         while let Some(&(from, to)) = trackers.pairs.get(done) {
             done += 1;
@@ -147,7 +149,8 @@ impl Search {
         };
         let mut images = FxHashMap::default();
         for level in affected {
-            let (own, partners) = (sorted(level, trackers), sorted(levels.image(level), &Swap::default()));
+            let own = sorted(level, trackers);
+            let partners = sorted(levels.image(level), &Swap::default());
             own.iter().map(|choice| &choice.0).eq(partners.iter().map(|choice| &choice.0)).then_some(())?;
             images.extend(own.iter().zip(&partners).map(|(a, b)| ((level, a.1), (levels.image(level), b.1))));
         }
@@ -157,7 +160,9 @@ impl Search {
     fn swapped(&mut self, a: usize, b: usize) -> Option<[Member; 2]> {
         self.comparisons_left = self.comparisons_left.checked_sub(self.touching[a].len())?;
         let (trackers, levels) = self.guess(a, b)?;
-        let (images, trackers, levels) = (self.verified(&trackers, &levels)?, trackers.sides(), levels.sides());
+        let images = self.verified(&trackers, &levels)?;
+        let trackers = trackers.sides();
+        let levels = levels.sides();
         let first = Member { trackers: trackers.0, levels: levels.0, images: Images::default() };
         Some([first, Member { trackers: trackers.1, levels: levels.1, images }])
     }
@@ -180,7 +185,8 @@ pub fn classes(trackers: &[Tracker], values: &[Vec<i64>]) -> Vec<Class> {
     // Trackers that stay open longest do most to make a layer wide.
     let mut seeds: Vec<usize> = (0..trackers.len()).collect();
     seeds.sort_by_key(|&at| std::cmp::Reverse(trackers[at].last - trackers[at].first));
-    let (mut classes, mut is_placed) = (Vec::<Class>::new(), vec![false; trackers.len()]);
+    let mut classes = Vec::<Class>::new();
+    let mut is_placed = vec![false; trackers.len()];
     for &a in &seeds {
         if is_placed[a] || search.comparisons_left < trackers.len() {
             continue;
@@ -196,7 +202,9 @@ pub fn classes(trackers: &[Tracker], values: &[Vec<i64>]) -> Vec<Class> {
                 search.comparisons_left = search.comparisons_left.saturating_sub(COMPARISONS_PER_FAILURE);
                 continue;
             };
-            first.trackers.iter().chain(&other.trackers).for_each(|&tracker| is_placed[tracker] = true);
+            for &tracker in first.trackers.iter().chain(&other.trackers) {
+                is_placed[tracker] = true;
+            }
             if (first.trackers.len() + first.levels.len()).saturating_mul(values.len()) > MOST_GROUPING {
                 continue;
             }
@@ -269,7 +277,9 @@ impl Group {
     /// Changes a key into the one of its kind that has the members in rising order.
     pub fn sort(&self, key: &mut [u64]) {
         let codes = &mut [0u64; MOST_MEMBERS][..self.fields.len()];
-        codes.iter_mut().zip(self.codes(key)).for_each(|(slot, code)| *slot = code);
+        for (slot, code) in codes.iter_mut().zip(self.codes(key)) {
+            *slot = code;
+        }
         codes.sort_unstable();
         for (code, fields) in codes.iter_mut().zip(&self.fields) {
             for field in fields.iter().rev() {
@@ -281,7 +291,8 @@ impl Group {
 
     /// Pairs of members, each with the earlier one first.
     pub fn swaps_that_sort(&self, key: &[u64]) -> Vec<[usize; 2]> {
-        let (mut codes, mut swaps) = (Vec::from_iter(self.codes(key)), Vec::new());
+        let mut codes = Vec::from_iter(self.codes(key));
+        let mut swaps = Vec::new();
         for at in 0..codes.len() {
             if let Some(least) = (at..codes.len()).min_by_key(|&other| codes[other]).filter(|&least| least != at) {
                 codes.swap(at, least);

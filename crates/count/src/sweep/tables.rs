@@ -66,7 +66,8 @@ impl Window {
 /// The positions in `constraints` of the sums that are better kept in tables: they span most of the levels, and have
 /// many partial sums, but so few for their terms that most of them occur.
 pub fn dense_sums(flat: &Flat, order: &[Var], constraints: &[&Constraint]) -> Vec<usize> {
-    let (places, mut found) = (positions(order), Vec::new());
+    let places = positions(order);
+    let mut found = Vec::new();
     for (at, constraint) in constraints.iter().enumerate() {
         let Relation::Sum { terms, .. } = &constraint.relation else { continue };
         if !constraint.guard.is_empty() || terms.len() < 5 || 2 * terms.len() < order.len() {
@@ -118,8 +119,11 @@ impl Tables {
         for (axis, sum) in [1, 0].into_iter().zip(dense) {
             for stage in stages(flat, sum, &positions(order)) {
                 let shifts = tables.shifts[stage.level].iter_mut().zip(flat.domain(order[stage.level]).values());
-                shifts.for_each(|(shift, value)| shift[axis] = stage.weight(value) as i32);
-                (end.lo[axis], end.hi[axis]) = (stage.bounds.0 as i32, stage.bounds.1 as i32);
+                for (shift, value) in shifts {
+                    shift[axis] = stage.weight(value) as i32;
+                }
+                end.lo[axis] = stage.bounds.0 as i32;
+                end.hi[axis] = stage.bounds.1 as i32;
             }
         }
         budget.hold(tables.layers.iter().map(|layer| 24 * layer.targets).sum())?;
@@ -209,10 +213,12 @@ impl Tables {
             if there.windows[target].is_empty() {
                 continue;
             }
-            let (window, source) = (here.windows[state], there.windows[target].shifted(self.shifts[level][rank], -1));
+            let window = here.windows[state];
+            let source = there.windows[target].shifted(self.shifts[level][rank], -1);
             let shared = window.meet(source);
             for first in (shared.lo[0]..).take(shared.length(0)).map(|row| [row, shared.lo[1]]) {
-                let (from, to) = (here.starts[state] + window.index(first), there.starts[target] + source.index(first));
+                let from = here.starts[state] + window.index(first);
+                let to = there.starts[target] + source.index(first);
                 visit(rank, from, to, shared.length(1));
             }
         }
@@ -238,7 +244,8 @@ impl Tables {
         start: T,
         fold: impl Fn(T, T, usize) -> T + Sync,
     ) -> Result<()> {
-        let (layer, context) = (&self.layers[level], budget.context);
+        let layer = &self.layers[level];
+        let context = budget.context;
         let [here, there, ..] = self.offsets.get(level..).unwrap_or(&[]) else {
             for (state, cell) in cells.iter_mut().enumerate() {
                 *cell = layer.from(state).fold(start, |so_far, (rank, target)| fold(so_far, next[target], rank));
@@ -254,7 +261,9 @@ impl Tables {
                 for row in (shared.lo[0]..).take(shared.length(0)) {
                     let from = &next[there.starts[target] + source.index([row, shared.lo[1]])..][..shared.length(1)];
                     let to = &mut table[window.index([row, shared.lo[1]])..][..from.len()];
-                    to.iter_mut().zip(from).for_each(|(to, &from)| *to = fold(*to, from, rank));
+                    for (to, &from) in to.iter_mut().zip(from) {
+                        *to = fold(*to, from, rank);
+                    }
                 }
             }
         };
@@ -271,7 +280,9 @@ impl Tables {
                 if batch.is_empty() {
                     break;
                 }
-                batch.drain(..).for_each(|(state, table)| fill(state, table));
+                for (state, table) in batch.drain(..) {
+                    fill(state, table);
+                }
             }
         };
         cmodel_work::threads::on_each(threads, work);

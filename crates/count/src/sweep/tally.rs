@@ -22,7 +22,8 @@ impl Tally {
     /// Makes sure that sums of so many cells, fewer than 2^30, fit. The ceiling becomes that of the sums.
     /// `spare` is memory to work in, which a new plane keeps.
     pub fn make_room(&mut self, addends: usize, spare: &mut Vec<u64>, budget: &mut Budget) -> Result<()> {
-        let (addends, cells) = (addends as u64, self.planes[0].len());
+        let addends = addends as u64;
+        let cells = self.planes[0].len();
         if self.ceiling.checked_mul(addends).is_none() {
             self.ceiling = self.planes.iter().flatten().fold(0, |all, cell| all | cell);
         }
@@ -65,10 +66,12 @@ impl<'a> Products<'a> {
     pub fn add(&mut self, first_a: usize, first_b: usize, length: usize) {
         for (i, a) in self.factors[0].planes.iter().enumerate() {
             for (j, b) in self.factors[1].planes.iter().enumerate() {
-                let (mut low, mut high) = (0, 0);
+                let mut low = 0;
+                let mut high = 0;
                 for (&a, &b) in a[first_a..][..length].iter().zip(&b[first_b..]) {
                     let product = u128::from(a) * u128::from(b);
-                    (low, high) = (low + u128::from(product as u64), high + (product >> 64));
+                    low += u128::from(product as u64);
+                    high += product >> 64;
                 }
                 self.digits[i + j] += low;
                 self.digits[i + j + 2] += high;

@@ -44,7 +44,8 @@ impl<'a> Tracker<'a> {
             Memory::Frontier(schedule) => schedule.levels().collect(),
             Memory::Measure(_) => vec![0, usize::MAX],
         };
-        let (first, last) = (levels.iter().min().unwrap_or(&0), levels.iter().max().unwrap_or(&0));
+        let first = levels.iter().min().unwrap_or(&0);
+        let last = levels.iter().max().unwrap_or(&0);
         Tracker { first: *first, last: *last, memory }
     }
 
@@ -64,7 +65,8 @@ impl<'a> Tracker<'a> {
             &Memory::Flag { at_most_one, at_least_one, .. } => Signature::Flag { at_most_one, at_least_one },
             Memory::Sum { stages, wants_inside } => {
                 let (lo, hi) = stages[0].bounds;
-                let (has_floor, has_ceiling) = (lo > 0, hi < stages[0].total);
+                let has_floor = lo > 0;
+                let has_ceiling = hi < stages[0].total;
                 let slack = if has_floor && has_ceiling { hi - lo } else { 0 };
                 Signature::Sum { has_floor, has_ceiling, slack, wants_inside: *wants_inside }
             }

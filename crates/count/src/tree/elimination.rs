@@ -76,9 +76,13 @@ impl<'a> Elimination<'a> {
             bits: vars.iter().map(|&var| (flat.domain(var).size() as f64).log2()).collect(),
             must_wait: vars.iter().map(|var| projects && flat.vars[var.index()].role == Role::Shown).collect(),
         };
-        scopes.iter().for_each(|scope| primal.join_all(scope));
+        for scope in scopes.iter() {
+            primal.join_all(scope);
+        }
         let mut priorities: Vec<_> = (0..vars.len()).map(|var| primal.priority(var)).collect();
-        let (mut queue, mut gone, mut log_work) = (BTreeSet::from_iter(priorities.clone()), Vec::new(), 0.0);
+        let mut queue = BTreeSet::from_iter(priorities.clone());
+        let mut gone = Vec::new();
+        let mut log_work = 0.0;
         while let Some((.., var)) = queue.pop_first() {
             let bits = primal.table_bits(var);
             if bits > most_bits.min(MOST_BITS) || primal.neighbours[var].len() > MOST_NEIGHBOURS {
@@ -101,7 +105,9 @@ impl<'a> Elimination<'a> {
         }
         gone.reverse();
         let mut numbers = vec![0; vars.len()];
-        gone.iter().enumerate().for_each(|(number, (var, _))| numbers[*var] = number);
+        for (number, (var, _)) in gone.iter().enumerate() {
+            numbers[*var] = number;
+        }
         let mut buckets: Vec<Bucket> = Vec::new();
         for (number, (var, around)) in gone.iter().enumerate() {
             let context: Vec<usize> = around.iter().map(|&other| numbers[other]).collect();

@@ -94,14 +94,17 @@ impl Tree {
         assignment: &mut Assignment,
         budget: &mut Budget,
     ) -> Result<Vec<(usize, Vec<u64>)>> {
-        let (bucket, nodes) = (&elimination.buckets[at], &self.nodes);
-        let (fan, children) = (nodes[at].values.len(), &bucket.children);
+        let bucket = &elimination.buckets[at];
+        let nodes = &self.nodes;
+        let fan = nodes[at].values.len();
+        let children = &bucket.children;
         let checks: usize = bucket.constraints.iter().map(|constraint| constraint.vars().count()).sum();
         let digits: usize = children.iter().map(|&child| 8 + elimination.buckets[child].context.len()).sum();
         budget.spend(100 + states.len() * (4 * bucket.context.len() + fan * (TICKS_PER_CHECK * checks + digits)))?;
         budget.fit(states.len() * fan * (4 + 28 * children.len()))?;
         let mut interners: Vec<Interner> = children.iter().map(|_| Interner::new(1, 0)).collect();
-        let (mut starts, mut edges) = (vec![0], Vec::new());
+        let mut starts = vec![0];
+        let mut edges = Vec::new();
         for (number, &state) in states.iter().enumerate() {
             if number % 4096 == 0 {
                 budget.context.check_interrupt()?;
@@ -129,20 +132,26 @@ impl Tree {
         // Each state will also have a count.
         budget.hold(4 * edges.len() + 64 * states.len())?;
         budget.widest = budget.widest.max(states.len());
-        (self.nodes[at].starts, self.nodes[at].edges) = (starts, edges);
+        self.nodes[at].starts = starts;
+        self.nodes[at].edges = edges;
         Ok(children.iter().copied().zip(interners.into_iter().map(Interner::into_states)).collect())
     }
 
     /// Keeps at most so many edges of each state, of those that can be completed. Its children must have been pruned.
     fn prune(&mut self, at: usize, most: usize) {
-        let (node, mut starts, mut edges) = (&self.nodes[at], vec![0], Vec::new());
+        let node = &self.nodes[at];
+        let mut starts = vec![0];
+        let mut edges = Vec::new();
         let is_alive =
             |&edge: &usize| node.targets(edge).all(|(child, state)| !self.nodes[child].edges_of(state).is_empty());
         for state in 0..node.states() {
-            node.edges_of(state).filter(is_alive).take(most).for_each(|edge| edges.extend(node.entry(edge)));
+            for edge in node.edges_of(state).filter(is_alive).take(most) {
+                edges.extend(node.entry(edge));
+            }
             starts.push(edges.len() / (1 + node.children.len()));
         }
-        (self.nodes[at].starts, self.nodes[at].edges) = (starts, edges);
+        self.nodes[at].starts = starts;
+        self.nodes[at].edges = edges;
     }
 }
 
@@ -156,7 +165,8 @@ struct Assignment {
 
 impl Assignment {
     fn set(&mut self, at: usize, node: &Node, rank: usize) {
-        (self.ranks[at], self.values[node.var.index()]) = (rank, node.values[rank]);
+        self.ranks[at] = rank;
+        self.values[node.var.index()] = node.values[rank];
     }
 
     fn meets(&self, constraints: &[&Constraint]) -> bool {

@@ -36,7 +36,8 @@ impl Tree {
         }
         // Counted up from the least, no partial sum can come back under the ceiling.
         let least = flat.bounds(measure).0;
-        let (ceiling, mut counts) = (ceiling - least, vec![Vec::<Distribution>::new(); self.nodes.len()]);
+        let ceiling = ceiling - least;
+        let mut counts = vec![Vec::<Distribution>::new(); self.nodes.len()];
         for (at, node) in self.nodes.iter().enumerate().rev() {
             let weights = excesses(term_of(measure, node.var), &node.values);
             for state in 0..node.states() {
@@ -47,7 +48,9 @@ impl Tree {
                         budget.spend(20 * product.0.len() * counts[child][state].0.len() / budget.discount)?;
                         product = product.times(&counts[child][state], ceiling, budget.context)?;
                     }
-                    product.0.into_iter().for_each(|(value, count)| sum.add(value, count));
+                    for (value, count) in product.0 {
+                        sum.add(value, count);
+                    }
                 }
                 budget.hold(sum.bytes())?;
                 counts[at].push(sum);
@@ -75,7 +78,9 @@ impl Tree {
         for (at, node) in self.nodes.iter().enumerate().skip(first) {
             let edge = choose(at, states[at]);
             values[node.var.index()] = node.values[node.rank(edge)];
-            node.targets(edge).for_each(|(child, state)| states[child] = state);
+            for (child, state) in node.targets(edge) {
+                states[child] = state;
+            }
         }
     }
 }
@@ -120,7 +125,9 @@ impl Structure for Tree {
                 let outside = solutions / &ways[at][state];
                 for edge in node.edges_of(state) {
                     let share = &outside * ways_through(node, edge, &ways);
-                    node.targets(edge).for_each(|(child, state)| passing[child][state] += &share);
+                    for (child, state) in node.targets(edge) {
+                        passing[child][state] += &share;
+                    }
                     marginal.add(node.values[node.rank(edge)].into(), share);
                 }
             }
@@ -178,14 +185,16 @@ impl Drawer for TreeDrawer {
             return false;
         }
         self.tree.descend(0, &mut vec![0; self.ways.len()], values, |at, state| {
-            let (node, mut number) = (&self.tree.nodes[at], random.below(&self.ways[at][state]));
+            let node = &self.tree.nodes[at];
+            let mut number = random.below(&self.ways[at][state]);
             let mut edge = node.starts[state];
             loop {
                 let ways = ways_through(node, edge, &self.ways);
                 if number < ways {
                     return edge;
                 }
-                (number, edge) = (number - ways, edge + 1);
+                number -= ways;
+                edge += 1;
             }
         });
         true

@@ -141,7 +141,8 @@ fn judge_plan<'a>(
     };
     let (step, sentence, fault) = match verdict {
         Err(PlanFault::Step(Fault::Domain(cell))) => {
-            let (choices, value) = (&plan.actions[steps[done].action].choices, steps[done].choices[cell]);
+            let choices = &plan.actions[steps[done].action].choices;
+            let value = steps[done].choices[cell];
             let why = kind(puzzle).why_not_chosen(cell, value).unwrap_or_else(|| outside(puzzle, choices, cell, value));
             (Some(done + 1), format!("{} is not allowed: {why}", told(done + 1)), None)
         }

@@ -89,7 +89,8 @@ impl Reader<'_> {
             ([only], Content::List(_)) => self.value(&only.layout, node, &mut values)?,
             _ => values = self.values(&given, node)?,
         }
-        let (mut values, mut shown) = (values.into_iter(), Vec::new());
+        let mut values = values.into_iter();
+        let mut shown = Vec::new();
         for item in &model.shown {
             let is_given = is_given(&item);
             shown.extend((0..item.layout.size()).map(|_| if is_given { values.next().flatten() } else { None }));
@@ -98,7 +99,8 @@ impl Reader<'_> {
     }
 
     fn values(&self, items: &[Item], node: &Node) -> Result<Vec<Option<i64>>> {
-        let (entries, mut values) = (node.entries("`name: value` for each variable")?, Vec::new());
+        let entries = node.entries("`name: value` for each variable")?;
+        let mut values = Vec::new();
         let given: rustc_hash::FxHashMap<&str, &Node> =
             entries.iter().map(|(key, value)| (key.as_str(), value)).collect();
         let names: rustc_hash::FxHashSet<&str> = items.iter().map(|item| item.name.as_str()).collect();
@@ -186,8 +188,8 @@ impl Reader<'_> {
                 || error(name.span, format!("unknown action `{}`", name.as_str())).suggest(name.as_str(), names());
             names().position(|known| known == name.as_str()).ok_or_else(unknown)
         })?;
-        let (items, nothing) =
-            (&plan.actions[action].choices.items, Node { span: node.span, content: Content::Map([].into()) });
+        let items = &plan.actions[action].choices.items;
+        let nothing = Node { span: node.span, content: Content::Map([].into()) };
         let choices = choices.unwrap_or(&nothing);
         let choices = kind(self.puzzle)
             .read_choices(choices)

@@ -57,7 +57,8 @@ pub fn is_sheet(puzzle: &Puzzle, sources: &Sources, file: Span) -> bool {
 }
 
 pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: bool) -> Result<Vec<Answer>> {
-    let (rows, reader) = (table::all_rows(sources, file)?, Reader { enums: &puzzle.enums, is_partial });
+    let rows = table::all_rows(sources, file)?;
+    let reader = Reader { enums: &puzzle.enums, is_partial };
     let answers = match &puzzle.body {
         Body::Plan(plan) => reader.plans(plan, &rows)?,
         Body::Model(model) => {
@@ -138,7 +139,8 @@ impl Reader<'_> {
         let top = top.ok_or_else(|| {
             error(start, "this table has no header").help("`cmodel solve --format csv` shows what one looks like")
         })?;
-        let (header, columns) = (&rows[top], columns(&rows[top]));
+        let header = &rows[top];
+        let columns = columns(&rows[top]);
         for at in 0..width {
             let mut own = columns.iter().filter(|pair| pair.1 == at);
             match (own.next(), own.next()) {
@@ -153,7 +155,8 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        let (mut shown, mut is_given) = (vec![None; size], vec![false; matrix.rows.len()]);
+        let mut shown = vec![None; size];
+        let mut is_given = vec![false; matrix.rows.len()];
         for row in &rows[top + 1..] {
             if let Some(scalar) = scalars.iter().find(|scalar| row.len() == 2 && row[0].text == scalar.name) {
                 shown[scalar.rows[0][0].0] = self.cell(scalar.rows[0][0].1, row, 1, &scalar.name)?;
@@ -205,13 +208,15 @@ impl Reader<'_> {
         else {
             return Ok(Vec::new());
         };
-        let (header, numbers) = (&rows[top], column_of(&rows[top][..actions], "plan"));
+        let header = &rows[top];
+        let numbers = column_of(&rows[top][..actions], "plan");
         let heads = choice_heads(plan, self.enums);
         let column = |head: &String| {
             column_of(&header[actions + 1..], head).map(|at| actions + 1 + at).filter(|_| heads.contains(head))
         };
         let step = |row: &Vec<Cell>| -> Result<Step> {
-            let (Cell { text, span }, names) = (&row[actions], plan.actions.iter().map(|action| action.name.as_str()));
+            let Cell { text, span } = &row[actions];
+            let names = plan.actions.iter().map(|action| action.name.as_str());
             let unknown = || error(*span, format!("unknown action `{text}`")).suggest(text, names.clone());
             let exact = names.clone().position(|name| name == unguarded(text));
             let action = exact.or_else(|| printed_as(names.clone(), text)).ok_or_else(unknown)?;

@@ -127,7 +127,8 @@ pub struct Place {
 
 impl Place {
     pub(super) fn new(span: Span, sources: &Sources) -> Place {
-        let (start, length) = (sources.place(span), sources.text(span).chars().count());
+        let start = sources.place(span);
+        let length = sources.text(span).chars().count();
         Place { file: start.file.to_owned(), line: start.line, column: start.column, length }
     }
 }

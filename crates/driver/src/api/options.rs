@@ -110,7 +110,8 @@ impl Options {
 
     /// Keeps only the plans of exactly so many steps.
     pub fn steps(mut self, steps: usize) -> Options {
-        (self.run.question.selection.least_steps, self.run.question.selection.most_steps) = (steps, Some(steps));
+        self.run.question.selection.least_steps = steps;
+        self.run.question.selection.most_steps = Some(steps);
         self
     }
 
@@ -159,7 +160,8 @@ impl Options {
     }
 
     pub(super) fn start(&self) -> Run {
-        let (mut run, monitor) = (self.run.clone(), self.monitor.as_ref().map_or_else(Monitor::new, Monitor::child));
+        let mut run = self.run.clone();
+        let monitor = self.monitor.as_ref().map_or_else(Monitor::new, Monitor::child);
         run.strategy.context.resources.interrupt = monitor.interrupt;
         run.strategy.context.progress = monitor.progress;
         run.strategy.context.ledger = Arc::default();

@@ -65,7 +65,8 @@ impl Source {
 
     /// Reads no more than is needed to tell that a file is past the limit on its size.
     pub fn read(name: impl Into<String>, reader: impl Read) -> io::Result<Source> {
-        let (name, mut bytes) = (name.into(), Vec::new());
+        let name = name.into();
+        let mut bytes = Vec::new();
         let limit = if is_flatzinc(&name) { FLATZINC_BYTES } else { FILE_BYTES };
         reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
         Ok(Source::new(name, bytes))
@@ -188,7 +189,8 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn outline(&self) -> String {
-        let (file, kind) = (self.file(), kind(self.file()));
+        let file = self.file();
+        let kind = kind(self.file());
         let mut outline = kind.outline(file);
         outline["kind"] = kind.summary(file).0.into();
         outline["objective"] = matches!(&file.body, Body::Model(model) if !model.ranking.is_empty()).into();

@@ -67,7 +67,8 @@ impl Report for Repair {
             let result = json!({"give_up": self.is_needless.then_some([0; 0]), "status": status, "complete": true});
             return confirmed_line(result, self.confirmed_by);
         };
-        let (file, is_complete) = (rest.puzzle.file(), self.error.is_none());
+        let file = rest.puzzle.file();
+        let is_complete = self.error.is_none();
         let cited: Value = self.given_up.iter().map(|cited| rules::json(file, &cited.rule, &cited.instance)).collect();
         let solution = solution::json(file, rest.puzzle.shapes(), rest.found());
         let result =

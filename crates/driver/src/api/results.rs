@@ -166,7 +166,8 @@ impl Solution {
 
 impl Report for Solution {
     fn to_text(&self, colour: bool) -> String {
-        let (file, style) = (self.puzzle.file(), Style { colour });
+        let file = self.puzzle.file();
+        let style = Style { colour };
         let wishes =
             self.broken_wishes().filter(|_| self.penalty().is_some()).map(|broken| wishes::text(file, style, &broken));
         solution::text(file, style, self.found()) + &wishes.unwrap_or_default()

@@ -68,7 +68,9 @@ impl Puzzle {
     pub fn so_far(&self, options: &Options, amount: Amount) -> (Option<Solution>, Outcome) {
         let notes = options.start().strategy.progress().notes().clone();
         let mut best = notes.incumbent.as_ref().map(|best| Solution::new(self, best.into()));
-        best.iter_mut().for_each(|best| best.note_broken_wishes(notes.incumbent.as_ref()));
+        for best in best.iter_mut() {
+            best.note_broken_wishes(notes.incumbent.as_ref());
+        }
         let facts = outcome::Outcome {
             broken: best.as_ref().and_then(|best| best.broken.clone()),
             found: best.is_some().into(),
@@ -92,7 +94,9 @@ impl Puzzle {
     pub fn solutions(&self, options: &Options) -> Solutions {
         let (sender, receiver) = mpsc::sync_channel(256);
         let monitor = options.monitor.as_ref().map_or_else(Monitor::new, Monitor::child);
-        let (puzzle, options, failure) = (self.clone(), options.clone().monitor(&monitor), sender.clone());
+        let puzzle = self.clone();
+        let options = options.clone().monitor(&monitor);
+        let failure = sender.clone();
         let lister = std::thread::Builder::new().spawn(move || {
             let listed = puzzle.work(&options, |run| {
                 let outcome = solving::solve_proved(puzzle.file(), run, &mut |found| {

@@ -33,7 +33,8 @@ fn restricted(measure: &Linear, vars: &[Var]) -> Linear {
 impl Strategy {
     /// The number of solutions with each value of the measure. Those that are listed on the way go through `digest`.
     pub fn count(&self, flat: &Flat, measure: &Linear, digest: impl Digest) -> Result<Distribution> {
-        let (mut counting, mut discount) = (Counting::new(self.compiler(flat), measure), 1);
+        let mut counting = Counting::new(self.compiler(flat), measure);
+        let mut discount = 1;
         // Until a solver has had a turn, nothing says that the model is too loose for it.
         let resume = |effort| counting.resume(effort, std::mem::replace(&mut discount, KNOBS.discount_for_merging));
         let mut diagram = DiagramTries::new(self, resume).resuming();
@@ -48,7 +49,8 @@ impl Strategy {
         if parts.len() > 1 || !free.is_empty() {
             return self.multiply(flat, (parts, free), measure, digest);
         }
-        let (mut listed, mut own) = (Distribution::default(), digest.clone());
+        let mut listed = Distribution::default();
+        let mut own = digest.clone();
         let scouted = self.scout(flat, &mut diagram, UNLIMITED, &mut |values| {
             own(values, &mut Vec::new())?;
             listed.add(measure.value(values), 1u8.into());
@@ -83,7 +85,8 @@ impl Strategy {
         }
         let engine = if cfg!(feature = "huub") { Engine::Huub } else { LEARNING };
         let mut list = || {
-            let (mut blocked, mut counts) = (self.decomposed(flat, engine.takes())?, Distribution::default());
+            let mut blocked = self.decomposed(flat, engine.takes())?;
+            let mut counts = Distribution::default();
             let mut solver = engine.start(self.encodings, &self.context)?;
             for found in 0..=KNOBS.few_solutions {
                 self.progress().saw(found);
@@ -144,7 +147,9 @@ impl Strategy {
             Engine::Propagate => KNOBS.ticks_per_propagated_solution,
             _ => KNOBS.ticks_per_blocked_solution,
         };
-        let (mut listed, mut counts, mut counted) = (0, Distribution::default(), None);
+        let mut listed = 0;
+        let mut counts = Distribution::default();
+        let mut counted = None;
         let with_measure = move |values: &[i64], record: &mut Vec<i64>| {
             digest(values, record)?;
             let value = measure.value(values);
@@ -192,7 +197,9 @@ impl Strategy {
         };
         let mut of_views = vec![Distribution::default(); views.len()];
         let _ = self.list(flat, digest, &mut |record| {
-            of_views.iter_mut().zip(record).for_each(|(counts, &value)| counts.add(value.into(), 1u8.into()));
+            for (counts, &value) in of_views.iter_mut().zip(record) {
+                counts.add(value.into(), 1u8.into());
+            }
             GO_ON
         })?;
         Ok(Shares { total, of_views })

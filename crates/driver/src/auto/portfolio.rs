@@ -120,7 +120,8 @@ impl Portfolio {
 
     fn try_reserves(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
         let mut reserves = self.reserves.take().map_or_else(|| self.call_up_reserves(flat), Ok)?;
-        let (mut verdict, mut at) = (Verdict::GaveUp, 0);
+        let mut verdict = Verdict::GaveUp;
+        let mut at = 0;
         while verdict == Verdict::GaveUp && at < reserves.len() {
             let (reasoner, solver) = &mut reserves[at];
             let Some(answer) = attempt(solver.solve(flat, assumptions, effort))? else {
@@ -168,7 +169,8 @@ impl Portfolio {
 
     /// This round's effort for propagation, and for clause learning.
     fn shares(&self, is_first: bool) -> (Ticks, Ticks) {
-        let (round, rounds_left) = (self.round, self.tree_size() / self.round);
+        let round = self.round;
+        let rounds_left = self.tree_size() / self.round;
         if is_first && self.lead >= 0 {
             (round, round)
         } else if self.propagation.as_ref().is_some_and(Propagation::is_diving) {
@@ -184,7 +186,8 @@ impl Portfolio {
     }
 
     fn one_round(&mut self, flat: &Flat, assumptions: &[Lit], is_first: bool) -> Result<Verdict> {
-        let (round, (for_propagation, for_learning)) = (self.round, self.shares(is_first));
+        let round = self.round;
+        let (for_propagation, for_learning) = self.shares(is_first);
         // Encoding can cost more than the whole search does. It counts as the learner's effort, and propagation has
         // its own share of that beforehand.
         let head_start_due =
@@ -259,7 +262,8 @@ impl Solver for Portfolio {
             self.vars_seen = flat.vars.len();
             self.propagation.take_if(|_| !suits_propagation(flat));
         }
-        let (least, mut spent) = (KNOBS.first_round + KNOBS.round_per_variable * flat.vars.len() as Ticks, 0);
+        let least = KNOBS.first_round + KNOBS.round_per_variable * flat.vars.len() as Ticks;
+        let mut spent = 0;
         self.round = self.round.min(effort).max(least);
         while spent < effort {
             let lead = self.lead;
@@ -291,7 +295,8 @@ mod tests {
     fn probes_balance_sums_in_which_ordered_search_is_lost() {
         const EFFORT: Ticks = 3_000_000;
         for seed in 0..3 {
-            let (flat, context) = (conformance::equations(seed, 60, 3), Context::default());
+            let flat = conformance::equations(seed, 60, 3);
+            let context = Context::default();
             assert_eq!(Propagation::new(context.interrupt()).solve(&flat, &[], EFFORT), Ok(Verdict::GaveUp));
             let verdict = Portfolio::new(Forced::default(), &context).solve(&flat, &[], EFFORT).unwrap();
             assert!(matches!(verdict, Verdict::Model(values) if flat.holds(&values)), "seed {seed}");

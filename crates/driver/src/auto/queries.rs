@@ -72,7 +72,8 @@ impl Strategy {
         }
         let is_lazy = self.finds_by_minimising(flat);
         let strategy = Strategy { backend: if is_lazy { Backend::Huub } else { self.backend }, ..self.aside() };
-        let (flat, mut solver) = (strategy.for_solvers(flat)?, strategy.solver()?);
+        let flat = strategy.for_solvers(flat)?;
+        let mut solver = strategy.solver()?;
         steer(values, wanted, batch, questions, &mut |lits| match solver.solve(&flat, lits, KNOBS.steering_question)? {
             Verdict::Model(values) => Ok(Some(values)),
             Verdict::Unsatisfiable | Verdict::GaveUp => Ok(None),
@@ -121,7 +122,9 @@ impl Strategy {
 
     /// Gives `sink` the record of each solution, once.
     pub fn list(&self, flat: &Flat, digest: impl Digest, sink: Sink<[i64]>) -> Result<Flow> {
-        let (mut early, mut record, mut own) = (FxHashSet::default(), Vec::new(), digest.clone());
+        let mut early = FxHashSet::default();
+        let mut record = Vec::new();
+        let mut own = digest.clone();
         let mut diagram = DiagramTries::new(self, |effort| self.compiler(flat).listing(effort, true));
         let scouted = self.scout(flat, &mut diagram, KNOBS.longest_diagram_for_listing, &mut |values| {
             record.clear();

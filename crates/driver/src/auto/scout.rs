@@ -72,7 +72,9 @@ impl Strategy {
         diagram: &mut DiagramTries<F>,
         found: Sink<[i64]>,
     ) -> Result<Option<Scouted<T>>> {
-        let (mut blocked, mut seen, mut effort) = (Cow::Borrowed(flat), 0, self.limited(KNOBS.first_scouting));
+        let mut blocked = Cow::Borrowed(flat);
+        let mut seen = 0;
+        let mut effort = self.limited(KNOBS.first_scouting);
         while seen < KNOBS.scouted_solutions {
             let built = match solver.solve(&blocked, &[], effort) {
                 Ok(Verdict::Unsatisfiable) => return Ok(Some(Scouted::Exhausted)),

@@ -65,15 +65,19 @@ impl Figure {
 
     pub fn place(&mut self, part: &Figure, [x, y]: [f64; 2]) {
         put!(self.body, "\n<g transform=\"translate({x:.1} {y:.1})\">{}</g>", part.body);
-        (self.width, self.height) = (self.width.max(x + part.width), self.height.max(y + part.height));
+        self.width = self.width.max(x + part.width);
+        self.height = self.height.max(y + part.height);
     }
 
     /// In rows of so many.
     pub fn tiled(parts: &[Figure], columns: usize, gap: f64) -> Figure {
-        let (mut all, pitch) = (Figure::default(), parts.iter().map(|part| part.width).fold(0.0, f64::max) + gap);
+        let mut all = Figure::default();
+        let pitch = parts.iter().map(|part| part.width).fold(0.0, f64::max) + gap;
         for (number, row) in parts.chunks(columns.max(1)).enumerate() {
             let top = if number == 0 { 0.0 } else { all.height + gap };
-            row.iter().zip(0..).for_each(|(part, column)| all.place(part, [f64::from(column) * pitch, top]));
+            for (part, column) in row.iter().zip(0..) {
+                all.place(part, [f64::from(column) * pitch, top]);
+            }
         }
         all
     }
@@ -83,11 +87,9 @@ impl Figure {
     }
 
     pub fn document(&self, puzzle: &Puzzle) -> String {
-        let (width, height, title) = (
-            (self.width + 32.0).ceil(),
-            (self.height + 32.0).ceil(),
-            escaped(puzzle.name.as_deref().unwrap_or("cmodel")),
-        );
+        let width = (self.width + 32.0).ceil();
+        let height = (self.height + 32.0).ceil();
+        let title = escaped(puzzle.name.as_deref().unwrap_or("cmodel"));
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"-16 -16 {width} {height}\" font-family=\"sans-serif\" role=\"img\">\n\
              <title>{title}</title>\n<rect x=\"-16\" y=\"-16\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>{}\n</svg>\n",

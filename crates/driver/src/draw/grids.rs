@@ -36,20 +36,20 @@ fn cells(grid: &Grid, enums: &[Enum], shown: &dyn Fn(usize) -> Shown, shares: Op
             (0..count).map(|at| cmodel_model::typed::Axis::label(axis, at, enums)).collect()
         })
     };
-    let (across, down) =
-        (names(grid.axes.last(), grid.columns()), names(grid.axes.iter().rev().nth(1), grid.rows.len()));
+    let across = names(grid.axes.last(), grid.columns());
+    let down = names(grid.axes.iter().rev().nth(1), grid.rows.len());
     let widest =
         |words: &mut dyn Iterator<Item = String>| words.map(|word| text_width(&word, 14.0) + 10.0).fold(0.0, f64::max);
     let width = widest(&mut grid.rows.iter().flatten().filter_map(word).chain(across.clone())).max(HEIGHT);
-    let (left, top) = (widest(&mut down.iter().cloned()), if across.is_empty() { 0.0 } else { 20.0 });
+    let left = widest(&mut down.iter().cloned());
+    let top = if across.is_empty() { 0.0 } else { 20.0 };
     let mut figure = Figure::new(left + width * grid.columns() as f64, top + HEIGHT * grid.rows.len() as f64);
-    across
-        .iter()
-        .zip(0..)
-        .for_each(|(name, column)| figure.label([left + width * (f64::from(column) + 0.5), 9.0], 12.0, INK, name));
-    down.iter()
-        .zip(0..)
-        .for_each(|(name, row)| figure.label([left / 2.0, top + HEIGHT * (f64::from(row) + 0.5)], 12.0, INK, name));
+    for (name, column) in across.iter().zip(0..) {
+        figure.label([left + width * (f64::from(column) + 0.5), 9.0], 12.0, INK, name);
+    }
+    for (name, row) in down.iter().zip(0..) {
+        figure.label([left / 2.0, top + HEIGHT * (f64::from(row) + 0.5)], 12.0, INK, name);
+    }
     for (row, cells) in (0..).zip(&grid.rows) {
         for (column, cell) in (0..).zip(cells) {
             let frame = [left + width * f64::from(column), top + HEIGHT * f64::from(row), width, HEIGHT];
@@ -64,9 +64,9 @@ fn cells(grid: &Grid, enums: &[Enum], shown: &dyn Fn(usize) -> Shown, shares: Op
             if shown(cell.0) == Shown::Unknown {
                 open_cell(&mut figure, frame, shares.map(|shares| shares[cell.0]));
             }
-            word(cell)
-                .iter()
-                .for_each(|word| figure.label([frame[0] + width / 2.0, frame[1] + HEIGHT / 2.0], 14.0, INK, word));
+            for word in word(cell).iter() {
+                figure.label([frame[0] + width / 2.0, frame[1] + HEIGHT / 2.0], 14.0, INK, word);
+            }
         }
     }
     figure

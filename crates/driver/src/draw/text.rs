@@ -28,13 +28,15 @@ impl Style {
     /// Lines up columns by their width on screen. `to_right` says which columns are aligned that way.
     pub fn table(self, rows: &[Vec<Cell>], indent: &str, gap: &str, to_right: impl Fn(usize) -> bool) -> String {
         let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
-        rows.iter()
-            .for_each(|row| row.iter().zip(&mut widths).for_each(|(cell, width)| *width = cell.0.width().max(*width)));
+        for row in rows.iter() {
+            row.iter().zip(&mut widths).for_each(|(cell, width)| *width = cell.0.width().max(*width));
+        }
         let mut text = String::new();
         for row in rows {
             text += indent;
             for (column, (cell, attributes)) in row.iter().enumerate() {
-                let (padding, cell) = (" ".repeat(widths[column] - cell.width()), self.paint(cell, attributes));
+                let padding = " ".repeat(widths[column] - cell.width());
+                let cell = self.paint(cell, attributes);
                 text.extend(if to_right(column) { [&padding, &cell, gap] } else { [&cell, &padding, gap] });
             }
             text.truncate(text.trim_end_matches(' ').len());

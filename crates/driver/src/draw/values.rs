@@ -66,8 +66,11 @@ pub fn grids(items: &[Item], enums: &[Enum]) -> Vec<Grid> {
             walk(format!("{name}[{}]", axis.label(at, enums)), part, enums, next, grids);
         }
     }
-    let (mut next, mut all) = (0, Vec::new());
-    items.iter().for_each(|item| walk(item.name.clone(), &item.layout, enums, &mut next, &mut all));
+    let mut next = 0;
+    let mut all = Vec::new();
+    for item in items.iter() {
+        walk(item.name.clone(), &item.layout, enums, &mut next, &mut all);
+    }
     all
 }
 
@@ -91,7 +94,8 @@ pub fn text(items: &[Item], enums: &[Enum], style: Style, shown: &dyn Fn(usize) 
     };
     let mut text = if items.is_empty() { "(no variables)\n".to_owned() } else { String::new() };
     for grid in grids(items, enums) {
-        let (name, label) = (style.paint(&grid.name, BOLD), |axis: Axis, at| (axis.label(at, enums), DIM));
+        let name = style.paint(&grid.name, BOLD);
+        let label = |axis: Axis, at| (axis.label(at, enums), DIM);
         let words = || {
             grid.rows[0]
                 .iter()
@@ -113,7 +117,9 @@ pub fn text(items: &[Item], enums: &[Enum], style: Style, shown: &dyn Fn(usize) 
             [down, across, ..] => {
                 let mut rows: Vec<Vec<Cell>> = grid.rows.iter().map(|row| row.iter().map(mark).collect()).collect();
                 if grid.is_labelled() {
-                    rows.iter_mut().enumerate().for_each(|(at, row)| row.insert(0, label(down, at)));
+                    for (at, row) in rows.iter_mut().enumerate() {
+                        row.insert(0, label(down, at));
+                    }
                     rows.insert(
                         0,
                         [plain("")].into_iter().chain((0..grid.columns()).map(|at| label(across, at))).collect(),

@@ -44,9 +44,12 @@ fn liftable(plan: &Plan) -> Vec<Arc<Rule>> {
 }
 
 fn without(plan: &Plan, lifted: &[Arc<Rule>]) -> Plan {
-    let (mut plan, stays) = (plan.clone(), |constraint: &Constraint| !lifted.contains(&constraint.rule));
+    let mut plan = plan.clone();
+    let stays = |constraint: &Constraint| !lifted.contains(&constraint.rule);
     plan.always.retain(stays);
-    plan.actions.iter_mut().for_each(|action| action.when.retain(stays));
+    for action in plan.actions.iter_mut() {
+        action.when.retain(stays);
+    }
     plan
 }
 
@@ -67,8 +70,8 @@ impl Blocked {
         if run.question.selection.most_steps.is_some() {
             self.shortest = shortest(plan, Selection::default(), run)?;
         }
-        let (mut rules, length) =
-            (liftable(plan), |lifted: &[Arc<Rule>]| shortest(&without(plan, lifted), run.question.selection, run));
+        let mut rules = liftable(plan);
+        let length = |lifted: &[Arc<Rule>]| shortest(&without(plan, lifted), run.question.selection, run);
         for rule in &rules {
             self.rules.extend(length(std::slice::from_ref(rule))?.map(|steps| (rule.clone(), steps)));
         }
@@ -83,7 +86,8 @@ impl Blocked {
                 None => rules.insert(at, kept),
             }
         }
-        (self.rules, self.together) = (rules.into_iter().map(|rule| (rule, steps)).collect(), true);
+        self.rules = rules.into_iter().map(|rule| (rule, steps)).collect();
+        self.together = true;
         Ok(())
     }
 }

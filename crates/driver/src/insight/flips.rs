@@ -55,7 +55,9 @@ impl<'a> Flipper<'a> {
         let constraints = model.constraints.iter().map(|constraint| constraint.expr);
         let fixed = constraints.chain(model.ranking.objectives.iter().map(|objective| objective.expr));
         let mut is_fixed = vec![false; size];
-        fixed.clone().for_each(|expr| is_fixed[expr.0 as usize] = true);
+        for expr in fixed.clone() {
+            is_fixed[expr.0 as usize] = true;
+        }
         let schedule = model.exprs.schedule(fixed.chain(model.shown_values.iter().copied()), &mut vec![false; size]);
         let mut leaves = vec![Vec::new(); first.len()];
         let mut parents = vec![Vec::new(); size];
@@ -63,7 +65,9 @@ impl<'a> Flipper<'a> {
             if let Op::Cell(cell) = model.exprs[expr].op {
                 leaves[cell as usize].push(expr);
             }
-            model.exprs[expr].args.iter().for_each(|arg| parents[arg.0 as usize].push(expr));
+            for arg in model.exprs[expr].args.iter() {
+                parents[arg.0 as usize].push(expr);
+            }
         }
         let mut evaluator = Evaluator::new(&model.exprs);
         evaluator.run(&schedule, first);
@@ -120,7 +124,9 @@ impl<'a> Flipper<'a> {
                 pending.extend(&self.parents[expr.0 as usize]);
             }
         }
-        cone.iter().for_each(|expr| self.is_seen[expr.0 as usize] = false);
+        for expr in cone.iter() {
+            self.is_seen[expr.0 as usize] = false;
+        }
         cone.sort_unstable();
         cone
     }
@@ -138,7 +144,9 @@ impl<'a> Flipper<'a> {
             if changed.clone().any(|expr| self.is_fixed[expr.0 as usize]) {
                 continue;
             }
-            changed.for_each(|expr| self.has_varied[expr.0 as usize] = true);
+            for expr in changed {
+                self.has_varied[expr.0 as usize] = true;
+            }
             if keeps {
                 return;
             }

@@ -80,8 +80,10 @@ pub fn generate(
         view: view.clone(),
         is_total: !model.exprs[expr].partial,
     };
-    let (sites, flat) = (cells().zip(views).map(site).collect(), strategy.for_solvers(&problem.flat)?.into_owned());
-    let (solver, random) = (strategy.solver_for_series()?, Rng::with_seed(seed));
+    let sites = cells().zip(views).map(site).collect();
+    let flat = strategy.for_solvers(&problem.flat)?.into_owned();
+    let solver = strategy.solver_for_series()?;
+    let random = Rng::with_seed(seed);
     let mut generator =
         Generator { model: &open, enums, problem: &problem, answer, sites, flat, solver, strategy, random };
     generator.run(clues, is_symmetric)
@@ -89,7 +91,8 @@ pub fn generate(
 
 /// The sets of sites that get their clues together: each alone, or with its image after a half turn.
 fn groups(clues: &Clues, is_symmetric: bool) -> Vec<Vec<usize>> {
-    let (mut groups, mut first) = (Vec::new(), 0);
+    let mut groups = Vec::new();
+    let mut first = 0;
     for cells in clues.grids.iter().map(|grid| grid.cells.len()) {
         let image = |at: usize| if is_symmetric { cells - 1 - at } else { at };
         for at in (0..cells).filter(|&at| at <= image(at)) {
@@ -210,7 +213,9 @@ impl Generator<'_> {
 
     fn clue_of_each_site(&self, groups: &[Vec<usize>], values: &[i64]) -> Vec<Option<i64>> {
         let mut all = vec![None; self.sites.len()];
-        groups.iter().flatten().for_each(|&site| all[site] = Some(self.sites[site].view.value(values) as i64));
+        for &site in groups.iter().flatten() {
+            all[site] = Some(self.sites[site].view.value(values) as i64);
+        }
         all
     }
 

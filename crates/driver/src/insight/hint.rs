@@ -94,7 +94,8 @@ fn opening(plan: &Plan, run: &Run) -> Result<Option<Opening>> {
         };
         let same = known.first.steps.iter().zip(&trace.steps).take_while(|(a, b)| a == b).count();
         if same < known.shared {
-            (known.second, known.shared) = (Some(trace.clone()), same);
+            known.second = Some(trace.clone());
+            known.shared = same;
         }
         if known.shared == 0 { ENOUGH } else { GO_ON }
     })?;
@@ -137,7 +138,8 @@ fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
     let consultant = strategy.consultant_for_backbone()?;
     let flat =
         if consultant.is_some() { strategy.for_solvers(&problem.flat)?.into_owned() } else { problem.flat.clone() };
-    let (mut asker, mut verifier) = (Asker { flat, consultant, strategy }, Verifier::new(model, &problem));
+    let mut asker = Asker { flat, consultant, strategy };
+    let mut verifier = Verifier::new(model, &problem);
     let Some(values) = asker.ask(&[])? else { return Ok(None) };
     let first = verifier.checked(&values)?;
     let mut shared = Backbone {
@@ -214,7 +216,9 @@ fn settle(
         shared.second.get_or_insert(other.shown);
         flipper.explore(other.cells, &mut open);
     }
-    open.iter().for_each(|&at| shared.forced[at] = true);
+    for &at in open.iter() {
+        shared.forced[at] = true;
+    }
     Ok(())
 }
 

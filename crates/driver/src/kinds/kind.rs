@@ -136,10 +136,9 @@ pub trait Kind {
             17.0 * lines.len() as f64 + 12.0,
         );
         figure.rectangle([0.0, 0.0, figure.width, figure.height], r##"fill="#f0f4f8""##);
-        lines
-            .iter()
-            .zip(0..)
-            .for_each(|(line, at)| figure.label([figure.width / 2.0, 14.5 + 17.0 * f64::from(at)], 13.0, INK, line));
+        for (line, at) in lines.iter().zip(0..) {
+            figure.label([figure.width / 2.0, 14.5 + 17.0 * f64::from(at)], 13.0, INK, line);
+        }
         figure
     }
 

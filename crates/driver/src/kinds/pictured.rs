@@ -61,7 +61,8 @@ impl<'a> Drawing<'a> {
 fn left_out(picture: &Picture, puzzle: &Puzzle, model: &Model, style: Style, shown: &dyn Fn(usize) -> Shown) -> String {
     let mut is_drawn = vec![false; model.exprs.size()];
     model.exprs.schedule(picture.exprs(), &mut is_drawn);
-    let (mut text, mut first) = (String::new(), 0);
+    let mut text = String::new();
+    let mut first = 0;
     let written = model.shown_as_written();
     for item in &model.shown {
         let own = &written[first..][..item.layout.size()];

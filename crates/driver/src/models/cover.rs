@@ -61,7 +61,8 @@ impl<'a> ExactCover<'a> {
         let exprs = &model.exprs;
         let has_shapes = model.constraints.iter().any(|constraint| matches!(exprs[constraint.expr].op, Op::Shaped(_)));
         (has_shapes && model.ranking.is_empty() && model.shown_values == exprs.cells()).then_some(())?;
-        let (mut domains, mut shapes) = (model.variables.domains.clone(), Vec::new());
+        let mut domains = model.variables.domains.clone();
+        let mut shapes = Vec::new();
         for node in model.constraints.iter().map(|constraint| constraint.expr) {
             match &exprs[node].op {
                 Op::Shaped(placements) => shapes.push((cells_with_value(exprs, &exprs[node].args)?, placements)),
@@ -71,10 +72,13 @@ impl<'a> ExactCover<'a> {
             }
         }
         // What is left of each domain when the shapes have taken their values. No two may take the same.
-        let (mut spare, mut placements) = (model.variables.domains.clone(), Vec::new());
+        let mut spare = model.variables.domains.clone();
+        let mut placements = Vec::new();
         for (item, ((value, cells), positions)) in (domains.len()..).zip(&shapes) {
             shapes.iter().filter(|((other, _), _)| other == value).nth(1).is_none().then_some(())?;
-            cells.iter().for_each(|&cell| spare[cell] = spare[cell].without(&Domain::single(*value)));
+            for &cell in cells.iter() {
+                spare[cell] = spare[cell].without(&Domain::single(*value));
+            }
             let placed = positions.iter().map(|positions| positions.iter().map(|&at| cells[at]).collect::<Vec<_>>());
             let fitting = placed.filter(|cells| cells.iter().all(|&cell| domains[cell].contains(*value)));
             placements.extend(fitting.map(|cells| Placement { value: *value, items: [cells, vec![item]].concat() }));
@@ -89,7 +93,9 @@ impl<'a> ExactCover<'a> {
         (words * placements.len() <= MOST_WORDS && shapes.len() <= MOST_SHAPES).then_some(())?;
         let mut masks = vec![0; words * placements.len()];
         for (mask, placement) in masks.chunks_mut(words).zip(&placements) {
-            placement.items.iter().for_each(|item| mask[item / 64] |= 1 << (item % 64));
+            for item in placement.items.iter() {
+                mask[item / 64] |= 1 << (item % 64);
+            }
         }
         Some(ExactCover { model, items, placements, masks, words })
     }
@@ -111,7 +117,9 @@ impl<'a> ExactCover<'a> {
             spent: 0,
         };
         let mut open = vec![0; self.words];
-        (0..self.items).for_each(|item| open[item / 64] |= 1 << (item % 64));
+        for item in 0..self.items {
+            open[item / 64] |= 1 << (item % 64);
+        }
         // A cell that belongs to no shape has its value from the start.
         for (number, Placement { value, items }) in self.placements.iter().enumerate() {
             match items[..] {
@@ -160,7 +168,9 @@ impl Search<'_> {
         self.spent += (self.tallies.len() + 4 * (self.live.len() - first)) as Ticks;
         self.tallies.fill(0);
         for &placement in &self.live[first..] {
-            self.cover.placements[placement as usize].items.iter().for_each(|&item| self.tallies[item] += 1);
+            for &item in self.cover.placements[placement as usize].items.iter() {
+                self.tallies[item] += 1;
+            }
         }
         let mut best = None;
         for (word, mut bits) in open.iter().copied().enumerate() {
@@ -179,14 +189,17 @@ impl Search<'_> {
         if self.tallies[item] == 0 {
             return GO_ON;
         }
-        let (cover, end) = (self.cover, self.live.len());
+        let cover = self.cover;
+        let end = self.live.len();
         for at in first..end {
-            let (mask, Placement { value, items }) =
-                (cover.mask(self.live[at]), &cover.placements[self.live[at] as usize]);
+            let mask = cover.mask(self.live[at]);
+            let Placement { value, items } = &cover.placements[self.live[at] as usize];
             if mask[item / 64] >> (item % 64) & 1 == 0 {
                 continue;
             }
-            items[..items.len() - 1].iter().for_each(|&cell| self.cells[cell] = *value);
+            for &cell in items[..items.len() - 1].iter() {
+                self.cells[cell] = *value;
+            }
             // Every placement is copied, and those that clash are overwritten, which needs no branch.
             self.live.resize(end + end - first, 0);
             let (old, new) = self.live.split_at_mut(end);
@@ -196,9 +209,13 @@ impl Search<'_> {
                 kept += usize::from(cover.mask(other).iter().zip(mask).fold(0, |shared, (a, b)| shared | a & b) == 0);
             }
             self.live.truncate(end + kept);
-            open.iter_mut().zip(mask).for_each(|(open, taken)| *open ^= taken);
+            for (open, taken) in open.iter_mut().zip(mask) {
+                *open ^= taken;
+            }
             proceed!(self.branch(end, open, sink));
-            open.iter_mut().zip(mask).for_each(|(open, taken)| *open ^= taken);
+            for (open, taken) in open.iter_mut().zip(mask) {
+                *open ^= taken;
+            }
             self.live.truncate(end);
         }
         GO_ON

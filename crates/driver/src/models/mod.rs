@@ -65,7 +65,8 @@ fn first_solution(model: &Model, grounded: Problem, strategy: &Strategy) -> Resu
             .map(|values| Verifier::new(model, &problem).checked(&values))
             .transpose();
     }
-    let (problem, mut found) = (presolved_for(grounded, strategy.takes_to_minimise(), strategy)?, None);
+    let problem = presolved_for(grounded, strategy.takes_to_minimise(), strategy)?;
+    let mut found = None;
     let aim = Aim { cost: &Linear::default(), decisions: &[], seed: 0, effort: UNLIMITED };
     strategy.minimise(&problem.flat, aim, None, &mut |news| {
         if let News::Better(values) = news {
@@ -114,7 +115,9 @@ pub fn one_solution(model: &Model, strategy: &Strategy, seed: Option<u64>, best:
     }
     if let (Some((seed, grounded)), Some(known)) = (to_vary, best) {
         *known = start::varied(model, grounded, known, seed, strategy)?;
-        strategy.progress().notes().incumbent.iter_mut().for_each(|best| *best = known.incumbent());
+        for best in strategy.progress().notes().incumbent.iter_mut() {
+            *best = known.incumbent();
+        }
     }
     Ok(())
 }
@@ -137,8 +140,8 @@ impl<'a> SolutionSet<'a> {
         if let Some(shard) = run.question.shard {
             problem = shard::narrow(&problem, shard, strategy.interrupt())?;
         }
-        let (scores, is_shard) =
-            (best.as_ref().map(|best| best.scores.clone()).unwrap_or_default(), run.question.shard.is_some());
+        let scores = best.as_ref().map(|best| best.scores.clone()).unwrap_or_default();
+        let is_shard = run.question.shard.is_some();
         Ok(SolutionSet { model, strategy, is_shard, problem, scores, symmetries })
     }
 

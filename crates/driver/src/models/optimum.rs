@@ -20,7 +20,9 @@ pub struct Optimiser<'a> {
 /// The variables behind the user's own, but for those that only hold the cost.
 pub fn decisions(model: &Model, problem: &Problem) -> Vec<Var> {
     let mut is_determined = vec![false; problem.cells.len()];
-    model.variables.determined.iter().for_each(|&cell| is_determined[cell] = true);
+    for &cell in model.variables.determined.iter() {
+        is_determined[cell] = true;
+    }
     let own = problem.cells.iter().zip(is_determined).filter(|cell| !cell.1);
     let mut vars: Vec<Var> = own.flat_map(|cell| &cell.0.terms).map(|term| term.var).collect();
     vars.retain(|&var| !problem.costs.iter().any(|cost| matches!(&cost.terms[..], [only] if only.var == var)));
@@ -54,10 +56,8 @@ impl<'a> Optimiser<'a> {
         }
         for (rank, objective) in objectives.iter().enumerate() {
             self.settle(rank, grounded.clone(), improved)?;
-            let (cost, optimum) = (
-                &grounded.costs[rank],
-                self.best.as_ref().map(|best| objective.sign() * i128::from(best.scores[rank])),
-            );
+            let cost = &grounded.costs[rank];
+            let optimum = self.best.as_ref().map(|best| objective.sign() * i128::from(best.scores[rank]));
             grounded = grounded.with(self.strategy.interrupt(), |builder| {
                 Ok(optimum.map_or(Formula::from(false), |at| builder.range(cost.clone(), at, at)))
             })?;
@@ -71,10 +71,12 @@ impl<'a> Optimiser<'a> {
         grounded: Problem,
         improved: &mut dyn FnMut(&Checked) -> Result<()>,
     ) -> Result<()> {
-        let (strategy, sign) = (self.strategy, self.model.ranking.objectives[rank].sign());
+        let strategy = self.strategy;
+        let sign = self.model.ranking.objectives[rank].sign();
         let problem = presolved_for(grounded, strategy.takes_to_minimise(), strategy)?;
         let start = self.best.as_ref().map(|best| flat_values(&problem, &best.cells, strategy)).transpose()?;
-        let (mut verifier, cost) = (Verifier::new(self.model, &problem), &problem.costs[rank]);
+        let mut verifier = Verifier::new(self.model, &problem);
+        let cost = &problem.costs[rank];
         let aim = Aim { cost, decisions: &decisions(self.model, &problem), seed: self.seed, effort: self.effort };
         strategy.minimise(&problem.flat, aim, start.as_deref(), &mut |news| {
             match news {
@@ -88,7 +90,9 @@ impl<'a> Optimiser<'a> {
                     return improved(self.best.insert(better));
                 }
             }
-            self.best.iter().for_each(|best| self.describe(best, rank));
+            for best in self.best.iter() {
+                self.describe(best, rank);
+            }
             Ok(())
         })
     }

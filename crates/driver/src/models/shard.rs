@@ -14,7 +14,8 @@ const MOST_LISTED: u128 = 4096;
 pub fn narrow(problem: &Problem, shard: Shard, interrupt: &Interrupt) -> Result<Problem> {
     let of = i128::from(shard.of);
     Ok(problem.with(interrupt, |builder| {
-        let (mut parts, mut combinations) = (Vec::new(), 1u128);
+        let mut parts = Vec::new();
+        let mut combinations = 1u128;
         for var in problem.shown.iter().filter_map(Linear::as_var) {
             let domain = builder.flat.domain(var).clone();
             if combinations >= COMBINATIONS * of as u128 {

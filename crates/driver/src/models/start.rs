@@ -49,12 +49,14 @@ pub fn nearest(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -> Res
 /// Another solution of the problem, in which the seed has picked a half of many domains.
 pub fn varied(model: &Model, grounded: Problem, known: &Checked, seed: u64, strategy: &Strategy) -> Result<Checked> {
     let problem = presolved_for(grounded, strategy.takes_to_minimise(), strategy)?;
-    let (mut random, mut vars) = (Rng::with_seed(seed), decisions(model, &problem));
+    let mut random = Rng::with_seed(seed);
+    let mut vars = decisions(model, &problem);
     vars.extend(problem.flat.open_vars(cmodel_encode::flat::Role::Shown));
     vars.sort_unstable();
     vars.dedup();
     random.shuffle(&mut vars);
-    let (mut halves, mut values) = (Vec::new(), Vec::new());
+    let mut halves = Vec::new();
+    let mut values = Vec::new();
     for var in vars {
         let domain = problem.flat.domain(var);
         let [middle, drawn] =

@@ -34,8 +34,8 @@ impl AStar {
     /// There can be a bound on the steps only if they are what counts.
     pub fn new(space: &Space, counts_steps: bool, most_steps: Option<usize>) -> AStar {
         let (weights, parents, open, is_closed) = Default::default();
-        let (ceiling, estimator) =
-            (most_steps.map_or(u64::MAX, |steps| steps as u64), Estimator::new(space, counts_steps));
+        let ceiling = most_steps.map_or(u64::MAX, |steps| steps as u64);
+        let estimator = Estimator::new(space, counts_steps);
         let mut search = AStar { counts_steps, ceiling, estimator, weights, parents, open, is_closed };
         if space.size() > 0 {
             search.reach(space, 0, [0, 0], None);
@@ -52,7 +52,8 @@ impl AStar {
         if weight >= self.weights[state as usize] {
             return;
         }
-        (self.weights[state as usize], self.parents.0[state as usize]) = (weight, parent);
+        self.weights[state as usize] = weight;
+        self.parents.0[state as usize] = parent;
         if let Some(bound) =
             self.estimator.bound(space, state).filter(|bound| weight[0].saturating_add(*bound) <= self.ceiling)
         {
@@ -66,7 +67,8 @@ impl AStar {
 
     /// Pauses once the space has more than so many states.
     pub fn resume(&mut self, space: &mut Space, most_states: usize) -> Result<Outcome> {
-        let (mut edges, mut expanded) = (Vec::new(), 0);
+        let mut edges = Vec::new();
+        let mut expanded = 0;
         while space.size() <= most_states {
             let Some(Reverse(([least, _], _, state))) = self.open.pop() else { return Ok(Outcome::NoPlan) };
             if std::mem::replace(&mut self.is_closed[state as usize], true) {

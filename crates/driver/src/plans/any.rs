@@ -97,8 +97,10 @@ pub fn any_plan(space: &mut Space) -> Result<Option<Vec<Step>>> {
         Box::new(DepthFirst { open: vec![0], is_seen: vec![true] }),
         Box::new(Beam::default()),
     ];
-    let (mut estimator, mut parents) = (Estimator::new(space, true), Parents(vec![None]));
-    let (mut edges, mut successors) = (Vec::new(), Vec::new());
+    let mut estimator = Estimator::new(space, true);
+    let mut parents = Parents(vec![None]);
+    let mut edges = Vec::new();
+    let mut successors = Vec::new();
     for turn in 0.. {
         let search = &mut searches[turn % 3];
         let Some(state) = search.next() else { break };

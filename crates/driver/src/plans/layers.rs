@@ -37,8 +37,10 @@ impl Layers {
     pub fn new(graph: &mut Graph, selection: Selection) -> Result<Layers> {
         let mut all = Layers { layers: Vec::new(), selection, best: None };
         // With no lower bound on the steps, a state is of no use where an earlier layer has it for less.
-        let (mut lightest, prunes) = (vec![0u64], selection.pick != Pick::All && selection.least_steps == 0);
-        let (mut layer, mut bytes) = (if graph.size() > 0 { vec![(0, 0)] } else { Vec::new() }, 0);
+        let mut lightest = vec![0u64];
+        let prunes = selection.pick != Pick::All && selection.least_steps == 0;
+        let mut layer = if graph.size() > 0 { vec![(0, 0)] } else { Vec::new() };
+        let mut bytes = 0;
         while !layer.is_empty() {
             let depth = all.layers.len();
             let ends = layer.iter().filter(|node| graph.is_goal(node.0) && depth >= selection.least_steps);
@@ -107,7 +109,8 @@ impl Layers {
     /// For the plans of one length, or of all. Without `keep`, only the total is left. One length is for listing,
     /// which never gets past 2^64 plans, so there the numbers stop at that and stay small.
     pub fn ways(&self, graph: &Graph, length: Option<usize>, keep: bool) -> Result<Ways> {
-        let (mut all, mut bytes): (Vec<Vec<BigUint>>, _) = (Vec::new(), 0);
+        let mut all: Vec<Vec<BigUint>> = Vec::new();
+        let mut bytes = 0;
         for (depth, layer) in self.layers.iter().enumerate().take(length.map_or(usize::MAX, |length| length + 1)).rev()
         {
             let ways = |&node: &(u32, u64)| match all.last() {
@@ -122,7 +125,8 @@ impl Layers {
             let capped = |ways: BigUint| if length.is_some() && ways.bits() > 64 { u64::MAX.into() } else { ways };
             let layer: Vec<BigUint> = layer.iter().map(ways).map(capped).collect();
             if !keep {
-                (all, bytes) = (Vec::new(), 0);
+                all = Vec::new();
+                bytes = 0;
             }
             bytes += layer.iter().map(|ways| 40 + ways.bits() as usize / 8).sum::<usize>();
             graph.fit(bytes)?;
@@ -134,17 +138,22 @@ impl Layers {
 
     /// The plans by the sum over their steps of what `adds` makes of each step's cost.
     pub fn count_by(&self, graph: &Graph, adds: impl Fn(i128) -> i128) -> Result<Distribution> {
-        let (mut arrivals, mut counts) = (vec![Distribution::single(0, 1u8.into())], Distribution::default());
+        let mut arrivals = vec![Distribution::single(0, 1u8.into())];
+        let mut counts = Distribution::default();
         for (depth, layer) in self.layers.iter().enumerate() {
             let mut next = vec![Distribution::default(); self.layers.get(depth + 1).map_or(0, Vec::len)];
             for (&node, arrived) in layer.iter().zip(arrivals) {
                 if self.is_end(graph, depth, node) {
-                    arrived.0.into_iter().for_each(|(value, ways)| counts.add(value, ways));
+                    for (value, ways) in arrived.0 {
+                        counts.add(value, ways);
+                    }
                     continue;
                 }
                 for (label, at) in self.onward(graph, depth, node) {
                     let step = adds(graph.labels[label as usize].1.into());
-                    arrived.0.iter().for_each(|(value, ways)| next[at].add(value + step, ways.clone()));
+                    for (value, ways) in arrived.0.iter() {
+                        next[at].add(value + step, ways.clone());
+                    }
                 }
             }
             graph.fit(2 * next.iter().map(Distribution::bytes).sum::<usize>())?;
@@ -155,7 +164,8 @@ impl Layers {
 
     /// The plan with this number, counting from 0 in the order of the steps.
     pub fn plan(&self, graph: &Graph, ways: &Ways, mut number: BigUint) -> Result<Vec<Step>> {
-        let (mut labels, mut node) = (Vec::new(), self.layers[0][0]);
+        let mut labels = Vec::new();
+        let mut node = self.layers[0][0];
         while !graph.is_goal(node.0) {
             let depth = labels.len();
             let is_here = |&(_, at): &(u32, usize)| {

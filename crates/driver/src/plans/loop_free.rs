@@ -12,9 +12,14 @@ pub type Visit<'v> = &'v mut dyn FnMut(&Graph, &[u32], i128) -> Result<Flow>;
 pub fn distances(graph: &Graph) -> Vec<u32> {
     let states = || 0..graph.size() as u32;
     let mut ends = vec![0; graph.size() + 1];
-    states().flat_map(|state| graph.edges(state)).for_each(|edge| ends[edge.target as usize + 1] += 1);
-    (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
-    let (mut sources, mut free) = (vec![0; ends[graph.size()]], ends.clone());
+    for edge in states().flat_map(|state| graph.edges(state)) {
+        ends[edge.target as usize + 1] += 1;
+    }
+    for at in 1..ends.len() {
+        ends[at] += ends[at - 1];
+    }
+    let mut sources = vec![0; ends[graph.size()]];
+    let mut free = ends.clone();
     for (state, edge) in states().flat_map(|state| graph.edges(state).iter().map(move |edge| (state, edge))) {
         sources[free[edge.target as usize]] = state;
         free[edge.target as usize] += 1;
@@ -68,8 +73,9 @@ impl DepthFirst<'_> {
         if !was_done {
             self.distances = distances(graph);
         }
-        let (mut path, mut labels, mut is_on_path) =
-            (vec![(0, graph.edges(0).iter(), 0)], Vec::new(), vec![false; graph.size()]);
+        let mut path = vec![(0, graph.edges(0).iter(), 0)];
+        let mut labels = Vec::new();
+        let mut is_on_path = vec![false; graph.size()];
         is_on_path[0] = true;
         while let Some((state, edges, cost)) = path.last_mut() {
             let Some(edge) = edges.next() else {
@@ -81,8 +87,8 @@ impl DepthFirst<'_> {
             };
             let Some(effort) = self.effort.checked_sub(1) else { return ENOUGH };
             self.effort = effort;
-            let (distance, cost) =
-                (self.distances[edge.target as usize], *cost + i128::from(graph.labels[edge.label as usize].1));
+            let distance = self.distances[edge.target as usize];
+            let cost = *cost + i128::from(graph.labels[edge.label as usize].1);
             if distance == FAR || is_on_path[edge.target as usize] || cost > self.ceiling.get() {
                 continue;
             }
@@ -112,8 +118,9 @@ impl DepthFirst<'_> {
 
 /// Visits the selected plans of the run's shard.
 pub fn each(graph: &mut Graph, selection: Selection, order: Order, visit: Visit) -> Result<Flow> {
-    let (least, most, ceiling) =
-        (selection.least_steps, selection.most_steps.unwrap_or(usize::MAX), &Cell::new(i128::MAX));
+    let least = selection.least_steps;
+    let most = selection.most_steps.unwrap_or(usize::MAX);
+    let ceiling = &Cell::new(i128::MAX);
     let effort = if let Order::Any { effort } = order { effort } else { UNLIMITED };
     let mut walk = DepthFirst {
         frontier: Frontier::new(graph),

@@ -123,7 +123,9 @@ impl<'a> Plans<'a> {
 
     /// Each plan once, the shortest first.
     pub fn list(&mut self, sink: Sink<Trace>) -> Result<Flow> {
-        let (run, selection, mut checker) = (self.run, self.selection, PlanChecker::new(self.plan));
+        let run = self.run;
+        let selection = self.selection;
+        let mut checker = PlanChecker::new(self.plan);
         let mut give = |steps: &[Step]| {
             run.strategy.context.check_interrupt()?;
             if run.question.shard.is_none_or(|shard| shard.holds_plan(steps)) {
@@ -145,7 +147,8 @@ impl<'a> Plans<'a> {
         let layers = Layers::new(graph, selection)?;
         for length in layers.lengths(graph) {
             let ways = layers.ways(graph, Some(length), true)?;
-            let (mut number, total) = (BigUint::ZERO, ways.total());
+            let mut number = BigUint::ZERO;
+            let total = ways.total();
             while number < total {
                 proceed!(give(&layers.plan(graph, &ways, number.clone())?));
                 number += 1u8;
@@ -160,7 +163,8 @@ impl<'a> Plans<'a> {
 
     /// Without a measure, all plans have the value 0.
     pub fn count_by(&mut self, measure: Option<PlanMeasure>) -> Result<Distribution> {
-        let (run, selection) = (self.run, self.selection);
+        let run = self.run;
+        let selection = self.selection;
         match (&mut self.graph, measure) {
             (Some(graph), _) if !layers::applies(self.plan, &selection) => {
                 return simple::count(graph, selection, measure);
@@ -173,7 +177,8 @@ impl<'a> Plans<'a> {
             }
             _ => {}
         }
-        let (mut counts, mut listed) = (Distribution::default(), 0);
+        let mut counts = Distribution::default();
+        let mut listed = 0;
         let _ = self.list(&mut |trace| {
             listed += 1;
             run.strategy.progress().saw(listed);
@@ -185,7 +190,9 @@ impl<'a> Plans<'a> {
 
     /// The sink says when it has had its draws.
     pub fn draw(&mut self, draws: u64, random: &mut Random, sink: Sink<Trace>) -> Result<Flow> {
-        let (selection, run, is_layered) = (self.selection, self.run, layers::applies(self.plan, &self.selection));
+        let selection = self.selection;
+        let run = self.run;
+        let is_layered = layers::applies(self.plan, &self.selection);
         if let Some(graph) = self.graph.as_mut().filter(|_| !is_layered) {
             let mut give = |steps: &[Step]| sink(&verify(&mut self.checker, selection, steps)?);
             if let Some(flow) = simple::draw(graph, selection, draws, random, &mut give)? {

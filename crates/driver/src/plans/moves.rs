@@ -57,17 +57,19 @@ impl<'a> Tried<'a> {
             needs.push(node.args.iter().map(|arg| needs[arg.0 as usize]).fold(own, usize::max));
         }
         let prepare = |action: &Action| {
-            let (mut stages, mut done) =
-                (vec![ChoiceLevel::default(); action.choices.domains.len() + 1], vec![false; needs.len()]);
+            let mut stages = vec![ChoiceLevel::default(); action.choices.domains.len() + 1];
+            let mut done = vec![false; needs.len()];
             let conditions = || action.when.iter().map(|condition| condition.expr);
-            plan.exprs
-                .schedule(conditions(), &mut done)
-                .into_iter()
-                .for_each(|expr| stages[needs[expr.0 as usize]].schedule.push(expr));
-            conditions().for_each(|expr| stages[needs[expr.0 as usize]].conditions.push(expr));
+            for expr in plan.exprs.schedule(conditions(), &mut done) {
+                stages[needs[expr.0 as usize]].schedule.push(expr);
+            }
+            for expr in conditions() {
+                stages[needs[expr.0 as usize]].conditions.push(expr);
+            }
             (stages, plan.exprs.schedule(action.effects.iter().map(|effect| effect.1).chain([action.cost]), &mut done))
         };
-        let (actions, step) = (plan.actions.iter().map(prepare).collect(), Step { action: 0, choices: Vec::new() });
+        let actions = plan.actions.iter().map(prepare).collect();
+        let step = Step { action: 0, choices: Vec::new() };
         Tried {
             plan,
             strategy,
@@ -80,13 +82,13 @@ impl<'a> Tried<'a> {
     }
 
     fn take(&mut self, action: usize, visit: Visit) -> Result<()> {
-        let (written, (state, choices)) = (&self.plan.actions[action], self.cells.split_at(self.plan.start.len()));
+        let written = &self.plan.actions[action];
+        let (state, choices) = self.cells.split_at(self.plan.start.len());
         self.evaluator.run(&self.actions[action].1, &self.cells);
         state.clone_into(&mut self.next);
-        written
-            .effects
-            .iter()
-            .for_each(|&(cell, value)| self.next[cell] = self.evaluator.value(value).unwrap_or(state[cell]));
+        for &(cell, value) in written.effects.iter() {
+            self.next[cell] = self.evaluator.value(value).unwrap_or(state[cell]);
+        }
         self.step.action = action;
         choices.clone_into(&mut self.step.choices);
         visit(&self.step, self.evaluator.value(written.cost).unwrap_or(0), &self.next)
@@ -135,8 +137,8 @@ struct Solved<'a> {
 impl Moves for Solved<'_> {
     fn from(&mut self, state: &[i64], visit: Visit) -> Result<()> {
         let options = UnrollingOptions { allow_repeats: true, track_cost: false };
-        let (mut unrolling, mut steps) =
-            (Unrolling::new(self.plan, state, options, self.strategy.interrupt())?, Vec::new());
+        let mut unrolling = Unrolling::new(self.plan, state, options, self.strategy.interrupt())?;
+        let mut steps = Vec::new();
         unrolling.extend()?;
         cmodel_encode::presolve::tighten(&mut unrolling.builder.flat, self.strategy.interrupt())?;
         let _ = self.strategy.list(&unrolling.builder.flat, whole, &mut |values| {

@@ -38,7 +38,9 @@ impl Layout {
 
     pub fn pack(&self, state: &[i64]) -> Vec<u64> {
         let mut key = vec![0; self.words];
-        state.iter().copied().enumerate().for_each(|fact| self.set(&mut key, fact));
+        for fact in state.iter().copied().enumerate() {
+            self.set(&mut key, fact);
+        }
         key
     }
 
@@ -69,7 +71,9 @@ impl Masks {
 
     #[inline]
     pub fn write(&self, key: &mut [u64]) {
-        self.0.iter().for_each(|&(word, mask, bits)| key[word] = key[word] & !mask | bits);
+        for &(word, mask, bits) in self.0.iter() {
+            key[word] = key[word] & !mask | bits;
+        }
     }
 }
 

@@ -53,7 +53,8 @@ impl Scale {
 
 /// A plan's shard follows from its first steps, so the plans after each such beginning are counted.
 fn in_shard(graph: &Graph, components: &mut Components, shard: Shard) -> Result<Distribution> {
-    let (mut counts, mut pending) = (Distribution::default(), vec![(vec![0], Vec::new())]);
+    let mut counts = Distribution::default();
+    let mut pending = vec![(vec![0], Vec::new())];
     while let Some((states, labels)) = pending.pop() {
         let last = states[labels.len()];
         graph.fit(0)?;
@@ -64,11 +65,9 @@ fn in_shard(graph: &Graph, components: &mut Components, shard: Shard) -> Result<
             );
         } else if shard.holds_plan(&graph.steps(labels.iter().copied())) {
             let so_far = components.weight(&labels);
-            components
-                .count_after(&states)?
-                .0
-                .into_iter()
-                .for_each(|(weight, count)| counts.add(so_far + weight, count));
+            for (weight, count) in components.count_after(&states)?.0 {
+                counts.add(so_far + weight, count);
+            }
         }
     }
     Ok(counts)
@@ -121,7 +120,8 @@ fn by_listing(
     effort: Ticks,
     value: &dyn Fn(usize, i128) -> i128,
 ) -> Result<Option<Distribution>> {
-    let (mut counts, mut listed) = (std::collections::BTreeMap::<i128, u64>::new(), 0);
+    let mut counts = std::collections::BTreeMap::<i128, u64>::new();
+    let mut listed = 0;
     let flow = loop_free::each(graph, selection, loop_free::Order::Any { effort }, &mut |graph, labels, cost| {
         listed += 1;
         graph.run.strategy.progress().saw(listed);

@@ -114,7 +114,8 @@ impl<'a> Space<'a> {
     }
 
     pub fn note_progress(&self, none_within: Option<usize>) {
-        let (progress, seen) = (self.run.strategy.progress(), grouped(self.size()));
+        let progress = self.run.strategy.progress();
+        let seen = grouped(self.size());
         progress.note("states", self.size());
         progress.note("states expanded", self.expanded);
         progress.notes().activity = Some(format!("{seen} states"));

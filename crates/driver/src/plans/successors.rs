@@ -51,7 +51,8 @@ fn rarest(plan: &Plan, operator: &Operator) -> Option<Fact> {
 }
 
 fn shared_schedule(grounded: &Grounded) -> Vec<Expr> {
-    let (mut scheduler, mut users) = (Scheduler::new(&grounded.exprs), FxHashMap::<Expr, usize>::default());
+    let mut scheduler = Scheduler::new(&grounded.exprs);
+    let mut users = FxHashMap::<Expr, usize>::default();
     for expr in grounded.operators.iter().flat_map(|operator| scheduler.schedule(operator.exprs())) {
         *users.entry(expr).or_default() += 1;
     }
@@ -64,16 +65,23 @@ fn shared_schedule(grounded: &Grounded) -> Vec<Expr> {
 
 impl Successors {
     pub fn new(plan: &Plan, grounded: Grounded, layout: &Layout) -> Successors {
-        let (exprs, shared) = (&grounded.exprs, shared_schedule(&grounded));
-        let (mut is_done, mut compiled) = (vec![false; exprs.size()], Vec::new());
-        shared.iter().for_each(|expr| is_done[expr.0 as usize] = true);
-        let (mut index, mut unfiled) = (BTreeMap::<usize, BTreeMap<i64, Vec<u32>>>::new(), Vec::new());
+        let exprs = &grounded.exprs;
+        let shared = shared_schedule(&grounded);
+        let mut is_done = vec![false; exprs.size()];
+        let mut compiled = Vec::new();
+        for expr in shared.iter() {
+            is_done[expr.0 as usize] = true;
+        }
+        let mut index = BTreeMap::<usize, BTreeMap<i64, Vec<u32>>>::new();
+        let mut unfiled = Vec::new();
         for (number, operator) in (0..).zip(&grounded.operators) {
             let schedules = [
                 exprs.schedule(operator.condition.rest.clone(), &mut is_done),
                 exprs.schedule(operator.exprs(), &mut is_done),
             ];
-            schedules.iter().flatten().for_each(|expr| is_done[expr.0 as usize] = false);
+            for expr in schedules.iter().flatten() {
+                is_done[expr.0 as usize] = false;
+            }
             let is_constant = |expr: Expr| matches!(exprs[expr].op, Op::Const(_));
             let (constants, other_effects): (Vec<_>, Vec<_>) =
                 operator.effects.iter().partition(|effect| is_constant(effect.1));
@@ -91,7 +99,8 @@ impl Successors {
             }
         }
         let index = index.into_iter().map(|(cell, bucket)| (cell, bucket.into_iter().collect())).collect();
-        let (values, (candidates, cells, next)) = (Values::new(exprs), Default::default());
+        let values = Values::new(exprs);
+        let (candidates, cells, next) = Default::default();
         Successors { grounded, compiled, index, unfiled, shared, values, candidates, cells, next }
     }
 
@@ -105,9 +114,11 @@ impl Successors {
             }
         }
         self.candidates.sort_unstable();
-        let (exprs, mut is_unpacked) = (&self.grounded.exprs, false);
+        let exprs = &self.grounded.exprs;
+        let mut is_unpacked = false;
         for number in self.candidates.iter().map(|&number| number as usize) {
-            let (operator, compiled) = (&self.grounded.operators[number], &self.compiled[number]);
+            let operator = &self.grounded.operators[number];
+            let compiled = &self.compiled[number];
             if !compiled.is_plain {
                 if !std::mem::replace(&mut is_unpacked, true) {
                     layout.unpack(key, &mut self.cells);

@@ -72,8 +72,8 @@ pub fn tree(plan: &Plan, taken: &Taken, run: &Run) -> Result<Tree> {
     let shown: BTreeSet<(usize, usize)> = all.filter(|link| row(link.0) < row(link.1) || used.contains(link)).collect();
     let has_every_plan = run.question.selection == Selection::default() && run.question.shard.is_none();
     let node = |at: usize| {
-        let (out, into) =
-            (used.iter().filter(|link| link.0 == at).count(), used.iter().filter(|link| link.1 == at).count());
+        let out = used.iter().filter(|link| link.0 == at).count();
+        let into = used.iter().filter(|link| link.1 == at).count();
         let is_goal = graph.is_goal(at as u32);
         let is_on_plan = out + into > 0 || at == 0 && is_goal;
         Node {
@@ -91,7 +91,9 @@ pub fn tree(plan: &Plan, taken: &Taken, run: &Run) -> Result<Tree> {
     // Breadth-first numbering keeps each row together, and children in the order of their parents.
     for row in nodes.chunk_by_mut(|a, b| a.row == b.row) {
         let middle = (row.len() - 1) as f64 / 2.0;
-        row.iter_mut().zip(0..).for_each(|(node, at)| node.offset = f64::from(at) - middle);
+        for (node, at) in row.iter_mut().zip(0..) {
+            node.offset = f64::from(at) - middle;
+        }
     }
     Ok(Tree { nodes, links: shown.iter().map(|link| (link.0, link.1, used.contains(link))).collect() })
 }

@@ -96,7 +96,8 @@ impl<'a> Planner<'a> {
 
     /// Reports cheaper and cheaper plans, or the one shortest.
     pub fn best(mut self, improved: &mut dyn FnMut(Vec<Step>) -> Result<()>) -> Result<Best> {
-        let (mut best, wants_cheapest) = (None, self.selection.pick == Pick::Cheapest);
+        let mut best = None;
+        let wants_cheapest = self.selection.pick == Pick::Cheapest;
         loop {
             let mut gap =
                 Gap { floor: self.unrolling.cost.bounds(&self.unrolling.builder.flat).0, ceiling: self.ceiling };

@@ -14,7 +14,9 @@ type Row = Vec<String>;
 pub fn document(rows: &[Row], has_mark: bool) -> String {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     // Writing to memory can't fail.
-    rows.iter().for_each(|row| _ = writer.write_record(row.iter().map(|cell| printable_lines(cell))));
+    for row in rows.iter() {
+        let _ = writer.write_record(row.iter().map(|cell| printable_lines(cell)));
+    }
     let text = String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default();
     if has_mark { format!("\u{feff}{text}") } else { text }
 }
@@ -54,15 +56,16 @@ fn matrix_rows((matrix, scalars): &(Grid, Vec<Grid>), values: &[i64], enums: &[E
 
 /// The name of each choice of any action, once.
 pub fn choice_heads(plan: &Plan, enums: &[Enum]) -> Row {
-    let (mut seen, all) =
-        (rustc_hash::FxHashSet::default(), plan.actions.iter().flat_map(|action| labels(&action.choices.items, enums)));
+    let mut seen = rustc_hash::FxHashSet::default();
+    let all = plan.actions.iter().flat_map(|action| labels(&action.choices.items, enums));
     all.map(|label| label.0).filter(|head| seen.insert(head.clone())).collect()
 }
 
 /// A header, the start as step 0, and then each step with its cost and the state after it.
 fn plan_rows(plan: &Plan, trace: &Trace, enums: &[Enum]) -> Vec<Row> {
-    let (choices, state, mut checker) =
-        (choice_heads(plan, enums), labels(&plan.state.items, enums), PlanChecker::new(plan));
+    let choices = choice_heads(plan, enums);
+    let state = labels(&plan.state.items, enums);
+    let mut checker = PlanChecker::new(plan);
     let lead = ["step", "action"].map(str::to_owned).into_iter().chain(choices.iter().cloned());
     let mut rows: Vec<Row> = vec![
         lead.chain(plan.has_costs.then(|| "cost".to_owned()))
@@ -89,7 +92,8 @@ fn plan_rows(plan: &Plan, trace: &Trace, enums: &[Enum]) -> Vec<Row> {
 
 /// `number` is its place in a listing, from 1.
 pub fn solution(puzzle: &Puzzle, found: Found, number: Option<u64>) -> String {
-    let (enums, is_first) = (&puzzle.enums, number.is_none_or(|number| number == 1));
+    let enums = &puzzle.enums;
+    let is_first = number.is_none_or(|number| number == 1);
     let rows = match (&puzzle.body, found) {
         (Body::Model(model), Found::Values(values, _)) => {
             match number.map_or_else(|| as_matrix(model, enums), |_| None) {

@@ -138,7 +138,8 @@ fn all_steps(which: &str, common: usize, Pictures { shared, pair }: Pictures) ->
 }
 
 pub fn json(puzzle: &Puzzle, hint: &Hint, one: bool) -> Value {
-    let (shapes, mut all) = (Shapes::new(puzzle), json!({"unique": hint.is_unique()}));
+    let shapes = Shapes::new(puzzle);
+    let mut all = json!({"unique": hint.is_unique()});
     match (hint, &puzzle.body) {
         (Hint::Model(shared), Body::Model(model)) => {
             let shown = shared.shown(one);

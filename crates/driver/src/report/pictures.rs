@@ -49,7 +49,8 @@ pub fn tree(puzzle: &Puzzle, plan: &Plan, tree: &Tree) -> Figure {
     let scenes: Vec<Figure> = tree.nodes.iter().map(|node| kind(puzzle).scene(puzzle, plan, &node.state)).collect();
     let (width, height) =
         scenes.iter().fold((130.0f64, 0.0f64), |size, scene| (size.0.max(scene.width), size.1.max(scene.height)));
-    let (height, leftmost) = (height + 16.0, tree.nodes.iter().map(|node| node.offset).fold(0.0, f64::min));
+    let height = height + 16.0;
+    let leftmost = tree.nodes.iter().map(|node| node.offset).fold(0.0, f64::min);
     let corner =
         |at: usize| [(tree.nodes[at].offset - leftmost) * (width + 24.0), tree.nodes[at].row as f64 * (height + 30.0)];
     let mut figure = Figure::default();
@@ -83,7 +84,8 @@ pub fn tree(puzzle: &Puzzle, plan: &Plan, tree: &Tree) -> Figure {
             INK,
             &[node.row.to_string(), role(node)].join(if role(node).is_empty() { "" } else { ": " }),
         );
-        (figure.width, figure.height) = (figure.width.max(x + width), figure.height.max(y + height));
+        figure.width = figure.width.max(x + width);
+        figure.height = figure.height.max(y + height);
     }
     let key = "Each state has its fewest steps from the start. Plans follow the solid lines.";
     Figure::stacked(&[kind(puzzle).legend(), Figure::caption(key), figure])

@@ -88,7 +88,8 @@ fn as_ranges(same: &[(&Constraint, String)]) -> Option<Vec<String>> {
 }
 
 pub fn json(puzzle: &Puzzle, rule: &Rule, instance: &str) -> Value {
-    let (place, rule_name) = (puzzle.sources.place(rule.span), rule.name.as_ref().unwrap_or(&rule.text));
+    let place = puzzle.sources.place(rule.span);
+    let rule_name = rule.name.as_ref().unwrap_or(&rule.text);
     let name = if instance.is_empty() { rule_name.clone() } else { format!("{rule_name}, {instance}") };
     json!({"name": name, "line": place.line, "text": rule.text, "column": place.column, "rule": rule.name, "instance": instance})
 }

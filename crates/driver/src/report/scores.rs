@@ -27,7 +27,8 @@ pub fn as_text(ranking: &Ranking, values: &[i64]) -> String {
 
 pub fn add_to_json(puzzle: &Puzzle, outcome: &Outcome, summary: &mut Value) {
     let Some(ranking) = ranking(puzzle, outcome) else { return };
-    let (bounds, (penalty, own)) = (bounds(outcome).unwrap_or_default(), ranking.split(&outcome.scores));
+    let bounds = bounds(outcome).unwrap_or_default();
+    let (penalty, own) = ranking.split(&outcome.scores);
     let (penalty_bound, own_bounds) = ranking.split(&bounds);
     let list = |values: &[i64]| (!values.is_empty()).then(|| as_json(ranking, values));
     let entries = [
@@ -38,7 +39,9 @@ pub fn add_to_json(puzzle: &Puzzle, outcome: &Outcome, summary: &mut Value) {
         ("bound", list(own_bounds)),
     ];
     for (key, value) in entries {
-        value.into_iter().for_each(|value| summary[key] = value);
+        if let Some(value) = value {
+            summary[key] = value;
+        }
     }
 }
 
@@ -53,11 +56,12 @@ fn gap(scores: &[i64], bounds: &[i64]) -> String {
 
 pub fn text(puzzle: &Puzzle, outcome: &Outcome) -> String {
     let Some(ranking) = ranking(puzzle, outcome) else { return String::new() };
-    let (bounds, (penalty, own)) = (bounds(outcome).unwrap_or_default(), ranking.split(&outcome.scores));
+    let bounds = bounds(outcome).unwrap_or_default();
+    let (penalty, own) = ranking.split(&outcome.scores);
     let (penalty_bound, own_bounds) = ranking.split(&bounds);
     let verdict = |is_proved: bool| if is_proved { "proved optimal" } else { "the best found, not proved optimal" };
-    let (mut text, is_penalty_proved) =
-        (String::new(), !outcome.is_unproved || !own.is_empty() && penalty == penalty_bound);
+    let mut text = String::new();
+    let is_penalty_proved = !outcome.is_unproved || !own.is_empty() && penalty == penalty_bound;
     if let Some(&penalty) = penalty {
         put!(text, "Penalty: {penalty}, {}.\n", verdict(is_penalty_proved));
         if let Some(&bound) = penalty_bound.filter(|_| !is_penalty_proved) {

@@ -37,7 +37,8 @@ fn volume(flat: &Flat) -> f64 {
 
 /// The largest value of any variable in a long weighted sum; among equals, the one that moves the sums most.
 fn heaviest(flat: &Flat) -> Option<Lit> {
-    let (mut reach, mut terms_seen) = (vec![0; flat.vars.len()], 0);
+    let mut reach = vec![0; flat.vars.len()];
+    let mut terms_seen = 0;
     for constraint in &flat.constraints {
         terms_seen += constraint.vars().count();
         let Relation::Sum { terms, .. } = &constraint.relation else { continue };
@@ -70,11 +71,15 @@ pub fn list(
         if flat.is_contradictory() {
             continue;
         }
-        let (heaviest, volume) = (heaviest(&flat), volume(&flat));
+        let heaviest = heaviest(&flat);
+        let volume = volume(&flat);
         if heaviest.is_none() || volume < largest {
-            let (mut solver, mut blocked) = (engine.start(encodings, context)?, flat.clone());
+            let mut solver = engine.start(encodings, context)?;
+            let mut blocked = flat.clone();
             let most = if heaviest.is_some() { MOST_BLOCKED / 8 } else { MOST_BLOCKED };
-            found.iter().for_each(|values| blocked.exclude(values));
+            for values in found.iter() {
+                blocked.exclude(values);
+            }
             while found.len() < most
                 && let Some(values) = solver.find(&blocked, &[])?
             {

@@ -37,7 +37,9 @@ pub struct CoreGuided {
 
 impl CoreGuided {
     pub fn new(flat: Flat, cost: &Linear, solver: Box<dyn Solver>, interrupt: &Interrupt) -> Result<CoreGuided> {
-        let (floor, mut builder, mut softs) = (cost.bounds(&flat).0, Builder::new(flat, interrupt), Vec::new());
+        let floor = cost.bounds(&flat).0;
+        let mut builder = Builder::new(flat, interrupt);
+        let mut softs = Vec::new();
         for term in &cost.terms {
             let domain = builder.flat.domain(term.var).clone();
             if term.deltas.is_empty() {
@@ -95,7 +97,9 @@ impl CoreGuided {
         }
         let view = self.builder.variable(values, Role::Hidden)?.into();
         self.builder.post(self.builder.at_most(&sum, &view)?, &[])?;
-        core.iter().for_each(|&at| self.softs[at].weight -= weight);
+        for &at in core.iter() {
+            self.softs[at].weight -= weight;
+        }
         self.softs.push(Soft { view, least, weight, is_new: true });
         Ok(())
     }
@@ -121,7 +125,9 @@ impl CoreGuided {
                         let lighter = self.softs.iter().map(|soft| soft.weight).filter(|&weight| weight < self.stratum);
                         self.stratum = lighter.max().unwrap_or(1).min(1 + self.stratum / 2);
                     }
-                    self.softs.iter_mut().for_each(|soft| soft.is_new = false);
+                    for soft in self.softs.iter_mut() {
+                        soft.is_new = false;
+                    }
                 }
             }
         }

@@ -78,8 +78,9 @@ impl Cubes {
         take: &mut dyn FnMut(Batch) -> Result<Flow>,
     ) -> Result<Flow> {
         let work = |cube: &Vec<Lit>, context: &Context, hand_on: &mut dyn FnMut(Batch) -> Result<Flow>| {
-            let (flat, mut digest, mut batch) =
-                (narrowed(&self.flat, cube, context.interrupt())?, digest.clone(), Batch::default());
+            let flat = narrowed(&self.flat, cube, context.interrupt())?;
+            let mut digest = digest.clone();
+            let mut batch = Batch::default();
             let mut visit = |solution: Option<&[i64]>| {
                 if let Some(values) = solution {
                     digest(values, &mut batch.values)?;

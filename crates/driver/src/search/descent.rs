@@ -51,7 +51,8 @@ impl Descent {
         interrupt: &Interrupt,
     ) -> Result<Descent> {
         let mut builder = Builder::new(flat, interrupt);
-        let ((least, most), mut cost) = (cost.bounds(&builder.flat), builder.sum([(1, cost)])?);
+        let (least, most) = cost.bounds(&builder.flat);
+        let mut cost = builder.sum([(1, cost)])?;
         solver.aim_at(&cost);
         let bounding = match (i64::try_from(least), i64::try_from(most)) {
             _ if cost.terms.len() <= 1 => Bounding::Literal,
@@ -106,7 +107,8 @@ impl Descent {
 
     /// Narrows the gap until it is closed or the effort is spent. A later call goes on from there.
     pub fn run(&mut self, gap: &mut Gap, effort: Ticks, improved: Improved) -> Result<()> {
-        let ((least, most), limit) = (self.cost.bounds(&self.builder.flat), self.solver.spent.saturating_add(effort));
+        let (least, most) = self.cost.bounds(&self.builder.flat);
+        let limit = self.solver.spent.saturating_add(effort);
         *gap = Gap { floor: gap.floor.max(least), ceiling: gap.ceiling.min(most) };
         bisect(gap, |gap| {
             if self.solver.spent >= limit {
@@ -135,7 +137,8 @@ impl Descent {
                     Reply::Undecided
                 }
                 Verdict::GaveUp if is_bold => {
-                    (self.stride, self.streak) = (self.stride / 8, 0);
+                    self.stride /= 8;
+                    self.streak = 0;
                     Reply::Undecided
                 }
                 Verdict::GaveUp => {

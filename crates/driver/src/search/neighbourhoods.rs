@@ -72,15 +72,22 @@ struct Freed {
 
 impl Neighbourhoods {
     pub fn new(flat: &Flat, decisions: &[Var]) -> Neighbourhoods {
-        let (mut is_decision, mut is_start) = (vec![false; flat.vars.len()], vec![false; flat.vars.len()]);
+        let mut is_decision = vec![false; flat.vars.len()];
+        let mut is_start = vec![false; flat.vars.len()];
         let decisions: Vec<Var> = decisions.iter().copied().filter(|&var| flat.domain(var).size() > 1).collect();
-        decisions.iter().for_each(|var| is_decision[var.index()] = true);
+        for var in decisions.iter() {
+            is_decision[var.index()] = true;
+        }
         let starts = flat.constraints.iter().flat_map(|constraint| tasks_of(flat, constraint));
-        starts.flat_map(|task| &task.0.terms).for_each(|term| is_start[term.var.index()] = true);
+        for term in starts.flat_map(|task| &task.0.terms) {
+            is_start[term.var.index()] = true;
+        }
         let scopes: Vec<Vec<Var>> = flat.constraints.iter().map(|constraint| constraint.vars().collect()).collect();
         let mut occurrences = vec![Vec::new(); flat.vars.len()];
         for (at, scope) in scopes.iter().enumerate() {
-            scope.iter().for_each(|var| occurrences[var.index()].push(at));
+            for var in scope.iter() {
+                occurrences[var.index()].push(at);
+            }
         }
         let circuit = flat.constraints.iter().find_map(|constraint| match constraint.required_global() {
             Some(Global::Circuit(circuit)) => Some(circuit.clone()),
@@ -147,7 +154,8 @@ impl Neighbourhoods {
 
     fn choose(&self, centre: Centre, choice: Choice, fraction: f64, random: &mut Rng) -> Vec<bool> {
         let Centre { flat, values, guide, .. } = centre;
-        let (mut order, value) = (self.decisions.clone(), |var: &Var| values[var.index()]);
+        let mut order = self.decisions.clone();
+        let value = |var: &Var| values[var.index()];
         let wanted = ((order.len() as f64 * fraction).ceil() as usize).max(2).min(order.len());
         let mut freed = Freed { is_free: vec![false; flat.vars.len()], missing: wanted };
         random.shuffle(&mut order);
@@ -215,7 +223,8 @@ impl Neighbourhoods {
         let around = &self.occurrences[self.decisions[random.usize(..self.decisions.len())].index()];
         let tried = (0..8).filter_map(|_| random.choice(around).copied());
         let Some(mut at) = tried.filter(|&at| size(at) <= freed.missing).max_by_key(|&at| size(at)) else { return };
-        let (length, is_consecutive) = (self.scopes[at].len(), random.bool());
+        let length = self.scopes[at].len();
+        let is_consecutive = random.bool();
         let mut alike: Vec<usize> =
             (0..self.scopes.len()).filter(|&other| self.scopes[other].len().abs_diff(length) <= length / 8).collect();
         if !is_consecutive {
@@ -224,7 +233,9 @@ impl Neighbourhoods {
         at = alike.iter().position(|&other| other == at).unwrap_or(0);
         for &constraint in alike[at..].iter().chain(alike[..at].iter().rev()) {
             if freed.missing > 0 {
-                self.scopes[constraint].iter().for_each(|&var| _ = self.free(var, freed));
+                for &var in self.scopes[constraint].iter() {
+                    self.free(var, freed);
+                }
             }
         }
     }
@@ -249,7 +260,8 @@ fn free_cheap_values(
 /// That each of these tasks still ends before those that directly follow it now.
 fn order_of(mut tasks: Vec<(&Linear, &Linear)>, values: &[i64]) -> Vec<Constraint> {
     tasks.sort_by_key(|task| task.0.value(values));
-    let (end, mut order) = (|task: &(&Linear, &Linear)| task.0.value(values) + task.1.value(values), Vec::new());
+    let end = |task: &(&Linear, &Linear)| task.0.value(values) + task.1.value(values);
+    let mut order = Vec::new();
     for first in &tasks {
         let later = &tasks[tasks.partition_point(|task| task.0.value(values) < end(first))..];
         let soonest_end = later.iter().map(end).min().unwrap_or(0);
@@ -268,13 +280,19 @@ fn order_of(mut tasks: Vec<(&Linear, &Linear)>, values: &[i64]) -> Vec<Constrain
 /// Every decision counts as free, since the tour decides the others.
 fn free_stretches(circuit: &Circuit, near: &mut Flat, values: &[i64], fraction: f64, random: &mut Rng) -> Vec<bool> {
     let next: Vec<usize> = circuit.next.iter().map(|successor| successor.value(values) as usize - 1).collect();
-    let (places, mut previous) = (next.len(), vec![0; next.len()]);
-    (0..places).for_each(|place| previous[next[place]] = place);
+    let places = next.len();
+    let mut previous = vec![0; next.len()];
+    for place in 0..places {
+        previous[next[place]] = place;
+    }
     let mut is_loose: Vec<bool> = (0..places).map(|place| next[place] == place && random.f64() < fraction).collect();
-    let (wanted, stretches) = ((places as f64 * fraction) as usize, random.usize(1..=6));
+    let wanted = (places as f64 * fraction) as usize;
+    let stretches = random.usize(1..=6);
     for _ in 0..stretches {
         let stretch = std::iter::successors(Some(random.usize(..places)), |&place| Some(next[place]));
-        stretch.take(2 + wanted / stretches).for_each(|place| is_loose[place] = true);
+        for place in stretch.take(2 + wanted / stretches) {
+            is_loose[place] = true;
+        }
     }
     for (place, successor) in circuit.next.iter().enumerate() {
         let is_open = |&to: &usize| to == next[place] || to == previous[place] || is_loose[place] && is_loose[to];

@@ -47,7 +47,8 @@ impl Board {
     }
 
     fn as_booleans(&self) -> String {
-        let ([height, width], usable) = (self.size, self.is_usable.chunks(self.size[1]).collect::<Vec<_>>());
+        let [height, width] = self.size;
+        let usable = self.is_usable.chunks(self.size[1]).collect::<Vec<_>>();
         let cells = format!("for r in 1..{height} for c in 1..{width}");
         let torque = |lever: String| {
             format!("abs(sum({lever} * stock[k][1] * p[r, c, k] {cells} for k in 1..len(stock))) <= {}", self.tolerance)
@@ -66,7 +67,8 @@ impl Board {
         let lifts: Vec<i64> = [0].into_iter().chain(self.stock.iter().map(|stock| stock[0])).collect();
         let domains: Vec<Vec<i64>> =
             self.is_usable.iter().map(|&usable| if usable { lifts.clone() } else { vec![0] }).collect();
-        let ([rows, columns], width) = (self.size.map(levers), self.size[1]);
+        let [rows, columns] = self.size.map(levers);
+        let width = self.size[1];
         let is_level = |cells: &[i64], lever: &dyn Fn(usize) -> i64| {
             (0..cells.len()).map(|at| cells[at] * lever(at)).sum::<i64>().abs() <= self.tolerance
         };
@@ -108,8 +110,10 @@ fn every_back_end_finds_the_boards_that_brute_force_does() {
     let mut most = 0;
     for seed in seeds(40) {
         let board = Board::random(seed);
-        let (expected, classes) = (board.solutions(), Vec::from_iter(board.classes()));
-        let (puzzle, booleans) = (read(&board.as_balloon()), read(&board.as_booleans()));
+        let expected = board.solutions();
+        let classes = Vec::from_iter(board.classes());
+        let puzzle = read(&board.as_balloon());
+        let booleans = read(&board.as_booleans());
         most = most.max(expected.len());
         for run in model_runs(seed) {
             let context = format!(
@@ -155,16 +159,15 @@ fn draws_are_uniform() {
         (hidden, Backend::Diagram, false, 24),
         (hidden, Backend::Varisat, false, 24),
     ] {
-        let (run, mut seen) =
-            (asking(Question { up_to_symmetry, ..Question::default() }, backend), BTreeMap::<_, f64>::new());
-        solutions(&read(text), &run, Amount::Random { draws: 200 * kinds, seed: 7 })
-            .unwrap()
-            .into_iter()
-            .for_each(|one| *seen.entry(one).or_default() += 1.0);
+        let run = asking(Question { up_to_symmetry, ..Question::default() }, backend);
+        let mut seen = BTreeMap::<_, f64>::new();
+        for one in solutions(&read(text), &run, Amount::Random { draws: 200 * kinds, seed: 7 }).unwrap() {
+            *seen.entry(one).or_default() += 1.0;
+        }
         assert_eq!(seen.len() as u64, kinds);
         // Pearson's statistic, within four standard deviations of its mean.
-        let (statistic, freedom) =
-            (seen.values().map(|times| (times - 200.0).powi(2) / 200.0).sum::<f64>(), kinds as f64 - 1.0);
+        let statistic = seen.values().map(|times| (times - 200.0).powi(2) / 200.0).sum::<f64>();
+        let freedom = kinds as f64 - 1.0;
         assert!(
             (statistic - freedom).abs() < 4.0 * (2.0 * freedom).sqrt(),
             "{backend:?}: {statistic} with {freedom} degrees of freedom"

@@ -30,12 +30,15 @@ fn bound(random: &mut Rng, least: usize, most: usize) -> String {
 
 /// Each node joins one or two earlier ones. Some are hidden.
 fn sparse_graph(random: &mut Rng) -> String {
-    let (shown, hidden) = (random.usize(5..=8), random.usize(..=3) * random.usize(..=1));
+    let shown = random.usize(5..=8);
+    let hidden = random.usize(..=3) * random.usize(..=1);
     let mut nodes: Vec<String> =
         (1..=shown).map(|at| format!("x[{at}]")).chain((1..=hidden).map(|at| format!("h[{at}]"))).collect();
     random.shuffle(&mut nodes);
     let link = |at: usize| {
-        let (a, b, c) = (&nodes[at], &nodes[random.usize(..at)], &nodes[random.usize(..at)]);
+        let a = &nodes[at];
+        let b = &nodes[random.usize(..at)];
+        let c = &nodes[random.usize(..at)];
         [
             format!("{a} != {b}"),
             format!("{a} + {b} <= {c} + 1"),
@@ -53,7 +56,8 @@ fn sparse_graph(random: &mut Rng) -> String {
 /// Columns that are alike but for their bounds, and sometimes one thing that spoils the symmetry.
 fn margins(random: &mut Rng) -> String {
     let (rows, columns, most) = [(3, 4, 1), (4, 3, 1), (2, 4, 2), (3, 3, 2)][random.usize(..4)];
-    let (relation, guard) = (["==", "<=", ">=", "!="][random.usize(..4)], random.u8(..5) == 0);
+    let relation = ["==", "<=", ">=", "!="][random.usize(..4)];
+    let guard = random.u8(..5) == 0;
     let mut constraints: Vec<String> = (1..=rows).map(|r| format!("sum(x[{r}]) {}", bound(random, 1, 2))).collect();
     for c in 1..=columns {
         let lifted = if guard { format!(" or x[{rows}, {c}] == 0") } else { String::new() };
@@ -65,7 +69,9 @@ fn margins(random: &mut Rng) -> String {
 }
 
 fn shifts(random: &mut Rng) -> String {
-    let (staff, days, usual) = (random.usize(3..=4), 3, bound(random, 1, 2));
+    let staff = random.usize(3..=4);
+    let days = 3;
+    let usual = bound(random, 1, 2);
     let mut constraints = vec![format!("all(x[d, 1] != x[d, 2] for d in 1..{days})")];
     for person in 1..=staff {
         let own = if random.u8(..4) == 0 { bound(random, 1, 2) } else { usual.clone() };
@@ -104,7 +110,9 @@ fn lattice(random: &mut Rng) -> String {
 
 fn tally(values: impl Iterator<Item = i64>) -> Distribution {
     let mut counts = Distribution::default();
-    values.for_each(|value| counts.add(value.into(), 1u8.into()));
+    for value in values {
+        counts.add(value.into(), 1u8.into());
+    }
     counts
 }
 
@@ -113,7 +121,8 @@ fn every_method_agrees_with_a_checked_listing() {
     let mut solvable = 0;
     for seed in seeds(150) {
         let text = FAMILIES[seed as usize % FAMILIES.len()](&mut Rng::with_seed(seed));
-        let (puzzle, by_sum) = (read(&text), read_by(&text, Some("sum(x)")));
+        let puzzle = read(&text);
+        let by_sum = read_by(&text, Some("sum(x)"));
         let mut listed = solutions(&puzzle, &on(Backend::Propagate), Amount::All).unwrap();
         listed.sort();
         solvable += usize::from(!listed.is_empty());
@@ -158,7 +167,8 @@ fn trees_and_merged_states_draw_uniformly() {
     for (text, preference) in
         [(tree, Preference::Tree), (model("x: {shape: [3, 4], domain: bool}", &rules), Preference::Sweep)]
     {
-        let (puzzle, mut run) = (read(&text), on(Backend::Diagram));
+        let puzzle = read(&text);
+        let mut run = on(Backend::Diagram);
         run.strategy.preference = preference;
         let all = BTreeSet::from_iter(solutions(&puzzle, &run, Amount::All).unwrap());
         let drawn = solutions(&puzzle, &run, Amount::Random { draws: 400 * all.len() as u64, seed: 1 }).unwrap();
@@ -174,8 +184,10 @@ fn wide_sums_agree_with_nested_loops() {
     for seed in seeds(60) {
         let mut random = Rng::with_seed(seed);
         let [a, b, c, d] = [(); 4].map(|()| random.i64(1..=3) * if random.bool() { 1 } else { -1 });
-        let (low, slack, hole, is_chain) =
-            (random.i64(-200..200), random.i64(0..300), random.i64(-100..100), random.bool());
+        let low = random.i64(-200..200);
+        let slack = random.i64(0..300);
+        let hole = random.i64(-100..100);
+        let is_chain = random.bool();
         let constraints = match is_chain {
             true => vec![
                 format!("{a} * x + {b} * y >= {low}"),
@@ -200,7 +212,8 @@ fn wide_sums_agree_with_nested_loops() {
 fn tabulated_constraints_agree_with_nested_loops() {
     for seed in seeds(12) {
         let mut random = Rng::with_seed(seed);
-        let (shift, rest) = (random.i64(-9..9), random.i64(0..3));
+        let shift = random.i64(-9..9);
+        let rest = random.i64(0..3);
         let holds = |a: i64, b: i64, c: i64| {
             let divisor = a * b + shift;
             divisor != 0 && num_integer::div_floor(a - c, divisor) < 0 || (b * c).rem_euclid(3) == rest

@@ -50,7 +50,8 @@ fn is_path(mut edges: Edges, mut from: usize, to: usize) -> bool {
 
 /// Mostly a variable of its own, but also constants, shared variables and comparisons.
 fn flag(random: &mut Rng, at: usize) -> (String, Meaning) {
-    let (other, bound) = (random.usize(..BOOLEANS), random.i64(1..=2));
+    let other = random.usize(..BOOLEANS);
+    let bound = random.i64(1..=2);
     match random.u8(..12) {
         0 => ("true".into(), Box::new(|_| true)),
         1 => ("false".into(), Box::new(|_| false)),
@@ -85,7 +86,8 @@ fn statement(random: &mut Rng, is_padded: bool) -> (String, Meaning) {
         };
         return (format!("connected([{texts}], {written:?})"), Box::new(meaning));
     }
-    let (from, to) = (edges[0][0], edges[random.usize(..edges.len())][1]);
+    let from = edges[0][0];
+    let to = edges[random.usize(..edges.len())][1];
     let used = move |values: &[i64]| -> Edges {
         (0..edges.len()).filter(|&at| flags[at](values)).map(|at| edges[at]).collect()
     };
@@ -104,7 +106,8 @@ fn statement(random: &mut Rng, is_padded: bool) -> (String, Meaning) {
 
 /// Required, negated, implied or counted.
 fn in_context(random: &mut Rng, mut statement: impl FnMut(&mut Rng) -> (String, Meaning)) -> (String, Meaning) {
-    let ((a, first), (b, second)) = (statement(random), statement(random));
+    let (a, first) = statement(random);
+    let (b, second) = statement(random);
     match random.u8(..7) {
         0 => (format!("not {a}"), Box::new(move |values| !first(values))),
         1 => (format!("{a} -> {b}"), Box::new(move |values| !first(values) || second(values))),
@@ -131,7 +134,8 @@ fn compare(
     mut domains: Vec<Vec<i64>>,
     (constraint, meaning): (String, Meaning),
 ) -> bool {
-    let ((name, declaration), shown) = (variable, domains.len() + usize::from(!seed.is_multiple_of(3)));
+    let (name, declaration) = variable;
+    let shown = domains.len() + usize::from(!seed.is_multiple_of(3));
     let show = if shown > domains.len() { ", k" } else { "" };
     let text =
         format!("variables:\n  {name}: {declaration}\n  k: 0..2\nconstraints: \"{constraint}\"\nshow: [{name}{show}]");
@@ -175,7 +179,8 @@ fn tour(random: &mut Rng, is_padded: bool) -> (String, Meaning) {
     // Each successor is a variable less an offset, which may take it out of range, or a constant.
     let item =
         |at| if random.u8(..6) == 0 { (None, -random.i64(1..=4)) } else { (Some(at), i64::from(random.u8(..8) == 0)) };
-    let (items, may_skip): (Vec<(Option<usize>, i64)>, _) = ((0..4).map(item).collect(), random.bool());
+    let items: Vec<(Option<usize>, i64)> = (0..4).map(item).collect();
+    let may_skip = random.bool();
     let text = |&(var, offset): &(Option<usize>, i64)| {
         var.map_or((-offset).to_string(), |at| format!("x[{}] - {offset}", at + 1))
     };

@@ -29,7 +29,9 @@ struct Sample {
 
 fn sample(seed: u64) -> Sample {
     let mut random = Rng::with_seed(seed);
-    let (mut declarations, mut domains, mut variables) = ("variables:\n".to_owned(), Vec::new(), Vec::new());
+    let mut declarations = "variables:\n".to_owned();
+    let mut domains = Vec::new();
+    let mut variables = Vec::new();
     let mut scope = Scope { integers: Vec::new(), booleans: Vec::new() };
     for at in 0..random.usize(3..=6) {
         let is_boolean = at == 1 || at > 2 && random.bool();
@@ -42,17 +44,20 @@ fn sample(seed: u64) -> Sample {
             vec![1, 2, 3, 4],
             vec![2],
         ];
-        let (name, domain) =
-            (format!("v{at}"), if is_boolean { vec![0, 1] } else { choices[random.usize(..7)].clone() });
+        let name = format!("v{at}");
+        let domain = if is_boolean { vec![0, 1] } else { choices[random.usize(..7)].clone() };
         declarations += &format!("  {name}: {}\n", if is_boolean { "bool".to_owned() } else { format!("{domain:?}") });
         if is_boolean { &mut scope.booleans } else { &mut scope.integers }.push((name.clone(), at));
         variables
             .push((name.clone(), Expression { text: name, value: std::rc::Rc::new(move |values| Some(values[at])) }));
         domains.push(domain);
     }
-    let (constraints, has_objective, hides) = (random.usize(1..=3), random.u8(..4) == 0, random.u8(..3) == 0);
+    let constraints = random.usize(1..=3);
+    let has_objective = random.u8(..4) == 0;
+    let hides = random.u8(..3) == 0;
     variables.retain(|variable| !hides || variable.0 == "v0" || random.bool());
-    let (sign, shows_define) = (if random.bool() { 1 } else { -1 }, hides && random.bool());
+    let sign = if random.bool() { 1 } else { -1 };
+    let shows_define = hides && random.bool();
     let mut generator = Generator { random: &mut random, scope: &scope };
     let constraints = (0..constraints).map(|at| generator.boolean(3 - at as u32)).collect();
     variables.extend(shows_define.then(|| ("derived".to_owned(), generator.integer(2))));
@@ -121,10 +126,13 @@ fn model(puzzle: &cmodel_model::Puzzle) -> &Model {
 
 #[test]
 fn every_back_end_finds_the_solutions_that_brute_force_does() {
-    let (mut compared, mut declined, mut solvable) = (0, 0, 0);
+    let mut compared = 0;
+    let mut declined = 0;
+    let mut solvable = 0;
     for seed in seeds(400) {
         let sample = sample(seed);
-        let (text, expected) = (sample.text(), sample.solutions());
+        let text = sample.text();
+        let expected = sample.solutions();
         let puzzle = read(&text);
         solvable += usize::from(!expected.is_empty());
         for run in model_runs(seed) {
@@ -198,8 +206,8 @@ fn the_checker_accepts_solutions_and_rejects_spoiled_ones() {
     let mut rejected = 0;
     for seed in seeds(150) {
         let sample = sample(seed);
-        let (puzzle, feasible) =
-            (read(&sample.text()), sample.feasible().into_iter().map(|one| one.1).collect::<BTreeSet<_>>());
+        let puzzle = read(&sample.text());
+        let feasible = sample.feasible().into_iter().map(|one| one.1).collect::<BTreeSet<_>>();
         for (at, solution) in feasible.iter().take(4).enumerate() {
             let mut spoiled = solution.clone();
             spoiled[at % solution.len()] ^= 1;
@@ -219,7 +227,8 @@ fn the_checker_accepts_solutions_and_rejects_spoiled_ones() {
 #[test]
 fn shards_are_disjoint_and_the_same_on_every_back_end() {
     for seed in seeds(40) {
-        let (sample, mut all) = (sample(seed), Vec::new());
+        let sample = sample(seed);
+        let mut all = Vec::new();
         let puzzle = read(&sample.text());
         for index in 0..3 {
             let part = |run: Run| {
@@ -244,7 +253,8 @@ fn each_conflict_is_unsatisfiable_and_minimal() {
     let mut explained = 0;
     for seed in seeds(250) {
         let sample = sample(seed);
-        let (puzzle, all) = (read(&sample.text()), assignments(&sample.domains));
+        let puzzle = read(&sample.text());
+        let all = assignments(&sample.domains);
         let is_satisfiable = |constraints: Vec<_>| {
             let fewer = Model { constraints, ..model(&puzzle).clone() };
             let mut checker = ModelChecker::new(&fewer);
@@ -277,7 +287,8 @@ fn each_conflict_is_unsatisfiable_and_minimal() {
 fn hints_force_just_the_values_that_all_solutions_share() {
     for seed in seeds(150) {
         let sample = sample(seed);
-        let (puzzle, expected) = (read(&sample.text()), sample.solutions());
+        let puzzle = read(&sample.text());
+        let expected = sample.solutions();
         for run in model_runs(seed) {
             let context = format!("seed {seed}, {:?}", run.strategy.backend);
             match insight::hint::hint(&puzzle, &run) {
@@ -312,7 +323,8 @@ fn penalties_and_repairs_are_the_least_that_brute_force_finds() {
             };
             rules.iter().enumerate().filter(is_broken).map(|(number, _)| weight(number)).sum()
         };
-        let (all, weight): (_, fn(usize) -> i64) = (assignments(&sample.domains), |number| (number as i64 * 3 + 2) % 5);
+        let all = assignments(&sample.domains);
+        let weight: fn(usize) -> i64 = |number| (number as i64 * 3 + 2) % 5;
         let least = |weight| all.iter().map(|values| cost(values, weight)).min().unwrap();
         let wish = |(number, rule)| format!("  - {{rule: {}, weight: {}}}\n", text(rule), weight(number));
         let wishes = read(&format!(

@@ -22,8 +22,11 @@ fn table(random: &mut Rng, rows: usize, columns: usize, range: std::ops::RangeIn
 /// The variables are `x`, with this length and domain. Then come the constraints, and the objective.
 fn problem(seed: u64) -> String {
     let random = &mut Rng::with_seed(seed);
-    let (a, b, m) = (numbers(random, 12, 1..=30), numbers(random, 12, -9..=40), table(random, 12, 12, 0..=25));
-    let (short, k) = (numbers(random, 4, 0..=4), random.i64(0..=9));
+    let a = numbers(random, 12, 1..=30);
+    let b = numbers(random, 12, -9..=40);
+    let m = table(random, 12, 12, 0..=25);
+    let short = numbers(random, 4, 0..=4);
+    let k = random.i64(0..=9);
     let (size, domain, constraints, objective) = match seed % 11 {
         0 => (
             12,
@@ -97,7 +100,8 @@ fn problem(seed: u64) -> String {
 /// The best and the worst solution.
 fn extremes(model: &Model) -> Option<[Checked; 2]> {
     let domains: Vec<Vec<i64>> = model.variables.domains.iter().map(|domain| domain.values().collect()).collect();
-    let (mut checker, sign) = (ModelChecker::new(model), model.ranking.objectives[0].sign() as i64);
+    let mut checker = ModelChecker::new(model);
+    let sign = model.ranking.objectives[0].sign() as i64;
     let ranked = |cells: Vec<i64>| {
         checker.check(&cells).ok().map(|()| (Vec::from_iter(checker.scores().map(|score| sign * score)), cells))
     };
@@ -121,11 +125,14 @@ fn strategies(seed: u64) -> Vec<Strategy> {
 
 #[test]
 fn every_engine_finds_the_optimum_and_no_floor_is_above_it() {
-    let (mut compared, mut declined) = (0, 0);
+    let mut compared = 0;
+    let mut declined = 0;
     for seed in seeds(66) {
-        let (text, puzzle) = (problem(seed), read(&problem(seed)));
+        let text = problem(seed);
+        let puzzle = read(&problem(seed));
         let Body::Model(model) = &puzzle.body else { panic!() };
-        let (extremes, sign) = (extremes(model), model.ranking.objectives[0].sign());
+        let extremes = extremes(model);
+        let sign = model.ranking.objectives[0].sign();
         let optimum = extremes.as_ref().map(|[best, _]| best.scores.clone());
         for strategy in strategies(seed) {
             let context = format!("seed {seed}, {:?} {:?}\n{text}", strategy.backend, strategy.only_lane);
@@ -160,9 +167,11 @@ fn every_engine_finds_the_optimum_and_no_floor_is_above_it() {
 
 #[test]
 fn large_neighbourhoods_lead_from_the_worst_solution_to_the_best() {
-    let (mut tried, mut reached) = (0, 0);
+    let mut tried = 0;
+    let mut reached = 0;
     for seed in seeds(33) {
-        let (puzzle, strategy) = (read(&problem(seed)), lane(Method::Neighbourhoods(0)));
+        let puzzle = read(&problem(seed));
+        let strategy = lane(Method::Neighbourhoods(0));
         let Body::Model(model) = &puzzle.body else { panic!() };
         let Some([best, worst]) = extremes(model) else { continue };
         let mut optimiser = Optimiser { best: Some(worst), effort: 10_000_000, ..Optimiser::new(model, &strategy) };
@@ -181,7 +190,8 @@ fn the_course_of_a_search_does_not_depend_on_the_threads() {
     let puzzle = read(text);
     let Body::Model(model) = &puzzle.body else { panic!() };
     let course = |jobs: usize| {
-        let (mut strategy, mut course) = (Strategy::default(), Vec::new());
+        let mut strategy = Strategy::default();
+        let mut course = Vec::new();
         strategy.context.resources.jobs = jobs;
         let mut optimiser = Optimiser { effort: 60_000_000, ..Optimiser::new(model, &strategy) };
         let mut note = |better: &Checked| {

@@ -60,7 +60,9 @@ fn regions_sight_and_shapes_mean_the_same_on_every_back_end() {
     for seed in seeds(36) {
         let mut random = Rng::with_seed(seed);
         let (rows, columns, most) = [(2, 4, 1), (2, 3, 2), (3, 3, 1)][random.usize(..3)];
-        let (root, other, bound) = (random.usize(..rows * columns), random.usize(..rows * columns), random.i64(0..6));
+        let root = random.usize(..rows * columns);
+        let other = random.usize(..rows * columns);
+        let bound = random.i64(0..6);
         let size = |at: usize| format!("region_size(x, {}, {})", at / columns + 1, at % columns + 1);
         let cells = random.usize(1..=4);
         let (shapes, shape, symmetries) = random_shapes(&mut random, cells);
@@ -84,7 +86,8 @@ fn regions_sight_and_shapes_mean_the_same_on_every_back_end() {
             ];
             truths[seed as usize % 6] == (seed / 6 % 3 > 0)
         };
-        let (sign, rule) = (if seed / 6 % 3 > 0 { "" } else { "not " }, &rule[seed as usize % 6]);
+        let sign = if seed / 6 % 3 > 0 { "" } else { "not " };
+        let rule = &rule[seed as usize % 6];
         let text = format!(
             "variables: {{x: {{shape: [{rows}, {columns}], domain: 0..{most}}}}}\nconstraints: \"{sign}({rule})\""
         );
@@ -99,7 +102,8 @@ fn exact_covers_are_those_of_brute_force() {
     let mut with_solutions = 0;
     for seed in seeds(90) {
         let mut random = Rng::with_seed(seed);
-        let (hole, has_hole) = (random.usize(..6), seed % 2 == 0);
+        let hole = random.usize(..6);
+        let has_hole = seed % 2 == 0;
         let pieces = [1, 2, 3 - usize::from(has_hole)].map(|cells| random_shapes(&mut random, cells));
         let mut text = "variables: {x: {shape: [2, 3], domain: 0..3}}\nconstraints:\n".to_owned();
         for at in 0..6 {
@@ -131,7 +135,9 @@ fn exact_covers_are_those_of_brute_force() {
 #[test]
 fn generated_clues_leave_one_solution_and_none_can_be_dropped() {
     for seed in seeds(24) {
-        let (total, is_symmetric, on_sums) = (3 + seed as i64 % 4, seed % 2 == 0, seed % 3 == 0);
+        let total = 3 + seed as i64 % 4;
+        let is_symmetric = seed % 2 == 0;
+        let on_sums = seed % 3 == 0;
         let clue = if on_sums { "[x[i] + x[i % 5 + 1] for i in 1..5]" } else { "x" };
         let text = format!(
             "variables: {{x: {{shape: [5], domain: 0..2}}}}\nconstraints: sum(x) == {total}\ndefine: {{clue: \"{clue}\"}}\nclues: {{clue: 2....}}"
@@ -155,9 +161,11 @@ fn generated_clues_leave_one_solution_and_none_can_be_dropped() {
             };
             assert_eq!(left_by(&given[0]), 1, "{context}");
             for at in (0..5).filter(|&at| given[0][at].is_some()) {
-                let (mut fewer, image) = (given[0].clone(), if is_symmetric { 4 - at } else { at });
+                let mut fewer = given[0].clone();
+                let image = if is_symmetric { 4 - at } else { at };
                 assert!(fewer[image].is_some(), "{context}");
-                (fewer[at], fewer[image]) = (None, None);
+                fewer[at] = None;
+                fewer[image] = None;
                 assert!(left_by(&fewer) > 1, "{context}");
             }
         }

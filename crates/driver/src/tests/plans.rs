@@ -44,8 +44,12 @@ fn random_river(random: &mut Rng) -> Game {
         ("a + b != 2", |a, b| a + b != 2),
         ("true", |_, _| true),
     ];
-    let (a, b, seats, all_row) = (random.i64(1..=2), random.i64(1..=2), random.i64(2..=3), random.bool());
-    let ((rule, is_safe), rowers) = (rules[random.usize(..4)], if all_row { "[a, b]" } else { "[a]" });
+    let a = random.i64(1..=2);
+    let b = random.i64(1..=2);
+    let seats = random.i64(2..=3);
+    let all_row = random.bool();
+    let (rule, is_safe) = rules[random.usize(..4)];
+    let rowers = if all_row { "[a, b]" } else { "[a]" };
     let is_allowed = move |at: &[i64]| {
         (0..=a).contains(&at[0]) && (0..=b).contains(&at[1]) && is_safe(at[0], at[1]) && is_safe(a - at[0], b - at[1])
     };
@@ -68,16 +72,20 @@ fn random_river(random: &mut Rng) -> Game {
 
 fn random_plan(random: &mut Rng) -> Game {
     let scope = Scope { integers: vec![("x".into(), 0), ("c".into(), 1)], booleans: vec![("p".into(), 2)] };
-    let (goal, is_free, mut actions) = (random.i64(0..4), random.bool(), Vec::new());
+    let goal = random.i64(0..4);
+    let is_free = random.bool();
+    let mut actions = Vec::new();
     let mut text = if is_free { "zero_cost: free\n" } else { "" }.to_owned();
     text += &format!(
         "state:\n  x: {{domain: 0..3, start: 0}}\n  p: {{domain: bool, start: false}}\ngoal: x == {goal} and p\n"
     );
     text += "actions:\n  flip: {set: {p: not p}}\n";
     for name in ["first", "second"] {
-        let (has_cost, is_guarded) = (random.bool(), random.bool());
+        let has_cost = random.bool();
+        let is_guarded = random.bool();
         let mut generator = Generator { random, scope: &scope };
-        let (value, guard) = (generator.integer(2), is_guarded.then(|| generator.boolean(1)));
+        let value = generator.integer(2);
+        let guard = is_guarded.then(|| generator.boolean(1));
         text += &format!("  {name}:\n    choose: {{c: 1..2}}\n    set: {{x: \"{} % 5\"}}\n", value.text);
         text.extend(guard.iter().map(|guard| format!("    when: \"{}\"\n", guard.text)));
         text.extend(has_cost.then_some("    cost: c + x % 2 - 2 + 3 * (x == 2)\n"));
@@ -87,8 +95,8 @@ fn random_plan(random: &mut Rng) -> Game {
         let mut moves = vec![(Step { action: 0, choices: Vec::new() }, 1, vec![at[0], 1 - at[1]])];
         for ((value, guard, has_cost), action) in actions.iter().zip(1..) {
             for c in 1..=2 {
-                let (cells, cost) =
-                    ([at[0], c, at[1]], if *has_cost { c + at[0] % 2 - 2 + 3 * i64::from(at[0] == 2) } else { 1 });
+                let cells = [at[0], c, at[1]];
+                let cost = if *has_cost { c + at[0] % 2 - 2 + 3 * i64::from(at[0] == 2) } else { 1 };
                 let applies = guard.iter().all(|guard| (guard.value)(&cells) == Some(1)) && cost >= i64::from(!is_free);
                 let next = (value.value)(&cells).map(|x| x.rem_euclid(5)).filter(|&x| x < 4 && applies);
                 moves.extend(next.map(|x| (Step { action, choices: vec![c] }, cost, vec![x, at[1]])));
@@ -101,9 +109,12 @@ fn random_plan(random: &mut Rng) -> Game {
 
 /// Tiles that slide into a gap, some of which may also be swapped. Both families of abstractions say much here.
 fn random_tiles(random: &mut Rng) -> Game {
-    let (mut start, reach, swap_cost) = (vec![0, 1, 2, 3], random.i64(2..=3), random.i64(1..=4));
+    let mut start = vec![0, 1, 2, 3];
+    let reach = random.i64(2..=3);
+    let swap_cost = random.i64(1..=4);
     random.shuffle(&mut start);
-    let (can_swap, is_tile_cost) = (random.u8(..4) == 0, random.bool());
+    let can_swap = random.u8(..4) == 0;
+    let is_tile_cost = random.bool();
     let mut text = format!("state: {{t: {{shape: [4], domain: 0..3, start: {start:?}}}}}\ngoal: t == [1, 2, 3, 0]\n");
     text += "define: {gap: \"sum(p * (t[p] == 0) for p in 1..4)\"}\nactions:\n  slide:\n";
     text += &format!(
@@ -114,7 +125,8 @@ fn random_tiles(random: &mut Rng) -> Game {
         format!("  swap: {{when: \"t[4] == 0\", cost: {swap_cost}, set: {{\"t[1]\": \"t[2]\", \"t[2]\": \"t[1]\"}}}}\n")
     }));
     let moves = move |at: &[i64]| {
-        let (gap, mut moves) = (at.iter().position(|&tile| tile == 0).unwrap(), Vec::new());
+        let gap = at.iter().position(|&tile| tile == 0).unwrap();
+        let mut moves = Vec::new();
         let swapped = |a: usize, b: usize| {
             (0..4)
                 .map(|p| {
@@ -146,7 +158,8 @@ fn random_tiles(random: &mut Rng) -> Game {
 
 fn brute_force(game: &Game, selection: Selection) -> Vec<Trace> {
     let beginning = |start: &Vec<i64>| (vec![start.clone()], Trace { steps: Vec::new(), cost: 0 });
-    let (mut pending, mut plans) = (Vec::from_iter(game.start.iter().map(beginning)), Vec::new());
+    let mut pending = Vec::from_iter(game.start.iter().map(beginning));
+    let mut plans = Vec::new();
     while let Some((states, trace)) = pending.pop() {
         if (game.is_goal)(&states[trace.steps.len()]) {
             plans.extend((trace.steps.len() >= selection.least_steps).then_some(trace));
@@ -189,11 +202,11 @@ fn every_back_end_finds_the_plans_that_brute_force_does() {
         let game = [random_river, random_plan, random_tiles, random_plan][seed as usize % 4](&mut random);
         // Solvers take too long to list all the ways to slide tiles.
         let is_bounded = random.bool() || seed % 4 == 2;
-        let (text, puzzle, most_steps) = (&game.text, read(&game.text), is_bounded.then(|| random.usize(..7)));
-        let (pick, least_steps) = (
-            [Pick::All, Pick::Shortest, Pick::Cheapest][random.usize(..3)],
-            most_steps.filter(|_| random.bool()).unwrap_or(0),
-        );
+        let text = &game.text;
+        let puzzle = read(&game.text);
+        let most_steps = is_bounded.then(|| random.usize(..7));
+        let pick = [Pick::All, Pick::Shortest, Pick::Cheapest][random.usize(..3)];
+        let least_steps = most_steps.filter(|_| random.bool()).unwrap_or(0);
         let selection =
             Selection { pick, least_steps, most_steps, allow_repeats: most_steps.is_some() && random.bool() };
         let expected = brute_force(&game, selection);
@@ -209,17 +222,15 @@ fn every_back_end_finds_the_plans_that_brute_force_does() {
             Backend::Varisat,
             [Backend::Z3, Backend::Cadical, Backend::Propagate][seed as usize / 3 % 3],
         ]) {
-            let (run, context) = (
-                asking(Question { selection, ..Question::default() }, backend),
-                format!("seed {seed}, {backend:?}, {selection:?}\n{text}"),
-            );
+            let run = asking(Question { selection, ..Question::default() }, backend);
+            let context = format!("seed {seed}, {backend:?}, {selection:?}\n{text}");
             let mut all = found(&puzzle, &run, Amount::All);
             assert!(all.is_sorted_by_key(|trace| trace.steps.len()), "{context}");
             all.sort();
             assert_eq!(all, expected, "{context}");
             assert_eq!(count(&puzzle, &run), Ok(expected.len().into()), "{context}");
-            let (one, drawn) =
-                (found(&puzzle, &run, Amount::One), found(&puzzle, &run, Amount::Random { draws: 2, seed }));
+            let one = found(&puzzle, &run, Amount::One);
+            let drawn = found(&puzzle, &run, Amount::Random { draws: 2, seed });
             assert!(one.len() == best.len().min(1) && one.iter().all(|one| best.contains(one)), "{context}");
             assert!(drawn.len() == 2 * one.len() && drawn.iter().all(|one| expected.contains(one)), "{context}");
             let opening = hint(&puzzle, &run).unwrap().map(|hint| {
@@ -302,18 +313,18 @@ fn the_methods_for_large_plans_agree_with_brute_force() {
             run
         };
         for shard in [None, Some(Shard { index: 1, of: 2 })] {
-            let (run, mut expected) =
-                (run(Question { selection, shard, ..Question::default() }), brute_force(&game, selection));
+            let run = run(Question { selection, shard, ..Question::default() });
+            let mut expected = brute_force(&game, selection);
             expected.retain(|trace| shard.is_none_or(|shard| shard.holds_plan(&trace.steps)));
             assert_eq!(count(&puzzle, &run), Ok(expected.len().into()), "{context}");
             for measure in [PlanMeasure::Steps, PlanMeasure::Cost] {
                 let mut counts = Distribution::default();
-                expected.iter().for_each(|trace| {
+                for trace in expected.iter() {
                     counts.add(
                         if measure == PlanMeasure::Cost { trace.cost } else { trace.steps.len() as i128 },
                         1u8.into(),
                     )
-                });
+                }
                 assert_eq!(count_plans_by(&puzzle, plan, measure, &run), Ok(counts), "{context}");
             }
             let draws = 40 * expected.len().clamp(1, 8);

@@ -40,7 +40,8 @@ fn whole_encodings_of_small_puzzles() {
 fn sizes_of_large_ones() {
     let size = |(name, steps): (&str, Option<usize>)| {
         let text = std::fs::read_to_string(root().join(format!("models/{name}.yaml"))).unwrap();
-        let (dimacs, smtlib) = (encoded(&text, steps, Target::Dimacs), encoded(&text, steps, Target::Smtlib));
+        let dimacs = encoded(&text, steps, Target::Dimacs);
+        let smtlib = encoded(&text, steps, Target::Smtlib);
         format!(
             "{name}: {}, {} assertions\n",
             dimacs.lines().find(|line| line.starts_with("p ")).unwrap(),

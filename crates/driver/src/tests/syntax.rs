@@ -83,7 +83,8 @@ impl Generator<'_> {
 
     /// One that is no constant, where a constant could be an error rather than undefined.
     fn varying(&mut self) -> Expression {
-        let (variable, shift) = (self.variable(|scope| &scope.integers), self.random.i64(-1..=1));
+        let variable = self.variable(|scope| &scope.integers);
+        let shift = self.random.i64(-1..=1);
         number(format!("{} + {shift}", variable.text), vec![variable], move |v| Some(v[0] + shift))
     }
 
@@ -95,8 +96,10 @@ impl Generator<'_> {
                 self.variable(|scope| &scope.integers)
             };
         }
-        let (a, b) = (self.integer(depth - 1), self.integer(depth - 1));
-        let (x, y) = (a.text.clone(), b.text.clone());
+        let a = self.integer(depth - 1);
+        let b = self.integer(depth - 1);
+        let x = a.text.clone();
+        let y = b.text.clone();
         match self.random.u8(..15) {
             0 => number(format!("{x} + {y}"), vec![a, b], |v| Some(v[0] + v[1])),
             1 => number(format!("{x} - {y}"), vec![a, b], |v| Some(v[0] - v[1])),
@@ -132,7 +135,8 @@ impl Generator<'_> {
                 }
             }
             11 => {
-                let (items, index) = (self.some(1..=3, 0, Self::integer), self.varying());
+                let items = self.some(1..=3, 0, Self::integer);
+                let index = self.varying();
                 number(format!("{}[{}]", list(&items), index.text), [vec![index], items].concat(), |v| {
                     v.get(usize::try_from(v[0]).ok().filter(|&at| at > 0)?).copied()
                 })
@@ -168,8 +172,10 @@ impl Generator<'_> {
     }
 
     fn comparison(&mut self, depth: u32) -> Expression {
-        let (a, b) = (self.integer(depth), self.integer(depth));
-        let (x, y) = (a.text.clone(), b.text.clone());
+        let a = self.integer(depth);
+        let b = self.integer(depth);
+        let x = a.text.clone();
+        let y = b.text.clone();
         match self.random.u8(..10) {
             0 | 1 => truth(format!("{x} == {y}"), vec![a, b], |v| v[0] == v[1]),
             2 => truth(format!("{x} != {y}"), vec![a, b], |v| v[0] != v[1]),
@@ -187,8 +193,10 @@ impl Generator<'_> {
     }
 
     fn connective(&mut self, depth: u32) -> Expression {
-        let (a, b) = (self.boolean(depth), self.boolean(depth));
-        let (x, y) = (a.text.clone(), b.text.clone());
+        let a = self.boolean(depth);
+        let b = self.boolean(depth);
+        let x = a.text.clone();
+        let y = b.text.clone();
         match self.random.u8(..8) {
             0 => truth(format!("{x} and {y}"), vec![a, b], |v| v[0] & v[1] == 1),
             1 | 2 => truth(format!("{x} or {y}"), vec![a, b], |v| v[0] | v[1] == 1),
@@ -207,7 +215,8 @@ impl Generator<'_> {
 
     fn global(&mut self, depth: u32) -> Expression {
         let items = self.some(1..=4, depth.min(1), Self::integer);
-        let (all, n) = (list(&items), items.len());
+        let all = list(&items);
+        let n = items.len();
         match self.random.u8(..14) {
             0 | 1 => truth(format!("all_different({all})"), items, |v| distinct(v.iter().copied())),
             2 => truth(format!("all_different_except({all}, 1)"), items, |v| {
@@ -287,7 +296,8 @@ impl Generator<'_> {
                 })
             }
             _ => {
-                let (lengths, capacity) = (self.some(n..=n, 0, Self::integer), self.integer(0));
+                let lengths = self.some(n..=n, 0, Self::integer);
+                let capacity = self.integer(0);
                 let demands: Vec<i64> = (0..n).map(|_| self.random.i64(0..=2)).collect();
                 let text = format!("cumulative({all}, {}, {demands:?}, {})", list(&lengths), capacity.text);
                 truth(text, [items, lengths, vec![capacity]].concat(), move |v| {

@@ -14,7 +14,8 @@ struct Weighted {
 
 impl Cnf {
     fn weighted(&mut self, term: &Term, into: &mut Weighted) {
-        let (var, domain) = (term.var, self.domain(term.var).clone());
+        let var = term.var;
+        let domain = self.domain(term.var).clone();
         if self.is_binary(var) {
             into.constant += term.slope * i128::from(domain.lo());
             let digits = if term.slope == 0 { Vec::new() } else { self.digits(var) };
@@ -34,7 +35,9 @@ impl Cnf {
 
     pub(super) fn adder(&mut self, terms: &[Term], lo: i128, hi: i128, guard: &[Bit]) {
         let mut sum = Weighted::default();
-        terms.iter().for_each(|term| self.weighted(term, &mut sum));
+        for term in terms.iter() {
+            self.weighted(term, &mut sum);
+        }
         self.require_between(sum, lo, hi, guard);
     }
 
@@ -58,7 +61,9 @@ impl Cnf {
         for (weight, bit) in bits.into_iter().filter(|&(_, bit)| bit != FALSE) {
             constant += weight.min(0);
             let places = (0..i128::BITS - weight.abs().leading_zeros()).filter(|place| weight.abs() >> place & 1 == 1);
-            places.for_each(|place| columns[place as usize].push_back(if weight < 0 { -bit } else { bit }));
+            for place in places {
+                columns[place as usize].push_back(if weight < 0 { -bit } else { bit });
+            }
         }
         let mut digits = Vec::new();
         for place in 0..columns.len() - 1 {
@@ -80,7 +85,8 @@ impl Cnf {
     }
 
     fn full_adder(&mut self, [a, b, c]: [Bit; 3]) -> (Bit, Bit) {
-        let (digit, carry) = (self.fresh(), self.fresh());
+        let digit = self.fresh();
+        let carry = self.fresh();
         for sign in [1, -1] {
             let [a, b, c, digit, carry] = [a, b, c, digit, carry].map(|bit| sign * bit);
             self.clause(&[-a, -b, -c], &[digit]);

@@ -11,7 +11,9 @@ impl Cnf {
         let bits: Vec<Bit> = bits.iter().copied().filter(|&bit| bit != FALSE).collect();
         if bits.len() <= MOST_PAIRWISE {
             for (at, &a) in bits.iter().enumerate() {
-                bits[at + 1..].iter().for_each(|&b| self.clause(guard, &[-a, -b]));
+                for &b in bits[at + 1..].iter() {
+                    self.clause(guard, &[-a, -b]);
+                }
             }
             return;
         }

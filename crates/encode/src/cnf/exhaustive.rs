@@ -52,7 +52,8 @@ fn check(domains: &[Domain], relation: impl Fn(&[Var]) -> Relation, holds: impl 
 
 #[test]
 fn weighted_sums() {
-    let (domains, weights) = ([[0, 1, 3].into_iter().collect(), Domain::range(-1, 1), Domain::range(0, 1)], [2, -3, 4]);
+    let domains = [[0, 1, 3].into_iter().collect(), Domain::range(-1, 1), Domain::range(0, 1)];
+    let weights = [2, -3, 4];
     let terms = |vars: &[Var]| {
         Linear::sum(weights.into_iter().zip(&vars.iter().map(|&var| var.into()).collect::<Vec<Linear>>()))
             .unwrap()

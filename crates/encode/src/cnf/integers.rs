@@ -73,7 +73,8 @@ impl Cnf {
 
     /// A Boolean that is equivalent to the literal.
     pub fn bit(&mut self, lit: &Lit) -> Bit {
-        let (var, values) = (lit.var, self.domain(lit.var).intersection(&lit.values));
+        let var = lit.var;
+        let values = self.domain(lit.var).intersection(&lit.values);
         if let Some(bit) = self.simple(var, &values) {
             return bit;
         }
@@ -99,7 +100,8 @@ impl Cnf {
 
     /// Adds Booleans whose disjunction is equivalent to the literal.
     pub(super) fn spell(&mut self, lit: &Lit, into: &mut Vec<Bit>) {
-        let (var, values) = (lit.var, self.domain(lit.var).intersection(&lit.values));
+        let var = lit.var;
+        let values = self.domain(lit.var).intersection(&lit.values);
         if let Some(bit) = self.simple(var, &values) {
             return into.push(bit);
         }
@@ -127,7 +129,8 @@ impl Cnf {
     /// The Boolean for a set that one of the encodings has a literal for.
     fn simple(&mut self, var: Var, values: &Domain) -> Option<Bit> {
         let Integer { domain, direct, order, is_binary, .. } = &self.integers[var.index()];
-        let (size, all) = (values.size(), domain.size());
+        let size = values.size();
+        let all = domain.size();
         if size == 0 || size == all {
             return Some(if size == 0 { FALSE } else { TRUE });
         }
@@ -177,7 +180,8 @@ impl Cnf {
         if let Some(&known) = self.known.get(&key) {
             return known;
         }
-        let (above, digits) = (bound.abs_diff(domain.lo()), self.digits(var));
+        let above = bound.abs_diff(domain.lo());
+        let digits = self.digits(var);
         let bit = self.number_at_most(&digits, above);
         self.known.insert(key, bit);
         bit
@@ -247,13 +251,16 @@ impl Cnf {
         }
         let bound = |value: i64| if value == domain.hi() { TRUE } else { self.named(var, || format!("<={value}")) };
         let order: Vec<Bit> = domain.values().map(bound).collect();
-        order.windows(2).for_each(|pair| self.clause(&[-pair[0]], &[pair[1]]));
+        for pair in order.windows(2) {
+            self.clause(&[-pair[0]], &[pair[1]]);
+        }
         self.integers[var.index()].order = order;
         self.link(var);
     }
 
     fn link(&mut self, var: Var) {
-        let (direct, order) = (self.integers[var.index()].direct.clone(), self.integers[var.index()].order.clone());
+        let direct = self.integers[var.index()].direct.clone();
+        let order = self.integers[var.index()].order.clone();
         let mut below = FALSE;
         for (equal, at_most) in direct.into_iter().zip(order) {
             self.clause(&[-equal], &[at_most]);

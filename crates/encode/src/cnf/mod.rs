@@ -117,7 +117,9 @@ impl Cnf {
 
     fn constraint(&mut self, flat: &Flat, constraint: &Constraint) {
         let mut guard = Vec::new();
-        constraint.guard.iter().for_each(|lit| self.spell(lit, &mut guard));
+        for lit in constraint.guard.iter() {
+            self.spell(lit, &mut guard);
+        }
         match &constraint.relation {
             Relation::False => self.clause(&guard, &[]),
             Relation::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, &guard),
@@ -160,7 +162,9 @@ impl Cnf {
             return open.iter().copied().max().unwrap_or(FALSE);
         }
         let any = self.fresh();
-        open.iter().for_each(|&bit| self.clause(&[-bit], &[any]));
+        for &bit in open.iter() {
+            self.clause(&[-bit], &[any]);
+        }
         self.clause(&[-any], &open);
         any
     }

@@ -23,7 +23,8 @@ impl Cnf {
     pub(super) fn sum(&mut self, terms: &[Term], lo: i128, hi: i128, guard: &[Bit]) {
         let bounds = terms.iter().map(|term| term.bounds(self.domain(term.var)));
         let (least, most) = bounds.fold((0, 0), |sum, (lo, hi)| (sum.0 + lo, sum.1 + hi));
-        let (lo, hi) = (lo.max(least), hi.min(most));
+        let lo = lo.max(least);
+        let hi = hi.min(most);
         if lo > hi {
             return self.clause(guard, &[]);
         }
@@ -44,7 +45,9 @@ impl Cnf {
             return self.pair(b, a, lo, true, guard);
         }
         let addends: Vec<Addend> = terms.iter().map(|term| self.addend(term)).collect();
-        let (from, to, top) = (lo - least, hi - least, most - least);
+        let from = lo - least;
+        let to = hi - least;
+        let top = most - least;
         if self.forced.sums.is_none() && self.single_choice(&addends, from, to, top, guard) {
             return;
         }

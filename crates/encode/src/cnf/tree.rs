@@ -50,7 +50,9 @@ pub fn size(addends: &[Addend], lo: i128, hi: i128) -> u128 {
     let mut clauses = 0u128;
     while nodes.len() > 2 {
         let (Some(a), Some(b)) = (nodes.pop_front(), nodes.pop_front()) else { break };
-        let (pairs, top, unit) = (a.0.saturating_mul(b.0), a.1 + b.1, gcd(a.2, b.2));
+        let pairs = a.0.saturating_mul(b.0);
+        let top = a.1 + b.1;
+        let unit = gcd(a.2, b.2);
         clauses = clauses.saturating_add(pairs);
         nodes.push_back((pairs.min((top.min(cap) / unit.max(1)) as u128 + 2), top, unit));
     }
@@ -98,7 +100,9 @@ impl Cnf {
         values.dedup();
         let sum =
             Ladder(values.into_iter().map(|value| (value, if value == 0 { TRUE } else { self.fresh() })).collect());
-        sum.0.windows(2).for_each(|pair| self.clause(&[-pair[1].1], &[pair[0].1]));
+        for pair in sum.0.windows(2) {
+            self.clause(&[-pair[1].1], &[pair[0].1]);
+        }
         for (x, x_below, x_above) in a.rungs() {
             for (y, y_below, y_above) in b.rungs() {
                 if upper {

@@ -31,7 +31,8 @@ fn write_clauses(export: &Export, cnf: &Cnf, text: &mut String, comment: &str, l
 }
 
 pub fn dimacs(export: &Export) -> Result<String> {
-    let (mut cnf, mut projection) = (encode(export, Forced::default())?, BTreeSet::new());
+    let mut cnf = encode(export, Forced::default())?;
+    let mut projection = BTreeSet::new();
     let head = export.head("c", |var: Var| {
         let domain = export.flat.domain(var);
         let parts: Vec<(i128, Bit)> = if cnf.is_binary(var) {
@@ -60,7 +61,9 @@ pub fn dimacs(export: &Export) -> Result<String> {
         cnf.clauses.iter().filter(|&&bit| bit == 0).count()
     );
     let line = |bits: &[Bit], text: &mut String| {
-        bits.iter().for_each(|bit| cmodel_model::put!(text, "{bit} "));
+        for bit in bits.iter() {
+            cmodel_model::put!(text, "{bit} ");
+        }
         text.push_str("0\n");
     };
     line(&projection.into_iter().collect::<Vec<_>>(), &mut text);
@@ -70,7 +73,9 @@ pub fn dimacs(export: &Export) -> Result<String> {
 
 /// Clauses such as `-cell[1,2]=3 | t7`, grouped by the constraint they come from.
 pub fn readable_cnf(export: &Export, forced: Forced) -> Result<String> {
-    let (cnf, name_of, mut text) = (encode(export, forced)?, export.names(), String::new());
+    let cnf = encode(export, forced)?;
+    let name_of = export.names();
+    let mut text = String::new();
     let name = |&bit: &Bit| {
         let meaning = cnf.notes.as_ref().and_then(|notes| notes.meanings.get(&bit.abs()));
         let name = meaning.map_or_else(|| format!("t{}", bit.abs()), |(var, test)| name_of(*var) + test);

@@ -62,7 +62,8 @@ impl Affine {
 
 impl<'a> Program<'a> {
     pub fn new(export: &Export<'a>) -> Result<Program<'a>> {
-        let (flat, name) = (export.flat, export.names());
+        let flat = export.flat;
+        let name = export.names();
         let (columns, rows, cost, spellings, thresholds) = Default::default();
         let mut program = Program {
             columns,
@@ -123,7 +124,8 @@ impl<'a> Program<'a> {
         let column = self.column(meaning(String::new()), i128::from(domain.hi()) - i128::from(domain.lo()));
         self.spellings.push(Spelling::Offset(column));
         for gap in domain.intervals().windows(2) {
-            let (mut inside, beyond) = (self.above(var, gap[0].1), self.above(var, gap[1].0 - 1));
+            let mut inside = self.above(var, gap[0].1);
+            let beyond = self.above(var, gap[1].0 - 1);
             self.add(&mut inside, -1, &beyond);
             self.row(inside, 0, 0, &Affine::default());
         }
@@ -136,7 +138,9 @@ impl<'a> Program<'a> {
             product.unwrap_or(0)
         };
         total.constant += scaled(part.constant);
-        part.weights.iter().for_each(|(&column, &weight)| *total.weights.entry(column).or_default() += scaled(weight));
+        for (&column, &weight) in part.weights.iter() {
+            *total.weights.entry(column).or_default() += scaled(weight);
+        }
     }
 
     /// Requires `lo <= sum <= hi` where `guard_count` is 0. Elsewhere `guard_count` is at least 1.
@@ -150,7 +154,8 @@ impl<'a> Program<'a> {
             self.overflowed = true;
             return;
         };
-        let (lo, hi) = ((lo > least).then_some(lo), (hi < most).then_some(hi));
+        let lo = (lo > least).then_some(lo);
+        let hi = (hi < most).then_some(hi);
         let sides = if guard_count.weights.is_empty() && guard_count.constant == 0 {
             vec![(0, lo, hi)]
         } else {
@@ -183,7 +188,8 @@ impl<'a> Program<'a> {
 
     /// Gives a variable that is spelt in many columns one more, for its distance above its least value.
     pub fn single_column(&mut self, var: Var, name: &str) -> Affine {
-        let (mut value, domain) = (self.value(var), self.flat.domain(var));
+        let mut value = self.value(var);
+        let domain = self.flat.domain(var);
         let least = i128::from(domain.lo());
         let column = self.column(Some(name.to_owned()), i128::from(domain.hi()) - least);
         self.add(&mut value, -1, &Affine::of(0, [(column, 1)]));
@@ -226,7 +232,9 @@ impl<'a> Program<'a> {
 
     fn count(&mut self, lits: &[Lit]) -> Affine {
         let mut total = Affine::default();
-        lits.iter().for_each(|lit| self.add_literal(&mut total, 1, lit));
+        for lit in lits.iter() {
+            self.add_literal(&mut total, 1, lit);
+        }
         total
     }
 
@@ -234,15 +242,16 @@ impl<'a> Program<'a> {
         let mut total = Affine::of(constant, []);
         for term in terms {
             self.add(&mut total, term.slope, &self.value(term.var));
-            term.deltas
-                .iter()
-                .for_each(|&(value, delta)| self.add_literal(&mut total, delta, &Lit::equal(term.var, value)));
+            for &(value, delta) in term.deltas.iter() {
+                self.add_literal(&mut total, delta, &Lit::equal(term.var, value));
+            }
         }
         total
     }
 
     fn constraint(&mut self, constraint: &Constraint) {
-        let (guard_count, none) = (self.count(&constraint.guard), Affine::default());
+        let guard_count = self.count(&constraint.guard);
+        let none = Affine::default();
         match &constraint.relation {
             Relation::False => self.row(guard_count, 1, UNBOUNDED, &none),
             Relation::Sum { terms, lo, hi } => {
@@ -250,7 +259,8 @@ impl<'a> Program<'a> {
                 self.row(sum, *lo, *hi, &guard_count);
             }
             Relation::NotEqual { terms, value } => {
-                let (sum, above) = (self.sum(terms, 0), self.column(None, 1));
+                let sum = self.sum(terms, 0);
+                let above = self.column(None, 1);
                 for (mut side, lo, hi) in [
                     (Affine::of(0, [(above, 1)]), -UNBOUNDED, value - 1),
                     (Affine::of(1, [(above, -1)]), value + 1, UNBOUNDED),
@@ -272,11 +282,15 @@ impl<'a> Program<'a> {
     /// Long multiplication: a 0-1 column for each binary digit of `a`, and a column for that digit times `b`.
     fn product(&mut self, a: Var, b: Var, c: Var) {
         let range = |var: Var| (i128::from(self.flat.domain(var).lo()), i128::from(self.flat.domain(var).hi()));
-        let ((a_lo, a_hi), (b_lo, b_hi), none) = (range(a), range(b), Affine::default());
-        let (mut a_rest, mut c_rest) = (self.value(a), self.value(c));
+        let (a_lo, a_hi) = range(a);
+        let (b_lo, b_hi) = range(b);
+        let none = Affine::default();
+        let mut a_rest = self.value(a);
+        let mut c_rest = self.value(c);
         self.add(&mut c_rest, -a_lo, &self.value(b));
         for place in 0..i128::BITS - (a_hi - a_lo).leading_zeros() {
-            let (digit, part) = (self.column(None, 1), self.column(None, b_hi - b_lo));
+            let digit = self.column(None, 1);
+            let part = self.column(None, b_hi - b_lo);
             let mut shortfall = self.value(b);
             self.add(&mut shortfall, -1, &Affine::of(b_lo, [(part, 1)]));
             self.row(shortfall, 0, 0, &Affine::of(1, [(digit, -1)]));
@@ -300,8 +314,12 @@ fn tested_for_values(flat: &Flat, cost: Option<&Linear>) -> Vec<bool> {
             Relation::Global(_) => constraint.vars().collect(),
             Relation::False | Relation::Product(_) => Vec::new(),
         };
-        constraint.guard.iter().map(|lit| lit.var).chain(in_rule).for_each(|var| tested[var.index()] = true);
+        for var in constraint.guard.iter().map(|lit| lit.var).chain(in_rule) {
+            tested[var.index()] = true;
+        }
     }
-    cost.iter().flat_map(|cost| with_delta(&cost.terms)).for_each(|var| tested[var.index()] = true);
+    for var in cost.iter().flat_map(|cost| with_delta(&cost.terms)) {
+        tested[var.index()] = true;
+    }
     tested
 }

@@ -75,7 +75,9 @@ pub fn lp(export: &Export) -> Result<String> {
     let (sense, sign) = if export.cost.is_some_and(|cost| cost.1) { ("Maximize", -1) } else { ("Minimize", 1) };
     // Readers forget a column that no row or objective mentions.
     let mut mentioned = vec![false; program.columns.len()];
-    program.rows.iter().flat_map(|row| &row.weights).for_each(|&(column, _)| mentioned[column] = true);
+    for &(column, _) in program.rows.iter().flat_map(|row| &row.weights) {
+        mentioned[column] = true;
+    }
     let weight = |column: usize| {
         program.cost.weights.get(&column).map(|weight| sign * weight).or((!mentioned[column]).then_some(0))
     };
@@ -106,14 +108,16 @@ pub fn lp(export: &Export) -> Result<String> {
     let (binary, general): (Vec<usize>, Vec<usize>) =
         (0..program.columns.len()).partition(|&column| program.columns[column].most == 1);
     text.push_str("Bounds\n 1 <= one <= 1\n");
-    general
-        .iter()
-        .for_each(|&column| cmodel_model::put!(text, " 0 <= {} <= {}\n", name(column), program.columns[column].most));
+    for &column in general.iter() {
+        cmodel_model::put!(text, " 0 <= {} <= {}\n", name(column), program.columns[column].most);
+    }
     for (section, columns) in
         [("Binaries", binary), ("Generals", general)].into_iter().filter(|section| !section.1.is_empty())
     {
         let _ = writeln!(text, "{section}");
-        columns.iter().for_each(|&column| cmodel_model::put!(text, " {}\n", name(column)));
+        for &column in columns.iter() {
+            cmodel_model::put!(text, " {}\n", name(column));
+        }
     }
     // CBC recurses once for each comment line in a row, unless it has seen the end.
     Ok(text + "End\n" + &map)

@@ -9,10 +9,9 @@ pub fn opb(export: &Export) -> Result<String> {
     let program = Program::new(export)?;
     // `x1` is always true: it carries constants, and stands in where a row has no column left.
     let mut starts = vec![2];
-    program
-        .columns
-        .iter()
-        .for_each(|column| starts.push(starts[starts.len() - 1] + (i128::BITS - column.most.leading_zeros()) as usize));
+    for column in program.columns.iter() {
+        starts.push(starts[starts.len() - 1] + (i128::BITS - column.most.leading_zeros()) as usize);
+    }
     let digits = |weights: &mut dyn Iterator<Item = (usize, i128)>| -> Vec<(i128, String)> {
         let digits = |(column, weight): (usize, i128)| {
             (starts[column]..starts[column + 1]).enumerate().map(move |(place, x)| (weight << place, format!("x{x}")))
@@ -22,7 +21,8 @@ pub fn opb(export: &Export) -> Result<String> {
     let sum = |parts: &[(i128, String)], sign: i128| {
         parts.iter().map(|(weight, x)| format!("{:+} {x} ", sign * weight)).collect::<String>()
     };
-    let (mut body, mut count) = ("+1 x1 >= 1 ;\n".to_owned(), 1);
+    let mut body = "+1 x1 >= 1 ;\n".to_owned();
+    let mut count = 1;
     let mut constrain = |body: &mut String, parts: &[(i128, String)], sign: i128, relation: &str, bound: i128| {
         count += 1;
         let _ = match parts {

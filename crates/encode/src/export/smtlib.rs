@@ -87,8 +87,10 @@ impl Printer<'_> {
 
 /// With `one_hot`, the terms are those that the Z3 back end gets.
 pub fn smtlib(export: &Export, one_hot: bool) -> Result<String> {
-    let (mut smt, name) = (Smt::new(one_hot), export.names());
-    let (assertions, printer) = (smt.encode(export.flat), Printer { name: &name });
+    let mut smt = Smt::new(one_hot);
+    let name = export.names();
+    let assertions = smt.encode(export.flat);
+    let printer = Printer { name: &name };
     let flags = |var: Var| {
         let (sort, domain) = &smt.vars[var.index()];
         let with_flags = match sort {
@@ -118,7 +120,9 @@ pub fn smtlib(export: &Export, one_hot: bool) -> Result<String> {
         if smt.vars[var.index()].0 == Sort::Integer {
             let _ = writeln!(text, "(declare-const {} Int)", printer.symbol(var, ""));
         }
-        flags(var).for_each(|value| cmodel_model::put!(text, "(declare-const {} Bool)\n", printer.flag(var, value)));
+        for value in flags(var) {
+            cmodel_model::put!(text, "(declare-const {} Bool)\n", printer.flag(var, value));
+        }
     }
     for same in assertions.chunk_by(|a, b| a.0 == b.0) {
         let _ = writeln!(
@@ -126,7 +130,9 @@ pub fn smtlib(export: &Export, one_hot: bool) -> Result<String> {
             "; {}",
             same[0].0.map_or("domains".to_owned(), |origin| format!("from {}", export.title(origin)))
         );
-        same.iter().for_each(|(_, truth)| cmodel_model::put!(text, "(assert {})\n", printer.truth(truth)));
+        for (_, truth) in same.iter() {
+            cmodel_model::put!(text, "(assert {})\n", printer.truth(truth));
+        }
     }
     if let Some((cost, maximize)) = export.cost {
         let cost = printer.number(&smt.number(&cost.terms, cost.constant));

@@ -57,7 +57,8 @@ impl Builder {
     /// 1 where the literal holds, otherwise 0.
     pub fn indicator(&mut self, lit: &Lit) -> Result<Linear> {
         let domain = self.flat.domain(lit.var);
-        let (inside, outside) = (domain.intersection(&lit.values), domain.without(&lit.values));
+        let inside = domain.intersection(&lit.values);
+        let outside = domain.without(&lit.values);
         let (listed, delta) = if inside.size() <= outside.size() { (&inside, 1) } else { (&outside, -1) };
         if listed.size() > 256 {
             let flag = self.helper(Definition::Any(vec![lit.clone()]), Domain::range(0, 1), |this, flag| {
@@ -80,7 +81,8 @@ impl Builder {
     }
 
     pub(crate) fn lex_le(&mut self, a: &[Linear], b: &[Linear]) -> Result<Formula> {
-        let (mut tied, mut parts) = (Lit::constant(true), Vec::new());
+        let mut tied = Lit::constant(true);
+        let mut parts = Vec::new();
         for (at, (x, y)) in a.iter().zip(b).enumerate() {
             parts.push(Formula::Any(vec![tied.negated().into(), self.at_most(x, y)?]));
             if at + 1 < a.len() {
@@ -154,7 +156,8 @@ impl Builder {
 
     /// The item that `index` picks, counting from `first`. Out of range it is the least value of the first item.
     pub(crate) fn pick(&mut self, index: &Linear, first: i64, items: &[Linear]) -> Result<Linear> {
-        let (index, first) = (self.view(index)?, i128::from(first));
+        let index = self.view(index)?;
+        let first = i128::from(first);
         let Some(otherwise) = items.first().map(|item| item.bounds(&self.flat).0) else { return Ok(0.into()) };
         let element = Element { index, first, items: items.to_vec(), otherwise, result: Linear::default() };
         let cases = element.cases(&self.flat);
@@ -178,7 +181,8 @@ impl Builder {
         }
         let domain = self.span((floor, hull(bounds.iter().map(|bounds| bounds.1)).1))?;
         let result = self.helper(Definition::Max(args.to_vec()), domain, |this, result| {
-            let (result, mut reached) = (result.into(), Vec::new());
+            let result = result.into();
+            let mut reached = Vec::new();
             for arg in contenders {
                 this.post(this.at_most(arg, &result)?, &[])?;
                 reached.push(this.at_most(&result, arg)?);
@@ -215,7 +219,8 @@ impl Builder {
         if let Some(table) = self.tabulate(&[a, b], |values| values[0].checked_mul(values[1]))? {
             return Ok(table);
         }
-        let (a_values, b_values) = (self.values_of(a)?, self.values_of(b)?);
+        let a_values = self.values_of(a)?;
+        let b_values = self.values_of(b)?;
         if a_values.size().min(b_values.size()) <= FEW_FACTORS {
             let (few, other) = if a_values.size() <= b_values.size() { (a, b) } else { (b, a) };
             let listable = few.terms.iter().all(|term| term.most_classes(self.flat.domain(term.var)) <= LISTABLE);
@@ -254,7 +259,8 @@ impl Builder {
             let multiple = self.times(&quotient, &divisor)?;
             return Ok((quotient, self.sum([(1, dividend), (-1, &multiple)])?));
         }
-        let ((lo, hi), (d_lo, d_hi)) = (dividend.bounds(&self.flat), divisor.bounds(&self.flat));
+        let (lo, hi) = dividend.bounds(&self.flat);
+        let (d_lo, d_hi) = divisor.bounds(&self.flat);
         let extremes = [d_lo, d_hi, -1, 1].into_iter().filter(|&d| d != 0 && (d_lo..=d_hi).contains(&d));
         let quotients = self.span(hull(extremes.flat_map(|d| [div_floor(lo, d), div_floor(hi, d)])))?;
         let remainders = self.span(((d_lo + 1).min(0), (d_hi - 1).max(0)))?;
@@ -266,13 +272,15 @@ impl Builder {
                 this.post(this.range(this.sum([(1, &multiple), (1, &remainder), (-1, dividend)])?, 0, 0), &[])?;
                 let positive = this.reify(this.range(divisor.clone(), 1, UNBOUNDED))?;
                 let within = |sign: i128| -> Result<Formula> {
-                    let (remainder, divisor) = (this.sum([(sign, &remainder)])?, this.sum([(sign, &divisor)])?);
+                    let remainder = this.sum([(sign, &remainder)])?;
+                    let divisor = this.sum([(sign, &divisor)])?;
                     Ok(Formula::All(vec![
                         this.difference(&remainder, &divisor, -UNBOUNDED, -1)?,
                         this.range(remainder, 0, UNBOUNDED),
                     ]))
                 };
-                let (if_positive, if_negative) = (within(1)?, within(-1)?);
+                let if_positive = within(1)?;
+                let if_negative = within(-1)?;
                 this.post(if_positive, &[positive.negated()])?;
                 this.post(if_negative, &[positive])
             })?;
@@ -282,13 +290,14 @@ impl Builder {
     /// A quotient times its divisor, which is known to lie within `bounds`: near the dividend. The product of the
     /// two factors' own bounds can be far past 64 bits.
     fn multiple(&mut self, quotient: Var, divisor: &Linear, bounds: (i128, i128)) -> Result<Linear> {
-        let (quotients, divisors) = (self.flat.domain(quotient), self.values_of(divisor)?);
+        let quotients = self.flat.domain(quotient);
+        let divisors = self.values_of(divisor)?;
         let products = cmodel_model::bounds::product((quotients.lo(), quotients.hi()), (divisors.lo(), divisors.hi()));
         if divisor.terms.is_empty() || self.span(products).is_ok() {
             return self.times(&quotient.into(), divisor);
         }
-        let (domain, divisor) =
-            (self.span((bounds.0.max(products.0), bounds.1.min(products.1)))?, self.var_of(divisor)?);
+        let domain = self.span((bounds.0.max(products.0), bounds.1.min(products.1)))?;
+        let divisor = self.var_of(divisor)?;
         let multiple = self.variable(domain, Role::Helper)?;
         self.push(Vec::new(), Relation::Product([quotient, divisor, multiple]))?;
         Ok(multiple.into())

@@ -231,7 +231,8 @@ impl Builder {
             return linear.among(&self.flat, [(lo, hi)]).into();
         }
         let (least, most) = self.flat.bounds(&linear.terms);
-        let (lo, hi) = ((lo - linear.constant).max(least), (hi - linear.constant).min(most));
+        let lo = (lo - linear.constant).max(least);
+        let hi = (hi - linear.constant).min(most);
         if lo > hi || (lo, hi) == (least, most) {
             return (lo <= hi).into();
         }
@@ -246,12 +247,15 @@ impl Builder {
         if unit != 1 {
             for term in &mut linear.terms {
                 term.slope /= unit;
-                term.deltas.iter_mut().for_each(|delta| delta.1 /= unit);
+                for delta in term.deltas.iter_mut() {
+                    delta.1 /= unit;
+                }
             }
         }
         let [(first, least), (last, most)] =
             if unit > 0 { [(lo, least), (hi, most)] } else { [(hi, most), (lo, least)] };
-        let (lo, hi) = (div_ceil(first, unit), div_floor(last, unit));
+        let lo = div_ceil(first, unit);
+        let hi = div_floor(last, unit);
         if lo >= hi {
             return if lo == hi { Formula::Range(linear.terms, lo, hi) } else { false.into() };
         }
@@ -281,7 +285,8 @@ impl Builder {
             Formula::Is(lit) => self.push([guard, &[lit]].concat(), Relation::False),
             Formula::All(parts) => parts.into_iter().try_for_each(|part| self.post(part, guard)),
             Formula::Any(parts) => {
-                let (mut guard, mut compound) = (guard.to_vec(), Vec::new());
+                let mut guard = guard.to_vec();
+                let mut compound = Vec::new();
                 spread(parts, &mut guard, &mut compound);
                 let Some(mut guard) = self.flat.disjunction(guard) else { return Ok(()) };
                 // One part needs no helper: it is required unless another holds. A long guard is not worth repeating.
@@ -318,7 +323,8 @@ impl Builder {
             }
             Formula::Range(ref terms, lo, hi) => (Definition::Range(terms.clone(), lo, hi), formula),
             Formula::Any(parts) => {
-                let (mut lits, mut compound) = (Vec::new(), Vec::new());
+                let mut lits = Vec::new();
+                let mut compound = Vec::new();
                 spread(parts, &mut lits, &mut compound);
                 for part in compound {
                     lits.push(self.reify(part)?);

@@ -228,7 +228,8 @@ impl Linear {
         let mut values = values.into_iter().map(|(lo, hi)| (lo - self.constant, hi - self.constant));
         let Some(term) = self.terms.first() else { return Lit::constant(values.any(|(lo, hi)| lo <= 0 && 0 <= hi)) };
         let mut pieces = values.map(|(lo, hi)| term.preimage(flat.domain(term.var), lo, hi));
-        let (mut values, others): (_, Vec<Domain>) = (pieces.next().unwrap_or_default(), pieces.collect());
+        let mut values = pieces.next().unwrap_or_default();
+        let others: Vec<Domain> = pieces.collect();
         if !others.is_empty() {
             values = Domain::from_intervals(others.iter().chain([&values]).flat_map(Domain::intervals).copied());
         }

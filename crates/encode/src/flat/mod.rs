@@ -106,7 +106,9 @@ pub struct Constraint {
 impl Constraint {
     /// Its variables. One may appear more than once.
     pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
-        let (mut terms, mut factors, mut of_global): (&[Term], &[Var], _) = (&[], &[], Vec::new());
+        let mut terms: &[Term] = &[];
+        let mut factors: &[Var] = &[];
+        let mut of_global = Vec::new();
         match &self.relation {
             Relation::False => {}
             Relation::Sum { terms: own, .. } | Relation::NotEqual { terms: own, .. } => terms = own,

@@ -93,7 +93,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn integers(&mut self, exprs: &[Expr]) -> Result<Vec<Linear>> {
-        let (mut lowered, mut size) = (Vec::with_capacity(exprs.len()), 0);
+        let mut lowered = Vec::with_capacity(exprs.len());
+        let mut size = 0;
         for &expr in exprs {
             let linear = self.integer(expr)?;
             size += linear.terms.len();
@@ -289,7 +290,8 @@ impl<'a> Lowering<'a> {
                 self.integer_up_to(a, b).map(|a| self.builder.range(a, i128::from(b) + lo, i128::from(b) + hi))
             }
             (Op::RegionSize { .. }, Op::RegionSize { .. }) => {
-                let (a, b) = (self.integer(a)?, self.integer(b)?);
+                let a = self.integer(a)?;
+                let b = self.integer(b)?;
                 self.builder.difference(&a, &b, lo, hi)
             }
             _ => {

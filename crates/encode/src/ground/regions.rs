@@ -47,7 +47,9 @@ pub fn shaped(builder: &mut Builder, flags: Vec<Formula>, placements: &[Vec<usiz
     let mut by_size: BTreeMap<usize, Vec<Formula>> = BTreeMap::new();
     for placement in placements {
         let is_covered = builder.reify(Formula::All(placement.iter().map(|&at| flags[at].clone().into()).collect()))?;
-        placement.iter().for_each(|&at| covers[at].push(is_covered.clone().into()));
+        for &at in placement.iter() {
+            covers[at].push(is_covered.clone().into());
+        }
         by_size.entry(placement.len()).or_default().push(is_covered.into());
     }
     let of_size = |(size, covered): (usize, Vec<Formula>)| {

@@ -55,14 +55,19 @@ impl<'a> Unrolling<'a> {
 
     /// Adds a step. From now on the state before it is not a goal.
     pub fn extend(&mut self) -> Result<()> {
-        let (plan, number, builder) = (self.plan, self.steps.len() + 1, &mut self.builder);
+        let plan = self.plan;
+        let number = self.steps.len() + 1;
+        let builder = &mut self.builder;
         let before = &self.states[number - 1];
         builder.begin(&format!("step {number}: the plan goes on"), None);
         builder.post(self.at_goal.negated().into(), &[])?;
         let action = builder.variable(Domain::range(1, plan.actions.len() as i64), Role::Shown)?;
-        let (mut choices, mut costs, mut writers) = (Vec::new(), Vec::new(), vec![Vec::new(); before.len()]);
+        let mut choices = Vec::new();
+        let mut costs = Vec::new();
+        let mut writers = vec![Vec::new(); before.len()];
         for (index, written) in (1..).zip(&plan.actions) {
-            let (taken, own) = (Lit::equal(action, index), &written.choices.domains);
+            let taken = Lit::equal(action, index);
+            let own = &written.choices.domains;
             builder.begin(&format!("step {number}: {}", written.name), None);
             // An action with an empty choice is never taken, but the others still can be.
             let choose = |domain: &Domain| {

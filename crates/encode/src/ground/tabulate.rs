@@ -30,7 +30,8 @@ impl<'a> Tabulator<'a> {
     pub fn new(exprs: &'a Exprs) -> Option<Self> {
         let nodes = || (0..exprs.size() as u32).map(|index| &exprs[Expr(index)]);
         nodes().find(|node| matches!(node.op, Op::Quotient | Op::Remainder))?;
-        let (mut has_product, mut is_tangled) = (Vec::new(), Vec::new());
+        let mut has_product = Vec::new();
+        let mut is_tangled = Vec::new();
         for node in nodes() {
             let is_variable = |&arg: &Expr| !matches!(exprs[arg].op, Op::Const(_));
             let below = |flags: &[bool]| node.args.iter().any(|arg| flags[arg.0 as usize]);
@@ -38,7 +39,8 @@ impl<'a> Tabulator<'a> {
             is_tangled.push(below(&is_tangled) || divides && (is_variable(&node.args[1]) || below(&has_product)));
             has_product.push(below(&has_product) || node.op == Op::Times && node.args.iter().all(is_variable));
         }
-        let (evaluator, scheduler) = (Evaluator::new(exprs), Scheduler::new(exprs));
+        let evaluator = Evaluator::new(exprs);
+        let scheduler = Scheduler::new(exprs);
         Some(Tabulator { exprs, is_tangled, evaluator, scheduler, operations_left: MOST_OPERATIONS })
     }
 
@@ -48,8 +50,8 @@ impl<'a> Tabulator<'a> {
         let schedule = self.scheduler.schedule([expr]);
         self.operations_left = self.operations_left.checked_sub(schedule.len() as u128)?;
         let cell = |&expr: &Expr| if let Op::Cell(cell) = self.exprs[expr].op { Some(cell as usize) } else { None };
-        let (mut cells, domain) =
-            (Vec::from_iter(schedule.iter().filter_map(cell)), |cell: usize| flat.domain(vars[cell]));
+        let mut cells = Vec::from_iter(schedule.iter().filter_map(cell));
+        let domain = |cell: usize| flat.domain(vars[cell]);
         cells.sort_by_key(|&cell| domain(cell).size());
         let (&widest, others) = cells.split_last()?;
         let clauses = others.iter().try_fold(1u128, |product, &cell| product.checked_mul(domain(cell).size()))?;
@@ -58,7 +60,8 @@ impl<'a> Tabulator<'a> {
             return None;
         }
         self.operations_left = self.operations_left.checked_sub(assignments * schedule.len() as u128)?;
-        let (mut values, mut all) = (vec![0; vars.len()], Vec::new());
+        let mut values = vec![0; vars.len()];
+        let mut all = Vec::new();
         for mut number in 0..clauses {
             let mut lits = Vec::new();
             for &cell in others {

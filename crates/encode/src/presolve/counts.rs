@@ -16,7 +16,8 @@ fn count_of(flat: &Flat, constraint: &Constraint) -> Option<Count> {
     let counts = |term: &Term| {
         flat.domain(term.var).size() > 2 && term.slope == 0 && term.deltas.iter().all(|delta| delta.1 == 1)
     };
-    let (lo, hi) = ((*lo).max(0), (*hi).min(terms.len() as i128));
+    let lo = (*lo).max(0);
+    let hi = (*hi).min(terms.len() as i128);
     (constraint.guard.is_empty() && terms.iter().all(counts)).then(|| Count {
         terms: terms.clone(),
         lo,
@@ -27,7 +28,8 @@ fn count_of(flat: &Flat, constraint: &Constraint) -> Option<Count> {
 
 /// Counts over the same variables with no value in common, each group with the count of all their values.
 fn groups(flat: &Flat) -> Vec<(Count, Vec<Count>)> {
-    let (mut groups, mut by_scope) = (Vec::<(Count, Vec<Count>)>::new(), FxHashMap::<Vec<Var>, usize>::default());
+    let mut groups = Vec::<(Count, Vec<Count>)>::new();
+    let mut by_scope = FxHashMap::<Vec<Var>, usize>::default();
     for count in flat.constraints.iter().filter_map(|constraint| count_of(flat, constraint)) {
         let at = *by_scope.entry(count.terms.iter().map(|term| term.var).collect()).or_insert(groups.len());
         if at == groups.len() {
@@ -43,7 +45,9 @@ fn groups(flat: &Flat) -> Vec<(Count, Vec<Count>)> {
         if let Some(both) =
             both.filter(|both| both.terms.iter().flat_map(|term| &term.deltas).all(|delta| delta.1 == 1))
         {
-            (total.terms, total.lo, total.hi) = (both.terms, total.lo + count.lo, total.hi + count.hi);
+            total.terms = both.terms;
+            total.lo += count.lo;
+            total.hi += count.hi;
             members.push(count);
         }
     }
@@ -93,7 +97,8 @@ pub fn reduce_weights(flat: &mut Flat) {
 fn upper_bound(flat: &Flat, sum: &Linear, most: i128, counts: &[Count]) -> Option<Relation> {
     let gain = |counted: &Term| {
         let Ok(at) = sum.terms.binary_search_by_key(&counted.var, |term| term.var) else { return Some(0) };
-        let (term, usual) = (&sum.terms[at], flat.domain(counted.var).lo());
+        let term = &sum.terms[at];
+        let usual = flat.domain(counted.var).lo();
         counted.deltas.iter().map(|delta| term.weight(delta.0) - term.weight(usual)).min()
     };
     let mut reduced = sum.clone();

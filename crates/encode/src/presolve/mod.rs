@@ -36,20 +36,20 @@ pub fn presolve(problem: &mut Problem, interrupt: &Interrupt) -> Result<()> {
     if problem.flat.constraints.len() > before {
         tighten(&mut problem.flat, interrupt)?;
     }
-    problem
-        .cells
-        .iter_mut()
-        .chain(&mut problem.shown)
-        .chain(&mut problem.costs)
-        .chain([&mut problem.measure])
-        .for_each(|linear| linear.tidy(&problem.flat));
+    for linear in
+        problem.cells.iter_mut().chain(&mut problem.shown).chain(&mut problem.costs).chain([&mut problem.measure])
+    {
+        linear.tidy(&problem.flat);
+    }
     Ok(())
 }
 
 /// The model with some literals fixed, tightened.
 pub fn narrowed(flat: &Flat, lits: &[Lit], interrupt: &Interrupt) -> Result<Flat> {
     let mut flat = flat.clone();
-    lits.iter().for_each(|lit| flat.add_clause(vec![lit.clone()]));
+    for lit in lits.iter() {
+        flat.add_clause(vec![lit.clone()]);
+    }
     tighten(&mut flat, interrupt)?;
     Ok(flat)
 }

@@ -22,7 +22,8 @@ fn group_of(flat: &Flat, constraint: &Constraint) -> Option<(Group, bool)> {
     let (least, most) = flat.bounds(terms);
     let sign = [(1, hi - least), (-1, most - lo)].into_iter().find(|&(_, slack)| slack == 1)?.0;
     let member = |term: &Term| {
-        let (a, b) = (flat.domain(term.var).lo(), flat.domain(term.var).hi());
+        let a = flat.domain(term.var).lo();
+        let b = flat.domain(term.var).hi();
         match sign * (term.weight(b) - term.weight(a)) {
             1 => Some((term.var, a, b)),
             -1 => Some((term.var, b, a)),
@@ -37,11 +38,14 @@ pub fn join_groups(flat: &mut Flat) -> Views {
     let mut groups: Vec<(Group, bool)> =
         flat.constraints.iter().filter_map(|constraint| group_of(flat, constraint)).collect();
     let mut covered: FxHashMap<(usize, bool), usize> = FxHashMap::default();
-    groups.iter().for_each(|(group, exact)| *covered.entry((group.len(), *exact)).or_default() += group.len());
+    for (group, exact) in groups.iter() {
+        *covered.entry((group.len(), *exact)).or_default() += group.len();
+    }
     groups.sort_by_key(|(group, exact)| {
         std::cmp::Reverse((covered[&(group.len(), *exact)].min(flat.vars.len() - 1), *exact))
     });
-    let (mut taken, mut chosen) = (factors(flat), Vec::new());
+    let mut taken = factors(flat);
+    let mut chosen = Vec::new();
     for (group, exact) in groups {
         if group.len() + usize::from(!exact) > 2 && group.iter().all(|member| !taken.contains(&member.0)) {
             taken.extend(group.iter().map(|member| member.0));

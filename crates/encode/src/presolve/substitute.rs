@@ -19,7 +19,8 @@ pub fn factors(flat: &Flat) -> FxHashSet<Var> {
 
 /// The variables that an equation of two terms gives as a function of the other one.
 pub fn determined(flat: &mut Flat) -> Views {
-    let (mut views, mut kept) = (Views::default(), factors(flat));
+    let mut views = Views::default();
+    let mut kept = factors(flat);
     for at in 0..flat.constraints.len() {
         let constraint = &flat.constraints[at];
         let Relation::Sum { terms, lo, hi } = &constraint.relation else { continue };
@@ -33,7 +34,8 @@ pub fn determined(flat: &mut Flat) -> Views {
             .find_map(|(gone, source)| Some((gone.var, solve_for(flat, gone, source, *lo)?, source.var)));
         let Some((gone, view, source)) = solved else { continue };
         let fitting = view.among(flat, flat.domain(gone).intervals().iter().map(|&(lo, hi)| (lo.into(), hi.into())));
-        (flat.constraints[at].guard, flat.constraints[at].relation) = (vec![fitting], Relation::False);
+        flat.constraints[at].guard = vec![fitting];
+        flat.constraints[at].relation = Relation::False;
         flat.vars[source.index()].role = flat.vars[source.index()].role.max(flat.vars[gone.index()].role);
         kept.insert(source);
         views.insert(gone, view);
@@ -75,10 +77,9 @@ pub fn apply(problem: &mut Problem, views: &Views) -> Result<()> {
         match &mut constraint.relation {
             Relation::Sum { terms, lo, hi } => {
                 let shed = rewrite_terms(terms)?;
-                [lo, hi]
-                    .into_iter()
-                    .filter(|bound| bound.abs() != crate::flat::UNBOUNDED)
-                    .for_each(|bound| *bound -= shed);
+                for bound in [lo, hi].into_iter().filter(|bound| bound.abs() != crate::flat::UNBOUNDED) {
+                    *bound -= shed;
+                }
             }
             Relation::NotEqual { terms, value } => *value -= rewrite_terms(terms)?,
             Relation::Global(reified) => {

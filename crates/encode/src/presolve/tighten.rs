@@ -28,7 +28,8 @@ pub fn tighten(flat: &mut Flat, interrupt: &Interrupt) -> Result<()> {
     let mut pending: Vec<(Constraint, u64)> =
         take(&mut flat.constraints).into_iter().map(|constraint| (constraint, 0)).collect();
     let mut tightener = Tightener { changed: vec![0; flat.vars.len()], flat, clock: 1 };
-    let (mut failed, mut passes) = (None, 0);
+    let mut failed = None;
+    let mut passes = 0;
     while passes < PASSES && failed.is_none() {
         let before = tightener.clock;
         pending.retain_mut(|(constraint, visited)| {
@@ -110,7 +111,8 @@ impl Tightener<'_> {
                 Simplified::Drop
             }
             _ => {
-                (constraint.guard, constraint.relation) = (clause, Relation::False);
+                constraint.guard = clause;
+                constraint.relation = Relation::False;
                 Simplified::Keep
             }
         }
@@ -142,7 +144,8 @@ impl Tightener<'_> {
         for term in terms.iter() {
             let domain = self.flat.domain(term.var);
             let (low, high) = term.bounds(domain);
-            let (needed, allowed) = (*lo - (most - high), *hi - (least - low));
+            let needed = *lo - (most - high);
+            let allowed = *hi - (least - low);
             if (low < needed || allowed < high) && !self.restrict(term.var, &term.preimage(domain, needed, allowed)) {
                 return Some(Lit::constant(false));
             }
@@ -157,13 +160,17 @@ impl Tightener<'_> {
         if let (Global::AllDifferent(global), true) = (&mut *global, unguarded && *truth == Lit::constant(true)) {
             return self.all_different(&mut global.items);
         }
-        global.get_mut().arguments_mut().into_iter().for_each(|argument| argument.tidy(self.flat));
+        for argument in global.get_mut().arguments_mut() {
+            argument.tidy(self.flat);
+        }
         let is_settled = global.get().arguments().iter().all(|argument| argument.terms.is_empty());
         is_settled.then(|| if global.get().holds(&[]) { truth.clone() } else { truth.negated() })
     }
 
     fn all_different(&mut self, views: &mut Vec<Linear>) -> Option<Lit> {
-        views.iter_mut().for_each(|view| view.tidy(self.flat));
+        for view in views.iter_mut() {
+            view.tidy(self.flat);
+        }
         let mut taken: Vec<i128> =
             views.extract_if(.., |view| view.terms.is_empty()).map(|view| view.constant).collect();
         taken.sort_unstable();

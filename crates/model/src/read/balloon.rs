@@ -23,7 +23,8 @@ impl Reader<'_> {
         self.unroller.spend(4 * board.spots.len() * (1 + board.stock.len()), places.balance)?;
         let cells = board.lower(&mut self.unroller.builder, &places)?;
         self.unroller.bind("cell", Binding::Value(Value::nested(&board.shape(), &cells)));
-        let (minimize, maximize) = (keys.minimize.as_deref(), keys.maximize.as_deref());
+        let minimize = keys.minimize.as_deref();
+        let maximize = keys.maximize.as_deref();
         let demands = Demands {
             constraints: keys.constraints.as_deref(),
             prefer: keys.prefer.as_deref(),
@@ -108,7 +109,8 @@ impl Reader<'_> {
                 self.unroller.spend(20, span)?;
                 let lift = self.as_integer(&lift, span, 1, "this lift")?;
                 let (kind, _) = stock.entry(lift).or_insert((Stock { lift, least: 0, most: 0 }, span));
-                (kind.least, kind.most) = (kind.least + 1, kind.most + 1);
+                kind.least += 1;
+                kind.most += 1;
             }
         }
         Ok(stock.into_values().rev().collect())
@@ -161,7 +163,8 @@ fn account_for_placed(spots: &[Spot], spans: &[Span], stock: &mut Vec<(Stock, Sp
         let kind = &mut stock[*at].0;
         *placed += 1;
         if left_out {
-            (kind.least, kind.most) = (kind.least.saturating_add(1), kind.most.saturating_add(1));
+            kind.least = kind.least.saturating_add(1);
+            kind.most = kind.most.saturating_add(1);
         } else if *placed > kind.most {
             return Err(error(
                 span,

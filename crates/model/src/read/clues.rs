@@ -56,7 +56,8 @@ impl Reader<'_> {
     }
 
     fn drawn(&mut self, parent: Span, key: &Node, node: &Node) -> Result<Drawn> {
-        let (sources, long) = (self.unroller.sources, long_form(node)?);
+        let sources = self.unroller.sources;
+        let long = long_form(node)?;
         let (parent, own_key, own, mut legend) = match &long {
             Some(keys) => {
                 let grid = required(&keys.grid, node.span, "grid: |")?;
@@ -172,7 +173,8 @@ impl Reader<'_> {
         check_size(&key, &rows, size)?;
         let legend = legend.iter().map(|(sign, node)| self.legend_entry(sign, node, ty)).collect::<Result<_>>()?;
         let exprs = cells.iter().map(|&cell| self.unroller.builder.expr(cell)).collect();
-        let (given, kept) = (vec![None; cells.len()], vec![None; cells.len()]);
+        let given = vec![None; cells.len()];
+        let kept = vec![None; cells.len()];
         let mut grid = ClueGrid { name: key.as_str().to_owned(), columns, ty, cells: exprs, given, legend, kept, slot };
         let is_zero_blank = ty != Type::Bool && (0..cells.len()).all(|at| !self.domain_of(&grid, at).contains(0));
         for (at, field) in rows.iter().flatten().enumerate() {
@@ -250,7 +252,8 @@ impl Reader<'_> {
 }
 
 fn check_size(key: &Node, rows: &[Vec<Field>], [height, width]: [usize; 2]) -> Result<()> {
-    let (name, whole) = (key.as_str(), |row: &[Field]| row[0].span.to(row[row.len() - 1].span));
+    let name = key.as_str();
+    let whole = |row: &[Field]| row[0].span.to(row[row.len() - 1].span);
     match rows {
         [] => Ok(()),
         [line] if line.len() == height * width => Ok(()),

@@ -73,7 +73,8 @@ impl Reader<'_> {
     pub(super) fn check_defines(&mut self, free: &[Name]) -> Result<()> {
         for name in std::mem::take(&mut self.defines) {
             let Some(Binding::Define(define)) = self.unroller.binding(&name) else { continue };
-            let (define, mut locals) = (define.clone(), Vec::new());
+            let define = define.clone();
+            let mut locals = Vec::new();
             let checked = self.attempt(|this| {
                 this.unroller.introduce(define.parameters.as_deref().unwrap_or_default(), &mut locals)?;
                 this.unroller.check_names(&define.body, &mut locals, free)
@@ -98,7 +99,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn variable(&mut self, key: &Node, domain: &Node, shape: Option<&Node>) -> Result<Value> {
-        let ((domain, ty), span) = (self.domain(domain)?, shape.unwrap_or(key).span);
+        let (domain, ty) = self.domain(domain)?;
+        let span = shape.unwrap_or(key).span;
         let written = shape.map_or(&[][..], one_or_many);
         self.check_digit_groups(written)?;
         let dimensions: Vec<_> = written.iter().map(|node| self.dimension(node)).collect::<Result<_>>()?;

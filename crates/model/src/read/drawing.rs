@@ -157,7 +157,8 @@ fn split(lines: Vec<Line>) -> Result<Vec<Vec<Field>>> {
         text: chars.iter().map(|(c, _)| c).collect(),
         span: chars[0].1.to(chars[chars.len() - 1].1),
     };
-    let (mut rows, mut cells) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut cells = 0;
     for line in &lines {
         let mut row = Vec::new();
         if separated {

@@ -15,7 +15,8 @@ struct Table {
 
 fn tables(sources: &Sources, root: &Node) -> Vec<Table> {
     let table = |(param, value): &(Node, Node)| {
-        let ((key, text), mut apart) = (keys::entry(value, "table")?, Sources::default());
+        let (key, text) = keys::entry(value, "table")?;
+        let mut apart = Sources::default();
         let span = apart.add("", text.as_str());
         let heads = table::all_rows(&apart, span).ok()?.first()?.iter().map(|head| head.text.clone()).collect();
         Some(Table { param: param.as_str().to_owned(), heads, slot: Slot::new(sources, value.span, key, text) })

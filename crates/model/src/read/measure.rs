@@ -36,10 +36,14 @@ pub fn finish_with_measure(
             Layout::List(axis, items) => Value::array(*axis, items.iter().map(|item| value(item, exprs)).collect()),
         }
     }
-    let (node, (items, exprs)) = (parse(sources, expression)?, builder.shown());
-    let (mut reader, mut exprs) = (Reader::new(sources, Overrides::default(), interrupt), exprs.into_iter());
+    let node = parse(sources, expression)?;
+    let (items, exprs) = builder.shown();
+    let mut reader = Reader::new(sources, Overrides::default(), interrupt);
+    let mut exprs = exprs.into_iter();
     reader.unroller.builder = builder;
-    items.iter().for_each(|item| reader.unroller.bind(&item.name, Binding::Value(value(&item.layout, &mut exprs))));
+    for item in items.iter() {
+        reader.unroller.bind(&item.name, Binding::Value(value(&item.layout, &mut exprs)));
+    }
     let measure = Some(reader.measure(&node)?);
     Ok(Model { measure, ..reader.unroller.builder.finish() })
 }
@@ -55,7 +59,9 @@ impl Reader<'_> {
     pub(super) fn hidden_cell(&self, model: &Model, exprs: Vec<Expr>, known: &[Expr]) -> Option<String> {
         let mut is_known = vec![false; model.exprs.size()];
         let shown = model.shown_as_written();
-        shown.iter().map(|(expr, _)| expr).chain(known).for_each(|expr| is_known[expr.0 as usize] = true);
+        for expr in shown.iter().map(|(expr, _)| expr).chain(known) {
+            is_known[expr.0 as usize] = true;
+        }
         let cell =
             model.exprs.schedule(exprs, &mut is_known).into_iter().find_map(|expr| match model.exprs[expr].op {
                 Op::Cell(cell) => Some(cell as usize),

@@ -113,7 +113,9 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
                     "`-D {range}` makes a list of that param; to count for each value, write `cmodel count --each {range}`"
                 );
                 faults.truncate(1);
-                faults.iter_mut().for_each(|fault| fault.help = Some(help.clone()));
+                for fault in faults.iter_mut() {
+                    fault.help = Some(help.clone());
+                }
             }
             Err(ReadError::Invalid(faults, Box::new(sources)))
         }
@@ -214,7 +216,8 @@ impl<'a> Reader<'a> {
             |node: Option<&Node>| node.map(|node| node.text("a line of text").map(|text| text.trim().to_owned()));
         self.name = text(common.name.as_deref()).transpose()?;
         self.description = text(common.description.as_deref()).transpose()?;
-        let (enums, params) = (named(&common.enums, "`name: [member, ...]`")?, named(&common.params, "`name: value`")?);
+        let enums = named(&common.enums, "`name: [member, ...]`")?;
+        let params = named(&common.params, "`name: value`")?;
         let clues = keys::value(root, "clues");
         let of_clues = clues.map_or(Ok(Vec::new()), clues::replaceable)?;
         self.overrides.check_names(enums.iter().chain(params).map(|(key, _)| key).chain(of_clues).map(Node::as_str))?;

@@ -21,7 +21,8 @@ pub struct Demands<'a> {
 impl Reader<'_> {
     pub(super) fn model(&mut self, keys: &ModelKeys) -> Result<(Body, Shorthand)> {
         self.declare_variables(named(&keys.variables, "`name: domain`, such as `x: 1..9`")?)?;
-        let (constraints, show) = (keys.constraints.as_deref(), keys.show.as_deref());
+        let constraints = keys.constraints.as_deref();
+        let show = keys.show.as_deref();
         let demands = Demands {
             constraints,
             prefer: keys.prefer.as_deref(),

@@ -48,7 +48,8 @@ impl Reader<'_> {
             return Err(error(whole.span, "this picture has no cells")
                 .help("give a matrix to `numbers`, `shade`, `circles` or `rooms`"));
         };
-        (layers.rows, layers.columns) = (rows, columns);
+        layers.rows = rows;
+        layers.columns = columns;
         if let Some(node) = keys.blank.as_deref() {
             let value = self.value(node)?;
             let values = self.unroller.flatten(&value, node.span)?;
@@ -100,8 +101,8 @@ impl Reader<'_> {
         let join_corners = [rows - 1, gaps] == cells;
         if down_size != [rows - 1, gaps + 1] || !join_corners && [rows, gaps + 1] != cells {
             let [height, width] = cells;
-            let (centres, corners) =
-                ([[height, width - 1], [height - 1, width]], [[height + 1, width], [height, width + 1]]);
+            let centres = [[height, width - 1], [height - 1, width]];
+            let corners = [[height + 1, width], [height, width + 1]];
             return Err(error(node.span, format!("these lines have the shapes {:?} and {down_size:?}", [rows, gaps]))
                 .help(format!(
                     "between the cells' centres they need {centres:?}, and between their corners {corners:?}"

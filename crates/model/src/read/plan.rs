@@ -58,7 +58,9 @@ impl Reader<'_> {
             self.declare_variables(choose)?;
             let choices = take(&mut self.unroller.builder.variables);
             actions.push(self.action(name, keys, choices, &state, zero_cost)?);
-            own.into_iter().for_each(|name| self.unroller.unbind(name));
+            for name in own {
+                self.unroller.unbind(name);
+            }
         }
         let has_costs = sections.iter().any(|(_, keys)| keys.cost.is_some());
         let least_cost = zero_cost.least_cost();
@@ -141,7 +143,8 @@ impl Reader<'_> {
 
     fn assignment(&mut self, key: &Node, node: &Node, state: &Variables, writes: &mut Writes) -> Result<()> {
         let ast = self.expression(key)?;
-        let (span, target) = (key.span, self.unroller.value(&ast)?);
+        let span = key.span;
+        let target = self.unroller.value(&ast)?;
         let mut base: &Ast = &ast;
         while let Form::Index(inner, _) = &base.form {
             base = inner;

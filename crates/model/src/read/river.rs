@@ -19,11 +19,13 @@ impl Reader<'_> {
         let groups = self.groups(travellers)?;
         self.stop_if_faulty()?;
         self.check_defines(&[])?;
-        let (river, span) = (River { groups, seats }, travellers.key.span);
+        let river = River { groups, seats };
+        let span = travellers.key.span;
         let places = Places::declare(&river, &mut self.unroller.builder, span)?;
 
-        let (safe, on_bank, in_boat) =
-            (keys.safe.as_deref(), keys.safe_on_bank.as_deref(), keys.safe_in_boat.as_deref());
+        let safe = keys.safe.as_deref();
+        let on_bank = keys.safe_on_bank.as_deref();
+        let in_boat = keys.safe_in_boat.as_deref();
         self.safety(&river, &places.left, [safe, on_bank], "on the left bank")?;
         self.safety(&river, &places.right, [safe, on_bank], "on the right bank")?;
         let always = std::mem::take(&mut self.unroller.builder.constraints);

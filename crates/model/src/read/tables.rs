@@ -75,10 +75,12 @@ impl Reader<'_> {
 
     /// The rows under `table`, with these heads or else with all that it has.
     fn written_sheet(&self, node: &Node, heads: Option<&[String]>) -> Result<Sheet> {
-        let (keys, sources) = (TableKeys::read(node)?, self.unroller.sources);
+        let keys = TableKeys::read(node)?;
+        let sources = self.unroller.sources;
         let text = super::required(&keys.table, node.span, "table: |")?;
         // Quotes and indentation make the text differ from the source, so it is read apart and its places moved back.
-        let (mut apart, offsets) = (Sources::default(), text.offsets(sources));
+        let mut apart = Sources::default();
+        let offsets = text.offsets(sources);
         let span = apart.add("", text.text("the header and the rows, after `|`")?);
         let moved = |span: Span| Span {
             start: offsets[span.start as usize],
@@ -99,8 +101,12 @@ impl Reader<'_> {
             table::under_header(&apart, &[(String::new(), span)], "", heads.unwrap_or(&own))
         };
         let mut sheet = read().map_err(|fault| Box::new(Diagnostic { span: moved(fault.span), ..*fault }))?;
-        sheet.cells.iter_mut().for_each(|cell| cell.span = moved(cell.span));
-        sheet.totals.iter_mut().for_each(|total| *total = moved(*total));
+        for cell in sheet.cells.iter_mut() {
+            cell.span = moved(cell.span);
+        }
+        for total in sheet.totals.iter_mut() {
+            *total = moved(*total);
+        }
         Ok(sheet)
     }
 
@@ -134,7 +140,8 @@ impl Reader<'_> {
         self.sheets.remove(key.as_str());
         let heads = &filled.sheet.heads;
         let types: Vec<Option<Type>> = (0..heads.len()).map(|at| self.column_type(key.as_str(), &filled, at)).collect();
-        let (mut cells, faults) = (Vec::with_capacity(filled.sheet.cells.len()), self.faults.len());
+        let mut cells = Vec::with_capacity(filled.sheet.cells.len());
+        let faults = self.faults.len();
         for (cell, (ty, head)) in filled.sheet.cells.iter().zip(types.iter().zip(heads).cycle()) {
             self.unroller.spend(1, cell.span)?;
             cells.extend(self.attempt(|this| this.cell(cell, *ty, Some(head)))?);
@@ -182,8 +189,8 @@ impl Reader<'_> {
     pub(super) fn cell(&self, cell: &Cell, ty: Option<Type>, head: Option<&str>) -> Result<Scalar> {
         table::check_value(cell)?;
         let Cell { text, span } = cell;
-        let (enums, typed) =
-            (&self.unroller.enums, |ty: Type, value: i64| Scalar { ty, operand: Operand::Tabled(value, span.start) });
+        let enums = &self.unroller.enums;
+        let typed = |ty: Type, value: i64| Scalar { ty, operand: Operand::Tabled(value, span.start) };
         let number = || table::integer(text, *span).map(|number| number.map(|number| typed(Type::Int, number)));
         let truth = || table::boolean(text, ty.is_some()).map(|truth| typed(Type::Bool, truth.into()));
         let member = |id: u32| self.member_of(id, text).map(|number| typed(Type::Enum(id), number));

@@ -61,13 +61,15 @@ impl Reader<'_> {
         let parse_loops = |node: &Node| {
             syntax::parse_loops(node.text("a loop, such as `r in requests`")?, &node.offsets(self.unroller.sources))
         };
-        let (loops, mut locals) = (loops.map(parse_loops).transpose()?.unwrap_or_default(), Vec::new());
+        let loops = loops.map(parse_loops).transpose()?.unwrap_or_default();
+        let mut locals = Vec::new();
         self.unroller.check_loops(&loops, &mut locals, &[])?;
         let (rule, ast) = self.parse_rule(name, rule, &mut locals)?;
         let weight = weight.map(|node| self.parse(node)).transpose()?;
         weight.iter().try_for_each(|weight| self.unroller.check_names(weight, &mut locals, &[]))?;
         self.unroller.each(&loops, &mut |unroller| {
-            let (weight, mut instances) = (weight.as_ref().map_or(Ok(1), |ast| weight_of(unroller, ast))?, Vec::new());
+            let weight = weight.as_ref().map_or(Ok(1), |ast| weight_of(unroller, ast))?;
+            let mut instances = Vec::new();
             unroller.wish_instances(&ast, &mut instances)?;
             for (condition, instance) in instances {
                 let constraint = Constraint { expr: unroller.builder.expr(condition), rule: rule.clone(), instance };

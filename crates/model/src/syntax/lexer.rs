@@ -93,7 +93,8 @@ pub fn tokens(text: &str, offsets: &[u32]) -> Result<Vec<(Token, Span)>> {
         check_punctuation(unquoted, |start, end| span(from + start, from + end))
     };
     check_up_to_quote(0)?;
-    let (mut tokens, mut at) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
+    let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let word = &rest[..rest.find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(rest.len())];
@@ -131,7 +132,8 @@ pub fn tokens(text: &str, offsets: &[u32]) -> Result<Vec<(Token, Span)>> {
 
 /// Within quotes, the quote itself is written twice.
 fn quoted(rest: &str, quote: char, opening: Span) -> Result<(Token, usize)> {
-    let (mut text, mut chars) = (String::new(), rest.char_indices().skip(1).peekable());
+    let mut text = String::new();
+    let mut chars = rest.char_indices().skip(1).peekable();
     while let Some((at, c)) = chars.next() {
         if c == quote && chars.next_if(|&(_, next)| next == quote).is_none() {
             return Ok((Token::Text(text.into()), at + 1));

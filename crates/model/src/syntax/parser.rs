@@ -127,7 +127,8 @@ impl Parser {
     }
 
     fn expression(&mut self, loosest: Level) -> Result<Ast> {
-        let (depth, start) = (self.depth, self.span());
+        let depth = self.depth;
+        let start = self.span();
         self.deepen()?;
         let mut left = self.prefix()?;
         while let Some(level) = self.infix_level().filter(|&level| level >= loosest) {
@@ -315,7 +316,8 @@ impl Parser {
     }
 
     fn clauses(&mut self) -> Result<Vec<Clause>> {
-        let (mut clauses, depth) = (Vec::new(), self.depth);
+        let mut clauses = Vec::new();
+        let depth = self.depth;
         while let "for" | "if" = self.sign() {
             self.deepen()?;
             if self.eat("if") {

@@ -68,7 +68,9 @@ impl Grid {
             }
         }
         if bordered.is_some() {
-            grid.filled.iter().for_each(|(position, _)| include(&mut bordered, *position));
+            for (position, _) in grid.filled.iter() {
+                include(&mut bordered, *position);
+            }
         }
         grid.frame = bordered;
         Ok(Some(grid))

@@ -55,7 +55,8 @@ struct Candidate {
 }
 
 fn best_candidate(sources: &Sources, text: Span, heads: &[String]) -> Option<Candidate> {
-    let (keys, mut best): (Vec<String>, Option<Candidate>) = (heads.iter().map(|head| head_key(head)).collect(), None);
+    let keys: Vec<String> = heads.iter().map(|head| head_key(head)).collect();
+    let mut best: Option<Candidate> = None;
     for &separator in separators(sources, text) {
         for (titles, row) in rows(sources, text, separator).take(MOST_TITLE_ROWS).map_while(Result::ok).enumerate() {
             let own: Vec<String> = row.iter().map(|cell| head_key(&cell.text)).collect();

@@ -29,7 +29,9 @@ pub struct Cell {
 
 /// Where each field of a record lies in its text.
 fn extents(record: &str, separator: u8) -> Vec<(usize, usize)> {
-    let (mut extents, mut start, mut is_quoted) = (Vec::new(), 0, false);
+    let mut extents = Vec::new();
+    let mut start = 0;
+    let mut is_quoted = false;
     for (at, byte) in record.bytes().enumerate() {
         if byte == b'"' && record.as_bytes()[start] == b'"' {
             is_quoted = !is_quoted;
@@ -47,7 +49,8 @@ pub fn records(sources: &Sources, file: Span, separator: u8) -> impl Iterator<It
     let text = sources.text(file);
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut record, mut count) = (csv::StringRecord::new(), 0);
+    let mut record = csv::StringRecord::new();
+    let mut count = 0;
     let next = move || {
         let before = reader.position().byte() as usize;
         reader.read_record(&mut record).ok()?.then_some(())?;
@@ -59,7 +62,8 @@ pub fn records(sources: &Sources, file: Span, separator: u8) -> impl Iterator<It
             return Some(Ok(Vec::new()));
         }
         let cell = |(field, (from, to)): (&str, (usize, usize))| {
-            let (padded, field) = (&raw[from..to], field.trim());
+            let padded = &raw[from..to];
+            let field = field.trim();
             let from = to - padded.trim_start().len();
             // After padding, the reader takes quotes for part of the text.
             let unquoted =
@@ -116,7 +120,9 @@ pub fn all_rows(sources: &Sources, file: Span) -> Result<Vec<Vec<Cell>>> {
 pub fn without_margin(mut rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
     let indent = |row: &Vec<Cell>| row.iter().take_while(|cell| cell.text.is_empty()).count();
     let margin = rows.iter().map(indent).min().unwrap_or(0);
-    rows.iter_mut().for_each(|row| _ = row.drain(..margin));
+    for row in rows.iter_mut() {
+        row.drain(..margin);
+    }
     rows
 }
 

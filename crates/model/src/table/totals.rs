@@ -85,7 +85,9 @@ struct Sums {
 impl Sums {
     fn add(&mut self, row: &[Cell]) {
         self.columns.resize(self.columns.len().max(row.len()), 0.0);
-        self.columns.iter_mut().zip(row).for_each(|(sum, cell)| *sum += amount(cell).unwrap_or(0.0));
+        for (sum, cell) in self.columns.iter_mut().zip(row) {
+            *sum += amount(cell).unwrap_or(0.0);
+        }
     }
 
     /// Whether a row's numbers are these sums. Those that the model reads decide, if there are any, since the others
@@ -147,7 +149,9 @@ pub fn remove_totals(rows: &mut Vec<Vec<Cell>>, header: &[Cell], read: &[usize],
     }
     if totals.is_empty() && labels[0] == Label::Total && last > 1 {
         let mut below = Sums::default();
-        rows[1..].iter().for_each(|row| below.add(row));
+        for row in rows[1..].iter() {
+            below.add(row);
+        }
         totals.extend(below.are_in(&rows[0], read).then_some(0));
     }
     let places = totals.iter().map(|&at| whole(&rows[at])).collect();

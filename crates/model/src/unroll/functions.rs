@@ -122,7 +122,8 @@ impl Unroller<'_> {
     ) -> Result<Vec<Scalar>> {
         let mut scalars = Vec::new();
         for arg in args {
-            let (value, before) = (self.value(arg)?, scalars.len());
+            let value = self.value(arg)?;
+            let before = scalars.len();
             self.flatten_into(&value, arg.span, &mut scalars)?;
             for scalar in &mut scalars[before..] {
                 if let Err(fault) = demand(self, *scalar, arg.span) {
@@ -198,7 +199,8 @@ impl Unroller<'_> {
             "runs" => self.runs(arguments(args, "runs(bs, lengths)", span)?)?,
             "lex_le" => {
                 let [a, b] = arguments(args, "lex_le(a, b)", span)?;
-                let (mut a, mut b) = (self.row(a)?, self.row(b)?);
+                let mut a = self.row(a)?;
+                let mut b = self.row(b)?;
                 for (a, b) in a.iter_mut().zip(&mut b) {
                     [*a, *b] = self.settled_for_order([*a, *b], span)?;
                     self.common_type(a.ty, b.ty, span)?;

@@ -21,7 +21,8 @@ impl Unroller<'_> {
         let pairs = self.pairs_of_nodes(edges)?;
         let flags = self.gather(std::slice::from_ref(used), Self::as_boolean)?;
         if flags.len() != pairs.len() {
-            let (edges, flags) = (plural(pairs.len(), "edge"), plural(flags.len(), "Boolean"));
+            let edges = plural(pairs.len(), "edge");
+            let flags = plural(flags.len(), "Boolean");
             return Err(error(used.span, format!("the graph has {edges}, but this has {flags}"))
                 .help("give one Boolean for each edge: `shape: [len(edges)]`"));
         }
@@ -38,8 +39,11 @@ impl Unroller<'_> {
     }
 
     pub(super) fn lattice(&mut self, args: &[Ast; 2], span: Span) -> Result<Value> {
-        let ((across, gaps), (down, width)) = (self.matrix(&args[0])?, self.matrix(&args[1])?);
-        let (rows, columns, height) = (across.size() as usize, gaps + 1, down.size() as usize);
+        let (across, gaps) = self.matrix(&args[0])?;
+        let (down, width) = self.matrix(&args[1])?;
+        let rows = across.size() as usize;
+        let columns = gaps + 1;
+        let height = down.size() as usize;
         if height + 1 != rows || height > 0 && width != columns {
             return Err(error(span, format!("these shapes make no lattice: [{rows}, {gaps}] and [{height}, {width}]"))
                 .help("R x C points need the shape `[R, C - 1]` across and `[R - 1, C]` down"));
@@ -133,7 +137,9 @@ impl Unroller<'_> {
         let value = self.value(ast)?;
         let mut parts = self.flatten(&value, ast.span)?;
         if let NodeNames::Listed(ty, _) = graph.names {
-            parts.iter_mut().for_each(|part| *part = self.settled_as(*part, ty));
+            for part in parts.iter_mut() {
+                *part = self.settled_as(*part, ty);
+            }
         }
         let name: Vec<i64> = parts.iter().map(|&part| self.as_constant(part, ast.span)).collect::<Result<_>>()?;
         let (ty, number) = match (&graph.names, &name[..]) {

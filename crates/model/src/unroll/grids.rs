@@ -15,7 +15,9 @@ struct Shape(Vec<[i64; 2]>);
 impl Shape {
     fn new(mut cells: Vec<[i64; 2]>) -> Shape {
         let [top, left] = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).min().unwrap_or(0));
-        cells.iter_mut().for_each(|cell| *cell = [cell[0] - top, cell[1] - left]);
+        for cell in cells.iter_mut() {
+            *cell = [cell[0] - top, cell[1] - left];
+        }
         cells.sort_unstable();
         Shape(cells)
     }
@@ -60,7 +62,9 @@ impl Unroller<'_> {
     }
 
     pub(super) fn neighbours(&mut self, [matrix, r, c]: &[Ast; 3]) -> Result<Value> {
-        let (rows, r_index, c_index) = (self.list(matrix)?, self.scalar(r)?, self.scalar(c)?);
+        let rows = self.list(matrix)?;
+        let r_index = self.scalar(r)?;
+        let c_index = self.scalar(c)?;
         let row = self.position(&rows, r_index, r.span)?;
         let column = self.position(&self.as_list(rows.get(row), matrix.span)?, c_index, c.span)?;
         let mut cells = Vec::new();
@@ -90,7 +94,8 @@ impl Unroller<'_> {
     }
 
     pub(super) fn by_room(&mut self, [matrix, rooms]: &[Ast; 2]) -> Result<Value> {
-        let ((cells, size), (marks, size_of_rooms)) = (self.cells_of(matrix)?, self.cells_of(rooms)?);
+        let (cells, size) = self.cells_of(matrix)?;
+        let (marks, size_of_rooms) = self.cells_of(rooms)?;
         if size != size_of_rooms {
             return Err(error(
                 rooms.span,
@@ -106,7 +111,9 @@ impl Unroller<'_> {
     }
 
     pub(super) fn region_size(&mut self, [matrix, r, c]: &[Ast; 3]) -> Result<(Op, Vec<Scalar>)> {
-        let ((rows, columns), r_index, c_index) = (self.matrix(matrix)?, self.scalar(r)?, self.scalar(c)?);
+        let (rows, columns) = self.matrix(matrix)?;
+        let r_index = self.scalar(r)?;
+        let c_index = self.scalar(c)?;
         let row = self.position(&rows, r_index, r.span)?;
         let column = self.position(&self.as_list(rows.get(row), matrix.span)?, c_index, c.span)?;
         let (mut cells, _) = self.cells(Value::List(rows), matrix.span)?;
@@ -144,7 +151,8 @@ impl Unroller<'_> {
 
     pub(super) fn orientations(&mut self, ast: &Ast, may_mirror: bool) -> Result<Value> {
         let value = self.value(ast)?;
-        let (mut shape, mut distinct) = (self.shape(value, ast.span)?, Vec::new());
+        let mut shape = self.shape(value, ast.span)?;
+        let mut distinct = Vec::new();
         self.spend(8 * shape.size().iter().product::<i64>() as usize, ast.span)?;
         for turn in 1..=if may_mirror { 8 } else { 4 } {
             if !distinct.contains(&shape) {

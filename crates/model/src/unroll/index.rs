@@ -90,7 +90,8 @@ impl Unroller<'_> {
     pub fn position(&self, list: &List, index: Scalar, span: Span) -> Result<i64> {
         let scalar = self.settled_as(index, list.axis().by);
         self.check_index_type(list, scalar, span)?;
-        let (index, first) = (self.as_constant(scalar, span)?, list.axis().first);
+        let index = self.as_constant(scalar, span)?;
+        let first = list.axis().first;
         index.checked_sub(first).filter(|position| (0..list.size()).contains(position)).ok_or_else(|| {
             let last = i128::from(first) + i128::from(list.size()) - 1;
             let fault =

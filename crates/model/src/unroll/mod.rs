@@ -218,7 +218,8 @@ impl<'a> Unroller<'a> {
                 .help("a define can't be recursive: write a comprehension"));
         }
         let values: Vec<_> = args.iter().map(|arg| self.value(arg)).collect();
-        let (base, frame) = (self.locals.len(), self.frame);
+        let base = self.locals.len();
+        let frame = self.frame;
         self.frame = base;
         self.locals.extend(parameters.iter().map(|(name, _)| name.clone()).zip(values));
         self.expanding.push(name.clone());
@@ -240,7 +241,8 @@ impl<'a> Unroller<'a> {
                     .help("move it into the body: `all(c -> e for ...)`, `any(c and e for ...)`, `sum(e if c else 0 for ...)`")),
             },
             Some(Clause::For(names, over)) => {
-                let (list, base) = (self.list(over)?, self.locals.len());
+                let list = self.list(over)?;
+                let base = self.locals.len();
                 self.depth += 1;
                 let done = list.iter().try_for_each(|item| {
                     self.locals.truncate(base);

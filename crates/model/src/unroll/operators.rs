@@ -37,7 +37,8 @@ impl Unroller<'_> {
                 piece.split_at(piece.find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(piece.len()));
             if is_list(word) { format!("{word}[i]{rest}") } else { piece.to_owned() }
         };
-        let (body, list) = (words.map(indexed).collect::<String>(), self.quote(list));
+        let body = words.map(indexed).collect::<String>();
+        let list = self.quote(list);
         let body = if body.contains("[i]") { body } else { format!("{list}[i] + 1") };
         format!(
             "arithmetic doesn't apply to each item: write a comprehension, such as `[{body} for i in 1..len({list})]`"
@@ -51,7 +52,8 @@ impl Unroller<'_> {
             // Only the sign and the parity matter.
             let parity = self.builder.apply(Op::Remainder, &[exponent, Scalar::int(2)], Type::Int, span)?;
             let cap = self.builder.weighted_sum(&[(1, parity), (1, Scalar::int(2))], span)?;
-            (exponent, most) = (self.builder.apply(Op::Min, &[exponent, cap], Type::Int, span)?, 3);
+            exponent = self.builder.apply(Op::Min, &[exponent, cap], Type::Int, span)?;
+            most = 3;
         }
         let mut args = vec![exponent];
         for power in 0..=most.min(64) as u32 {
@@ -61,7 +63,8 @@ impl Unroller<'_> {
     }
 
     pub(super) fn arithmetic(&mut self, operator: Arithmetic, [left, right]: &[Ast; 2], span: Span) -> Result<Scalar> {
-        let (a, b) = (self.operand(left, span)?, self.operand(right, span)?);
+        let a = self.operand(left, span)?;
+        let b = self.operand(right, span)?;
         let op =
             match (operator, a.constant(), b.constant()) {
                 (Arithmetic::Times, Some(factor), _) => return self.builder.weighted_sum(&[(factor, b)], span),
@@ -102,7 +105,8 @@ impl Unroller<'_> {
             Some(0) => self.value(otherwise),
             Some(_) => self.value(then),
             None => {
-                let (then, otherwise) = (self.value(then)?, self.value(otherwise)?);
+                let then = self.value(then)?;
+                let otherwise = self.value(otherwise)?;
                 self.pick(condition, &Op::Pick { first: 0, lazy: true }, &[otherwise, then], span)
             }
         }
@@ -115,7 +119,8 @@ impl Unroller<'_> {
                 self.builder.negate(operand, ast.span)
             }
             Form::Equivalent(pair) => {
-                let (a, b) = (self.boolean(&pair[0])?, self.boolean(&pair[1])?);
+                let a = self.boolean(&pair[0])?;
+                let b = self.boolean(&pair[1])?;
                 self.builder.compare(Comparison::Equal, a, b, ast.span)
             }
             Form::Implies(pair) => self.connect(true, 2, ast.span, |this, position| {
@@ -157,7 +162,8 @@ impl Unroller<'_> {
     }
 
     pub(super) fn comparisons(&mut self, first: &Ast, links: &[(Relation, Ast)], span: Span) -> Result<Scalar> {
-        let (mut left, mut left_span) = (self.value(first)?, first.span);
+        let mut left = self.value(first)?;
+        let mut left_span = first.span;
         self.connect(false, links.len(), span, |this, position| {
             let (relation, right_ast) = &links[position];
             let span = left_span.to(right_ast.span);
@@ -169,14 +175,16 @@ impl Unroller<'_> {
             }
             let right = this.value(right_ast)?;
             let result = this.relate(*relation, (&left, left_span), (&right, right_ast.span))?;
-            (left, left_span) = (right, right_ast.span);
+            left = right;
+            left_span = right_ast.span;
             Ok(result)
         })
     }
 
     /// `x in lo..hi`, where the ends may be variables too.
     fn between(&mut self, x: Scalar, ends: &[Ast; 2], span: Span) -> Result<Scalar> {
-        let (lo, hi) = (self.scalar(&ends[0])?, self.scalar(&ends[1])?);
+        let lo = self.scalar(&ends[0])?;
+        let hi = self.scalar(&ends[1])?;
         let [lo, x, hi] = self.settled_for_order([lo, x, hi], span)?;
         self.type_of_all(&[lo, x, hi], span)?;
         match (lo.constant(), hi.constant()) {
@@ -242,8 +250,8 @@ impl Unroller<'_> {
             }
             // One undefined value anywhere makes the whole test false.
             let all = Value::List(list.clone());
-            let (some, defined) =
-                (self.builder.apply(Op::Any, &matches, Type::Bool, span)?, self.lists_equal(&all, &all, true, span)?);
+            let some = self.builder.apply(Op::Any, &matches, Type::Bool, span)?;
+            let defined = self.lists_equal(&all, &all, true, span)?;
             return self.builder.apply(Op::All, &[some, defined], Type::Bool, span);
         };
         let (x, list) = self.settled_with_items(x, list, span)?;

@@ -16,7 +16,8 @@ impl Unroller<'_> {
             && let [Some(index)] = &indices[..]
         {
             let table = self.value(table)?;
-            let (column, row) = (self.column(&table, head, span)?, self.value(index)?);
+            let column = self.column(&table, head, span)?;
+            let row = self.value(index)?;
             return self.select(column, &[(Some(row), index.span)]);
         }
         let base = self.value(base)?;
@@ -53,7 +54,8 @@ impl Unroller<'_> {
     /// Moves a fault that is due to a value to the table's cell that the value comes from, if there is one.
     pub fn blame(&self, value: Scalar, mut fault: Box<Diagnostic>) -> Box<Diagnostic> {
         if let Some(origin) = value.origin() {
-            let (place, text) = (self.sources.place(fault.span), self.sources.text(fault.span));
+            let place = self.sources.place(fault.span);
+            let text = self.sources.text(fault.span);
             fault.note =
                 Some(format!("this cell is used in `{text}`, at {}:{}:{}", place.file, place.line, place.column));
             fault.span = cell_at(self.sources, origin);
@@ -64,7 +66,8 @@ impl Unroller<'_> {
 
     /// `table(xs, rows)`. The rows that have wildcards in the same columns make a table over the other columns.
     pub(super) fn among_rows(&mut self, [xs, rows]: &[Ast; 2], span: Span) -> Result<Scalar> {
-        let (xs, list) = (self.row(xs)?, self.list(rows)?);
+        let xs = self.row(xs)?;
+        let list = self.list(rows)?;
         let mut by_columns: BTreeMap<Vec<usize>, Vec<Vec<i64>>> = BTreeMap::new();
         for row in list.iter() {
             let cells = self.cells_or_wildcards(&row, rows.span)?;

@@ -196,7 +196,8 @@ impl Unroller<'_> {
             pieces = members.into_iter().map(Value::from).collect();
         }
         self.spend(pieces.len(), span)?;
-        let (mut intervals, mut common) = (Vec::new(), None);
+        let mut intervals = Vec::new();
+        let mut common = None;
         for piece in pieces {
             let (ty, lo, hi) = match piece {
                 Value::List(List::Range(ty, lo, hi)) => (ty, lo, hi),
@@ -223,7 +224,8 @@ impl Unroller<'_> {
 
     /// The scalars of two values of one shape, in pairs.
     pub fn paired(&mut self, a: &Value, b: &Value, span: Span) -> Result<Vec<(Scalar, Scalar)>> {
-        let (left, right) = (self.flatten(a, span)?, self.flatten(b, span)?);
+        let left = self.flatten(a, span)?;
+        let right = self.flatten(b, span)?;
         self.same_shape(a, b, span)?;
         left.into_iter().zip(right).map(|(a, b)| self.settled([a, b], span).map(<(_, _)>::from)).collect()
     }

@@ -65,7 +65,8 @@ fn on_one_line(node: &Node) -> String {
 /// The text of the file after these edits. `None` if one is out of place, as that of an alias is.
 pub fn edited(sources: &Sources, file: Span, mut edits: Vec<Edit>) -> Option<String> {
     edits.sort_by_key(|edit| edit.span.start);
-    let (mut text, mut done) = (String::new(), file.start);
+    let mut text = String::new();
+    let mut done = file.start;
     for Edit { span, text: new } in edits {
         (done <= span.start && span.start <= span.end && span.end <= file.end).then_some(())?;
         text += sources.text(Span { start: done, end: span.start });

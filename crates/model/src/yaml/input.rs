@@ -21,7 +21,9 @@ impl<'a> ParserInput<'a> {
         if text.is_ascii() && !text.contains("\\u") {
             return Ok(ParserInput { text: text.into(), file, bytes_at: Vec::new() });
         }
-        let (mut joined, mut bytes_at, mut resume) = (String::new(), Vec::new(), 0);
+        let mut joined = String::new();
+        let mut bytes_at = Vec::new();
+        let mut resume = 0;
         for (at, c, is_quoted) in with_quotes(text) {
             if at < resume {
                 continue;
@@ -52,7 +54,8 @@ impl<'a> ParserInput<'a> {
 /// Each character with its offset, and whether it is within double quotes on its line. One after a backslash that is
 /// itself a backslash counts as outside, since it starts no escape.
 fn with_quotes(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
-    let (mut is_quoted, mut is_escaped) = (false, false);
+    let mut is_quoted = false;
+    let mut is_escaped = false;
     text.char_indices().map(move |(at, c)| {
         let was_escaped = is_escaped;
         is_escaped = is_quoted && c == '\\' && !was_escaped;
@@ -76,8 +79,11 @@ fn check_flow_size(text: &str, file: Span) -> Result<()> {
     if text.len() <= limits::YAML_VALUES {
         return Ok(());
     }
-    let (mut depth, mut start, mut values) = (0usize, 0, 0usize);
-    let (mut last_sign, mut in_comment) = ('\n', false);
+    let mut depth = 0usize;
+    let mut start = 0;
+    let mut values = 0usize;
+    let mut last_sign = '\n';
+    let mut in_comment = false;
     for (at, c, _) in with_quotes(text).filter(|&(_, _, is_quoted)| !is_quoted) {
         in_comment = c != '\n' && (in_comment || c == '#' && (at == 0 || text[..at].ends_with(char::is_whitespace)));
         match c {

@@ -107,7 +107,8 @@ impl Node {
     /// For each byte of a scalar's text, and for its end, the offset in the sources. Quotes, escapes and folded
     /// lines make the two differ; the text is matched against the source from left to right.
     pub fn offsets(&self, sources: &Sources) -> Vec<u32> {
-        let (text, source) = (self.as_str(), sources.text(self.span));
+        let text = self.as_str();
+        let source = sources.text(self.span);
         let mut at =
             usize::from(matches!(self.content, Content::Text(_, Style::Quoted | Style::Verbatim))).min(source.len());
         let mut offsets = Vec::with_capacity(text.len() + 1);
@@ -140,7 +141,8 @@ pub fn parse(sources: &Sources, file: Span) -> Result<Option<Node>> {
     let offset = |index: usize| input.offset(index);
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: FxHashMap<usize, (Node, usize, usize)> = FxHashMap::default();
-    let (mut root, mut values) = (None::<Node>, 0);
+    let mut root = None::<Node>;
+    let mut values = 0;
     for event in Parser::new_from_str(&input.text) {
         let (event, at) = event.map_err(|fault| {
             let at = offset(fault.marker().index());

@@ -67,7 +67,9 @@ fn tidy(text: &str) -> String {
 /// The error is the offset of a line that starts with the other kind of indentation.
 fn expand_indenting_tabs(text: &str) -> std::result::Result<String, usize> {
     let is_json = text.trim_start().starts_with(['{', '[']);
-    let (mut expanded, mut offset, mut block_indent) = (String::with_capacity(text.len()), 0, None);
+    let mut expanded = String::with_capacity(text.len());
+    let mut offset = 0;
+    let mut block_indent = None;
     for line in text.split_inclusive('\n') {
         match line.chars().next() {
             _ if line.trim().is_empty() || line.starts_with('#') => {}

@@ -52,7 +52,9 @@ pub fn check_flow_scalar(node: &Node) -> Result<()> {
 /// Refuses a list entry that YAML has joined to the line above, where it would read as a subtraction.
 pub fn check_continuation(sources: &Sources, node: &Node) -> Result<()> {
     let Content::Text(_, Style::Plain) = node.content else { return Ok(()) };
-    let (mut at, mut depth, mut may_end) = (node.span.start as usize, 0, false);
+    let mut at = node.span.start as usize;
+    let mut depth = 0;
+    let mut may_end = false;
     for line in sources.text(node.span).split_inclusive('\n') {
         let entry = line.trim_start();
         if may_end && entry.starts_with('-') && !entry.starts_with("->") {
@@ -84,7 +86,10 @@ fn body(sources: &Sources, node: &Node) -> Span {
 /// The places of the lines of a scalar that start like the entries of a list, and whether the first line is one.
 fn entry_lines(sources: &Sources, node: &Node) -> (Vec<Span>, bool) {
     let body = body(sources, node);
-    let (mut at, mut dashes, mut opens_with_one, mut is_first) = (body.start as usize, Vec::new(), false, true);
+    let mut at = body.start as usize;
+    let mut dashes = Vec::new();
+    let mut opens_with_one = false;
+    let mut is_first = true;
     for line in sources.text(body).split_inclusive('\n') {
         let content = line.trim_start().trim_start_matches(|c| is_first && matches!(c, '"' | '\''));
         if content.starts_with("- ") {

@@ -39,7 +39,9 @@ where
         };
         let next: Vec<Option<usize>> = (0..places).map(successor).collect();
         let mut is_entered = vec![false; places];
-        next.iter().flatten().for_each(|&to| is_entered[to] = true);
+        for &to in next.iter().flatten() {
+            is_entered[to] = true;
+        }
         // The chains are walked from their first places. What is left then are the closed circuits.
         let firsts = (0..places).filter(|&place| !is_entered[place]).chain(0..places);
         let mut chain_of = vec![usize::MAX; places];
@@ -47,7 +49,8 @@ where
             if chain_of[first] != usize::MAX {
                 continue;
             }
-            let (mut last, mut reasons) = (first, Vec::new());
+            let mut last = first;
+            let mut reasons = Vec::new();
             chain_of[first] = first;
             while let Some(to) = next[last].filter(|&to| chain_of[to] == usize::MAX) {
                 reasons.push(self.arcs[last][to]);

@@ -50,8 +50,12 @@ impl Connected {
     /// When each node was reached from the root, and the open elements that are cuts.
     fn search(&self, root: usize, state: &[Option<bool>]) -> (Vec<usize>, Vec<Cut>) {
         let nodes = self.neighbours.len();
-        let (mut order, mut low, mut witness) = (vec![UNSEEN; nodes], vec![0; nodes], vec![None; nodes]);
-        let (mut stack, mut cuts, mut clock) = (vec![(root, 0)], Vec::new(), 0);
+        let mut order = vec![UNSEEN; nodes];
+        let mut low = vec![0; nodes];
+        let mut witness = vec![None; nodes];
+        let mut stack = vec![(root, 0)];
+        let mut cuts = Vec::new();
+        let mut clock = 0;
         order[root] = 0;
         while let Some((node, tried)) = stack.pop() {
             if let Some(&other) = self.neighbours[node].get(tried) {
@@ -60,7 +64,8 @@ impl Connected {
                     low[node] = low[node].min(order[other]);
                 } else if state.get(other) != Some(&Some(false)) {
                     clock += 1;
-                    (order[other], low[other]) = (clock, clock);
+                    order[other] = clock;
+                    low[other] = clock;
                     witness[other] = (state.get(other) == Some(&Some(true))).then_some(other);
                     stack.push((other, 0));
                 }
@@ -77,8 +82,12 @@ impl Connected {
 
     /// The nodes that can be reached from one without passing `closed`, and the elements around them that are off.
     fn part(&self, from: usize, closed: Option<usize>, state: &[Option<bool>]) -> (Vec<usize>, Vec<Atom>) {
-        let (mut is_seen, mut part, mut border) = (vec![false; self.neighbours.len()], vec![from], Vec::new());
-        closed.into_iter().chain([from]).for_each(|node| is_seen[node] = true);
+        let mut is_seen = vec![false; self.neighbours.len()];
+        let mut part = vec![from];
+        let mut border = Vec::new();
+        for node in closed.into_iter().chain([from]) {
+            is_seen[node] = true;
+        }
         let mut done = 0;
         while let Some(&node) = part.get(done) {
             done += 1;
@@ -107,7 +116,9 @@ where
     Atom: BoolSolverActions<E>,
 {
     fn initialize(&mut self, context: &mut E::InitializationContext<'_>) {
-        self.elements.iter().chain([&self.active]).for_each(|atom| atom.enqueue_when_fixed(context));
+        for atom in self.elements.iter().chain([&self.active]) {
+            atom.enqueue_when_fixed(context);
+        }
         context.enqueue_now(true);
     }
 

@@ -135,7 +135,9 @@ where
 {
     fn initialize(&mut self, context: &mut E::InitializationContext<'_>) {
         run_after_sums(context);
-        self.starts.iter().for_each(|start| start.enqueue_when(context, IntPropCond::Bounds));
+        for start in self.starts.iter() {
+            start.enqueue_when(context, IntPropCond::Bounds);
+        }
         context.enqueue_now(true);
     }
 

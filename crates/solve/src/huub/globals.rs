@@ -119,13 +119,15 @@ impl Translation {
 
     fn element(&mut self, flat: &Flat, element: &globals::Element) {
         let index = self.int(flat, &element.index) + -(element.first as i64);
-        let (items, result) = (self.ints(flat, &element.items), self.int(flat, &element.result));
+        let items = self.ints(flat, &element.items);
+        let result = self.int(flat, &element.result);
         self.surcharge(2 * items.len());
         self.is_contradictory |= IntArrayElementBounds::post(&mut self.engine, items, index, result).is_err();
     }
 
     fn no_overlap(&mut self, flat: &Flat, tasks: &globals::NoOverlap) {
-        let (mut starts, mut lengths) = (Vec::new(), Vec::new());
+        let mut starts = Vec::new();
+        let mut lengths = Vec::new();
         for (start, length) in tasks.starts.iter().zip(&tasks.lengths).filter(|task| task.1.constant > 0) {
             starts.push(self.int(flat, start));
             lengths.push(length.constant as i64);

@@ -50,7 +50,8 @@ pub struct Huub {
 fn fits(flat: &Flat, constraint: &Constraint) -> bool {
     let size = |terms: &[Term]| -> i128 {
         let farthest = |term: &Term| {
-            let (domain, deltas) = (flat.domain(term.var), term.deltas.iter().map(|delta| delta.1.abs()));
+            let domain = flat.domain(term.var);
+            let deltas = term.deltas.iter().map(|delta| delta.1.abs());
             let straight = term.slope.abs() * i128::from(domain.lo()).abs().max(i128::from(domain.hi()).abs()).max(1);
             straight + deltas.sum::<i128>()
         };
@@ -85,7 +86,8 @@ impl Huub {
 
     /// Takes in what the model has gained since the last call.
     fn catch_up(&mut self, flat: &Flat) -> Result<()> {
-        let (new, known) = (&flat.constraints[self.posted..], self.translation.ints.len());
+        let new = &flat.constraints[self.posted..];
+        let known = self.translation.ints.len();
         let is_modest = |domain: &Domain| -LARGEST <= domain.lo().into() && i128::from(domain.hi()) <= LARGEST;
         if !flat.vars[known..].iter().all(|var| is_modest(&var.domain)) || !new.iter().all(|new| fits(flat, new)) {
             return declined("the huub back end takes no numbers or sums past 2**58; try `--backend z3`");
@@ -109,7 +111,9 @@ impl Huub {
 
     /// Tasks start as early as they can, and then each term of the cost is made as small as it can be.
     fn start_greedily(&mut self, flat: &Flat) {
-        let (translation, mut starts, mut operands) = (&mut self.translation, Vec::new(), Vec::new());
+        let translation = &mut self.translation;
+        let mut starts = Vec::new();
+        let mut operands = Vec::new();
         for global in flat.constraints.iter().filter_map(Constraint::required_global) {
             let own = match global {
                 Global::NoOverlap(tasks) => &tasks.starts,
@@ -121,7 +125,9 @@ impl Huub {
         starts.sort_unstable();
         starts.dedup();
         let cost = self.cost.iter().filter(|cost| cost.terms.len() > 1).flat_map(|cost| &cost.terms);
-        cost.for_each(|term| _ = translation.operands(flat, term, 1, &mut operands));
+        for term in cost {
+            translation.operands(flat, term, 1, &mut operands);
+        }
         operands.sort_by_key(|operand| -operand.heaviest());
         let starts = starts.iter().map(|var| translation.ints[var.index()]).collect();
         let costs = operands.iter().map(|operand| operand.int).collect();
@@ -135,7 +141,8 @@ impl Huub {
         let atoms: Vec<Atom> = assumptions.iter().map(|lit| self.translation.atom(flat, lit)).collect();
         self.translation.has_searched = true;
         let Translation { engine, ints, controls, is_contradictory, .. } = &mut self.translation;
-        let (mut values, core) = (Vec::new(), &mut self.core);
+        let mut values = Vec::new();
+        let core = &mut self.core;
         core.clear();
         if *is_contradictory {
             return Ok(Verdict::Unsatisfiable);

@@ -38,7 +38,9 @@ impl Translation {
             [only] => !only,
             _ => {
                 let active = self.new_atom();
-                guard.iter().for_each(|&atom| self.clause([!active, !atom]));
+                for &atom in guard.iter() {
+                    self.clause([!active, !atom]);
+                }
                 self.clause(guard.iter().copied().chain([active]));
                 active
             }
@@ -57,7 +59,8 @@ impl Translation {
                 return self.by_thresholds(flat, guard, few, many, (lo, hi));
             }
         }
-        let ((least, most), active) = (flat.bounds(terms), self.unless(guard));
+        let (least, most) = flat.bounds(terms);
+        let active = self.unless(guard);
         for (sign, bound, binds) in [(1, hi, hi < most), (-1, -lo, lo > least)] {
             if binds {
                 let mut operands = Vec::new();
@@ -109,7 +112,8 @@ impl Translation {
 
     pub fn at_most(&mut self, active: Atom, operands: Vec<Operand>, most: i128) {
         let heaviest = || operands.iter().map(|operand| i128::from(operand.heaviest()));
-        let (total, lightest) = (heaviest().sum::<i128>(), heaviest().min().unwrap_or(0));
+        let total = heaviest().sum::<i128>();
+        let lightest = heaviest().min().unwrap_or(0);
         if most < 0 {
             return self.clause([!active]);
         } else if total <= most {
@@ -133,7 +137,9 @@ impl Translation {
     pub fn at_most_one(&mut self, active: Atom, atoms: &[Atom]) {
         if atoms.len() <= MOST_PAIRWISE {
             for (at, &a) in atoms.iter().enumerate() {
-                atoms[..at].iter().for_each(|&b| self.clause([!active, !a, !b]));
+                for &b in atoms[..at].iter() {
+                    self.clause([!active, !a, !b]);
+                }
             }
             return;
         }
@@ -157,8 +163,8 @@ impl Translation {
                 let cases = linear.cases(flat);
                 let int = self.new_int(&cases.iter().map(|case| case.0 as i64).collect(), true);
                 for (value, lit) in cases {
-                    let (here, atom) =
-                        (int.lit(&mut self.engine, IntLitMeaning::Eq(value as i64)), self.atom(flat, &lit));
+                    let here = int.lit(&mut self.engine, IntLitMeaning::Eq(value as i64));
+                    let atom = self.atom(flat, &lit);
                     self.clause([!here, atom]);
                     self.clause([here, !atom]);
                 }

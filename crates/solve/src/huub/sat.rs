@@ -78,7 +78,8 @@ pub struct Sat {
 
 impl Default for Sat {
     fn default() -> Sat {
-        let (mut cadical, controls) = (Cadical::default(), Rc::<Controls>::default());
+        let mut cadical = Cadical::default();
+        let controls = Rc::<Controls>::default();
         // CaDiCaL's simplifications see only the clauses, and Huub needs each level to be propagated in full.
         let off = ["inprocessing", "elim", "probe", "subsume", "vivify", "chrono", "ilb", "ilbassumptions", "lucky"];
         for option in off.into_iter().chain(["walk", "exteagerreasons"]) {
@@ -120,7 +121,9 @@ impl Assumptions for Sat {
         &mut self,
         assumptions: I,
     ) -> SolveResult<impl Valuation + '_, impl FailedAssumptions + '_> {
-        self.phases.drain(..).for_each(|lit| self.cadical.phase(lit));
+        for lit in self.phases.drain(..) {
+            self.cadical.phase(lit);
+        }
         self.last_of_model = self.last_of_model.or(self.last_var.get());
         let first = self.cadical.emitted_vars().start();
         let result = self.cadical.solve_assuming(assumptions);
@@ -148,7 +151,8 @@ impl ExternalPropagation for Sat {
     }
 
     fn connect_propagator<P: PropagatorDefinition + 'static>(&mut self, engine: Rc<RefCell<P>>) {
-        let (controls, last_var) = (self.controls.clone(), self.last_var.clone());
+        let controls = self.controls.clone();
+        let last_var = self.last_var.clone();
         self.cadical.connect_propagator(Rc::new(RefCell::new(Metered {
             engine,
             controls,

@@ -141,7 +141,8 @@ where
     fn advise_of_int_change(&mut self, context: &mut E::NotificationContext<'_>, at: u64, _: IntEvent) -> bool {
         self.controls.charge(TICKS_PER_ADVICE);
         if let Some((total, weights)) = &self.tracked {
-            let (operand, tracked) = (&self.operands[at as usize], weights[at as usize]);
+            let operand = &self.operands[at as usize];
+            let tracked = weights[at as usize];
             let weight = operand.weight(operand.int.min(context));
             let rise = weight - context.trailed(tracked);
             if rise == 0 {
@@ -177,7 +178,8 @@ where
     /// `subject` is the position of the operand that was bounded, or past the last if the sum was too large.
     fn explain(&mut self, context: &mut E::ExplanationContext<'_>, lit: Atom, subject: u64) -> Vec<Atom> {
         self.controls.charge(2 * TICKS_PER_OPERAND * self.operands.len() as u64);
-        let (mut spare, mut reasons) = (self.add_up(context) - self.most - 1, Vec::new());
+        let mut spare = self.add_up(context) - self.most - 1;
+        let mut reasons = Vec::new();
         if let Some(operand) = self.operands.get(subject as usize) {
             let least = operand.int.min(context);
             let first_out = match operand.rising().lit_meaning(context, lit) {

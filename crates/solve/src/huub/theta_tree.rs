@@ -68,7 +68,9 @@ impl ThetaTree {
         for (leaf, (earliest_start, length)) in self.nodes[first_leaf..].iter_mut().zip(tasks) {
             *leaf = white(earliest_start, length);
         }
-        (1..first_leaf).rev().for_each(|node| self.update(node));
+        for node in (1..first_leaf).rev() {
+            self.update(node);
+        }
     }
 
     pub fn insert(&mut self, leaf: usize, earliest_start: i64, length: i64) {
@@ -149,7 +151,9 @@ mod tests {
                 (0..tasks.len()).partition(|&leaf| leaf == 0 || random.bool());
             let mut tree = ThetaTree::new(tasks.len());
             tree.fill(tasks.iter().copied());
-            greys.iter().for_each(|&leaf| tree.make_grey(leaf));
+            for &leaf in greys.iter() {
+                tree.make_grey(leaf);
+            }
             let end_from = |first: usize, grey: Option<usize>| {
                 let chosen = (first..tasks.len()).filter(|leaf| whites.contains(leaf) || Some(*leaf) == grey);
                 tasks[first].0 + chosen.map(|leaf| tasks[leaf].1).sum::<i64>()

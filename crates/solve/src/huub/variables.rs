@@ -67,7 +67,8 @@ fn monotone_weights(term: &Term, domain: &Domain) -> Option<Vec<i128>> {
 
 /// If these are the lowest or the highest values of the domain.
 fn as_bound(domain: &Domain, values: &Domain) -> Option<IntLitMeaning> {
-    let (inside, outside) = (domain.intersection(values), domain.without(values));
+    let inside = domain.intersection(values);
+    let outside = domain.without(values);
     if inside.hi() < outside.lo() {
         Some(IntLitMeaning::Less(outside.lo()))
     } else {
@@ -78,7 +79,8 @@ fn as_bound(domain: &Domain, values: &Domain) -> Option<IntLitMeaning> {
 impl Translation {
     pub fn new(interrupt: &Interrupt) -> Translation {
         let (engine, controls) = new_solver(interrupt);
-        let (atoms, ranks) = (FxHashMap::default(), FxHashMap::default());
+        let atoms = FxHashMap::default();
+        let ranks = FxHashMap::default();
         Translation { engine, controls, ints: Vec::new(), atoms, ranks, is_contradictory: false, has_searched: false }
     }
 
@@ -122,8 +124,10 @@ impl Translation {
     }
 
     pub fn atom(&mut self, flat: &Flat, lit: &Lit) -> Atom {
-        let (domain, int) = (flat.domain(lit.var), self.ints[lit.var.index()]);
-        let (inside, outside) = (domain.intersection(&lit.values), domain.without(&lit.values));
+        let domain = flat.domain(lit.var);
+        let int = self.ints[lit.var.index()];
+        let inside = domain.intersection(&lit.values);
+        let outside = domain.without(&lit.values);
         if inside.is_empty() || outside.is_empty() {
             return outside.is_empty().into();
         }
@@ -149,7 +153,9 @@ impl Translation {
         if is_small {
             let each: Vec<Atom> =
                 values.values().map(|value| int.lit(&mut self.engine, IntLitMeaning::Eq(value))).collect();
-            each.iter().for_each(|&value| self.clause([!value, atom]));
+            for &value in each.iter() {
+                self.clause([!value, atom]);
+            }
             return self.clause(each.into_iter().chain([!atom]));
         }
         for &(lo, hi) in values.intervals() {
@@ -165,7 +171,8 @@ impl Translation {
         if let [_, second] = &classes[..] {
             return self.atom(flat, second).into();
         }
-        let (var, least) = (classes[0].var, classes[0].values.lo());
+        let var = classes[0].var;
+        let least = classes[0].values.lo();
         if classes.iter().zip(least..).all(|(class, value)| class.values.fixed() == Some(value)) {
             return self.ints[var.index()] + -least;
         }
@@ -174,7 +181,8 @@ impl Translation {
         }
         let rank = self.new_int(&Domain::range(0, top), true);
         for (position, class) in (0..).zip(&classes) {
-            let (here, atom) = (rank.lit(&mut self.engine, IntLitMeaning::Eq(position)), self.atom(flat, class));
+            let here = rank.lit(&mut self.engine, IntLitMeaning::Eq(position));
+            let atom = self.atom(flat, class);
             self.clause([!here, atom]);
             self.clause([here, !atom]);
         }
@@ -184,9 +192,11 @@ impl Translation {
 
     /// Appends operands that add up to `sign * term`, less the number that is returned.
     pub fn operands(&mut self, flat: &Flat, term: &Term, sign: i128, operands: &mut Vec<Operand>) -> i128 {
-        let (domain, int) = (flat.domain(term.var), self.ints[term.var.index()]);
+        let domain = flat.domain(term.var);
+        let int = self.ints[term.var.index()];
         if let Some(weights) = monotone_weights(term, domain) {
-            let (first, last) = (sign * weights[0], sign * weights[weights.len() - 1]);
+            let first = sign * weights[0];
+            let last = sign * weights[weights.len() - 1];
             let mut table: Vec<i64> = weights.iter().map(|weight| (sign * weight - first.min(last)) as i64).collect();
             let int = if first <= last { int + -domain.lo() } else { -int + domain.hi() };
             table.sort_unstable();
@@ -223,7 +233,8 @@ impl Translation {
         let mut least = scaled(int, (domain.lo(), domain.hi()), sign * term.slope, operands);
         for &(value, delta) in term.deltas.iter().filter(|delta| domain.contains(delta.0)) {
             // A literal of its own, so that no two operands share one.
-            let (here, flag) = (self.atom(flat, &Lit::equal(term.var, value)), self.new_atom());
+            let here = self.atom(flat, &Lit::equal(term.var, value));
+            let flag = self.new_atom();
             self.clause([!here, flag]);
             self.clause([here, !flag]);
             least += scaled(flag.into(), (0, 1), sign * delta, operands);

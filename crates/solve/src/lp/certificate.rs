@@ -30,9 +30,9 @@ impl Certificate {
             rows.filter(|(row, multiplier)| row.is_equation || *multiplier > 0).chain([(&relaxation.cost, scale)])
         {
             certificate.constant -= multiplier * i128::from(row.most);
-            row.terms
-                .iter()
-                .for_each(|&(column, factor)| certificate.reduced[column] += multiplier * i128::from(factor));
+            for &(column, factor) in row.terms.iter() {
+                certificate.reduced[column] += multiplier * i128::from(factor);
+            }
         }
         certificate
     }
@@ -49,7 +49,8 @@ impl Certificate {
 
     /// Drops the values that would take the cost past the ceiling, and returns the columns that changed.
     pub fn narrow(&self, bounds: &mut Bounds, ceiling: i128) -> Vec<usize> {
-        let (slack, mut changed) = ((ceiling * self.scale - self.least(bounds)).max(0), Vec::new());
+        let slack = (ceiling * self.scale - self.least(bounds)).max(0);
+        let mut changed = Vec::new();
         for (column, (&factor, (lo, hi))) in self.reduced.iter().zip(bounds).enumerate() {
             if factor.abs() * i128::from(*hi - *lo) > slack {
                 let room = (slack / factor.abs()) as i64;

@@ -35,12 +35,16 @@ fn wants_indicators(flat: &Flat, cost: &Linear) -> Vec<bool> {
     let mut want = |var: Var, most: u128| wants[var.index()] |= flat.domain(var).size() <= most;
     let mut weighed: Vec<&Term> = cost.terms.iter().collect();
     for constraint in &flat.constraints {
-        constraint.guard.iter().for_each(|lit| want(lit.var, MOST_IN_CLAUSES));
+        for lit in constraint.guard.iter() {
+            want(lit.var, MOST_IN_CLAUSES);
+        }
         match (&constraint.relation, constraint.required_global()) {
             (Relation::Sum { terms, .. }, _) => weighed.extend(terms),
             (_, Some(Global::Circuit(_))) => constraint.vars().for_each(|var| want(var, MOST_WEIGHED)),
             (_, Some(Global::AllDifferent(global))) => {
-                constraint.vars().for_each(|var| want(var, MOST_WEIGHED.min(global.items.len() as u128 * 3 / 2)));
+                for var in constraint.vars() {
+                    want(var, MOST_WEIGHED.min(global.items.len() as u128 * 3 / 2));
+                }
             }
             (_, Some(Global::Element(element))) => {
                 element.index.terms.iter().for_each(|term| want(term.var, MOST_WEIGHED))
@@ -48,7 +52,9 @@ fn wants_indicators(flat: &Flat, cost: &Linear) -> Vec<bool> {
             _ => {}
         }
     }
-    weighed.into_iter().filter(|term| !term.deltas.is_empty()).for_each(|term| want(term.var, MOST_WEIGHED));
+    for term in weighed.into_iter().filter(|term| !term.deltas.is_empty()) {
+        want(term.var, MOST_WEIGHED);
+    }
     wants
 }
 
@@ -57,7 +63,8 @@ impl Columns {
     pub fn new(flat: &Flat, cost: &Linear) -> Option<Columns> {
         let mut columns = Columns { bounds: Vec::new(), forms: Vec::new() };
         for (var, has_indicators) in flat.vars.iter().zip(wants_indicators(flat, cost)) {
-            let (domain, first) = (&var.domain, columns.bounds.len());
+            let domain = &var.domain;
+            let first = columns.bounds.len();
             let (form, count, bounds) = match domain.size() {
                 1 => (Form::Fixed, 0, (0, 0)),
                 2 => (Form::Flag, 1, (0, 1)),
@@ -155,7 +162,8 @@ impl Columns {
     pub fn guide(&self, point: &[f64], reduced: &[i128]) -> Guide {
         let whole: Vec<i64> = point.iter().map(|value| value.round() as i64).collect();
         let is_whole = |column: usize| (point[column] - whole[column] as f64).abs() < 1e-6;
-        let (mut values, mut likely) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut likely = Vec::new();
         for ((var, (form, columns, domain)), value) in (0..).map(Var).zip(&self.forms).zip(self.values(&whole)) {
             values.push(columns.clone().all(is_whole).then_some(value));
             for (column, own) in columns.clone().zip(domain.values()).filter(|pair| is_whole(pair.0)) {

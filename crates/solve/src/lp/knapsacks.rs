@@ -52,7 +52,8 @@ impl Knapsack {
     fn new(row: &Row, sign: i64, point: &[f64], bounds: &Bounds, is_from_below: fn(i64, f64) -> bool) -> Knapsack {
         let mut knapsack = Knapsack { items: Vec::new(), room: sign * row.most };
         for &(column, factor) in &row.terms {
-            let ((lo, hi), factor) = (bounds[column], sign * factor);
+            let (lo, hi) = bounds[column];
+            let factor = sign * factor;
             let share = (point[column] - lo as f64) / (hi - lo).max(1) as f64;
             let (direction, origin) = if is_from_below(factor, share) { (1, lo) } else { (-1, hi) };
             let value = direction as f64 * (point[column] - origin as f64);
@@ -126,7 +127,9 @@ impl Knapsack {
             lightest: vec![0],
             room: self.room - granted.iter().map(|item| item.weight).sum::<i64>(),
         };
-        cover.into_iter().for_each(|item| lifting.take(item, 1));
+        for item in cover {
+            lifting.take(item, 1);
+        }
         let (early, late): (Vec<Item>, Vec<Item>) =
             waiting.into_iter().partition(|item| item.value > 0.001 && item.weight <= lifting.room);
         early.into_iter().try_for_each(|item| lifting.lift_up(item))?;
@@ -183,7 +186,8 @@ mod tests {
 
     #[test]
     fn no_cut_loses_an_integer_point() {
-        let (mut random, mut made) = (fastrand::Rng::with_seed(1), 0);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut made = 0;
         for _ in 0..3000 {
             let wide = random.usize(..3);
             let bounds: Bounds = (0..7).map(|column| if column < wide { (-1, 2) } else { (0, 1) }).collect();

@@ -135,7 +135,9 @@ impl Linearisation<'_> {
     }
 
     fn range(&mut self, guard: &[Lit], terms: &[Term], (lo, hi): (i128, i128)) -> Option<()> {
-        let (sum, escapes, (least, most)) = (self.columns.sum(terms, 0)?, self.count(guard)?, self.flat.bounds(terms));
+        let sum = self.columns.sum(terms, 0)?;
+        let escapes = self.count(guard)?;
+        let (least, most) = self.flat.bounds(terms);
         if lo == hi && guard.is_empty() {
             self.sums.push(sum.row(hi, true, &self.columns.bounds)?);
             return Some(());
@@ -193,7 +195,8 @@ impl Linearisation<'_> {
 
     fn circuit(&mut self, circuit: &Circuit) -> Option<()> {
         self.all_different(&circuit.next)?;
-        let (places, mut arcs) = (circuit.next.len() as i128, Vec::new());
+        let places = circuit.next.len() as i128;
+        let mut arcs = Vec::new();
         for (from, successor) in (1..).zip(&circuit.next) {
             let arc = |to: i128| successor.among(self.flat, [(to, to)]);
             self.clause(&[successor.among(self.flat, [(1, places)])])?;
@@ -208,8 +211,8 @@ impl Linearisation<'_> {
 
     /// The result lies within the bounds of the item that is picked, and is equal to it.
     fn element(&mut self, element: &Element) -> Option<()> {
-        let (cases, result) =
-            (element.cases(self.flat), self.columns.sum(&element.result.terms, element.result.constant)?);
+        let cases = element.cases(self.flat);
+        let result = self.columns.sum(&element.result.terms, element.result.constant)?;
         for sign in [1, -1] {
             let mut side = Expression::default();
             side.add(sign, &result);

@@ -112,7 +112,8 @@ impl Rows {
 
     /// Follows up the changes to some columns, and adds the terms that it reads to `work`. False if a row can't hold.
     pub fn propagate(&self, bounds: &mut Bounds, mut changed: Vec<usize>, work: &mut usize) -> bool {
-        let (mut queue, mut is_queued) = (VecDeque::new(), vec![false; self.all.len()]);
+        let mut queue = VecDeque::new();
+        let mut is_queued = vec![false; self.all.len()];
         // Wide bounds can creep, and stopping early only loses some strength.
         for _ in 0..4 * self.all.len() {
             for &row in changed.drain(..).filter_map(|column| self.of_column.get(column)).flatten() {

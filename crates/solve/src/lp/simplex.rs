@@ -59,8 +59,11 @@ impl Simplex {
         interrupt: &Interrupt,
         spent: &mut Ticks,
     ) -> Option<Simplex> {
-        let (mut problem, mut costs) = (Problem::new(OptimizationDirection::Minimize), vec![0.0; bounds.len()]);
-        relaxation.cost.terms.iter().for_each(|&(column, factor)| costs[column] = factor as f64);
+        let mut problem = Problem::new(OptimizationDirection::Minimize);
+        let mut costs = vec![0.0; bounds.len()];
+        for &(column, factor) in relaxation.cost.terms.iter() {
+            costs[column] = factor as f64;
+        }
         let range = |column: usize| (bounds[column].0 as f64, bounds[column].1 as f64);
         let span: f64 = (0..bounds.len()).map(|column| costs[column].abs() * (range(column).1 - range(column).0)).sum();
         let price = 100.0 * span.min(100.0 * heaviest(&relaxation.cost)).max(1.0);

@@ -28,8 +28,12 @@ impl Arcs {
     /// Some arc leaves these places, unless one of the two witnesses, which lie on either side, is left out.
     fn cut(&self, side: &[usize], witnesses: [usize; 2], bounds: &Bounds) -> Option<Row> {
         let mut inside = Expression::default();
-        side.iter().for_each(|&a| side.iter().for_each(|&b| inside.add(1, &self.0[a][b])));
-        witnesses.into_iter().for_each(|place| inside.add(-1, &self.0[place][place]));
+        for &a in side.iter() {
+            side.iter().for_each(|&b| inside.add(1, &self.0[a][b]));
+        }
+        for place in witnesses {
+            inside.add(-1, &self.0[place][place]);
+        }
         inside.row(side.len() as i128 - 1, false, bounds)
     }
 }
@@ -37,13 +41,18 @@ impl Arcs {
 /// The cut of each phase, with its weight. One of them is a minimum cut.
 fn phase_cuts(mut weights: Vec<Vec<f64>>) -> Vec<(Vec<usize>, f64)> {
     let mut members: Vec<Vec<usize>> = (0..weights.len()).map(|node| vec![node]).collect();
-    let (mut alive, mut cuts): (Vec<usize>, _) = ((0..weights.len()).collect(), Vec::new());
+    let mut alive: Vec<usize> = (0..weights.len()).collect();
+    let mut cuts = Vec::new();
     while alive.len() > 1 {
         let mut waiting: Vec<(usize, f64)> = alive.iter().map(|&node| (node, 0.0)).collect();
-        let (mut previous, mut last) = (0, (0, 0.0));
+        let mut previous = 0;
+        let mut last = (0, 0.0);
         while let Some(closest) = (0..waiting.len()).max_by(|&a, &b| waiting[a].1.total_cmp(&waiting[b].1)) {
-            (previous, last) = (last.0, waiting.swap_remove(closest));
-            waiting.iter_mut().for_each(|(node, bond)| *bond += weights[last.0][*node]);
+            previous = last.0;
+            last = waiting.swap_remove(closest);
+            for (node, bond) in waiting.iter_mut() {
+                *bond += weights[last.0][*node];
+            }
         }
         let merged = std::mem::take(&mut members[last.0]);
         members[previous].extend(&merged);

@@ -57,7 +57,8 @@ impl Tree {
     /// `None` if the model has no relaxation of a useful size.
     pub fn new(flat: Flat, cost: &Linear, context: &Context) -> Option<Tree> {
         let relaxation = Relaxation::new(&flat, cost)?;
-        let (bounds, (floor, ceiling)) = (relaxation.columns.bounds.clone(), cost.bounds(&flat));
+        let bounds = relaxation.columns.bounds.clone();
+        let (floor, ceiling) = cost.bounds(&flat);
         let terms: usize = relaxation.rows.all.iter().map(|row| 4 + row.terms.len()).sum();
         Some(Tree {
             flat,
@@ -104,7 +105,9 @@ impl Tree {
     /// ceiling, but no more than the model allows.
     pub fn implied(&self, most: i128) -> Vec<Lit> {
         let mut bounds = self.relaxation.columns.bounds.clone();
-        self.root.iter().for_each(|root| _ = root.0.narrow(&mut bounds, most.min(self.cost.bounds(&self.flat).1)));
+        for root in self.root.iter() {
+            root.0.narrow(&mut bounds, most.min(self.cost.bounds(&self.flat).1));
+        }
         self.relaxation.columns.literals(&bounds)
     }
 
@@ -172,7 +175,8 @@ impl Tree {
             Some(shared) => Rc::unwrap_or_clone(shared),
             None => self.solve_afresh(&Vec::from_iter(0..self.relaxation.eager), &node.bounds)?,
         };
-        let (before, mut branch) = (simplex.objective(), node.branch);
+        let before = simplex.objective();
+        let mut branch = node.branch;
         loop {
             let is_open;
             (simplex, is_open) = self.bound(simplex, &mut node)?;
@@ -253,7 +257,8 @@ impl Tree {
 
     /// The positions of the rows that the point violates most: known ones, or else new cuts.
     fn separate(&mut self, simplex: &Simplex, is_root: bool) -> Vec<usize> {
-        let (point, relaxation) = (simplex.point(), &mut self.relaxation);
+        let point = simplex.point();
+        let relaxation = &mut self.relaxation;
         if simplex.breaks_inequalities() || simplex.row_count() > 2 * MOST_ROWS {
             return Vec::new();
         }
@@ -345,14 +350,16 @@ impl Tree {
     fn check(&mut self, node: &Node, point: &[f64]) -> Option<[Branch; 2]> {
         let whole: Vec<i64> =
             point.iter().zip(&node.bounds).map(|(value, &(lo, hi))| (value.round() as i64).clamp(lo, hi)).collect();
-        let (columns, flat) = (&self.relaxation.columns, &self.flat);
+        let columns = &self.relaxation.columns;
+        let flat = &self.flat;
         let values = columns.values(&whole);
         self.spent += 20 * flat.constraints.len() as Ticks;
         let in_gap = flat.all_vars().find(|&var| !flat.domain(var).contains(values[var.index()]));
         let broken = flat.constraints.iter().find(|constraint| !constraint.holds(&values));
         let cost = self.cost.value(&values);
         if in_gap.is_none() && broken.is_none() && cost <= self.ceiling {
-            (self.ceiling, self.found) = (cost - 1, Some(values));
+            self.ceiling = cost - 1;
+            self.found = Some(values);
         }
         if node.floor > self.ceiling {
             return None;

@@ -85,7 +85,9 @@ impl<const W: usize> std::ops::Not for Bits<W> {
 impl<const W: usize> FromIterator<usize> for Bits<W> {
     fn from_iter<I: IntoIterator<Item = usize>>(numbers: I) -> Self {
         let mut bits = Self::EMPTY;
-        numbers.into_iter().for_each(|bit| bits.flip(bit));
+        for bit in numbers {
+            bits.flip(bit);
+        }
         bits
     }
 }

@@ -73,7 +73,9 @@ impl<const W: usize> Domains<W> {
     /// Queues the propagators from this one on.
     pub fn wake_from(&mut self, network: &Network<W>, first: usize) {
         self.is_queued.resize(network.propagators.len(), false);
-        (first..network.propagators.len()).for_each(|propagator| self.wake(network, propagator as u32));
+        for propagator in first..network.propagators.len() {
+            self.wake(network, propagator as u32);
+        }
     }
 
     #[inline]
@@ -90,7 +92,9 @@ impl<const W: usize> Domains<W> {
         if new.is_empty() {
             return Err(Conflict);
         }
-        (0..W).for_each(|index| self.replace_word(var, index, *new.word(index)));
+        for index in 0..W {
+            self.replace_word(var, index, *new.word(index));
+        }
         Ok(())
     }
 
@@ -121,9 +125,13 @@ impl<const W: usize> Domains<W> {
         for (var, index, old) in self.trail.drain(length..).rev() {
             *self.sets[var as usize].word(index as usize) = old;
         }
-        self.changed.drain(..).for_each(|var| self.is_changed[var as usize] = false);
+        for var in self.changed.drain(..) {
+            self.is_changed[var as usize] = false;
+        }
         for queue in &mut self.queues {
-            queue.drain(..).for_each(|propagator| self.is_queued[propagator as usize] = false);
+            for propagator in queue.drain(..) {
+                self.is_queued[propagator as usize] = false;
+            }
         }
     }
 
@@ -191,13 +199,20 @@ impl<const W: usize> Domains<W> {
 
     /// Whether the sum can lie within its bounds. If it `must`, removes the values that put it outside.
     fn sum(&mut self, terms: &[Weights], lo: i64, hi: i64, must: bool) -> Result<bool, Conflict> {
-        let (mut least, mut most, mut widest, mut open, mut last_two) = (0, 0, 0, 0, [0; 2]);
+        let mut least = 0;
+        let mut most = 0;
+        let mut widest = 0;
+        let mut open = 0;
+        let mut last_two = [0; 2];
         self.ticks += terms.len() as Ticks;
         for (at, term) in terms.iter().enumerate() {
             let (low, high) = term.bounds(self.sets[term.var as usize]);
-            (least, most, widest) = (least + low, most + high, widest.max(high - low));
+            least += low;
+            most += high;
+            widest = widest.max(high - low);
             if low != high {
-                (open, last_two) = (open + 1, [last_two[1], at]);
+                open += 1;
+                last_two = [last_two[1], at];
             }
         }
         if most < lo || hi < least || !must {
@@ -226,8 +241,11 @@ impl<const W: usize> Domains<W> {
 
     /// Keeps the values of two monotone terms that have a partner with which they add up to `total`.
     fn pair(&mut self, a: &Weights, b: &Weights, total: i64) -> Narrowed {
-        let (mut left_a, mut left_b) = (self.sets[a.var as usize], self.sets[b.var as usize]);
-        let (mut kept_a, mut kept_b, mut matched) = (Bits::EMPTY, Bits::EMPTY, None);
+        let mut left_a = self.sets[a.var as usize];
+        let mut left_b = self.sets[b.var as usize];
+        let mut kept_a = Bits::EMPTY;
+        let mut kept_b = Bits::EMPTY;
+        let mut matched = None;
         // `a` is walked upwards and `b` downwards, so each value is met once.
         while !left_a.is_empty() {
             let rank_a = if a.slope == Slope::Rising { left_a.first() } else { left_a.last() };

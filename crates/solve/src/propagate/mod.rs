@@ -106,7 +106,8 @@ impl Solver for Propagation {
 /// Lists a model's solutions, once for each assignment to its shown variables. `None` marks a pause: a good time
 /// to hand on what has been found.
 pub fn list(flat: &Flat, interrupt: &Interrupt, visit: &mut dyn FnMut(Option<&[i64]>) -> Result<Flow>) -> Result<Flow> {
-    let (mut search, mut paused) = (start(flat, true)?, 0);
+    let mut search = start(flat, true)?;
+    let mut paused = 0;
     while !interrupt.is_raised() {
         match search.advance(SLICE) {
             Verdict::Unsatisfiable => return GO_ON,

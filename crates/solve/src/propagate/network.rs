@@ -132,7 +132,8 @@ impl<const W: usize> Network<W> {
     }
 
     fn weights(&mut self, terms: &[Term]) -> Result<Vec<Weights>> {
-        let (mut all, mut reach) = (Vec::new(), 0);
+        let mut all = Vec::new();
+        let mut reach = 0;
         for term in terms {
             self.spend(self.values[term.var.index()].len())?;
             let weights = self.values[term.var.index()].iter().map(|&value| term.weight(value));

@@ -48,7 +48,9 @@ impl<const W: usize> Dive<'_, W> {
         {
             let deviation = |term: &Weights| moments(term, self.domains.sets[term.var as usize]).1.sqrt();
             let heaviest = terms.iter().map(deviation).fold(f64::EPSILON, f64::max);
-            terms.iter().for_each(|term| heaviness[term.var as usize] += deviation(term) / heaviest);
+            for term in terms.iter() {
+                heaviness[term.var as usize] += deviation(term) / heaviest;
+            }
         }
         heaviness
     }
@@ -74,7 +76,9 @@ impl<const W: usize> Dive<'_, W> {
     /// Whether it has fixed every variable.
     fn descend(&mut self, order: &[u32]) -> bool {
         // Each choice: its place in the order, the trail's length before it, and what holds if it fails.
-        let (mut choices, mut next, mut dead_ends) = (Vec::<(usize, usize, Literal<W>)>::new(), 0, 0);
+        let mut choices = Vec::<(usize, usize, Literal<W>)>::new();
+        let mut next = 0;
+        let mut dead_ends = 0;
         while dead_ends < DEAD_ENDS_IN_A_DIVE && self.domains.ticks < self.deadline {
             let literal = if self.domains.propagate(self.network).is_ok() {
                 next += order[next..].iter().take_while(|&&var| self.domains.sets[var as usize].is_single()).count();
@@ -85,7 +89,8 @@ impl<const W: usize> Dive<'_, W> {
             } else {
                 let Some((place, trail_length, otherwise)) = choices.pop() else { return false };
                 self.domains.undo(trail_length);
-                (next, dead_ends) = (place, dead_ends + 1);
+                next = place;
+                dead_ends += 1;
                 otherwise
             };
             // The variable has a value on both sides of the choice, so there is no conflict yet.
@@ -103,11 +108,12 @@ pub fn probe<const W: usize>(
     (seed, effort): (u64, Ticks),
 ) -> Option<Vec<i64>> {
     (0..network.propagators.len()).find_map(|propagator| steered(network, propagator))?;
-    let (mut dive, mut random) =
-        (Dive { network, domains: Domains::new(network), deadline: effort }, fastrand::Rng::with_seed(seed));
+    let mut dive = Dive { network, domains: Domains::new(network), deadline: effort };
+    let mut random = fastrand::Rng::with_seed(seed);
     assumed.iter().try_for_each(|&literal| dive.domains.restrict(literal)).ok()?;
     dive.domains.propagate(network).ok()?;
-    let (root, heaviness) = (dive.domains.trail.len(), dive.heaviness());
+    let root = dive.domains.trail.len();
+    let heaviness = dive.heaviness();
     while dive.domains.ticks < effort {
         let mut keyed: Vec<(usize, f64, u32)> = Vec::new();
         for (tier, vars) in tiers.iter().enumerate() {
@@ -134,10 +140,12 @@ mod tests {
     fn probes_obey_assumptions_and_late_clauses_and_cost_the_search_no_solution() {
         let mut probed = 0;
         for seed in 0..60 {
-            let (start, assumed) = (equations(seed, 7, 2), [Lit::equal(Var(1), 0).negated()]);
+            let start = equations(seed, 7, 2);
+            let assumed = [Lit::equal(Var(1), 0).negated()];
             let [alone, together] = [false, true].map(|probes| {
-                let (mut flat, mut solver, mut all) =
-                    (start.clone(), Propagation::new(&Default::default()), Vec::new());
+                let mut flat = start.clone();
+                let mut solver = Propagation::new(&Default::default());
+                let mut all = Vec::new();
                 loop {
                     let found = match solver.solve(&flat, &assumed, 2000).unwrap() {
                         Verdict::Unsatisfiable => break,

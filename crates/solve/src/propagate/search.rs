@@ -62,7 +62,8 @@ impl<const W: usize> Search<W> {
             };
             tiers[tier].push(var.0);
         }
-        let (domains, first_late) = (Domains::new(&network), network.propagators.len());
+        let domains = Domains::new(&network);
+        let first_late = network.propagators.len();
         let (decisions, assumed) = Default::default();
         Ok(Search {
             network,
@@ -81,8 +82,11 @@ impl<const W: usize> Search<W> {
 
     fn restart(&mut self) {
         self.ticks_before += self.domains.ticks;
-        (self.domains, self.first_late) = (Domains::new(&self.network), self.network.propagators.len());
-        (self.is_exhausted, self.share, self.done) = (false, 1.0, 0.0);
+        self.domains = Domains::new(&self.network);
+        self.first_late = self.network.propagators.len();
+        self.is_exhausted = false;
+        self.share = 1.0;
+        self.done = 0.0;
         self.decisions.clear();
     }
 
@@ -161,7 +165,8 @@ impl<const W: usize> AnySearch for Search<W> {
                 self.domains.ticks += self.domains.sets.len() as Ticks;
                 return Verdict::Model(self.domains.solution(&self.network));
             };
-            let (least, share) = (Bits::single(self.domains.sets[var as usize].first()), self.share / f64::from(size));
+            let least = Bits::single(self.domains.sets[var as usize].first());
+            let share = self.share / f64::from(size);
             self.decisions.push(Decision {
                 otherwise: (var, !least),
                 trail_length: self.domains.trail.len(),

@@ -26,7 +26,8 @@ impl SatSolver for Cadical {
     const SOUND_CORES: bool = true;
 
     fn new(interrupt: &Interrupt) -> Self {
-        let (mut solver, interrupt) = (pindakaas::solver::cadical::Cadical::default(), interrupt.clone());
+        let mut solver = pindakaas::solver::cadical::Cadical::default();
+        let interrupt = interrupt.clone();
         solver.set_option("lucky", 0);
         let signal = move || if interrupt.is_raised() { TermSignal::Terminate } else { TermSignal::Continue };
         solver.set_terminate_callback(Some(signal));

@@ -47,7 +47,8 @@ impl SatSolver for Varisat {
     const SOUND_CORES: bool = false;
 
     fn new(interrupt: &Interrupt) -> Self {
-        let (mut solver, bytes_left) = (Solver::new(), Rc::new(Cell::new(u64::MAX)));
+        let mut solver = Solver::new();
+        let bytes_left = Rc::new(Cell::new(u64::MAX));
         solver
             .write_proof(Brake { bytes_left: bytes_left.clone(), interrupt: interrupt.clone() }, ProofFormat::Varisat);
         Varisat { solver, bytes_left, bytes_given: 0, variables: 0 }
@@ -78,7 +79,9 @@ impl SatSolver for Varisat {
 
     fn model(&mut self, variables: Bit) -> Vec<bool> {
         let mut values = vec![false; variables as usize];
-        self.solver.model().into_iter().flatten().for_each(|lit| values[lit.index()] = lit.is_positive());
+        for lit in self.solver.model().into_iter().flatten() {
+            values[lit.index()] = lit.is_positive();
+        }
         values
     }
 

@@ -15,12 +15,14 @@ pub(super) fn follow(events: &[Event], slots: &[Field], key: &mut [u64], rank: u
         match *event {
             Event::Edge { ends, ref is_used } if is_used[rank] => {
                 let [a, b] = ends.map(usize::from);
-                let (code_a, code_b) = (slots[a].get(key), slots[b].get(key));
+                let code_a = slots[a].get(key);
+                let code_b = slots[b].get(key);
                 if code_a == FULL || code_b == FULL {
                     return Status::Spoiled;
                 }
                 let far_end = |node: usize, code: u64| if code == UNTOUCHED { node } else { (code - MATES) as usize };
-                let (far_a, far_b) = (far_end(a, code_a), far_end(b, code_b));
+                let far_a = far_end(a, code_a);
+                let far_b = far_end(b, code_b);
                 slots[a].set(key, FULL);
                 slots[b].set(key, FULL);
                 if far_a == b {

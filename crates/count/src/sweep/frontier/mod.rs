@@ -86,7 +86,9 @@ impl Step {
             }
         }
         if before == Growing && status != Growing {
-            fields.slots.iter().for_each(|slot| slot.set(key, 0));
+            for slot in fields.slots.iter() {
+                slot.set(key, 0);
+            }
         }
         fields.status.set(key, if self.is_last { 0 } else { status as u64 });
         fields.is_negated.set(key, (is_negated && status != Met && !self.is_last).into());

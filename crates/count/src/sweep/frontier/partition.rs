@@ -6,7 +6,9 @@ use crate::network::Shape;
 use cmodel_work::states::Field;
 
 fn relabel(labels: &mut [u8], old: u8, new: u8) {
-    labels.iter_mut().for_each(|label| *label = if *label == old { new } else { *label });
+    for label in labels.iter_mut() {
+        *label = if *label == old { new } else { *label };
+    }
 }
 
 fn join(labels: &mut [u8], a: u8, b: u8) {
@@ -16,7 +18,9 @@ fn join(labels: &mut [u8], a: u8, b: u8) {
 #[inline]
 pub(super) fn follow(events: &[Event], shape: Shape, slots: &[Field], key: &mut [u64], rank: usize) -> Status {
     let labels = &mut [0u8; MOST_SLOTS][..slots.len()];
-    labels.iter_mut().zip(slots).for_each(|(label, slot)| *label = slot.get(key) as u8);
+    for (label, slot) in labels.iter_mut().zip(slots) {
+        *label = slot.get(key) as u8;
+    }
     for (at, event) in events.iter().enumerate() {
         match *event {
             Event::Node { slot, ref is_on } if is_on[rank] => labels[usize::from(slot)] = slot + 1,
@@ -49,6 +53,8 @@ pub(super) fn follow(events: &[Event], shape: Shape, slots: &[Field], key: &mut 
             _ => {}
         }
     }
-    labels.iter().zip(slots).for_each(|(&label, slot)| slot.set(key, label.into()));
+    for (&label, slot) in labels.iter().zip(slots) {
+        slot.set(key, label.into());
+    }
     Status::Growing
 }

@@ -70,7 +70,8 @@ fn timetable(flat: &Flat, network: &Network, places: &Positions) -> Vec<(usize, 
     let those =
         |set: &[usize], truth| -> Vec<usize> { set.iter().copied().filter(|&at| truths[at] == truth).collect() };
     let level = |element: usize| places[&network.chosen[element].var];
-    let (mut groups, mut earliest) = (DisjointSets::new(truths.len()), vec![usize::MAX; truths.len()]);
+    let mut groups = DisjointSets::new(truths.len());
+    let mut earliest = vec![usize::MAX; truths.len()];
     for constants in touching.iter().map(|set| those(set, Some(true))) {
         for pair in constants.windows(2) {
             groups.join(pair[0], pair[1]);
@@ -108,12 +109,15 @@ impl Schedule {
             let known = flat.truth(lit);
             flat.domain(order[level]).values().map(|value| known.unwrap_or(lit.values.contains(value))).collect()
         };
-        let (graph, of_nodes) = (&network.graph, network.shape == Shape::ConnectedNodes);
+        let graph = &network.graph;
+        let of_nodes = network.shape == Shape::ConnectedNodes;
         let is_possible = |element: usize| flat.truth(&network.chosen[element]) != Some(false);
         let counts =
             |edge: usize| if of_nodes { graph.edges[edge].into_iter().all(is_possible) } else { is_possible(edge) };
         let mut incidence = graph.incidence();
-        incidence.iter_mut().for_each(|edges| edges.retain(|&edge| counts(edge)));
+        for edges in incidence.iter_mut() {
+            edges.retain(|&edge| counts(edge));
+        }
         let mut slots = Slots {
             of_node: vec![None; graph.nodes],
             edges_left: incidence.iter().map(Vec::len).collect(),
@@ -122,7 +126,8 @@ impl Schedule {
         };
         let mut stages = BTreeMap::<usize, Stage>::new();
         for (level, element) in timetable(flat, &network, places) {
-            let (events, on) = (&mut stages.entry(level).or_default().events, table(&network.chosen[element], level));
+            let events = &mut stages.entry(level).or_default().events;
+            let on = table(&network.chosen[element], level);
             if !of_nodes {
                 let [a, b] = graph.edges[element];
                 events.push(Event::Edge { ends: [slots.of(a)?, slots.of(b)?], is_used: on });
@@ -130,7 +135,8 @@ impl Schedule {
                 slots.pass(b, 1, events);
                 continue;
             }
-            let (slot, mut links) = (slots.of(element)?, 0);
+            let slot = slots.of(element)?;
+            let mut links = 0;
             events.push(Event::Node { slot, is_on: on });
             for other in incidence[element].iter().map(|&edge| graph.edges[edge].iter().sum::<usize>() - element) {
                 if let Some(earlier) = slots.of_node[other] {
@@ -161,8 +167,10 @@ impl Schedule {
     /// Each with its level.
     pub fn into_steps(self, fields: Fields) -> impl Iterator<Item = (usize, Step)> {
         let last_with = |has: fn(&Stage) -> bool| self.stages.iter().rfind(|(_, stage)| has(stage)).map(|(&at, _)| at);
-        let (last, last_guard) = (last_with(|_| true), last_with(|stage| stage.lifts.is_some()));
-        let (polarity, fields) = (last_with(|stage| stage.negates.is_some()), Arc::new(fields));
+        let last = last_with(|_| true);
+        let last_guard = last_with(|stage| stage.lifts.is_some());
+        let polarity = last_with(|stage| stage.negates.is_some());
+        let fields = Arc::new(fields);
         self.stages.into_iter().map(move |(level, Stage { events, lifts, negates })| {
             let step = Step {
                 shape: self.shape,

@@ -23,11 +23,13 @@ pub struct Board<'a> {
 impl Board<'_> {
     /// Says whether the solution is better.
     pub fn offer(&mut self, values: &[i64]) -> Result<bool> {
-        let (cost, standing) = (self.cost.value(values), &mut self.standing);
+        let cost = self.cost.value(values);
+        let standing = &mut self.standing;
         if cost > standing.gap.ceiling {
             return Ok(false);
         }
-        (standing.gap.ceiling, standing.idle_rounds) = (cost - 1, 0);
+        standing.gap.ceiling = cost - 1;
+        standing.idle_rounds = 0;
         standing.best = values.get(..standing.flat.vars.len()).map(Arc::from);
         (self.listener)(News::Better(values)).map(|()| true)
     }

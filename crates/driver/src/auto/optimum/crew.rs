@@ -29,10 +29,13 @@ pub struct Crew<'a> {
 
 impl<'a> Crew<'a> {
     pub fn new(scope: &'a Scope<'a, '_>, methods: &[Method], aim: Aim<'a>, strategy: &Strategy) -> Crew<'a> {
-        let (jobs, (report, results)) = (strategy.context.resources.jobs, channel());
+        let jobs = strategy.context.resources.jobs;
+        let (report, results) = channel();
         let strategy = Strategy { context: strategy.context.child().aside(), ..*strategy };
         let hire = |(number, &method): (usize, &Method)| {
-            let (own, report, (sender, orders)) = (strategy.clone(), report.clone(), channel::<(Standing, Ticks)>());
+            let own = strategy.clone();
+            let report = report.clone();
+            let (sender, orders) = channel::<(Standing, Ticks)>();
             let serve = move || {
                 let mut lane = method.start(aim, &own);
                 for (standing, credit) in orders {
@@ -72,7 +75,8 @@ impl<'a> Crew<'a> {
                     }
                 }
                 let (number, turn) = self.results.recv().map_err(|_| Stop::NO_THREAD)?;
-                (done[number], busy) = (Some(turn), busy - 1);
+                done[number] = Some(turn);
+                busy -= 1;
             }
             proceed!(done[lane].take().map_or(GO_ON, |turn| take(lane, turn)));
         }

@@ -117,7 +117,8 @@ impl Descending<'_> {
     }
 
     fn start(&self, flat: &Flat) -> Result<Descent> {
-        let (mut flat, Strategy { encodings, context, .. }) = (flat.clone(), &self.strategy);
+        let mut flat = flat.clone();
+        let Strategy { encodings, context, .. } = &self.strategy;
         let solver = if self.is_lazy {
             Engine::Huub.start(*encodings, context)?
         } else {
@@ -147,13 +148,15 @@ impl Lane for Descending<'_> {
         if let Some(best) = standing.best.as_ref().filter(|_| self.own_ceiling != Some(standing.gap.ceiling)) {
             descent.search_near(best);
         }
-        let (mut gap, before) = (standing.gap, descent.solver.spent);
+        let mut gap = standing.gap;
+        let before = descent.solver.spent;
         let ended = descent.run(&mut gap, credit, &mut |values| {
             turn.found = Some(values[..standing.flat.vars.len()].to_vec());
             Ok(())
         });
         self.own_ceiling = Some(turn.found.as_ref().map_or(standing.gap.ceiling, |values| self.cost.value(values) - 1));
-        (turn.floor, turn.spent) = (gap.floor, turn.spent + descent.solver.spent - before);
+        turn.floor = gap.floor;
+        turn.spent = turn.spent + descent.solver.spent - before;
         turn.provers = if self.is_lazy { vec![Reasoner::Huub] } else { self.strategy.context.ledger.provers() };
         self.descent = Some((descent, room_at_start));
         turn.unless_empty(ended)
@@ -177,7 +180,8 @@ struct Rising<'a> {
 
 impl Lane for Rising<'_> {
     fn turn(&mut self, standing: &Standing, credit: Ticks) -> Result<Turn> {
-        let (mut turn, Strategy { encodings, context, .. }) = (Turn::idle(KNOBS.least_weight), &self.strategy);
+        let mut turn = Turn::idle(KNOBS.least_weight);
+        let Strategy { encodings, context, .. } = &self.strategy;
         let cores = match &mut self.cores {
             Some(cores) => cores,
             None if credit < 2 * effort_to_tighten(&standing.flat) => return Ok(Turn::idle(KNOBS.eager_weight)),
@@ -186,11 +190,12 @@ impl Lane for Rising<'_> {
                 none.insert(CoreGuided::new(Flat::clone(&standing.flat), self.cost, solver, context.interrupt())?)
             }
         };
-        let (before, mut ceiling) = (cores.solver.spent, standing.gap.ceiling);
+        let before = cores.solver.spent;
+        let mut ceiling = standing.gap.ceiling;
         let ended = cores.run(ceiling, credit, &mut |values| {
             if self.cost.value(values) <= ceiling {
-                (ceiling, turn.found) =
-                    (self.cost.value(values) - 1, Some(values[..standing.flat.vars.len()].to_vec()));
+                ceiling = self.cost.value(values) - 1;
+                turn.found = Some(values[..standing.flat.vars.len()].to_vec());
             }
             Ok(())
         });
@@ -199,7 +204,8 @@ impl Lane for Rising<'_> {
             turn.weight = if cores.floor >= standing.gap.floor { KNOBS.main_weight } else { KNOBS.eager_weight };
         }
         turn.provers = vec![Reasoner::Huub];
-        (turn.floor, turn.spent) = (cores.floor, cores.solver.spent - before);
+        turn.floor = cores.floor;
+        turn.spent = cores.solver.spent - before;
         turn.unless_empty(ended)
     }
 }

@@ -53,7 +53,8 @@ impl<'a> Branching<'a> {
 
 impl Lane for Branching<'_> {
     fn turn(&mut self, standing: &Standing, credit: Ticks) -> Result<Turn> {
-        let (mut turn, flat) = (Turn::idle(KNOBS.main_weight), &*standing.flat);
+        let mut turn = Turn::idle(KNOBS.main_weight);
+        let flat = &*standing.flat;
         self.plain_floor.get_or_insert(self.cost.bounds(flat).0);
         let (mut tree, before) = match self.tree.take() {
             Some(tree) if !self.is_outdated(&tree, standing) => {
@@ -65,7 +66,9 @@ impl Lane for Branching<'_> {
                 // The ceiling of a long cost is left to the certificates, which is better than a row for it.
                 let ceiling = if self.cost.terms.len() == 1 { standing.gap.ceiling } else { UNBOUNDED };
                 let narrowed = within(Gap { floor: -UNBOUNDED, ceiling }, flat, self.cost, self.context.interrupt())?;
-                (self.room, self.ceiling, turn.spent) = (room(flat), ceiling, effort_to_tighten(flat));
+                self.room = room(flat);
+                self.ceiling = ceiling;
+                turn.spent = effort_to_tighten(flat);
                 match Tree::new(narrowed, self.cost, &self.context) {
                     Some(tree) => (tree, 0),
                     None if standing.idle_rounds < KNOBS.patience => {
@@ -86,7 +89,8 @@ impl Lane for Branching<'_> {
         if self.cost.terms.len() > 1 {
             turn.implied = tree.implied(best);
         }
-        (turn.floor, turn.weight) = (tree.floor(), self.weight(&tree, standing));
+        turn.floor = tree.floor();
+        turn.weight = self.weight(&tree, standing);
         turn.spent += tree.spent - before;
         self.tree = Some(tree);
         Ok(turn)

@@ -127,8 +127,10 @@ impl<'a> LargeNeighbourhoods<'a> {
     }
 
     fn repair(&self, mut near: Flat, repair: Repair, floor: i128, effort: Ticks) -> Result<Repaired> {
-        let (cost, Strategy { encodings, context, .. }) = (self.aim.cost, &self.strategy);
-        let (current, spent) = (cost.value(&self.current), effort_to_tighten(&near));
+        let cost = self.aim.cost;
+        let Strategy { encodings, context, .. } = &self.strategy;
+        let current = cost.value(&self.current);
+        let spent = effort_to_tighten(&near);
         cap(&mut near, cost, current);
         tighten(&mut near, context.interrupt())?;
         let mut gap = Gap { floor, ceiling: current - i128::from(repair != Repair::Afresh) };
@@ -143,7 +145,8 @@ impl<'a> LargeNeighbourhoods<'a> {
             true => Engine::Huub.start(*encodings, context)?,
             false => Box::new(Portfolio::new(*encodings, context).without_reserves()),
         };
-        let (mut descent, mut found) = (Descent::new(near, cost, solver, effort / 4, context.interrupt())?, None);
+        let mut descent = Descent::new(near, cost, solver, effort / 4, context.interrupt())?;
+        let mut found = None;
         if repair == Repair::Near {
             descent.search_near(&self.current);
         }
@@ -156,7 +159,8 @@ impl<'a> LargeNeighbourhoods<'a> {
 
     /// Tries one neighbourhood, and returns the effort that it took.
     fn step(&mut self, neighbourhoods: &Neighbourhoods, standing: &Standing) -> Result<Ticks> {
-        let (at, cost) = (self.draw_arm(), self.aim.cost);
+        let at = self.draw_arm();
+        let cost = self.aim.cost;
         let Arm { choice, repair, fraction, .. } = self.arms[at];
         let centre = Centre { flat: &standing.flat, cost, values: &self.current, guide: standing.guide.as_deref() };
         let near = neighbourhoods.around(centre, choice, fraction, &mut self.random);
@@ -174,7 +178,8 @@ impl<'a> LargeNeighbourhoods<'a> {
             self.aim.decisions.iter().any(|var| values[var.index()] != self.current[var.index()])
         });
         for arm in &mut self.arms {
-            (arm.gain, arm.spent) = (arm.gain * 0.98, arm.spent * 0.98);
+            arm.gain *= 0.98;
+            arm.spent *= 0.98;
         }
         let arm = &mut self.arms[at];
         arm.gain += if has_moved { saved.max(0.02) } else { 0.0 };
@@ -200,7 +205,8 @@ fn cap(flat: &mut Flat, cost: &Linear, most: i128) {
 
 impl Lane for LargeNeighbourhoods<'_> {
     fn turn(&mut self, standing: &Standing, credit: Ticks) -> Result<Turn> {
-        let (mut turn, cost) = (Turn::idle(self.weight(standing.idle_rounds)), self.aim.cost);
+        let mut turn = Turn::idle(self.weight(standing.idle_rounds));
+        let cost = self.aim.cost;
         let Some(best) = standing.best.as_ref().filter(|_| turn.weight > 0 && credit > 0) else { return Ok(turn) };
         if self.current.is_empty() || cost.value(&self.current) > cost.value(best) {
             self.current = best.to_vec();

@@ -61,11 +61,9 @@ impl Strategy {
     /// Reports better and better solutions than the start. On success the last one is optimal; if there was none,
     /// none is better than the start.
     pub fn minimise(&self, flat: &Flat, aim: Aim, start: Option<&[i64]>, listener: Listener) -> Result<()> {
-        let (cost, suits_diagram) = (
-            aim.cost,
-            self.backend == Backend::Diagram
-                || self.backend == Backend::Auto && !has_tasks(flat) && self.only_lane.is_none(),
-        );
+        let cost = aim.cost;
+        let suits_diagram = self.backend == Backend::Diagram
+            || self.backend == Backend::Auto && !has_tasks(flat) && self.only_lane.is_none();
         let mut diagram = DiagramTries::new(self, |effort| match self.decomposed(flat, TAKES_GRAPHS) {
             Ok(flat) if suits_diagram => self.compiler(&flat).minimum(cost, effort),
             _ => Err(Stop::Exhausted("the model does not suit a diagram")),
@@ -118,7 +116,9 @@ impl Strategy {
             self.interrupt(),
         )?;
         let mut descent = Descent::new(narrowed, aim.cost, self.solver()?, KNOBS.bold_bound, self.interrupt())?;
-        best.iter().for_each(|values| descent.search_near(values));
+        for values in best.iter() {
+            descent.search_near(values);
+        }
         let mut effort = KNOBS.longest_lane_round;
         while gap.is_open() && (descent.solver.spent < aim.effort || board.standing.best.is_none()) {
             descent.run(&mut gap, effort, &mut |values| board.offer(values).map(drop))?;

@@ -23,7 +23,9 @@ impl Strategy {
         let mut shares: Vec<Share> =
             methods.iter().map(|_| Share { weight: Some(KNOBS.eager_weight), credit: 0 }).collect();
         let overhead = effort_to_tighten(&board.standing.flat);
-        let (mut round, mut total, mut narrowed_for) = (KNOBS.first_lane_round + 4 * overhead, 0, (UNBOUNDED, 0));
+        let mut round = KNOBS.first_lane_round + 4 * overhead;
+        let mut total = 0;
+        let mut narrowed_for = (UNBOUNDED, 0);
         let mut implied = Vec::new();
         let mut provers = Vec::new();
         while board.standing.gap.is_open() && (total < aim.effort || board.standing.best.is_none()) {
@@ -32,7 +34,8 @@ impl Strategy {
                 narrowed_for = (board.standing.gap.ceiling, implied.len());
             }
             board.standing.idle_rounds += 1;
-            let (standing, credits) = (board.standing.clone(), deal(&mut shares, round));
+            let standing = board.standing.clone();
+            let credits = deal(&mut shares, round);
             let _ = crew.round(&standing, &credits, &mut |lane, turn| {
                 let turn = match turn {
                     Err(Stop::Interrupted) => return GO_ON,
@@ -65,7 +68,9 @@ impl Strategy {
                 try_diagram((total / KNOBS.diagram_beside_lanes).min(KNOBS.longest_diagram_for_optimum), board)?;
             }
         }
-        provers.into_iter().for_each(|prover| self.context.ledger.record_proof(prover));
+        for prover in provers {
+            self.context.ledger.record_proof(prover);
+        }
         Ok(())
     }
 }

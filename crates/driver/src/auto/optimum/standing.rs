@@ -57,7 +57,9 @@ impl Standing {
     pub fn narrow(&mut self, cost: &Linear, implied: &[Lit], interrupt: &Interrupt) -> Result<()> {
         let mut builder = Builder::new(Flat::clone(&self.flat), interrupt);
         builder.post(builder.range(cost.clone(), -UNBOUNDED, self.gap.ceiling + 1), &[])?;
-        implied.iter().for_each(|lit| builder.flat.add_clause(vec![lit.clone()]));
+        for lit in implied.iter() {
+            builder.flat.add_clause(vec![lit.clone()]);
+        }
         tighten(&mut builder.flat, interrupt)?;
         if 10 * room(&builder.flat) < 9 * room(&self.flat) {
             builder.flat.constraints = self.flat.constraints.clone();

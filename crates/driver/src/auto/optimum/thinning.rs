@@ -47,7 +47,8 @@ impl Strategy {
         while gap.is_open() {
             let Some(thin) = thinned(&within(gap, flat, cost, self.interrupt())?, self.interrupt())? else { break };
             // What the thinned model refutes says nothing of the whole one, so it has a gap of its own.
-            let (mut rough, before) = (gap, gap.ceiling);
+            let mut rough = gap;
+            let before = gap.ceiling;
             let mut descent = Descent::new(thin, cost, self.solver()?, KNOBS.bold_bound, self.interrupt())?;
             descent.run(&mut rough, KNOBS.thinned_descent, &mut |values| {
                 gap.ceiling = cost.value(values) - 1;

@@ -89,7 +89,9 @@ fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
     // `generate` is what the warning about clues of another size advises.
     let is_moot =
         |warning: &&Diagnostic| matches!(job.task, Task::Generate { .. }) && warning.message == CLUES_LEFT_OUT;
-    puzzle.warnings().iter().filter(|warning| !is_moot(warning)).for_each(|warning| job.output.warn(warning));
+    for warning in puzzle.warnings().iter().filter(|warning| !is_moot(warning)) {
+        job.output.warn(warning);
+    }
     Ok(puzzle)
 }
 
@@ -180,7 +182,9 @@ fn read_answer(job: &Job, path: &Path) -> Result<Source, Failure> {
 
 fn read_start(job: &Job, puzzle: &Puzzle, path: &Path) -> Result<Start, Failure> {
     let start = puzzle.start(&read_answer(job, path)?, &job.options)?;
-    start.warning().into_iter().for_each(|warning| job.output.warn(warning));
+    if let Some(warning) = start.warning() {
+        job.output.warn(warning);
+    }
     Ok(start)
 }
 

@@ -40,7 +40,9 @@ impl Each {
         let mut header = "value,count\n";
         for value in self.ranges.iter().cloned().flatten() {
             let puzzle = inputs.puzzle(Some((&self.name, &value.to_string())))?;
-            puzzle.warnings().iter().for_each(|warning| job.output.warn(warning));
+            for warning in puzzle.warnings().iter() {
+                job.output.warn(warning);
+            }
             let count = puzzle.count(&job.options)?.to_string();
             let row = match job.common.format {
                 Format::Text => format!("{value}\t{count}\n"),

@@ -63,7 +63,8 @@ pub struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     pub fn read(job: &'a Job) -> Result<Self, BadInput> {
-        let (common, name) = (&job.common, job.common.file.display().to_string());
+        let common = &job.common;
+        let name = job.common.file.display().to_string();
         if is_flatzinc(&name) && !common.data.is_empty() {
             return Err(BadInput::of_file(
                 &name,

@@ -68,7 +68,9 @@ impl<'a> Printer<'a> {
     }
 
     fn stream(&self, solution: &Solution, Pending { text, written }: &mut Pending) {
-        let (format, has_colour, is_first) = (self.job.common.format, self.job.output.has_colour, self.printed == 1);
+        let format = self.job.common.format;
+        let has_colour = self.job.output.has_colour;
+        let is_first = self.printed == 1;
         *written = Written::Listing;
         match format {
             Format::Json => {
@@ -115,7 +117,8 @@ impl<'a> Printer<'a> {
 }
 
 pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount, options: &Options) -> Result<Exit, Failure> {
-    let (mut printer, mut taken) = (Printer::new(job, puzzle, amount), Ok(()));
+    let mut printer = Printer::new(job, puzzle, amount);
+    let mut taken = Ok(());
     let outcome = puzzle.search(options, amount, |solution| {
         taken = printer.take(solution, |write| job.output.append(write));
         if taken.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -142,7 +145,8 @@ pub fn cut_off(job: &Job, amount: Amount, written: Written) -> String {
         return ending(job, UNKNOWN, (written == Written::Nothing).then_some(""));
     };
     let (best, outcome) = puzzle.so_far(&job.options, amount);
-    let (mut printer, mut pending) = (Printer::new(job, puzzle, amount), Pending::default());
+    let mut printer = Printer::new(job, puzzle, amount);
+    let mut pending = Pending::default();
     let taken = best.map_or(Ok(()), |best| printer.take(&best, |write| write(&mut pending)));
     let last = taken.and_then(|()| printer.last(&outcome));
     pending.text + &last.unwrap_or_default()

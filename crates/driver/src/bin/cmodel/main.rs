@@ -106,7 +106,8 @@ fn starter(kind: Kind) -> &'static str {
 
 /// One page: the overview, then each command's synopsis and options.
 fn manual() -> std::io::Result<Vec<u8>> {
-    let (mut cli, mut page) = (Cli::command().disable_help_subcommand(true), Vec::new());
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    let mut page = Vec::new();
     cli.build();
     let overview = clap_mangen::Man::new(cli.clone());
     overview.render_title(&mut page)?;
@@ -114,7 +115,8 @@ fn manual() -> std::io::Result<Vec<u8>> {
     overview.render_synopsis_section(&mut page)?;
     overview.render_extra_section(&mut page)?;
     for command in cli.get_subcommands() {
-        let (man, mut part) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        let man = clap_mangen::Man::new(command.clone());
+        let mut part = Vec::new();
         man.render_description_section(&mut part)?;
         man.render_synopsis_section(&mut part)?;
         man.render_options_section(&mut part)?;

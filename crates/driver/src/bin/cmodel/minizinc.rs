@@ -20,7 +20,8 @@ pub fn is_model(path: &Path) -> bool {
 
 /// Writes the solver configuration and the library, and returns the configuration's path.
 fn write_solver(folder: &Path) -> io::Result<PathBuf> {
-    let (library, configuration) = (folder.join("cmodel"), folder.join("cmodel.msc"));
+    let library = folder.join("cmodel");
+    let configuration = folder.join("cmodel.msc");
     fs::create_dir_all(&library)?;
     library::FILES.iter().try_for_each(|(name, text)| fs::write(library.join(name), text))?;
     let solver = json!({

@@ -50,14 +50,16 @@ pub fn solve(job: &Job, puzzle: &Puzzle, flags: &SolverFlags) -> Result<Exit, Fa
         None if flags.all => Amount::All,
         None => Amount::One,
     };
-    let (mut printed, mut objective) = (0, None);
+    let mut printed = 0;
+    let mut objective = None;
     let options = flags.seed.into_iter().fold(job.options.clone(), |options, seed| options.seed(seed as u64));
     let outcome = puzzle.search(&options, amount, |solution| {
         job.output.append(|pending| {
             write(solution, &mut pending.text);
             pending.written = Written::Listing;
         });
-        (printed, objective) = (printed + 1, solution.objective());
+        printed += 1;
+        objective = solution.objective();
         if flags.most == Some(printed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     let marker = match outcome.status() {

@@ -30,7 +30,8 @@ pub fn figure(scene: &Scene, bars: &[Bar]) -> Figure {
     let last = bars.iter().filter_map(during).map(|time| time.end).max().unwrap_or(0).max(first + 1);
     let left = rows.values().map(|(name, _)| text_width(name, 13.0) + 12.0).fold(0.0, f64::max);
     let x = |time: i128| left + WIDTH * (time - first) as f64 / (last - first) as f64;
-    let (height, step) = (PITCH * rows.len() as f64, tick_step(last - first));
+    let height = PITCH * rows.len() as f64;
+    let step = tick_step(last - first);
     let mut figure = Figure::new(left + WIDTH + 12.0, height + 22.0);
     for time in (first / step..=last / step).map(|tick| tick * step) {
         figure.line([x(time), 0.0], [x(time), height + 4.0], &format!(r#"stroke="{FAINT}" stroke-width="0.6""#));

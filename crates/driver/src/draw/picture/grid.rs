@@ -23,18 +23,26 @@ struct Painter<'a> {
 }
 
 pub fn figure(scene: &Scene, layers: &Layers) -> Figure {
-    let (cells, whole) =
-        (0..layers.rows * layers.columns, [layers.columns, layers.rows].map(|count| SIDE * count as f64));
+    let cells = 0..layers.rows * layers.columns;
+    let whole = [layers.columns, layers.rows].map(|count| SIDE * count as f64);
     let mut painter = Painter { scene, layers, figure: Figure::new(whole[0], whole[1]) };
-    cells.clone().for_each(|at| painter.shade(at));
+    for at in cells.clone() {
+        painter.shade(at);
+    }
     if layers.lines.as_ref().is_some_and(|lines| lines.join_corners) && layers.rooms.is_empty() {
         painter.dots();
     } else {
         painter.rules();
     }
-    cells.clone().for_each(|at| painter.borders(at));
-    cells.clone().for_each(|at| painter.cage(at));
-    layers.lines.iter().for_each(|lines| painter.lines(lines));
+    for at in cells.clone() {
+        painter.borders(at);
+    }
+    for at in cells.clone() {
+        painter.cage(at);
+    }
+    for lines in layers.lines.iter() {
+        painter.lines(lines);
+    }
     for at in cells {
         painter.circle(at);
         painter.number(at);
@@ -84,13 +92,16 @@ impl Painter<'_> {
 
     fn dots(&mut self) {
         for row in 0..=self.layers.rows {
-            (0..=self.layers.columns)
-                .for_each(|column| self.figure.disc([SIDE * column as f64, SIDE * row as f64], 2.2, INK));
+            for column in 0..=self.layers.columns {
+                self.figure.disc([SIDE * column as f64, SIDE * row as f64], 2.2, INK);
+            }
         }
     }
 
     fn rules(&mut self) {
-        let (width, height, thin) = (self.figure.width, self.figure.height, stroke(FAINT, 0.8));
+        let width = self.figure.width;
+        let height = self.figure.height;
+        let thin = stroke(FAINT, 0.8);
         for y in (1..self.layers.rows).map(|row| SIDE * row as f64) {
             self.figure.line([0.0, y], [width, y], &thin);
         }
@@ -144,7 +155,8 @@ impl Painter<'_> {
     }
 
     fn edge(&mut self, layer: &Layer, at: usize, [from, to]: [[f64; 2]; 2], is_partial: bool) {
-        let (middle, is_marked) = ([0, 1].map(|axis| (from[axis] + to[axis]) / 2.0), self.scene.is_marked(layer, at));
+        let middle = [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0);
+        let is_marked = self.scene.is_marked(layer, at);
         let colour = if is_marked { ACCENT } else { INK };
         match self.scene.value(layer, at) {
             Some(1) => self.figure.line(from, to, &stroke(colour, 3.0)),
@@ -200,7 +212,8 @@ impl Painter<'_> {
     fn small_numbers(&mut self, at: usize) {
         let ink = self.ink(at, INK);
         if let Some(word) = self.scene.unless_zero(&self.layers.corners, at) {
-            let ([x, y], width) = (self.point(at, [0.05, 0.05]), text_width(&word, 9.0) + 3.0);
+            let [x, y] = self.point(at, [0.05, 0.05]);
+            let width = text_width(&word, 9.0) + 3.0;
             self.figure.rectangle([x, y, width, 10.0], &format!(r#"fill="{}""#, self.fill(at).unwrap_or("#fff")));
             self.figure.label([x + width / 2.0, y + 5.0], 9.0, ink, &word);
         }
@@ -224,7 +237,8 @@ impl Painter<'_> {
         }
         let is_free = self.scene.number(self.layers, at).is_none();
         if let Some(open) = layers.iter().find_map(|layer| self.scene.open(layer, at)).filter(|_| is_free) {
-            let (frame, share) = (self.frame(at, 0.0), self.share(Some(open)));
+            let frame = self.frame(at, 0.0);
+            let share = self.share(Some(open));
             open_cell(&mut self.figure, frame, share);
         }
     }
@@ -233,12 +247,15 @@ impl Painter<'_> {
         let words = |notes: &[Vec<Datum>]| -> Vec<Vec<String>> {
             notes.iter().map(|note| note.iter().rev().filter_map(|&datum| self.scene.word(datum)).collect()).collect()
         };
-        let (beside, above) = (words(&self.layers.row_notes), words(&self.layers.column_notes));
+        let beside = words(&self.layers.row_notes);
+        let above = words(&self.layers.column_notes);
         let pitch = beside.iter().flatten().map(|word| text_width(word, NOTE_SIZE) + 6.0).fold(18.0, f64::max);
         let margin = |notes: &[Vec<String>], pitch: f64| {
             notes.iter().map(|note| pitch * note.len() as f64 + 4.0).fold(0.0, f64::max)
         };
-        let (left, top, mut all) = (margin(&beside, pitch), margin(&above, 18.0), Figure::default());
+        let left = margin(&beside, pitch);
+        let top = margin(&above, 18.0);
+        let mut all = Figure::default();
         all.place(&self.figure, [left, top]);
         for (row, note) in (0..).zip(&beside) {
             for (out, word) in (0..).zip(note) {

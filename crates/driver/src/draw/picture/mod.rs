@@ -107,7 +107,9 @@ fn datum(layer: &Layer, at: usize) -> Option<Datum> {
 /// The value of each root, as far as it follows from the known ones.
 pub fn evaluate(exprs: &Exprs, roots: Vec<Expr>, mut known: FxHashMap<Expr, Shown>) -> FxHashMap<Expr, Shown> {
     let mut is_known = vec![false; exprs.size()];
-    known.keys().for_each(|expr| is_known[expr.0 as usize] = true);
+    for expr in known.keys() {
+        is_known[expr.0 as usize] = true;
+    }
     let value = |known: &FxHashMap<Expr, Shown>, expr: Expr| match exprs[expr].op {
         Op::Const(value) => Shown::Value(value),
         _ => known.get(&expr).copied().unwrap_or(Shown::Unknown),

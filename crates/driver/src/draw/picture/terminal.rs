@@ -85,7 +85,8 @@ impl Canvas {
         for (axis, layer, width) in [(0, &lines.across, points - 1), (1, &lines.down, points)] {
             for at in 0..layer.len() {
                 let [row, column] = [2 * (at / width) + offset + axis, 2 * (at % width) + offset + 1 - axis];
-                let (value, is_marked) = (scene.value(layer, at), scene.is_marked(layer, at));
+                let value = scene.value(layer, at);
+                let is_marked = scene.is_marked(layer, at);
                 if let Some(strokes @ 1..) = value {
                     self.stroke([row, column], axis, strokes > 1);
                 }
@@ -99,7 +100,9 @@ impl Canvas {
         }
         if lines.join_corners {
             let corners = self.0.iter_mut().step_by(2).flat_map(|row| row.iter_mut().step_by(2));
-            corners.filter(|corner| corner.arms == 0).for_each(|corner| corner.word = Some(("·".into(), DIM)));
+            for corner in corners.filter(|corner| corner.arms == 0) {
+                corner.word = Some(("·".into(), DIM));
+            }
         }
     }
 }
@@ -107,7 +110,8 @@ impl Canvas {
 /// What is written in a cell, if anything is.
 fn word(scene: &Scene, layers: &Layers, at: usize) -> Option<Cell> {
     let Layers { numbers, shade, circles, rooms, sums_across, sums_down, .. } = layers;
-    let (number, is_dark) = (scene.number(layers, at).map(|(_, word)| word), scene.is_dark(shade, at));
+    let number = scene.number(layers, at).map(|(_, word)| word);
+    let is_dark = scene.is_dark(shade, at);
     let [across, down] = [sums_across, sums_down].map(|layer| scene.unless_zero(layer, at).unwrap_or_default());
     let changing: [&Layer; 4] = [numbers, shade, circles, rooms];
     let word = match (number, scene.value(circles, at)) {
@@ -132,7 +136,9 @@ fn canvas(scene: &Scene, layers: &Layers) -> Canvas {
     if !layers.rooms.is_empty() {
         canvas.borders(scene, layers);
     }
-    layers.lines.iter().for_each(|lines| canvas.lines(scene, lines, layers.columns));
+    for lines in layers.lines.iter() {
+        canvas.lines(scene, lines, layers.columns);
+    }
     let has_dots = layers.lines.as_ref().is_some_and(|lines| lines.join_corners);
     for at in 0..layers.rows * layers.columns {
         let place = &mut canvas.0[2 * (at / layers.columns) + 1][2 * (at % layers.columns) + 1];
@@ -146,7 +152,8 @@ pub fn text(scene: &Scene, layers: &Layers, style: Style) -> String {
     let notes = |notes: &[Vec<Datum>]| -> Vec<Vec<String>> {
         notes.iter().map(|note| note.iter().filter_map(|&datum| Some(plain(scene.word(datum)?).0)).collect()).collect()
     };
-    let (beside, above) = (notes(&layers.row_notes), notes(&layers.column_notes));
+    let beside = notes(&layers.row_notes);
+    let above = notes(&layers.column_notes);
     let in_cells = places.iter().skip(1).step_by(2).flat_map(|row| row.iter().skip(1).step_by(2));
     let words = in_cells.filter_map(|place| Some(&place.word.as_ref()?.0)).chain(above.iter().flatten());
     let widest = words.map(|word| word.width()).max().unwrap_or(1);
@@ -157,7 +164,8 @@ pub fn text(scene: &Scene, layers: &Layers, style: Style) -> String {
         };
         places.iter().map(own).max().unwrap_or(0)
     };
-    let (cell_width, spacing) = (widest.max(3), usize::from(widest >= 3));
+    let cell_width = widest.max(3);
+    let spacing = usize::from(widest >= 3);
     let width = |column: usize| if column % 2 == 1 { cell_width } else { edge_width(column).max(spacing) };
     let widths: Vec<usize> = (0..places[0].len()).map(width).collect();
     let line = |row: &[Place], note: &str| {

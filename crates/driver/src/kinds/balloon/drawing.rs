@@ -29,16 +29,12 @@ pub fn figure(board: &Board, shown: &dyn Fn(usize) -> Shown, shares: Option<&[f6
     const MARGIN: f64 = 24.0;
     let mut figure = Figure::new(MARGIN + SIDE * board.width() as f64, MARGIN + SIDE * board.height() as f64);
     let middle = |index: usize| MARGIN + SIDE * (index as f64 + 0.5);
-    board
-        .row_levers
-        .iter()
-        .enumerate()
-        .for_each(|(row, lever)| figure.label([10.0, middle(row)], 11.0, FAINT, &lever.to_string()));
-    board
-        .column_levers
-        .iter()
-        .enumerate()
-        .for_each(|(column, lever)| figure.label([middle(column), 10.0], 11.0, FAINT, &lever.to_string()));
+    for (row, lever) in board.row_levers.iter().enumerate() {
+        figure.label([10.0, middle(row)], 11.0, FAINT, &lever.to_string());
+    }
+    for (column, lever) in board.column_levers.iter().enumerate() {
+        figure.label([middle(column), 10.0], 11.0, FAINT, &lever.to_string());
+    }
     for (at, &spot) in board.spots.iter().enumerate() {
         let [x, y] = [middle(at % board.width()), middle(at / board.width())];
         let frame = [x - 22.0, y - 22.0, 44.0, 44.0];

@@ -49,11 +49,14 @@ impl Kind for Board {
     }
 
     fn advice(&self, strategy: &Strategy, stop: Option<&Stop>) -> Option<Advice> {
-        let (board, mut findings, mut stop) = (self.clone(), slips::Findings::default(), stop.cloned());
+        let board = self.clone();
+        let mut findings = slips::Findings::default();
+        let mut stop = stop.cloned();
         if stop.is_none() && !self.has_extras {
             stop = findings.gather(self, &strategy.aside()).err();
         }
-        let (json, is_finished) = (advice::json(self, &findings), stop.is_none());
+        let json = advice::json(self, &findings);
+        let is_finished = stop.is_none();
         Some(Advice { text: Box::new(move |style| advice::text(&board, style, &findings, is_finished)), json, stop })
     }
 

@@ -86,12 +86,14 @@ impl Findings {
 
 fn repair(board: &Board, strategy: &Strategy) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
     let lift_at = |(cell, spot): (usize, &Spot)| if let Spot::Placed(lift) = spot { Some((cell, *lift)) } else { None };
-    let (placed, mut cleared): (Vec<(usize, i64)>, _) =
-        (board.spots.iter().enumerate().filter_map(lift_at).collect(), board.clone());
+    let placed: Vec<(usize, i64)> = board.spots.iter().enumerate().filter_map(lift_at).collect();
+    let mut cleared = board.clone();
     if placed.is_empty() {
         return Ok(None);
     }
-    placed.iter().for_each(|&(cell, _)| cleared.spots[cell] = Spot::Free);
+    for &(cell, _) in placed.iter() {
+        cleared.spots[cell] = Spot::Free;
+    }
     let keep_most = |builder: &mut Builder, cells: &[Scalar]| {
         let mut stays = Vec::new();
         for &(cell, lift) in &placed {
@@ -131,7 +133,8 @@ fn nearest(board: &Board, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
     let Some(any) = within(i64::MAX)? else { return Ok(None) };
     let best = flatten(any, board.tolerance, |lifts| tilts(lifts)[0].max(tilts(lifts)[1]), within)?;
     let [rows, columns] = tilts(&best);
-    let (axis, loosened) = (usize::from(columns < rows), Board { tolerance: rows.max(columns), ..board.clone() });
+    let axis = usize::from(columns < rows);
+    let loosened = Board { tolerance: rows.max(columns), ..board.clone() };
     let lesser_within = |tolerance: i64| {
         solution_with(&loosened, strategy, |builder, cells| {
             let torque = board.torque(axis, builder, cells, Span::START)?;
@@ -175,7 +178,8 @@ impl Slip {
                 changed.stock.push(Stock { lift, least: 0, most: 0 });
             }
             for stock in changed.stock.iter_mut().filter(|stock| stock.lift == lift) {
-                (stock.least, stock.most) = (stock.least.saturating_add(more).max(0), stock.most.saturating_add(more));
+                stock.least = stock.least.saturating_add(more).max(0);
+                stock.most = stock.most.saturating_add(more);
             }
         };
         match self {
@@ -188,13 +192,12 @@ impl Slip {
             Slip::Count { lift, more } => add(lift, if more { 1 } else { -1 }),
             Slip::Cell { cell } => changed.spots[cell] = Spot::Free,
             Slip::OffCentre { top, left } => {
-                (changed.row_levers, changed.column_levers) = (default_levers(5), default_levers(5));
+                changed.row_levers = default_levers(5);
+                changed.column_levers = default_levers(5);
                 changed.spots = vec![Spot::Blocked; 25];
-                board
-                    .spots
-                    .iter()
-                    .enumerate()
-                    .for_each(|(cell, &spot)| changed.spots[(cell / 4 + top) * 5 + cell % 4 + left] = spot);
+                for (cell, &spot) in board.spots.iter().enumerate() {
+                    changed.spots[(cell / 4 + top) * 5 + cell % 4 + left] = spot;
+                }
             }
         }
         changed

@@ -22,7 +22,9 @@ fn initials(river: &River) -> Vec<String> {
 
 /// Where each group's tokens start on a bank, and the bank's size. Individuals share a row.
 fn standing(river: &River) -> (Vec<[f64; 2]>, [f64; 2]) {
-    let (mut places, mut at, mut width) = (Vec::new(), [0.0, 0.0], 0.0f64);
+    let mut places = Vec::new();
+    let mut at = [0.0, 0.0];
+    let mut width = 0.0f64;
     for &(_, heads) in &river.groups {
         let needed = if heads > MOST_TOKENS {
             TOKEN + text_width(&format!("×{heads}"), 13.0) + 6.0
@@ -46,7 +48,8 @@ fn token(figure: &mut Figure, at: [f64; 2], group: usize, initial: &str) {
 
 pub fn scene(river: &River, state: &[i64]) -> Figure {
     const WATER: f64 = 64.0;
-    let ((places, [bank, height]), initials) = (standing(river), initials(river));
+    let (places, [bank, height]) = standing(river);
+    let initials = initials(river);
     let mut figure = Figure::new(2.0 * bank + WATER, height);
     figure.rectangle([0.0, 0.0, figure.width, height], r##"fill="#e3f3d9""##);
     figure.rectangle([bank, 0.0, WATER, height], r##"fill="#bfe0f7""##);
@@ -58,9 +61,12 @@ pub fn scene(river: &River, state: &[i64]) -> Figure {
     );
     for (left, heads) in [0.0, bank + WATER].into_iter().zip(river.banks(state)) {
         for (group, (&heads, [x, y])) in heads.iter().zip(&places).enumerate() {
-            let (x, y, is_crowd) = (left + x + 16.0, y + 16.0, river.groups[group].1 > MOST_TOKENS);
-            (0..if is_crowd { heads.min(1) } else { heads })
-                .for_each(|at| token(&mut figure, [x + TOKEN * at as f64, y], group, &initials[group]));
+            let x = left + x + 16.0;
+            let y = y + 16.0;
+            let is_crowd = river.groups[group].1 > MOST_TOKENS;
+            for at in 0..if is_crowd { heads.min(1) } else { heads } {
+                token(&mut figure, [x + TOKEN * at as f64, y], group, &initials[group]);
+            }
             if is_crowd && heads > 0 {
                 let number = format!("×{heads}");
                 figure.label([x + 12.0 + text_width(&number, 13.0) / 2.0, y], 13.0, INK, &number);

@@ -44,7 +44,8 @@ fn read_crew(river: &River, node: &Node) -> Result<Vec<i64>> {
         Content::List(travellers) => travellers.iter().map(|group| (group, None)).collect(),
         Content::Text(..) => vec![(node, None)],
     };
-    let (mut crew, names) = (vec![0i64; river.groups.len()], || river.groups.iter().map(|(name, _)| name.as_str()));
+    let mut crew = vec![0i64; river.groups.len()];
+    let names = || river.groups.iter().map(|(name, _)| name.as_str());
     for (group, heads) in aboard {
         let name = group.text("a group's name")?;
         let unknown = || error(group.span, format!("unknown group `{name}`")).suggest(name, names());

@@ -50,22 +50,24 @@ pub struct Components<'a> {
 impl<'a> Components<'a> {
     /// Over the edges that are known.
     pub fn new(graph: &'a Graph<'a>, weights: Vec<i64>, effort: Ticks) -> Result<Self> {
-        let (distances, states) = (distances(graph), 0..graph.size() as u32);
+        let distances = distances(graph);
+        let states = 0..graph.size() as u32;
         let mut links = DiGraph::<(), ()>::with_capacity(graph.size(), 0);
-        states.clone().for_each(|_| _ = links.add_node(()));
+        for _ in states.clone() {
+            links.add_node(());
+        }
         graph.fit(40 * graph.size() + 16 * states.clone().map(|state| graph.edges(state).len()).sum::<usize>())?;
         links.extend_with_edges(
             states.flat_map(|state| graph.edges(state).iter().map(move |edge| (state, edge.target))),
         );
         let mut parts = vec![None; graph.size()];
         for (number, members) in (0..).zip(petgraph::algo::kosaraju_scc(&links)) {
-            members
-                .iter()
-                .filter(|member| distances[member.index()] != FAR)
-                .for_each(|member| parts[member.index()] = Some(number));
+            for member in members.iter().filter(|member| distances[member.index()] != FAR) {
+                parts[member.index()] = Some(number);
+            }
         }
-        let (onward, crossings) =
-            (FxHashMap::from_iter([(GOAL, Distribution::single(0, 1u8.into()))]), FxHashMap::default());
+        let onward = FxHashMap::from_iter([(GOAL, Distribution::single(0, 1u8.into()))]);
+        let crossings = FxHashMap::default();
         let most_walked = if graph.run.strategy.skips_simple_methods { 2 } else { MOST_WALKED };
         Ok(Components {
             graph,
@@ -95,8 +97,9 @@ impl<'a> Components<'a> {
 
     /// The crossings that avoid some states, each as its labels. `None` if they are too many to walk.
     fn walked(&self, entry: u32, avoided: &[u32]) -> Option<ByExit<Vec<Vec<u32>>>> {
-        let (mut found, mut path, mut labels) =
-            (ByExit::<Vec<Vec<u32>>>::new(), vec![(entry, self.edges(entry))], Vec::new());
+        let mut found = ByExit::<Vec<Vec<u32>>>::new();
+        let mut path = vec![(entry, self.edges(entry))];
+        let mut labels = Vec::new();
         for _ in 0..self.most_walked + self.graph.edges(entry).len() {
             let Some((state, edges)) = path.last_mut() else { return Some(found) };
             match (*state, edges.next()) {
@@ -119,8 +122,11 @@ impl<'a> Components<'a> {
 
     /// For each exit: the number of nodes, and the arcs that a crossing to it can take.
     fn networks(&self, entry: u32, avoided: &[u32]) -> Result<ByExit<(usize, Vec<Arc>)>> {
-        let (mut states, mut numbers) = (vec![entry], FxHashMap::from_iter([(entry, 0)]));
-        let (mut inner, mut leaving, mut done) = (Vec::new(), ByExit::<Vec<Arc>>::new(), 0);
+        let mut states = vec![entry];
+        let mut numbers = FxHashMap::from_iter([(entry, 0)]);
+        let mut inner = Vec::new();
+        let mut leaving = ByExit::<Vec<Arc>>::new();
+        let mut done = 0;
         while let Some(&state) = states.get(done) {
             for edge in self
                 .edges(state)
@@ -153,7 +159,9 @@ impl<'a> Components<'a> {
         let mut counts = ByExit::<Distribution>::new();
         if let Some(walked) = self.walked(entry, avoided) {
             for (exit, paths) in walked {
-                paths.iter().for_each(|labels| counts.entry(exit).or_default().add(self.weight(labels), 1u8.into()));
+                for labels in paths.iter() {
+                    counts.entry(exit).or_default().add(self.weight(labels), 1u8.into());
+                }
             }
             return Ok(counts);
         }
@@ -175,14 +183,17 @@ impl<'a> Components<'a> {
         let mut total = Distribution::default();
         for (exit, counts) in crossings {
             let product = counts.with_independent(&self.onward[exit], &self.strategy.context)?;
-            product.0.into_iter().for_each(|(value, count)| total.add(value, count));
+            for (value, count) in product.0 {
+                total.add(value, count);
+            }
         }
         Ok(total)
     }
 
     /// Works out the plans from these exits, and from all that follow them.
     fn settle(&mut self, mut pending: Vec<u32>) -> Result<()> {
-        let (mut entries, mut is_met) = (Vec::new(), FxHashSet::default());
+        let mut entries = Vec::new();
+        let mut is_met = FxHashSet::default();
         while let Some(entry) = pending.pop() {
             if !self.onward.contains_key(&entry) && is_met.insert(entry) {
                 let crossings = self.count_crossings(entry, &[])?;
@@ -218,13 +229,16 @@ impl<'a> Components<'a> {
 
     /// So many plans, each as its labels, uniformly. There must be some, and they must have been counted.
     pub fn draw(&self, draws: usize, random: &mut Random) -> Result<Vec<Vec<u32>>> {
-        let (mut plans, mut at) = (vec![Vec::new(); draws], vec![self.exit(0); draws]);
+        let mut plans = vec![Vec::new(); draws];
+        let mut at = vec![self.exit(0); draws];
         // All plans cross a part together, so that its diagram is built once.
         while let Some(entry) =
             at.iter().copied().filter(|&entry| entry != GOAL).max_by_key(|&entry| self.parts[entry as usize])
         {
             let here: Vec<usize> = (0..draws).filter(|&plan| at[plan] == entry).collect();
-            here.iter().for_each(|&plan| at[plan] = self.draw_exit(entry, random));
+            for &plan in here.iter() {
+                at[plan] = self.draw_exit(entry, random);
+            }
             for exit in BTreeSet::from_iter(here.iter().map(|&plan| at[plan])) {
                 let bound_there: Vec<usize> = here.iter().copied().filter(|&plan| at[plan] == exit).collect();
                 for (plan, labels) in
@@ -238,7 +252,8 @@ impl<'a> Components<'a> {
     }
 
     fn draw_exit(&self, entry: u32, random: &mut Random) -> u32 {
-        let (number, mut passed) = (random.below(&self.onward[&entry].total()), BigUint::ZERO);
+        let number = random.below(&self.onward[&entry].total());
+        let mut passed = BigUint::ZERO;
         let is_here = |(exit, counts): &(&u32, &Distribution)| {
             passed += counts.total() * self.onward[*exit].total();
             number < passed

@@ -34,7 +34,8 @@ pub struct Crossings {
 
 /// `None` unless each step between inner nodes has a partner. A path can take the others in one direction only.
 fn paired(arcs: &[Arc], last: usize) -> Option<Vec<(Arc, Option<Arc>)>> {
-    let (mut edges, mut unpaired) = (Vec::<(Arc, Option<Arc>)>::new(), BTreeMap::<_, Vec<usize>>::new());
+    let mut edges = Vec::<(Arc, Option<Arc>)>::new();
+    let mut unpaired = BTreeMap::<_, Vec<usize>>::new();
     for &arc in arcs {
         let [from, to] = arc.ends;
         match unpaired.get_mut(&([to, from], arc.weight)).and_then(Vec::pop) {
@@ -52,7 +53,8 @@ fn paired(arcs: &[Arc], last: usize) -> Option<Vec<(Arc, Option<Arc>)>> {
 }
 
 fn model(nodes: usize, edges: &[(Arc, Option<Arc>)], is_directed: bool) -> diagnostic::Result<Model> {
-    let (mut builder, span) = (Builder::default(), Span::START);
+    let mut builder = Builder::default();
+    let span = Span::START;
     let rule = Rule::implied("loop-free plans", "a plan visits no state twice", span);
     let used = builder.array("step", &Domain::range(0, 1), Type::Bool, &[(Axis::FROM_ONE, edges.len())], span)?;
     let graph = Graph { nodes, edges: edges.iter().map(|edge| edge.0.ends).collect() };
@@ -87,7 +89,9 @@ impl Crossings {
     pub fn labels(&self, values: &[i64]) -> Vec<u32> {
         let mut leaving = vec![Vec::new(); self.nodes];
         for (edge, _) in self.edges.iter().zip(&self.problem.cells).filter(|(_, used)| used.value(values) == 1) {
-            [edge.0].into_iter().chain(edge.1).for_each(|arc| leaving[arc.ends[0]].push(arc));
+            for arc in [edge.0].into_iter().chain(edge.1) {
+                leaving[arc.ends[0]].push(arc);
+            }
         }
         let onward = |last: &Arc| leaving[last.ends[1]].iter().copied().find(|arc| arc.ends[1] != last.ends[0]);
         std::iter::successors(leaving[0].first().copied(), onward).map(|arc| arc.label).collect()

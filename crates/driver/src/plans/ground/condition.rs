@@ -16,7 +16,8 @@ pub struct Condition {
 impl Condition {
     /// `None` if it can never hold.
     pub fn new(exprs: &Exprs, parts: impl IntoIterator<Item = Expr>) -> Option<Condition> {
-        let (mut condition, mut pending) = (Condition::default(), Vec::from_iter(parts));
+        let mut condition = Condition::default();
+        let mut pending = Vec::from_iter(parts);
         while let Some(expr) = pending.pop() {
             match (&exprs[expr].op, equalities(exprs, expr)) {
                 (&Op::Const(value), _) => (value != 0).then_some(())?,

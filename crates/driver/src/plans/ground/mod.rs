@@ -74,7 +74,8 @@ fn index_cells<'a>(plan: &'a Plan, schedule: &[Expr], scheduler: &mut Scheduler)
 
 /// `None` if the operators would be too many.
 pub fn ground(plan: &Plan) -> Option<Grounded> {
-    let (mut specialiser, mut scheduler) = (Specialiser::new(&plan.exprs), Scheduler::new(&plan.exprs));
+    let mut specialiser = Specialiser::new(&plan.exprs);
+    let mut scheduler = Scheduler::new(&plan.exprs);
     let mut operators = Vec::new();
     for (number, action) in plan.actions.iter().enumerate() {
         let effects = action.effects.iter().map(|effect| effect.1);
@@ -124,13 +125,17 @@ fn operator(specialiser: &mut Specialiser, action: &Action, step: &Step, given: 
 fn reachable(operators: Vec<Operator>, exprs: &Exprs, start: &[i64]) -> Vec<Operator> {
     let mut waiting: FxHashMap<Fact, Vec<usize>> = FxHashMap::default();
     for (number, operator) in operators.iter().enumerate() {
-        operator.condition.facts.iter().for_each(|&fact| waiting.entry(fact).or_default().push(number));
+        for &fact in operator.condition.facts.iter() {
+            waiting.entry(fact).or_default().push(number);
+        }
     }
     let mut missing: Vec<usize> = operators.iter().map(|operator| operator.condition.facts.len()).collect();
     let mut ready: Vec<usize> = (0..operators.len()).filter(|&number| missing[number] == 0).collect();
     let mut new_facts = Vec::from_iter(start.iter().copied().enumerate());
     let mut wanted_of: FxHashMap<usize, Vec<Fact>> = FxHashMap::default();
-    waiting.keys().for_each(|&fact| wanted_of.entry(fact.0).or_default().push(fact));
+    for &fact in waiting.keys() {
+        wanted_of.entry(fact.0).or_default().push(fact);
+    }
     while !new_facts.is_empty() || !ready.is_empty() {
         for number in new_facts.drain(..).filter_map(|fact| waiting.remove(&fact)).flatten() {
             missing[number] -= 1;

@@ -73,7 +73,8 @@ impl Specialiser {
     }
 
     fn fold(&mut self, expr: Expr) -> Option<Expr> {
-        let (arity, is_boolean) = (self.exprs[expr].args.len(), self.exprs[expr].boolean);
+        let arity = self.exprs[expr].args.len();
+        let is_boolean = self.exprs[expr].boolean;
         self.spend(1)?;
         match self.exprs[expr].op {
             Op::Cell(cell) => {

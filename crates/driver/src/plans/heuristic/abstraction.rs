@@ -65,7 +65,8 @@ impl<'a> Abstraction<'a> {
 
     /// What a cell may be after it is given this value.
     pub fn outcomes(&self, cell: usize, value: Abstract) -> Vec<Option<i64>> {
-        let (kept, domain) = (&self.kept[cell], &self.plan.state.domains[cell]);
+        let kept = &self.kept[cell];
+        let domain = &self.plan.state.domains[cell];
         let possible = match value {
             Abstract::Known(value) => return vec![self.image((cell, value))],
             Abstract::Other(source) => kept.without(&self.kept[source]),

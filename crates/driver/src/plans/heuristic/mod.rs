@@ -76,8 +76,9 @@ impl Heuristic {
         let mut scheduler = Scheduler::new(&grounded.exprs);
         let schedules: Vec<_> =
             grounded.operators.iter().map(|operator| scheduler.schedule(operator.exprs())).collect();
-        let (shared, nothing, domains) =
-            (landmarks(grounded, &schedules), Domain::from_intervals([]), &plan.state.domains);
+        let shared = landmarks(grounded, &schedules);
+        let nothing = Domain::from_intervals([]);
+        let domains = &plan.state.domains;
         let builder = Builder { plan, grounded, schedules, goal, counts_steps };
         let values: BTreeSet<i64> =
             builder.goal.iter().map(|fact| fact.1).filter(|&value| !shared.contains(value)).collect();
@@ -148,10 +149,11 @@ impl Exploration {
 impl Builder<'_> {
     /// No abstraction owns the `shared` values, and all keep them. The family ends before the first that is too large.
     fn family(&self, members: impl Iterator<Item = Vec<Domain>>, shared: &Domain) -> Option<Family> {
-        let (mut family, mut effort) = (Family { databases: Vec::new(), most_gains: u64::MAX }, FOR_A_FAMILY);
+        let mut family = Family { databases: Vec::new(), most_gains: u64::MAX };
+        let mut effort = FOR_A_FAMILY;
         for kept in members {
-            let (mut abstraction, mut spent) =
-                (Abstraction::new(self.plan, self.grounded, kept), self.grounded.exprs.size());
+            let mut abstraction = Abstraction::new(self.plan, self.grounded, kept);
+            let mut spent = self.grounded.exprs.size();
             let Some(explored) = self.explore(&mut abstraction, shared, &mut spent, effort.min(FOR_ONE)) else { break };
             effort = effort.saturating_sub(spent);
             // Each abstraction has an image of every real step, so each gives a true limit.
@@ -169,7 +171,8 @@ impl Builder<'_> {
         spent: &mut usize,
         effort: usize,
     ) -> Option<Exploration> {
-        let (mut graph, mut done) = (Exploration::default(), 0);
+        let mut graph = Exploration::default();
+        let mut done = 0;
         graph.number(self.plan.start.iter().copied().enumerate().map(|fact| abstraction.image(fact)).collect());
         while let Some(state) = graph.states.get(done).cloned() {
             for (operator, schedule) in self.grounded.operators.iter().zip(&self.schedules) {
@@ -229,7 +232,9 @@ fn successors(
     {
         let outcomes = abstraction.outcomes(cell, abstraction.value(value));
         if let [only] = outcomes[..] {
-            all.iter_mut().for_each(|next| next[cell] = only);
+            for next in all.iter_mut() {
+                next[cell] = only;
+            }
             continue;
         }
         *spent += all.len() * outcomes.len() * state.len();

@@ -310,7 +310,9 @@ impl Planted {
         let origin = [0, 0, -scale / 2, -3 * scale][random.usize(..4)];
         let shared = random.usize(3..=7);
         let mut generator = Generator { random, scale, origin, variables: Vec::new(), shared };
-        (0..shared).for_each(|_| generator.wide_variable());
+        for _ in 0..shared {
+            generator.wide_variable();
+        }
         let rules = (0..generator.random.usize(1..=shared + 1)).map(|_| generator.rule()).collect();
         let objective = generator.objective();
         Planted { variables: generator.variables, rules, objective }

@@ -56,7 +56,8 @@ impl Builder {
 
     /// At most one item for each value, or else a difference for each pair.
     fn no_repeats(&mut self, args: &[Linear], exempt: Option<&Linear>) -> Result<Formula> {
-        let (pairs, mut parts) = (args.len().saturating_mul(args.len()), Vec::new());
+        let pairs = args.len().saturating_mul(args.len());
+        let mut parts = Vec::new();
         if listed_size(&self.flat, args).is_some_and(|size| size <= 2 * pairs)
             && exempt.is_none_or(|value| value.terms.is_empty())
         {

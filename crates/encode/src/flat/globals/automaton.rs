@@ -16,7 +16,9 @@ const DEAD: i64 = 0;
 /// Groups pairs by their first part.
 pub(super) fn grouped<T>(pairs: impl IntoIterator<Item = (i64, T)>) -> BTreeMap<i64, Vec<T>> {
     let mut groups: BTreeMap<i64, Vec<T>> = BTreeMap::new();
-    pairs.into_iter().for_each(|(key, item)| groups.entry(key).or_default().push(item));
+    for (key, item) in pairs {
+        groups.entry(key).or_default().push(item);
+    }
     groups
 }
 
@@ -47,10 +49,14 @@ impl Builder {
         moves: impl Fn(usize, &State) -> Vec<(i64, State)>,
         accepting: impl Fn(&State) -> bool,
     ) -> Result<Formula> {
-        let (mut states, mut layers, mut size) = (vec![start], Vec::<Layer>::new(), 0);
+        let mut states = vec![start];
+        let mut layers = Vec::<Layer>::new();
+        let mut size = 0;
         for (position, input) in word.iter().enumerate() {
             let letters = self.values_of(input)?;
-            let (mut numbers, mut next, mut layer) = (FxHashMap::default(), Vec::new(), Layer::new());
+            let mut numbers = FxHashMap::default();
+            let mut next = Vec::new();
+            let mut layer = Layer::new();
             for state in &states {
                 let mut out = Vec::new();
                 for (letter, target) in
@@ -75,8 +81,8 @@ impl Builder {
         let mut state = Linear::from(1);
         for (position, (layer, input)) in layers.iter().zip(word).enumerate() {
             let width = layers.get(position + 1).map_or(1, Vec::len);
-            let (input, next) =
-                (self.view(input)?, self.variable(Domain::range(DEAD, width as i64), Role::Helper)?.into());
+            let input = self.view(input)?;
+            let next = self.variable(Domain::range(DEAD, width as i64), Role::Helper)?.into();
             self.transition(layer, [&state, &input, &next])?;
             state = next;
         }

@@ -32,8 +32,10 @@ impl Builder {
 impl Circuit {
     /// The successors are a permutation, whose arcs hang together. A solver can leave that to cuts.
     fn decompose_into_arcs(&self, builder: &mut Builder) -> Result<Formula> {
-        let (places, mut parts) = (self.next.len(), vec![builder.all_different(&self.next, None)?]);
-        let (mut graph, mut chosen) = (Graph { nodes: places, edges: Vec::new() }, Vec::new());
+        let places = self.next.len();
+        let mut parts = vec![builder.all_different(&self.next, None)?];
+        let mut graph = Graph { nodes: places, edges: Vec::new() };
+        let mut chosen = Vec::new();
         for (from, successor) in self.next.iter().enumerate() {
             let goes_to =
                 |to: usize, builder: &Builder| successor.among(&builder.flat, [(to as i128 + 1, to as i128 + 1)]);
@@ -54,7 +56,8 @@ impl Circuit {
 
     /// The walk from the first place that takes part must meet all that do.
     fn decompose_skipping(&self, builder: &mut Builder) -> Result<Formula> {
-        let (next, places) = (&self.next, self.next.len() as i128);
+        let next = &self.next;
+        let places = self.next.len() as i128;
         let mut start = Linear::from(1);
         for (place, successor) in (1..places as i64 + 1).rev().zip(next.iter().rev()) {
             let stays = successor.among(&builder.flat, [(place.into(), place.into())]);
@@ -99,7 +102,8 @@ impl Decomposable for Circuit {
         if self.may_skip {
             return self.decompose_skipping(builder);
         }
-        let (mut parts, mut walk) = (vec![builder.all_different(next, None)?], vec![Linear::from(1)]);
+        let mut parts = vec![builder.all_different(next, None)?];
+        let mut walk = vec![Linear::from(1)];
         for (place, successor) in (1..).zip(next) {
             parts.push(builder.range(successor.clone(), 1, places));
             parts.extend((places > 1).then(|| !builder.range(successor.clone(), place, place)));

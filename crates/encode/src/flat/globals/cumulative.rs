@@ -25,7 +25,8 @@ impl Decomposable for Cumulative {
     }
 
     fn holds(&self, values: &[i64]) -> bool {
-        let (tasks, capacity) = (0..self.starts.len(), self.capacity.value(values));
+        let tasks = 0..self.starts.len();
+        let capacity = self.capacity.value(values);
         let start = |task: usize| self.starts[task].value(values);
         let end = |task: usize| start(task) + self.lengths[task].value(values);
         let load = |time: i128| -> i128 {
@@ -73,8 +74,8 @@ mod tests {
     fn the_decomposition_means_the_same() {
         for latest in [2, 300] {
             check_decomposition(&[(0, 2), (0, 1), (1, 2), (-1, 2), (0, 2)], |x| {
-                let (starts, lengths) =
-                    (vec![x[0].clone(), x[1].clone(), latest.into()], vec![x[2].clone(), 2.into(), 1.into()]);
+                let starts = vec![x[0].clone(), x[1].clone(), latest.into()];
+                let lengths = vec![x[2].clone(), 2.into(), 1.into()];
                 Cumulative { starts, lengths, demands: vec![1.into(), x[3].clone(), 1.into()], capacity: x[4].clone() }
                     .into()
             });

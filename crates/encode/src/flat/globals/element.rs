@@ -19,7 +19,8 @@ impl Element {
     /// Whether the index always picks an item, and the result has too many values to reason about one by one.
     pub(super) fn suits_bounds(&self, flat: &Flat) -> bool {
         const FEW_VALUES: i128 = 32;
-        let ((first, last), (least, most)) = (self.index.bounds(flat), self.result.bounds(flat));
+        let (first, last) = self.index.bounds(flat);
+        let (least, most) = self.result.bounds(flat);
         self.first <= first && last < self.first + self.items.len() as i128 && most - least > FEW_VALUES
     }
 

@@ -158,7 +158,9 @@ impl Builder {
         let Constraint { guard, relation, .. } = constraint;
         match relation {
             Relation::Global(mut reified) if !is_kept => {
-                reified.global.get_mut().arguments_mut().into_iter().for_each(|argument| argument.tidy(&self.flat));
+                for argument in reified.global.get_mut().arguments_mut() {
+                    argument.tidy(&self.flat);
+                }
                 let formula = reified.global.get().decompose(self)?;
                 match self.flat.truth(&reified.truth) {
                     Some(holds) => self.post(if holds { formula } else { !formula }, &guard),

@@ -31,7 +31,8 @@ impl Decomposable for NoOverlap {
     fn decompose(&self, builder: &mut Builder) -> Result<Formula> {
         let NoOverlap { starts, lengths } = self;
         builder.afford(starts.len().saturating_mul(4 * starts.len()))?;
-        let (ends, mut parts) = (builder.pairwise_sums(starts, lengths)?, Vec::new());
+        let ends = builder.pairwise_sums(starts, lengths)?;
+        let mut parts = Vec::new();
         for j in 0..starts.len() {
             for i in 0..j {
                 let empty = |task: usize| builder.range(lengths[task].clone(), -UNBOUNDED, 0);
@@ -46,7 +47,8 @@ impl Decomposable for NoOverlap {
         // That the tasks need their total length follows, but a solver would have to try their every order to see it.
         let total: Option<i128> = lengths.iter().map(|length| length.as_constant().filter(|&length| length > 0)).sum();
         if let Some(total) = total.filter(|_| starts.len() >= MANY_TASKS) {
-            let (first, last) = (builder.min(starts)?, builder.max(&ends)?);
+            let first = builder.min(starts)?;
+            let last = builder.max(&ends)?;
             parts.push(builder.difference(&last, &first, total, UNBOUNDED)?);
         }
         Ok(Formula::All(parts))

@@ -19,7 +19,8 @@ fn solutions(mut flat: Flat, shown: usize, found: &mut Vec<Vec<i64>>) {
         return;
     };
     for value in flat.domain(var).values() {
-        let (mut narrowed, before) = (flat.clone(), found.len());
+        let mut narrowed = flat.clone();
+        let before = found.len();
         narrowed.vars[var.index()].domain = Domain::single(value);
         solutions(narrowed, shown, found);
         // A witness needs only one value that works, but a helper must have no second.
@@ -40,9 +41,12 @@ pub fn check_decomposition(ranges: &[(i64, i64)], global: impl Fn(&[Linear]) -> 
             Some(holds) => builder.post(if holds { formula } else { !formula }, &[]).unwrap(),
             None => drop::<Lit>(builder.reify(formula).unwrap()),
         }
-        let (whole, mut parts) = (builder.flat.clone(), builder.flat);
+        let whole = builder.flat.clone();
+        let mut parts = builder.flat;
         decompose(&mut parts, |_, _| false, &Default::default()).unwrap();
-        let (mut expected, mut found, shown) = (Vec::new(), Vec::new(), whole.vars.len());
+        let mut expected = Vec::new();
+        let mut found = Vec::new();
+        let shown = whole.vars.len();
         solutions(whole, shown, &mut expected);
         solutions(parts, shown, &mut found);
         assert!(!expected.is_empty() && expected == found, "{truth:?}: {expected:?} against {found:?}");

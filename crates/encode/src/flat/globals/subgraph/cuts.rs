@@ -46,10 +46,12 @@ impl Subgraph {
         }
         let lits: Vec<Lit> = self.chosen.iter().map(|view| view.among(flat, [(1, 1)])).collect();
         let those = |test: &dyn Fn(&Lit) -> bool| Vec::from_iter((0..lits.len()).filter(|&node| test(&lits[node])));
-        let (fixed, chosen) = (those(&|lit| flat.truth(lit) == Some(true)), those(&|lit| lit.holds(values)));
+        let fixed = those(&|lit| flat.truth(lit) == Some(true));
+        let chosen = those(&|lit| lit.holds(values));
         let Some(&root) = fixed.first().or(chosen.first()) else { return Vec::new() };
-        let (incidence, mut parents, mut reached) =
-            (self.graph.incidence(), BTreeMap::from([(root, root)]), vec![root]);
+        let incidence = self.graph.incidence();
+        let mut parents = BTreeMap::from([(root, root)]);
+        let mut reached = vec![root];
         let mut done = 0;
         while let Some(&node) = reached.get(done) {
             done += 1;
@@ -76,7 +78,8 @@ impl Subgraph {
 
     /// The chosen nodes or edges that hang together.
     fn pieces(&self, is_chosen: &[bool]) -> Vec<Piece> {
-        let (graph, of_nodes) = (&self.graph, self.property == Property::ConnectedNodes);
+        let graph = &self.graph;
+        let of_nodes = self.property == Property::ConnectedNodes;
         let mut sets = DisjointSets::new(graph.nodes);
         for (edge, &[a, b]) in graph.edges.iter().enumerate() {
             if if of_nodes { is_chosen[a] && is_chosen[b] } else { is_chosen[edge] } {
@@ -101,8 +104,10 @@ impl Subgraph {
 
     /// Some cycles of chosen edges, if there are any. Each is the shortest that its last edge closes.
     fn cycles(&self, is_chosen: &[bool]) -> Vec<Vec<usize>> {
-        let (graph, mut cycles) = (&self.graph, Vec::new());
-        let (mut sets, mut earlier) = (DisjointSets::new(graph.nodes), vec![Vec::new(); graph.nodes]);
+        let graph = &self.graph;
+        let mut cycles = Vec::new();
+        let mut sets = DisjointSets::new(graph.nodes);
+        let mut earlier = vec![Vec::new(); graph.nodes];
         for (edge, &[a, b]) in graph.edges.iter().enumerate().filter(|&(edge, _)| is_chosen[edge]) {
             if !sets.join(a, b) {
                 cycles.extend(shortest_path(&earlier, a, b).map(|path| [path, vec![edge]].concat()));
@@ -123,7 +128,8 @@ struct Piece {
 
 /// Its edges. `around` has, for each node, its edges with their other ends.
 fn shortest_path(around: &[Vec<(usize, usize)>], from: usize, to: usize) -> Option<Vec<usize>> {
-    let (mut came_by, mut queue) = (BTreeMap::from([(from, None)]), VecDeque::from([from]));
+    let mut came_by = BTreeMap::from([(from, None)]);
+    let mut queue = VecDeque::from([from]);
     while !came_by.contains_key(&to) {
         let node = queue.pop_front()?;
         for &(edge, next) in &around[node] {

@@ -41,7 +41,8 @@ impl Network<'_> {
 
     /// For each node: that it is the first that is on.
     fn roots(&self, builder: &mut Builder) -> Result<Vec<Lit>> {
-        let (mut roots, mut earlier) = (Vec::new(), Lit::constant(false));
+        let mut roots = Vec::new();
+        let mut earlier = Lit::constant(false);
         for on in &self.on {
             roots.push(builder.reify(all([on.clone(), earlier.negated()]))?);
             earlier = builder.reify(any([on.clone(), earlier]))?;
@@ -65,7 +66,8 @@ impl Subgraph {
 
     /// A hidden verdict that must be proved either way, so that only the right one can be part of a solution.
     fn witnessed(&self, property: Property, network: &Network, builder: &mut Builder) -> Result<Formula> {
-        let (verdict, whole) = (witness::hidden(builder)?, Subgraph { property, ..self.clone() });
+        let verdict = witness::hidden(builder)?;
+        let whole = Subgraph { property, ..self.clone() };
         let is_left_to_cuts = builder.post_if_kept(Global::Subgraph(whole), verdict.negated())?;
         let [prove, refute]: [witness::Proof; 2] = match property {
             Property::Acyclic => [witness::acyclic, witness::cyclic],
@@ -80,7 +82,8 @@ impl Subgraph {
 
     fn network(&self, builder: &mut Builder) -> Result<Network<'_>> {
         let chosen: Vec<Lit> = self.chosen.iter().map(|view| view.among(&builder.flat, [(1, 1)])).collect();
-        let (graph, incidence) = (&*self.graph, self.graph.incidence());
+        let graph = &*self.graph;
+        let incidence = self.graph.incidence();
         if self.property == Property::ConnectedNodes {
             return Ok(Network { graph, incidence, on: chosen, used: vec![Lit::constant(true); graph.edges.len()] });
         }
@@ -119,7 +122,8 @@ impl Decomposable for Subgraph {
     }
 
     fn decompose(&self, builder: &mut Builder) -> Result<Formula> {
-        let (network, in_layers) = (self.network(builder)?, self.suits_layers());
+        let network = self.network(builder)?;
+        let in_layers = self.suits_layers();
         let degrees = match self.property {
             Property::Acyclic if in_layers => return layers::acyclic(&network, builder),
             Property::Acyclic => return self.witnessed(Property::Acyclic, &network, builder),

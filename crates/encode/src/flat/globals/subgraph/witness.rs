@@ -44,7 +44,8 @@ impl Ranks {
 
 /// Every node that is on, but the first, has a parent.
 pub(super) fn connected(network: &Network, unless: &Lit, builder: &mut Builder) -> Result<()> {
-    let (ranks, roots) = (Ranks::new(network, builder)?, network.roots(builder)?);
+    let ranks = Ranks::new(network, builder)?;
+    let roots = network.roots(builder)?;
     for (node, root) in roots.into_iter().enumerate() {
         let mut options = vec![unless.clone(), network.on[node].negated(), root];
         for (edge, other) in network.around(node) {
@@ -77,9 +78,11 @@ pub(super) fn disconnected(network: &Network, unless: &Lit, builder: &mut Builde
 
 /// Each used edge joins a node to its only parent.
 pub(super) fn acyclic(network: &Network, unless: &Lit, builder: &mut Builder) -> Result<()> {
-    let (ranks, mut parents) = (Ranks::new(network, builder)?, vec![Vec::new(); network.graph.nodes]);
+    let ranks = Ranks::new(network, builder)?;
+    let mut parents = vec![Vec::new(); network.graph.nodes];
     for (used, &[a, b]) in network.used.iter().zip(&network.graph.edges) {
-        let (down, up) = (ranks.is_parent(a, b, builder)?, ranks.is_parent(b, a, builder)?);
+        let down = ranks.is_parent(a, b, builder)?;
+        let up = ranks.is_parent(b, a, builder)?;
         builder.post(any([unless.clone(), used.negated(), down.clone(), up.clone()]), &[])?;
         parents[b].push(Formula::Is(down));
         parents[a].push(Formula::Is(up));
@@ -93,7 +96,8 @@ pub(super) fn acyclic(network: &Network, unless: &Lit, builder: &mut Builder) ->
 
 /// Some of the used edges have no loose end among them.
 pub(super) fn cyclic(network: &Network, unless: &Lit, builder: &mut Builder) -> Result<()> {
-    let (in_core, guard) = (several(network.used.len(), builder)?, std::slice::from_ref(unless));
+    let in_core = several(network.used.len(), builder)?;
+    let guard = std::slice::from_ref(unless);
     for (in_core, used) in in_core.iter().zip(&network.used) {
         builder.post(any([in_core.negated(), used.clone()]), guard)?;
     }
