@@ -85,7 +85,7 @@ impl<'a> Budget<'a> {
 
     pub fn report(&self) {
         self.context.ledger.record_proof(Reasoner::Diagram);
-        self.context.progress.notes().obstacle = None;
+        self.context.progress.obstacle(None);
         self.context.progress.note("back end", "diagram");
         let states = self.widest;
         let cells = self.largest_table;
@@ -98,7 +98,7 @@ impl<'a> Budget<'a> {
 
 impl Drop for Budget<'_> {
     fn drop(&mut self) {
-        self.context.ledger.charge(Reasoner::Diagram, self.spent);
+        self.context.ledger.charge(Reasoner::Diagram.name(), self.spent);
     }
 }
 

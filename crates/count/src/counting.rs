@@ -38,7 +38,7 @@ impl<'a> Counting<'a> {
 
     /// With no limit on the effort.
     pub fn finish(mut self) -> cmodel_work::Result<Distribution> {
-        self.resume(UNLIMITED, 1)?.ok_or(Stop::Undecided("the count ran out of effort".into()))
+        self.resume(UNLIMITED, 1)?.ok_or(Stop::GAVE_UP)
     }
 
     fn work(&mut self, budget: &mut Budget) -> Result<Distribution> {
@@ -60,10 +60,13 @@ impl<'a> Counting<'a> {
                 continue;
             };
             let at_least = |bound: BigUint| {
-                // The parts still to come have a solution each, if one of the whole is known.
-                if self.counts.len() + 1 == parts.len() || context.progress.at_least() > BigUint::ZERO {
-                    let done: Vec<BigUint> = self.counts.iter().map(Distribution::total).collect();
-                    context.progress.proved_at_least(bound * product(&done) * product(&sizes(&free)));
+                let done: Vec<BigUint> = self.counts.iter().map(Distribution::total).collect();
+                let bound = bound * product(&done) * product(&sizes(&free));
+                if self.counts.len() + 1 == parts.len() {
+                    context.progress.proved_at_least(bound);
+                } else {
+                    // The parts still to come have a solution each, if one of the whole is known.
+                    context.progress.proved_at_least_if_solvable(bound);
                 }
             };
             let counts = stream.run(budget, &at_least)?;

@@ -66,7 +66,7 @@ impl<'a> Method<'a> {
 
     fn sweep(&self, distinct: bool, budget: &Budget) -> Sweep<'a> {
         if self.order.log_work > WORTH_A_WORD {
-            budget.context.progress.notes().obstacle = Some(order::bottleneck(self.flat, self.part, &self.order.vars));
+            budget.context.progress.obstacle(Some(order::bottleneck(self.flat, self.part, &self.order.vars)));
         }
         let is_wide = self.order.is_wide() || self.preference != Preference::Fastest;
         Sweep::new(self.flat, self.part, self.order.vars.clone(), distinct, is_wide)

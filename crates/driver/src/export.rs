@@ -9,6 +9,7 @@ use cmodel_encode::ground::{Problem, Unrolling, UnrollingOptions, ground};
 use cmodel_encode::presolve::tighten;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Body, Item, Model, Plan, Type, labels};
+use cmodel_work::Usage;
 use cmodel_work::{Result, declined};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +84,7 @@ fn of_model(puzzle: &Puzzle, model: &Model, run: &Run) -> Result<Named> {
 fn of_plan(puzzle: &Puzzle, plan: &Plan, run: &Run) -> Result<Named> {
     let selection = run.question.selection;
     if selection.most_steps != Some(selection.least_steps) {
-        return declined("a plan is encoded for a fixed number of steps: add `--steps K`");
+        return declined(Usage::ExportNeedsSteps);
     }
     let options =
         UnrollingOptions { allow_repeats: selection.allow_repeats, track_cost: selection.pick == Pick::Cheapest };

@@ -31,6 +31,7 @@ mod backend;
 mod draw;
 mod explain;
 mod export;
+mod incumbent;
 mod insight;
 mod kinds;
 mod models;
@@ -47,5 +48,6 @@ mod tests;
 
 pub use api::*;
 pub use backend::Backend;
+pub use cmodel_work::Usage;
 pub use outcome::Status;
 pub use question::Amount;

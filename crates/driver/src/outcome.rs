@@ -1,10 +1,12 @@
 //! What a search for solutions gives.
 
 use crate::backend::Backend;
+use crate::incumbent::Incumbent;
 use crate::question::Selection;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::Assumption;
-use cmodel_work::{Incumbent, Stop};
+use cmodel_work::Stop;
+use cmodel_work::Undecided;
 
 /// A solution that has passed the checker.
 #[derive(Clone, Copy)]
@@ -66,8 +68,7 @@ impl Outcome {
         if self.stop.is_some() || !claims_more_than_solutions || assumption.keeps_optimum && self.found > 0 {
             return self;
         }
-        let stop =
-            Stop::Undecided(format!("`{}` has no bounds, and only some of its values were tried", assumption.name));
+        let stop = Stop::Undecided(Undecided::AssumedBounds(assumption.name.clone()));
         Outcome { complete: false, is_unproved: !self.scores.is_empty(), confirmed_by: None, stop: Some(stop), ..self }
     }
 

@@ -4,14 +4,14 @@
 use crate::auto::Strategy;
 use crate::auto::challengers::{Ask, Opinion};
 use cmodel_count::Distribution;
-use cmodel_work::{Dispute, Incumbent, Reasoner, Result, Stop, declined};
+use cmodel_work::{Dispute, Reasoner, Result, Stop, declined};
+use cmodel_work::{Subject, Witness};
 
 /// How a challenger's answer contradicts a claim.
 pub struct Objection {
-    /// What the two methods disagree about, such as "the optimum".
-    pub subject: String,
-    /// The best checked solution that either has found.
-    pub solution: Option<Incumbent>,
+    pub subject: Subject,
+    /// The best solution that either has found.
+    pub witness: Option<Witness>,
 }
 
 /// Fails with [`Stop::Disputed`] if a challenger objects. Otherwise the ledger says whether one has confirmed the claim.
@@ -28,8 +28,8 @@ pub fn review(strategy: &Strategy, candidates: &[Reasoner], ask: Ask<Option<Obje
     strategy.context.ledger.record_review(confirmed_by);
     strategy.progress().note("confirmed by", strategy.context.ledger.confirmed_by().map_or("none", Reasoner::name));
     match opinion? {
-        Some(Opinion { challenger, answer: Some(Objection { subject, solution }) }) => {
-            Err(Stop::Disputed(Box::new(Dispute { provers, challenger, subject, solution })))
+        Some(Opinion { challenger, answer: Some(Objection { subject, witness }) }) => {
+            Err(Stop::Disputed(Box::new(Dispute { provers, challenger, subject, witness })))
         }
         _ => Ok(()),
     }
@@ -47,7 +47,7 @@ pub fn count(
             return declined("the plain search does not count");
         }
         let recounted = count(challenger)?;
-        let subject = format!("the count, with {} and {} in all", counted.total(), recounted.total());
-        Ok((recounted != *counted).then_some(Objection { subject, solution: None }))
+        let subject = Subject::Count(counted.total().to_string(), recounted.total().to_string());
+        Ok((recounted != *counted).then_some(Objection { subject, witness: None }))
     })
 }

@@ -5,6 +5,7 @@ use crate::backend::Backend;
 use crate::question::{Question, Selection};
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Assumption, Body};
+use cmodel_work::Usage;
 use cmodel_work::{Result, Stop, declined};
 use std::sync::Arc;
 
@@ -34,9 +35,7 @@ impl Run {
         let is_plan = matches!(puzzle.body, Body::Plan(_));
         self.strategy.check_fit(is_plan)?;
         if !is_plan && (self.question.selection != Selection::default() || self.question.takes_any_plan) {
-            return declined(
-                "`--shortest`, `--cheapest`, `--any`, `--steps`, `--max-steps` and `--allow-repeats` are for plans, and this file is no plan",
-            );
+            return declined(Usage::PlanOptionsForModel);
         }
         Ok(())
     }

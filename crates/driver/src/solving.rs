@@ -1,6 +1,7 @@
 //! `solve` and `count`, for any kind of file.
 
 use crate::auto::challengers::{FOR_COUNTS, FOR_PLANS};
+use crate::incumbent::Incumbent;
 use crate::kinds::kind;
 use crate::models::{self, Checked, Claim, ExactCover, Optimiser, SolutionSet, Symmetries};
 use crate::outcome::{Found, Outcome};
@@ -10,9 +11,13 @@ use crate::review;
 use crate::run::{Run, assumption};
 use cmodel_count::{Distribution, Shares};
 use cmodel_model::Puzzle;
+use cmodel_model::check::PlanChecker;
 use cmodel_model::check::Trace;
+use cmodel_model::typed::Step;
 use cmodel_model::typed::{Body, Model, Plan, Type};
+use cmodel_work::Usage;
 use cmodel_work::random::Random;
+use cmodel_work::{Dispute, Witness};
 use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, Stop, declined, proceed};
 use num_bigint::BigUint;
 
@@ -33,7 +38,7 @@ fn scores(best: &Option<Checked>) -> &[i64] {
 /// The run's start, if it is a solution of this model. It is published at once, so that no stop can lose it.
 fn start(model: &Model, run: &Run) -> Option<Checked> {
     let start = Checked::new(model, run.start.as_ref()?)?;
-    run.strategy.progress().notes().incumbent = Some(start.incumbent());
+    run.strategy.published.notes().incumbent = Some(start.incumbent());
     Some(start)
 }
 
@@ -112,10 +117,10 @@ fn count_once(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
 fn plain_solutions<'a>(puzzle: &'a Puzzle, run: &'a Run) -> Result<SolutionSet<'a>> {
     run.check_fit(puzzle)?;
     let Body::Model(model) = &puzzle.body else {
-        return declined("a plan has no cells to share out; `cmodel count --by steps` shows how long its plans are");
+        return declined(Usage::SharesOfPlan);
     };
     if run.question.up_to_symmetry {
-        return declined("symmetric solutions can differ in a value, so leave `--up-to-symmetry` out");
+        return declined(Usage::SymmetryWithValues);
     }
     SolutionSet::new(model, Symmetries(Vec::new()), run, &mut None)
 }
@@ -193,17 +198,30 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Fo
     };
     if let Err(Stop::Disputed(dispute)) = &listed {
         // One of the two methods is wrong, so no bound can be trusted.
-        run.strategy.progress().notes().bounds.clear();
-        if let Some(solution) = dispute.solution.as_ref().filter(|_| outcome.found == 0) {
+        run.strategy.published.notes().bounds.clear();
+        if let Some(solution) = witnessed(puzzle, dispute).filter(|_| outcome.found == 0) {
             outcome.found = 1;
-            let _ = sink(Found::from(solution));
+            let _ = sink(Found::from(&solution));
         }
     }
-    let bounds = if is_unproved { run.strategy.progress().notes().bounds.clone() } else { Vec::new() };
+    let bounds = if is_unproved { run.strategy.published.notes().bounds.clone() } else { Vec::new() };
     let confirmed_by = run.confirmed_by().filter(|_| listed.is_ok());
     let outcome =
         Outcome { complete: listed == GO_ON, is_unproved, bounds, confirmed_by, stop: listed.err(), ..outcome };
     assumption(puzzle).into_iter().fold(outcome, Outcome::under_assumption)
+}
+
+/// The solution that a dispute rests on, if it solves the file as it is.
+pub fn witnessed(puzzle: &Puzzle, dispute: &Dispute) -> Option<Incumbent> {
+    match (&puzzle.body, dispute.witness.as_ref()?) {
+        (Body::Model(model), Witness::Cells(cells)) => Checked::new(model, cells).map(|checked| checked.incumbent()),
+        (Body::Plan(plan), Witness::Steps(steps)) => {
+            let steps: Vec<Step> = steps.iter().cloned().map(|(action, choices)| Step { action, choices }).collect();
+            let (trace, verdict) = PlanChecker::new(plan).replay(&steps);
+            verdict.is_ok().then_some(Incumbent::Plan(trace))
+        }
+        _ => None,
+    }
 }
 
 /// Gives the sink each better solution. If it breaks off, the last one is not proved to be optimal.
@@ -259,9 +277,7 @@ fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, si
     let Question { mut selection, shard, takes_any_plan, .. } = run.question;
     let is_one = amount == Amount::One;
     if takes_any_plan && (!is_one || selection.pick != Pick::All || shard.is_some()) {
-        return declined(
-            "`--any` gives one plan, whichever it meets first; leave out the flags that pick or list plans",
-        );
+        return declined(Usage::AnyPlanWithPick);
     }
     if is_one && selection.pick == Pick::All {
         selection.pick = if takes_any_plan { Pick::Shortest } else { Pick::Cheapest };

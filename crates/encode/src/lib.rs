@@ -10,7 +10,7 @@ pub mod ground;
 pub mod presolve;
 pub mod smt;
 
-use cmodel_model::source::Span;
+use cmodel_work::Refusal;
 
 /// The stated limits on encodings (`docs/limits.md`).
 pub mod limits {
@@ -18,16 +18,6 @@ pub mod limits {
     pub const FLAT_SIZE: usize = 1_500_000;
     /// Literals in the clauses of one encoding.
     pub const CNF_LITERALS: usize = 30_000_000;
-}
-
-/// Why a model was not encoded, and the place of the constraint at which that showed.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Refusal {
-    Overflow(Option<Span>),
-    PastLimit(usize, &'static str, Option<Span>),
-    /// The format can't hold the model.
-    Unfit(&'static str, Option<Span>),
-    Interrupted,
 }
 
 pub type Result<T> = std::result::Result<T, Refusal>;

@@ -21,10 +21,11 @@ mod predicates;
 mod wording;
 
 use cmodel_model::diagnostic::{Diagnostic, Result, past_limit};
-use cmodel_model::limits::{FLATZINC_BYTES, Interrupt};
+use cmodel_model::limits::FLATZINC_BYTES;
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::{Body, Model};
 use cmodel_model::{Data, Input, Puzzle, ReadError, Shorthand};
+use cmodel_work::Interrupt;
 use paths::ModelFiles;
 
 /// Whether a file of this name holds FlatZinc.

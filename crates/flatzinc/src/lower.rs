@@ -12,10 +12,10 @@ use crate::wording::Wording;
 use cmodel_model::build::{Builder, Operand, Scalar};
 use cmodel_model::diagnostic::{Result, error};
 use cmodel_model::domain::Domain;
-use cmodel_model::limits::Interrupt;
 use cmodel_model::op::{Comparison, Op};
 use cmodel_model::source::Span;
 use cmodel_model::typed::{Item, Layout, Type};
+use cmodel_work::Interrupt;
 use rustc_hash::FxHashMap;
 
 /// A chain of definitions is broken by a variable at this depth, since later stages recurse over expressions.

@@ -7,10 +7,11 @@ use crate::paths::ModelFiles;
 use crate::predicates;
 use cmodel_model::diagnostic::{Diagnostic, Result, error, past_limit};
 use cmodel_model::domain::Domain;
-use cmodel_model::limits::{Interrupt, LIST_ITEMS, YAML_DEPTH};
+use cmodel_model::limits::{LIST_ITEMS, YAML_DEPTH};
 use cmodel_model::op::Op;
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::{Axis, Type};
+use cmodel_work::Interrupt;
 use flatzinc::{
     AnnExpr, Annotation, ConstraintItem, Expr, Goal, OptimizationType, ParDeclItem, SetExpr, SetLiteral,
     SetLiteralExpr, SolveItem, VarDeclItem,

@@ -2,6 +2,7 @@
 
 use crate::source::{Sources, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use cmodel_work::{Message, Wording};
 
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
@@ -10,7 +11,7 @@ pub struct Diagnostic {
     pub span: Span,
     pub message: String,
     pub note: Option<String>,
-    pub help: Option<String>,
+    pub help: Option<Message>,
     pub severity: Severity,
 }
 
@@ -41,7 +42,7 @@ pub fn past_limit(span: Span, limit: usize, what: &str) -> Box<Diagnostic> {
 }
 
 impl Diagnostic {
-    pub fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
+    pub fn help(mut self: Box<Self>, help: impl Into<Message>) -> Box<Self> {
         self.help = Some(help.into());
         self
     }
@@ -70,7 +71,7 @@ impl Diagnostic {
     }
 
     /// The first line is `FILE:LINE:COLUMN: ...`, which editors and scripts read.
-    pub fn render(&self, sources: &Sources) -> String {
+    pub fn render(&self, sources: &Sources, wording: Wording) -> String {
         let place = sources.place(self.span);
         let label = if self.severity == Severity::Warning { "warning" } else { "error" };
         let heading = printable(&format!("{}:{}:{}: {label}: {}", place.file, place.line, place.column, self.message));
@@ -82,7 +83,7 @@ impl Diagnostic {
         let details = Group::with_level(Level::ERROR)
             .elements((!line.trim().is_empty()).then_some(snippet))
             .elements(remark(Level::NOTE, &self.note))
-            .elements(remark(Level::HELP, &self.help));
+            .elements(remark(Level::HELP, &self.help.as_ref().map(|help| help.words(wording))));
         let details = Renderer::plain().render(&[details]);
         // The renderer sets its parts off with empty rows, which would double the height of a list of errors.
         let rows = details.lines().filter(|row| !matches!(row.trim(), "" | "|"));

@@ -1,7 +1,4 @@
-//! The stated limits (`docs/limits.md`) and the flag that stops long work.
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+//! The stated limits (`docs/limits.md`).
 
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 8 << 20;
@@ -27,31 +24,6 @@ pub const OPERATIONS: usize = 1_000_000;
 pub const UNROLL_STEPS: usize = 12_000_000;
 /// Items in one list.
 pub const LIST_ITEMS: usize = 2_000_000;
-
-/// Called whenever work looks at its [`Interrupt`]. WebAssembly has no second thread to watch the progress from.
-#[cfg(target_family = "wasm")]
-pub static HEARTBEAT: std::sync::OnceLock<fn()> = std::sync::OnceLock::new();
-
-/// A shared flag that asks all work to stop. The core has no clock: whoever owns the deadline raises it.
-#[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<(AtomicBool, Option<Interrupt>)>);
-
-impl Interrupt {
-    pub fn raise(&self) {
-        self.0.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_raised(&self) -> bool {
-        #[cfg(target_family = "wasm")]
-        HEARTBEAT.get().into_iter().for_each(|beat| beat());
-        self.0.0.load(Ordering::Relaxed) || self.0.1.as_ref().is_some_and(Interrupt::is_raised)
-    }
-
-    /// A flag for part of the work: it is raised with this one, but can also be raised alone.
-    pub fn child(&self) -> Interrupt {
-        Interrupt(Arc::new((AtomicBool::new(false), Some(self.clone()))))
-    }
-}
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: impl ToString) -> String {

@@ -122,7 +122,7 @@ fn a_variable_that_nothing_mentions_gets_a_value_from_its_domain(start: Start) {
 pub fn a_solver_that_gave_up_can_go_on(start: Start) {
     let flat = pigeons(8);
     let mut solver = start(&Context::default());
-    assert_eq!(solver.solve(&flat, &[], 1), Ok(Verdict::GaveUp));
+    assert_eq!(solver.solve(&flat, &[], 1), Ok(Verdict::OutOfEffort));
     assert_eq!(solver.solve(&flat, &[], UNLIMITED), Ok(Verdict::Unsatisfiable));
 }
 

@@ -4,7 +4,7 @@
 use crate::solver::{Solver, Verdict};
 use cmodel_encode::flat::globals::{Global, Subgraph};
 use cmodel_encode::flat::{Constraint, Flat, Lit, Relation};
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use cmodel_work::{Result, Stop, Ticks};
 use std::mem::take;
 
@@ -91,7 +91,7 @@ impl Solver for WithCuts {
             }
             self.rounds_cut += 1;
         }
-        Ok(Verdict::GaveUp)
+        Ok(Verdict::OutOfEffort)
     }
 
     fn core(&mut self, flat: &Flat, assumptions: &[Lit]) -> Result<Vec<usize>> {

@@ -21,7 +21,7 @@ impl Solver for Rationed {
         let effort = effort.min(self.allowance.left().div_ceil(price));
         let before = self.solver.spent().unwrap_or(0);
         let verdict = self.solver.solve(flat, assumptions, effort)?;
-        if verdict == Verdict::GaveUp {
+        if verdict == Verdict::OutOfEffort {
             return self.allowance.spend(price * effort).map(|()| verdict);
         }
         // An answer is welcome even if it took the last of the allowance.

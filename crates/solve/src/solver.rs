@@ -9,7 +9,7 @@ pub enum Verdict {
     Model(Vec<i64>),
     Unsatisfiable,
     /// The effort ran out.
-    GaveUp,
+    OutOfEffort,
 }
 
 impl Verdict {
@@ -18,7 +18,7 @@ impl Verdict {
         match self {
             Verdict::Model(values) => Ok(Some(values)),
             Verdict::Unsatisfiable => Ok(None),
-            Verdict::GaveUp => Err(Stop::Undecided("the solver gave up".into())),
+            Verdict::OutOfEffort => Err(Stop::GAVE_UP),
         }
     }
 }

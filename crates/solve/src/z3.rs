@@ -3,7 +3,7 @@
 use crate::solver::{Solver, Verdict};
 use cmodel_encode::flat::{Flat, Lit, Var};
 use cmodel_encode::smt::{Number, Smt, Sort, Truth, Word, WordParts};
-use cmodel_work::{Context, Result, Stop, Ticks};
+use cmodel_work::{Context, Result, Stop, Ticks, Undecided};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -207,10 +207,8 @@ impl Z3 {
         self.context.check_interrupt()?;
         let verdict = match result {
             SatResult::Unsat => Ok(Verdict::Unsatisfiable),
-            SatResult::Unknown if self.context.resources.allowance.is_limited() => Ok(Verdict::GaveUp),
-            SatResult::Unknown => {
-                Err(Stop::Undecided(format!("Z3 gave up ({})", solver.get_reason_unknown().unwrap_or_default())))
-            }
+            SatResult::Unknown if self.context.resources.allowance.is_limited() => Ok(Verdict::OutOfEffort),
+            SatResult::Unknown => Err(Stop::Undecided(Undecided::Z3(solver.get_reason_unknown().unwrap_or_default()))),
             SatResult::Sat => {
                 let values =
                     solver.get_model().and_then(|model| flat.all_vars().map(|var| self.value(&model, var)).collect());

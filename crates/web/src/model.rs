@@ -70,7 +70,9 @@ pub fn sheets(puzzle: &Puzzle, options: &Options) -> Result<Value, Error> {
 pub fn with_table(text: &str, name: &str, file: &str) -> Value {
     match cmodel_model::with_table(text, name, &file.chars().map(|byte| byte as u8).collect::<Vec<_>>()) {
         Ok((text, param)) => json!({"text": text, "param": param}),
-        Err(ReadError::Invalid(faults, sources)) => json!({"failure": faults[0].render(&sources), "kind": "input"}),
+        Err(ReadError::Invalid(faults, sources)) => {
+            json!({"failure": faults[0].render(&sources, ToString::to_string), "kind": "input"})
+        }
         Err(ReadError::Interrupted) => json!({"failure": "interrupted"}),
     }
 }

@@ -11,7 +11,7 @@ thread_local! {
 /// Does some work, during which `report` gives the news as JSON.
 pub fn during<T>(report: impl Fn() -> String + 'static, work: impl FnOnce() -> T) -> T {
     #[cfg(target_family = "wasm")]
-    cmodel_model::limits::HEARTBEAT.get_or_init(|| host::beat);
+    cmodel_work::HEARTBEAT.get_or_init(|| host::beat);
     REPORTER.set(Some(Box::new(report)));
     let result = work();
     REPORTER.set(None);

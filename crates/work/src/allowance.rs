@@ -1,7 +1,7 @@
 //! A limit on the effort of a whole piece of work, however many questions it asks.
 
-use crate::context::{Ticks, UNLIMITED};
 use crate::stop::{Result, Stop};
+use crate::ticks::{Ticks, UNLIMITED};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 

@@ -1,26 +1,21 @@
 //! What a piece of work may use, and where it says how far it has got.
 
 use crate::allowance::Allowance;
+use crate::interrupt::Interrupt;
 use crate::ledger::Ledger;
 use crate::progress::Progress;
 use crate::stop::{Result, Stop};
-use cmodel_model::limits::Interrupt;
 use std::sync::Arc;
-
-/// Work, in units of a few nanoseconds. It is counted, not timed, so that every run takes the same course.
-pub type Ticks = u64;
-
-pub const UNLIMITED: Ticks = Ticks::MAX;
 
 pub const DEFAULT_MEMORY: usize = 2 << 30;
 
 #[derive(Clone, Debug)]
 pub struct Resources {
-    /// Threads. No result depends on their number.
+    /// The number of threads. No result depends on it.
     pub jobs: usize,
-    /// Bytes for a diagram or a graph of states.
+    /// The budget for a diagram or a graph of states, in bytes.
     pub memory: usize,
-    /// Raised when the time is up.
+    /// The flag that is raised when the time is up.
     pub interrupt: Interrupt,
     pub allowance: Allowance,
 }
@@ -34,7 +29,7 @@ impl Default for Resources {
 #[derive(Clone, Debug, Default)]
 pub struct Context {
     pub resources: Resources,
-    pub progress: Arc<Progress>,
+    pub progress: Progress,
     pub ledger: Arc<Ledger>,
 }
 
@@ -47,12 +42,12 @@ impl Context {
         if self.interrupt().is_raised() { Err(Stop::Interrupted) } else { Ok(()) }
     }
 
-    /// For a question asked on the way, whose progress and solutions are not the command's.
+    /// The context for a question asked on the way, whose progress and solutions are not the command's.
     pub fn aside(&self) -> Context {
-        Context { resources: self.resources.clone(), progress: Arc::default(), ledger: Arc::default() }
+        Context { resources: self.resources.clone(), progress: Progress::default(), ledger: Arc::default() }
     }
 
-    /// For part of the work, on one thread. It is interrupted with the whole, but can also be called off alone.
+    /// The context for part of the work, on one thread. It is interrupted with the whole, but can also be called off alone.
     pub fn child(&self) -> Context {
         let resources = Resources { jobs: 1, interrupt: self.interrupt().child(), ..self.resources.clone() };
         Context { resources, progress: self.progress.clone(), ledger: Arc::default() }

@@ -1,7 +1,7 @@
 //! Who has worked on a question: each method's effort, and whose reasoning the answer rests on.
 
-use crate::context::Ticks;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::ticks::Ticks;
+use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A way of reasoning that can prove something.
@@ -46,7 +46,10 @@ impl Reasoner {
 
 #[derive(Debug, Default)]
 struct Entries {
-    effort: BTreeMap<Reasoner, Ticks>,
+    /// Each method's effort, in the order of their first turns.
+    effort: Vec<(&'static str, Ticks)>,
+    /// The total effort at the time of the last review.
+    reviewed_effort: Ticks,
     provers: BTreeSet<Reasoner>,
     /// The size of the largest flat model, in variables and terms.
     model_size: usize,
@@ -63,14 +66,27 @@ impl Ledger {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn charge(&self, reasoner: Reasoner, effort: Ticks) {
-        let mut entries = self.entries();
-        let spent = entries.effort.entry(reasoner).or_default();
-        *spent = spent.saturating_add(effort);
+    pub fn charge(&self, method: &'static str, effort: Ticks) {
+        let all = &mut self.entries().effort;
+        match all.iter_mut().find(|(name, _)| *name == method) {
+            Some((_, spent)) => *spent = spent.saturating_add(effort),
+            None if effort > 0 => all.push((method, effort)),
+            None => {}
+        }
+    }
+
+    pub fn effort_by_method(&self) -> Vec<(&'static str, Ticks)> {
+        self.entries().effort.clone()
     }
 
     pub fn total_effort(&self) -> Ticks {
-        self.entries().effort.values().fold(0, |total, &spent| total.saturating_add(spent))
+        self.entries().effort.iter().fold(0, |total, &(_, spent)| total.saturating_add(spent))
+    }
+
+    /// The effort behind the claim in hand.
+    pub fn unreviewed_effort(&self) -> Ticks {
+        let total = self.total_effort();
+        total - self.entries().reviewed_effort
     }
 
     /// Enters that a refutation, a bound or a count rests on this method.
@@ -93,10 +109,11 @@ impl Ledger {
 
     /// Settles the proofs and the effort so far, so that the next claim has a review of its own.
     pub fn record_review(&self, confirmed_by: Option<Reasoner>) {
+        let total = self.total_effort();
         let mut entries = self.entries();
         entries.reviews.push(confirmed_by);
         entries.provers.clear();
-        entries.effort.clear();
+        entries.reviewed_effort = total;
     }
 
     /// The method that confirmed the last claim, if every claim was confirmed.

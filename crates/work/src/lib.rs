@@ -1,20 +1,29 @@
-//! What every engine works with, and none owns.
+//! What every stage works with, and none owns: stops, effort, progress, threads and the scheduler.
 //!
 //! Internal to `cmodel`: nothing here is a stable interface.
 
 mod allowance;
 mod context;
 mod flow;
+mod interrupt;
 mod ledger;
-mod progress;
+mod message;
+pub mod progress;
 pub mod random;
+mod span;
 pub mod states;
 mod stop;
 pub mod threads;
+mod ticks;
 
 pub use allowance::Allowance;
-pub use context::{Context, DEFAULT_MEMORY, Resources, Ticks, UNLIMITED};
+pub use context::{Context, DEFAULT_MEMORY, Resources};
 pub use flow::{ENOUGH, Flow, GO_ON, Sink};
+#[cfg(target_family = "wasm")]
+pub use interrupt::HEARTBEAT;
+pub use interrupt::Interrupt;
 pub use ledger::{Ledger, Reasoner};
-pub use progress::{Incumbent, Notes, Progress};
-pub use stop::{Dispute, Result, Stop, attempt, declined};
+pub use message::{Message, Usage, Wording};
+pub use span::Span;
+pub use stop::{Dispute, Refusal, Result, Stop, Subject, Undecided, Witness, attempt, declined};
+pub use ticks::{Ticks, UNLIMITED};

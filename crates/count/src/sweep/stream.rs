@@ -6,7 +6,7 @@
 use super::keys::{Keys, Level};
 use crate::budget::{Budget, Result};
 use crate::distribution::Distribution;
-use cmodel_model::limits::grouped;
+use cmodel_work::progress::Activity;
 use cmodel_work::threads::on_each;
 use num_bigint::BigUint;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -298,10 +298,7 @@ impl Stream {
             })?;
             self.ticks = self.ticks.saturating_add(ticks);
             if states >= EDGES_FOR_THREADS {
-                let done = self.done;
-                let levels = self.keys.levels.len();
-                budget.context.progress.notes().activity =
-                    Some(format!("level {done} of {levels}, {} states", grouped(states)));
+                budget.context.progress.doing(Activity::Layer { done: self.done, of: self.keys.levels.len(), states });
             }
             self.layer.advance(level, &mut scratch, budget)?;
             self.done += 1;

@@ -8,6 +8,7 @@ use cmodel_model::source::{Sources, Span};
 use cmodel_model::table;
 use cmodel_model::typed::{Body, Item, Layout, Model, Plan, Step, Type};
 use cmodel_model::yaml::{self, Content, Node};
+use cmodel_work::Usage;
 
 pub enum Answer {
     /// A shown define may be left out.
@@ -46,9 +47,8 @@ fn written_answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: b
         return Ok(vec![Answer::Values(drawn?.into_iter().map(Some).collect())]);
     }
     let start = Span { start: file.start, end: file.start };
-    let root = yaml::parse(sources, file)?.ok_or_else(|| {
-        error(start, "the answer is empty").help("`cmodel solve --format json` shows what one looks like")
-    })?;
+    let root = yaml::parse(sources, file)?
+        .ok_or_else(|| error(start, "the answer is empty").help(Usage::ExampleAnswer("json")))?;
     let is_own =
         |key: &str| matches!(&puzzle.body, Body::Model(model) if model.shown.iter().any(|item| item.name == key));
     let is_wrapped = |solutions: &&Node| {

@@ -37,7 +37,7 @@ impl Score {
         let bounds = selection.least_steps..=selection.most_steps.unwrap_or(usize::MAX);
         let caveat = match selection.pick {
             _ if has_repeats && !selection.allow_repeats => {
-                Some("A state is visited twice, which a solution may do only with `--allow-repeats`.")
+                Some("A state is visited twice, which a solution may do only where repeats are allowed.")
             }
             _ if !bounds.contains(&trace.steps.len()) => Some("The number of steps is outside the bound that was set."),
             Pick::Shortest | Pick::Cheapest => Some("Whether there is a better plan is not checked."),

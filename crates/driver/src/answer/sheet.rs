@@ -9,6 +9,7 @@ use cmodel_model::diagnostic::{Result, error, printable_lines};
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::table::{self, Cell, folded, unguarded};
 use cmodel_model::typed::{Axis, Body, Enum, Model, Plan, Step, Type, labels};
+use cmodel_work::Usage;
 
 struct Reader<'a> {
     enums: &'a [Enum],
@@ -73,7 +74,7 @@ pub fn answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: bool)
     };
     if answers.is_empty() {
         return Err(error(Span { end: file.start, ..file }, "there is no solution here to check")
-            .help("`cmodel solve --format csv` shows what one looks like"));
+            .help(Usage::ExampleAnswer("csv")));
     }
     Ok(answers)
 }
@@ -136,9 +137,7 @@ impl Reader<'_> {
         let is_named = |row: &Vec<Cell>| folded(&row[0].text) == folded(&matrix.name) && !columns(row).is_empty();
         let start = Span { end: file.start, ..file };
         let top = rows.iter().position(is_named).or_else(|| rows.iter().position(|row| !columns(row).is_empty()));
-        let top = top.ok_or_else(|| {
-            error(start, "this table has no header").help("`cmodel solve --format csv` shows what one looks like")
-        })?;
+        let top = top.ok_or_else(|| error(start, "this table has no header").help(Usage::ExampleAnswer("csv")))?;
         let header = &rows[top];
         let columns = columns(&rows[top]);
         for at in 0..width {

@@ -120,7 +120,7 @@ impl Puzzle {
             let mut sources = Sources::default();
             let answers = match answer::answers(file, &mut sources, &answer.name, &answer.bytes, false) {
                 Ok((answers, _)) => answers,
-                Err(fault) => return Ok(Err(Error::located(&[*fault], &sources))),
+                Err(fault) => return Ok(Err(Error::located(&[*fault], &sources, self.wording()))),
             };
             let mut judgements = Vec::new();
             for answer in &answers {

@@ -5,6 +5,7 @@ use crate::report::stop;
 use cmodel_model::diagnostic;
 use cmodel_model::source::{Sources, Span};
 use cmodel_work::Stop;
+use cmodel_work::Wording;
 use std::fmt;
 
 /// Why there is no answer.
@@ -78,13 +79,14 @@ impl Error {
         }
     }
 
-    pub(super) fn located(faults: &[diagnostic::Diagnostic], sources: &Sources) -> Error {
-        let diagnostics: Vec<Diagnostic> = faults.iter().map(|fault| Diagnostic::new(fault, sources)).collect();
+    pub(super) fn located(faults: &[diagnostic::Diagnostic], sources: &Sources, wording: Wording) -> Error {
+        let diagnostics: Vec<Diagnostic> =
+            faults.iter().map(|fault| Diagnostic::new(fault, sources, wording)).collect();
         let messages: Vec<&str> = diagnostics.iter().map(|fault| fault.rendered.as_str()).collect();
         Error { message: messages.join("\n"), diagnostics, ..Error::invalid(String::new()) }
     }
 
-    pub(super) fn unplaced(stop: &Stop) -> Error {
+    pub(super) fn unplaced(stop: &Stop, wording: Wording) -> Error {
         let kind = match stop {
             Stop::Internal(_) | Stop::Disputed(_) => ErrorKind::Internal,
             stop if stop.is_unknown() => ErrorKind::Unknown,
@@ -94,12 +96,13 @@ impl Error {
             kind,
             is_interruption: *stop == Stop::Interrupted,
             is_out_of_memory: *stop == Stop::OutOfMemory || *stop == Stop::NO_MEMORY,
-            ..Error::invalid(stop::text(stop))
+            ..Error::invalid(stop::text(stop, wording))
         }
     }
 
-    pub(super) fn new(stop: &Stop, sources: &Sources) -> Error {
-        stop::located(stop).map_or_else(|| Error::unplaced(stop), |fault| Error::located(&[fault], sources))
+    pub(super) fn new(stop: &Stop, sources: &Sources, wording: Wording) -> Error {
+        stop::located(stop, wording)
+            .map_or_else(|| Error::unplaced(stop, wording), |fault| Error::located(&[fault], sources, wording))
     }
 }
 
@@ -148,9 +151,15 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(super) fn new(fault: &diagnostic::Diagnostic, sources: &Sources) -> Diagnostic {
+    pub(super) fn new(fault: &diagnostic::Diagnostic, sources: &Sources, wording: Wording) -> Diagnostic {
         let diagnostic::Diagnostic { span, message, note, help, .. } = fault.clone();
-        Diagnostic { place: Place::new(span, sources), message, note, help, rendered: fault.render(sources) }
+        Diagnostic {
+            place: Place::new(span, sources),
+            message,
+            note,
+            help: help.map(|help| help.words(wording)),
+            rendered: fault.render(sources, wording),
+        }
     }
 }
 

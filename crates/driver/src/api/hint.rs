@@ -14,6 +14,7 @@ use crate::outcome::Found;
 use crate::question::Question;
 use crate::report::{self, solution};
 use cmodel_model::typed::Body;
+use cmodel_work::Usage;
 use cmodel_work::declined;
 use serde_json::json;
 
@@ -67,8 +68,7 @@ impl Hint {
     pub fn draw(&mut self, options: &Options) -> Result<String, Error> {
         let file = self.puzzle.file();
         let Body::Model(model) = &file.body else {
-            let reason =
-                "a plan's hint has no picture; `cmodel solve --all --shortest --format svg` draws where the plans part";
+            let reason = Usage::HintPictureOfPlan;
             return declined(reason).map_err(|stop| self.puzzle.error(&stop));
         };
         let Some(Findings::Model(backbone)) = &self.findings else {

@@ -2,10 +2,13 @@
 
 use super::results::Count;
 use crate::backend::Backend;
+use crate::incumbent::Published;
 use crate::question::{Pick, Shard};
+use crate::report::progress;
 use crate::run::Run;
-use cmodel_model::limits::Interrupt;
-use cmodel_work::Progress;
+use cmodel_work::Interrupt;
+use cmodel_work::progress::{Display, Progress};
+use cmodel_work::{Usage, Wording};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -30,6 +33,7 @@ pub struct Options {
     pub(super) run: Run,
     pub(super) monitor: Option<Monitor>,
     pub(super) timeout: Option<Duration>,
+    pub(super) wording: Option<Wording>,
 }
 
 impl Options {
@@ -153,6 +157,21 @@ impl Options {
         self
     }
 
+    /// Words the messages about usage in the caller's own terms, for a puzzle that is read under these options.
+    ///
+    /// ```
+    /// use cmodel::{Options, Puzzle, Source};
+    ///
+    /// let options = Options::new().wording(|usage| format!("{usage:?}"));
+    /// let puzzle = Puzzle::read(&Source::new("model.yaml", "variables: {x: 1..9}"), &[], &[], &options)?;
+    /// assert_eq!(puzzle.count(&options.shortest()).unwrap_err().to_string(), "error: PlanOptionsForModel");
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn wording(mut self, wording: fn(&Usage) -> String) -> Options {
+        self.wording = Some(wording);
+        self
+    }
+
     /// Lets another thread watch each call, and stop it.
     pub fn monitor(mut self, monitor: &Monitor) -> Options {
         self.monitor = Some(monitor.clone());
@@ -163,7 +182,8 @@ impl Options {
         let mut run = self.run.clone();
         let monitor = self.monitor.as_ref().map_or_else(Monitor::new, Monitor::child);
         run.strategy.context.resources.interrupt = monitor.interrupt;
-        run.strategy.context.progress = monitor.progress;
+        run.strategy.context.progress = Progress::shown_on(&monitor.display);
+        run.strategy.published = monitor.published;
         run.strategy.context.ledger = Arc::default();
         run
     }
@@ -182,7 +202,8 @@ impl Options {
 #[derive(Clone, Debug, Default)]
 pub struct Monitor {
     interrupt: Interrupt,
-    progress: Arc<Progress>,
+    display: Arc<Display>,
+    published: Published,
 }
 
 impl Monitor {
@@ -203,36 +224,36 @@ impl Monitor {
 
     /// How many solutions there are known to be.
     pub fn at_least(&self) -> Count {
-        Count(self.progress.at_least())
+        Count(self.display.at_least())
     }
 
     /// What is being done, in a few words.
     pub fn activity(&self) -> Option<String> {
-        self.progress.notes().activity.clone()
+        self.display.latest().activity.as_ref().map(progress::activity)
     }
 
     /// What has been proved so far, such as "no plan within 14 steps".
     pub fn proved(&self) -> Option<String> {
-        self.progress.notes().known.clone()
+        self.display.latest().proved.as_ref().map(progress::proved)
     }
 
     /// What makes a count so large a task, if that is known.
     pub fn obstacle(&self) -> Option<String> {
-        self.progress.notes().obstacle.clone()
+        self.display.latest().obstacle
     }
 
     /// The back end whose second opinion has confirmed every claim of the last call, if it made any.
     pub fn confirmed_by(&self) -> Option<Backend> {
-        self.progress.notes().confirmed_by.map(Backend::of)
+        self.published.notes().confirmed_by.map(Backend::of)
     }
 
     /// Names and values, as `--stats` prints them. They are for people, and may change.
     pub fn statistics(&self) -> Vec<(&'static str, String)> {
-        self.progress.notes().statistics.clone()
+        self.display.latest().statistics
     }
 
     /// Stops with this one, but can also be stopped alone.
     pub(super) fn child(&self) -> Monitor {
-        Monitor { interrupt: self.interrupt.child(), progress: self.progress.clone() }
+        Monitor { interrupt: self.interrupt.child(), ..self.clone() }
     }
 }

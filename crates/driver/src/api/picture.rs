@@ -11,6 +11,7 @@ use crate::plans::tree::{self, Node, Taken, Tree};
 use crate::report::{pictures, solution};
 use cmodel_model::json::line;
 use cmodel_model::typed::{Body, Plan};
+use cmodel_work::Usage;
 use cmodel_work::declined;
 use serde_json::{Value, json};
 
@@ -53,9 +54,7 @@ impl Picture {
     pub fn add(&mut self, solution: &Solution) -> Result<(), Error> {
         let added = match (&mut self.taken, solution.found()) {
             (Some(taken), Found::Plan(trace)) => taken.add(trace),
-            _ if self.figures.len() == MOST_FIGURES => {
-                declined(format!("a picture is past its limit of {MOST_FIGURES} solutions; add `-n {MOST_FIGURES}`"))
-            }
+            _ if self.figures.len() == MOST_FIGURES => declined(Usage::PictureTooLarge(MOST_FIGURES)),
             (_, found) => {
                 self.figures.push(pictures::solution(self.puzzle.file(), found));
                 Ok(())

@@ -9,12 +9,14 @@ use crate::backend::Backend;
 use crate::draw::json::Shapes;
 use crate::kinds::kind;
 use crate::run::Run;
+use crate::solving::witnessed;
 use cmodel_flatzinc::is_flatzinc;
 use cmodel_model::json::line;
 use cmodel_model::limits::{FILE_BYTES, FLATZINC_BYTES};
 use cmodel_model::typed::Body;
 use cmodel_model::{Data, Input, ReadError};
 use cmodel_work::Stop;
+use cmodel_work::Wording;
 use std::fmt;
 use std::io::{self, Read};
 use std::sync::{Arc, OnceLock};
@@ -82,6 +84,7 @@ struct Contents {
     shapes: OnceLock<Shapes>,
     /// Kept so that the file can be read again along with an expression to count by.
     inputs: Arc<Inputs>,
+    wording: Wording,
 }
 
 struct Inputs {
@@ -157,6 +160,7 @@ impl Puzzle {
         let params: Vec<(&str, &str)> = inputs.params.iter().map(|(name, value)| (&**name, &**value)).collect();
         let input = Input { name: &inputs.file.name, bytes: &inputs.file.bytes, data: &data, params: &params, measure };
         let run = options.start();
+        let wording = options.wording.unwrap_or(ToString::to_string);
         let interrupt = run.strategy.interrupt();
         // The page has no use for FlatZinc, and is smaller without it.
         let reads_flatzinc = !cfg!(target_family = "wasm") && is_flatzinc(input.name);
@@ -166,17 +170,21 @@ impl Puzzle {
         let read = if reads_flatzinc { cmodel_flatzinc::read } else { cmodel_model::read };
         let resolved = |mut file| (ambiguities::resolve(&mut file, &run.strategy), file);
         match supervised(interrupt, options.timeout, || read(input, interrupt).map(resolved))? {
-            Ok((Ok(None), file)) => Ok(Puzzle(Arc::new(Contents { file, shapes: OnceLock::new(), inputs }))),
-            Ok((Ok(Some(fault)), file)) => Err(Error::located(&[*fault], &file.sources)),
-            Ok((Err(stop), file)) => Err(Error::new(&stop, &file.sources)),
-            Err(ReadError::Invalid(faults, sources)) => Err(Error::located(&faults, &sources)),
-            Err(ReadError::Interrupted) => Err(Error::unplaced(&Stop::Interrupted)),
+            Ok((Ok(None), file)) => Ok(Puzzle(Arc::new(Contents { file, shapes: OnceLock::new(), inputs, wording }))),
+            Ok((Ok(Some(fault)), file)) => Err(Error::located(&[*fault], &file.sources, wording)),
+            Ok((Err(stop), file)) => Err(Error::new(&stop, &file.sources, wording)),
+            Err(ReadError::Invalid(faults, sources)) => Err(Error::located(&faults, &sources, wording)),
+            Err(ReadError::Interrupted) => Err(Error::unplaced(&Stop::Interrupted, wording)),
         }
     }
 
     /// What has a meaning, but probably not the intended one.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.file().warnings.iter().map(|warning| Diagnostic::new(warning, &self.file().sources)).collect()
+        self.file()
+            .warnings
+            .iter()
+            .map(|warning| Diagnostic::new(warning, &self.file().sources, self.wording()))
+            .collect()
     }
 
     /// A JSON object with the file's `kind`, and whether it has an `objective`. A river also has its groups, seats
@@ -210,15 +218,19 @@ impl Puzzle {
         &self.0.file
     }
 
+    pub(super) fn wording(&self) -> Wording {
+        self.0.wording
+    }
+
     pub(super) fn shapes(&self) -> &Shapes {
         self.0.shapes.get_or_init(|| Shapes::new(self.file()))
     }
 
     pub(super) fn error(&self, stop: &Stop) -> Error {
-        let error = Error::new(stop, &self.file().sources);
+        let error = Error::new(stop, &self.file().sources, self.wording());
         match stop {
             Stop::Disputed(dispute) => {
-                error.with_solution(dispute.solution.as_ref().map(|found| Solution::new(self, found.into())))
+                error.with_solution(witnessed(self.file(), dispute).map(|found| Solution::new(self, (&found).into())))
             }
             _ => error,
         }
@@ -241,7 +253,7 @@ impl Puzzle {
     ) -> Result<(T, Option<Backend>), Error> {
         let run = options.start();
         let result = supervised(run.strategy.interrupt(), options.timeout, || work(&run))?;
-        run.strategy.progress().notes().confirmed_by = run.strategy.context.ledger.confirmed_by();
+        run.strategy.published.notes().confirmed_by = run.strategy.context.ledger.confirmed_by();
         Ok((result.map_err(|stop| self.error(&stop))?, run.confirmed_by()))
     }
 }

@@ -5,6 +5,7 @@ use super::puzzle::Puzzle;
 use super::report::{Report, display_as_text};
 use crate::backend::Backend;
 use crate::draw::text::Style;
+use crate::incumbent::Incumbent;
 use crate::models::Checked;
 use crate::outcome::{self, Found, Status};
 use crate::question::{Amount, Question};
@@ -12,7 +13,6 @@ use crate::report::{solution, wishes};
 use cmodel_model::check::Trace;
 use cmodel_model::json::line;
 use cmodel_model::typed::Body;
-use cmodel_work::Incumbent;
 use std::fmt;
 
 #[derive(Clone, Debug)]

@@ -4,11 +4,12 @@ use super::error::Error;
 use super::options::{Monitor, Options};
 use super::puzzle::Puzzle;
 use super::results::{Count, Outcome, Solution};
+use crate::incumbent::Incumbent;
 use crate::outcome::{self, Found};
 use crate::question::Amount;
 use crate::run::assumption;
 use crate::solving;
-use cmodel_work::{Incumbent, Stop};
+use cmodel_work::Stop;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver};
 
@@ -49,7 +50,7 @@ impl Puzzle {
             Ok(solving::solve(self.file(), run, amount, &mut |found| {
                 current.set(found);
                 if amount == Amount::One || amount == Amount::Improving {
-                    current.note_broken_wishes(run.strategy.progress().notes().incumbent.as_ref());
+                    current.note_broken_wishes(run.strategy.published.notes().incumbent.as_ref());
                 }
                 Ok(sink(&current))
             }))
@@ -66,7 +67,7 @@ impl Puzzle {
     /// What a search under these options would give if it were stopped now: its best solution, and its outcome. For
     /// a caller that can't wait for it to wind up. The options must have a [monitor](Options::monitor).
     pub fn so_far(&self, options: &Options, amount: Amount) -> (Option<Solution>, Outcome) {
-        let notes = options.start().strategy.progress().notes().clone();
+        let notes = options.start().strategy.published.notes().clone();
         let mut best = notes.incumbent.as_ref().map(|best| Solution::new(self, best.into()));
         for best in best.iter_mut() {
             best.note_broken_wishes(notes.incumbent.as_ref());

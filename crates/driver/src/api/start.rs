@@ -8,6 +8,7 @@ use crate::models::start::{completed, nearest};
 use cmodel_model::diagnostic::warning;
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::Body;
+use cmodel_work::Usage;
 use cmodel_work::declined;
 use std::sync::Arc;
 
@@ -42,14 +43,14 @@ impl Puzzle {
         self.work(options, |run| {
             run.check_options(file)?;
             let Body::Model(model) = &file.body else {
-                return declined("`--start` is for models, and this file is a plan");
+                return declined(Usage::StartForPlan);
             };
             let mut sources = Sources::default();
             let read = answer::answers(file, &mut sources, &answer.name, &answer.bytes, true);
             let (span, shown) = match read.map(|(mut answers, span)| (span, answers.pop())) {
                 Ok((span, Some(Answer::Values(shown)))) => (span, shown),
                 Ok(_) => return declined("this is an answer to another kind of file"),
-                Err(fault) => return Ok(Err(Error::located(&[*fault], &sources))),
+                Err(fault) => return Ok(Err(Error::located(&[*fault], &sources, self.wording()))),
             };
             let strategy = &run.strategy.aside();
             if let Some(valid) = completed(model, &shown, strategy)? {
@@ -59,9 +60,9 @@ impl Puzzle {
                 Span { end: span.start, ..span },
                 "no solution has these values, so this start is only a suggestion",
             )
-            .help("`cmodel check` says what a whole answer breaks");
+            .help(Usage::CheckAnswer);
             let cells = nearest(model, &shown, strategy)?.map(|near| near.cells.into());
-            Ok(Ok(Start { cells, warning: Some(Diagnostic::new(&warning, &sources)) }))
+            Ok(Ok(Start { cells, warning: Some(Diagnostic::new(&warning, &sources, self.wording())) }))
         })?
     }
 }

@@ -1,7 +1,7 @@
 //! Each call works on a thread whose stack is known to be deep enough, while the caller's keeps the time.
 
 use super::error::Error;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use cmodel_work::Stop;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -28,9 +28,9 @@ pub fn supervised<T: Send>(
         if timeout.is_some_and(|timeout| watching.recv_timeout(timeout) == Err(RecvTimeoutError::Timeout)) {
             interrupt.raise();
         }
-        worker.map_err(|_| Error::unplaced(&Stop::NO_THREAD))?.join().map_err(|panic| {
+        worker.map_err(|_| Error::unplaced(&Stop::NO_THREAD, ToString::to_string))?.join().map_err(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Error::unplaced(&Stop::Internal(message.unwrap_or("a panic").to_owned()))
+            Error::unplaced(&Stop::Internal(message.unwrap_or("a panic").to_owned()), ToString::to_string)
         })
     })
 }

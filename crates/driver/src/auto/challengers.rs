@@ -5,6 +5,8 @@
 use super::Strategy;
 use super::knobs::KNOBS;
 use crate::backend::Backend;
+use cmodel_work::Undecided;
+use cmodel_work::progress::Activity;
 use cmodel_work::{Allowance, Reasoner, Result, Stop, Ticks};
 
 /// In the order of their turns. The last two keep no count of their effort, and so serve only a verification.
@@ -51,7 +53,8 @@ impl Strategy {
     /// The answer of the first candidate that gives one. Without `verifies` they have a small share of the effort so far.
     pub fn second_opinion<T>(&self, candidates: &[Reasoner], ask: Ask<T>) -> Result<Option<Opinion<T>>> {
         let challengers = candidates.iter().copied().filter(|&reasoner| self.may_challenge(reasoner)).collect();
-        let effort = (self.context.ledger.total_effort() / KNOBS.second_opinion_share).max(KNOBS.least_second_opinion);
+        let effort =
+            (self.context.ledger.unreviewed_effort() / KNOBS.second_opinion_share).max(KNOBS.least_second_opinion);
         if self.verifies {
             return self.ask_until_answered(challengers, effort, ask).map(Some);
         }
@@ -82,7 +85,7 @@ impl Strategy {
     }
 
     fn ask_until_answered<T>(&self, mut challengers: Vec<Reasoner>, first: Ticks, ask: Ask<T>) -> Result<Opinion<T>> {
-        self.progress().notes().activity = Some("verifying".into());
+        self.progress().doing(Activity::Verifying);
         let mut effort = first;
         while !challengers.is_empty() {
             for challenger in std::mem::take(&mut challengers) {
@@ -96,6 +99,6 @@ impl Strategy {
             }
             effort = effort.saturating_mul(KNOBS.retry_factor);
         }
-        Err(Stop::Undecided("no second method can take this model, so the answer is not verified".into()))
+        Err(Stop::Undecided(Undecided::Unverified))
     }
 }

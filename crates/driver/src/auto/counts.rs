@@ -96,7 +96,7 @@ impl Strategy {
                         self.context.ledger.record_proof(engine.reasoner());
                         return Ok(Some(counts));
                     }
-                    Verdict::GaveUp => break,
+                    Verdict::OutOfEffort => break,
                 };
                 digest(&values, &mut Vec::new())?;
                 counts.add(measure.value(&values), 1u8.into());

@@ -17,15 +17,18 @@ pub use optimum::{Aim, Method, News};
 pub use queries::Draws;
 
 use crate::backend::Backend;
+use crate::incumbent::Published;
 use cmodel_count::{Compiler, Preference};
-use cmodel_encode::Refusal;
 use cmodel_encode::cnf::Forced;
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_GRAPHS, Takes, decompose};
 use cmodel_encode::flat::{Constraint, Flat, Relation};
 use cmodel_encode::presolve::tighten;
-use cmodel_model::limits::Interrupt;
 use cmodel_solve::{Engine, Solver};
-use cmodel_work::{Context, Progress, Result, Ticks, UNLIMITED, declined};
+use cmodel_work::Interrupt;
+use cmodel_work::Refusal;
+use cmodel_work::Usage;
+use cmodel_work::progress::Progress;
+use cmodel_work::{Context, Result, Ticks, UNLIMITED, declined};
 use knobs::KNOBS;
 use portfolio::{LEARNING, Portfolio};
 use std::borrow::Cow;
@@ -44,6 +47,7 @@ pub struct Strategy {
     /// For the tests: small plans go to the methods that are meant for large ones.
     pub skips_simple_methods: bool,
     pub context: Context,
+    pub published: Published,
 }
 
 /// A solver for a series of questions, and what it gets for each before the other methods try that one.
@@ -63,15 +67,13 @@ impl Strategy {
 
     /// For a question asked on the way, whose progress and solutions are not the command's.
     pub fn aside(&self) -> Strategy {
-        Strategy { context: self.context.aside(), ..*self }
+        Strategy { context: self.context.aside(), published: Published::default(), ..*self }
     }
 
     /// Refuses a back end that this build lacks, or that is for the other kind of file.
     pub fn check_fit(&self, is_plan: bool) -> Result<()> {
         match self.backend {
-            Backend::Search if !is_plan => {
-                declined("the search back end walks a plan's states, and this file is no plan; leave `--backend` out")
-            }
+            Backend::Search if !is_plan => declined(Usage::SearchNeedsPlan),
             backend => backend.engine().map_or(Ok(()), Engine::require_built),
         }
     }
@@ -134,7 +136,7 @@ impl Strategy {
     }
 
     fn named_engine(&self) -> Result<Engine> {
-        let unfit = || declined(format!("the {} back end can't do this; leave `--backend` out", self.backend.name()));
+        let unfit = || declined(Usage::BackendUnfit(self.backend.name()));
         self.backend.engine().map_or_else(unfit, Ok)
     }
 
@@ -171,9 +173,7 @@ impl Strategy {
     /// Whether plans are found on the graph of states, rather than by unrolling them for a solver.
     pub fn walks_states(&self) -> Result<bool> {
         if self.backend == Backend::Diagram {
-            return declined(
-                "the diagram back end counts models; for plans, `--backend search` counts without listing",
-            );
+            return declined(Usage::DiagramNeedsModel);
         }
         Ok(matches!(self.backend, Backend::Auto | Backend::Search))
     }

@@ -9,9 +9,9 @@
 use super::knobs::KNOBS;
 use cmodel_encode::cnf::Forced;
 use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Var};
-use cmodel_model::limits::Interrupt;
 use cmodel_solve::propagate::Propagation;
 use cmodel_solve::{Engine, Solver, Verdict};
+use cmodel_work::Interrupt;
 use cmodel_work::{Context, Reasoner, Result, Stop, Ticks, UNLIMITED, attempt};
 
 /// The best clause-learning solver in this build.
@@ -96,7 +96,7 @@ impl Portfolio {
 
     /// Names the method that has answered.
     fn credit(&self, reasoner: Reasoner, verdict: &Verdict) {
-        if *verdict != Verdict::GaveUp {
+        if *verdict != Verdict::OutOfEffort {
             self.context.progress.note("back end", reasoner.name());
         }
         if *verdict == Verdict::Unsatisfiable {
@@ -120,9 +120,9 @@ impl Portfolio {
 
     fn try_reserves(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
         let mut reserves = self.reserves.take().map_or_else(|| self.call_up_reserves(flat), Ok)?;
-        let mut verdict = Verdict::GaveUp;
+        let mut verdict = Verdict::OutOfEffort;
         let mut at = 0;
-        while verdict == Verdict::GaveUp && at < reserves.len() {
+        while verdict == Verdict::OutOfEffort && at < reserves.len() {
             let (reasoner, solver) = &mut reserves[at];
             let Some(answer) = attempt(solver.solve(flat, assumptions, effort))? else {
                 reserves.remove(at);
@@ -199,7 +199,7 @@ impl Portfolio {
             Some(propagation) => attempt(propagation.solve(flat, assumptions, for_propagation)),
             None => Ok(None),
         };
-        let is_answer = |result: &Result<Option<Verdict>>| !matches!(result, Ok(None | Some(Verdict::GaveUp)));
+        let is_answer = |result: &Result<Option<Verdict>>| !matches!(result, Ok(None | Some(Verdict::OutOfEffort)));
         let (propagated, learnt) = if !is_early && self.context.resources.jobs > 1 && round >= KNOBS.long_round {
             let (mut solver, call_off) = self.learner()?;
             let both = std::thread::scope(|scope| {
@@ -221,11 +221,11 @@ impl Portfolio {
             (propagate(), None)
         };
         let propagated = propagated?;
-        if propagated == Some(Verdict::GaveUp) {
-            self.context.ledger.charge(Reasoner::Propagate, for_propagation);
+        if propagated == Some(Verdict::OutOfEffort) {
+            self.context.ledger.charge(Reasoner::Propagate.name(), for_propagation);
         }
         self.propagation = propagation.filter(|_| propagated.is_some());
-        if let Some(answer) = propagated.filter(|verdict| *verdict != Verdict::GaveUp) {
+        if let Some(answer) = propagated.filter(|verdict| *verdict != Verdict::OutOfEffort) {
             // How far the other got depends on the threads, so nothing of it may be kept.
             self.learning.take_if(|_| round >= KNOBS.long_round);
             self.lead += 1;
@@ -238,20 +238,21 @@ impl Portfolio {
             return Ok(Verdict::Model(values));
         }
         if is_early && self.propagation.is_some() {
-            return Ok(Verdict::GaveUp);
+            return Ok(Verdict::OutOfEffort);
         }
         let (mut solver, call_off) = self.learner()?;
         let verdict = learnt.unwrap_or_else(|| solver.solve(flat, assumptions, for_learning));
         self.learning = Some((solver, call_off));
-        if verdict == Ok(Verdict::GaveUp) {
-            self.context.ledger.charge(LEARNING.reasoner(), for_learning);
+        if verdict == Ok(Verdict::OutOfEffort) {
+            self.context.ledger.charge(LEARNING.reasoner().name(), for_learning);
         }
         match verdict {
             // Too large for clauses, but propagation may yet do it.
-            Err(Stop::Refused(_)) if self.propagation.is_some() => {
-                self.propagation.as_mut().map_or(Ok(Verdict::GaveUp), |alone| alone.solve(flat, assumptions, UNLIMITED))
-            }
-            verdict => verdict.inspect(|verdict| self.lead -= i64::from(*verdict != Verdict::GaveUp)),
+            Err(Stop::Refused(_)) if self.propagation.is_some() => self
+                .propagation
+                .as_mut()
+                .map_or(Ok(Verdict::OutOfEffort), |alone| alone.solve(flat, assumptions, UNLIMITED)),
+            verdict => verdict.inspect(|verdict| self.lead -= i64::from(*verdict != Verdict::OutOfEffort)),
         }
     }
 }
@@ -268,21 +269,21 @@ impl Solver for Portfolio {
         while spent < effort {
             let lead = self.lead;
             let verdict = self.one_round(flat, assumptions, spent == 0 && self.round == least)?;
-            if verdict != Verdict::GaveUp {
+            if verdict != Verdict::OutOfEffort {
                 self.credit(if self.lead < lead { LEARNING } else { Engine::Propagate }.reasoner(), &verdict);
                 self.round /= 4;
                 return Ok(verdict);
             }
             if self.round >= KNOBS.long_round {
                 let verdict = self.try_reserves(flat, assumptions, self.round / KNOBS.reserve_share)?;
-                if verdict != Verdict::GaveUp {
+                if verdict != Verdict::OutOfEffort {
                     return Ok(verdict);
                 }
             }
             spent = spent.saturating_add(self.round);
             self.round = (2 * self.round).min(1 << 50);
         }
-        Ok(Verdict::GaveUp)
+        Ok(Verdict::OutOfEffort)
     }
 }
 
@@ -297,7 +298,7 @@ mod tests {
         for seed in 0..3 {
             let flat = conformance::equations(seed, 60, 3);
             let context = Context::default();
-            assert_eq!(Propagation::new(context.interrupt()).solve(&flat, &[], EFFORT), Ok(Verdict::GaveUp));
+            assert_eq!(Propagation::new(context.interrupt()).solve(&flat, &[], EFFORT), Ok(Verdict::OutOfEffort));
             let verdict = Portfolio::new(Forced::default(), &context).solve(&flat, &[], EFFORT).unwrap();
             assert!(matches!(verdict, Verdict::Model(values) if flat.holds(&values)), "seed {seed}");
         }

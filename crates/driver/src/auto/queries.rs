@@ -76,7 +76,7 @@ impl Strategy {
         let mut solver = strategy.solver()?;
         steer(values, wanted, batch, questions, &mut |lits| match solver.solve(&flat, lits, KNOBS.steering_question)? {
             Verdict::Model(values) => Ok(Some(values)),
-            Verdict::Unsatisfiable | Verdict::GaveUp => Ok(None),
+            Verdict::Unsatisfiable | Verdict::OutOfEffort => Ok(None),
         })
     }
 
@@ -104,11 +104,11 @@ impl Strategy {
             let effort = KNOBS.core_question + ROOTS_PER_QUESTION * tree.root_effort();
             match cmodel_work::attempt(tree.search(0, effort))? {
                 Some(Some(values)) => return Ok(Verdict::Model(values)),
-                Some(None) if tree.floor() > 0 => return Ok(Verdict::Unsatisfiable),
+                Some(None) if tree.dual_bound() > 0 => return Ok(Verdict::Unsatisfiable),
                 _ => self.context.check_interrupt()?,
             }
         }
-        Ok(Verdict::GaveUp)
+        Ok(Verdict::OutOfEffort)
     }
 
     /// The positions of some constraints that can't all hold, if the linear relaxation shows that at its root.

@@ -86,7 +86,7 @@ impl Strategy {
                     seen += 1;
                     diagram.try_with(if seen == KNOBS.solutions_before_diagram { KNOBS.first_diagram } else { 0 })?
                 }
-                Ok(Verdict::GaveUp) => {
+                Ok(Verdict::OutOfEffort) => {
                     let built = diagram.try_if_due(effort)?;
                     effort = effort.saturating_mul(2);
                     built

@@ -6,9 +6,9 @@
 use super::subsets::{SubsetSolver, SubsetVerdict};
 use crate::auto::Strategy;
 use crate::models::{Claim, any_solution};
-use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::{Constraint, Model, Ranking};
 use cmodel_work::Result;
+use cmodel_work::progress::Activity;
 use std::sync::Arc;
 
 /// An unsatisfiable subset of the constraints, which is minimal once `minimise` has run to its end.
@@ -56,7 +56,7 @@ impl<'a> Mus<'a> {
 
     fn shrink_to(&mut self, core: Vec<usize>, strategy: &Strategy) {
         debug_assert!(core.is_sorted() && core.iter().all(|member| self.members.binary_search(member).is_ok()));
-        strategy.progress().notes().activity = Some(format!("a conflict of {}", plural(core.len(), "constraint")));
+        strategy.progress().doing(Activity::Conflict(core.len()));
         self.members = core;
     }
 

@@ -9,11 +9,12 @@ use crate::search::steering::steer;
 use cmodel_encode::flat::{Builder, Flat, Formula, Linear, Lit, Role};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_model::clues::{ClueGrid, Clues};
-use cmodel_model::diagnostic::plural;
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::Expr;
 use cmodel_model::typed::{Enum, Model};
 use cmodel_solve::{Solver, Verdict};
+use cmodel_work::Undecided;
+use cmodel_work::progress::Activity;
 use cmodel_work::{Result, Stop, Ticks, UNLIMITED, declined};
 use fastrand::Rng;
 
@@ -108,7 +109,7 @@ impl Generator<'_> {
         self.strategy.context.check_interrupt()?;
         let Some(solver) = &mut self.solver else { return self.strategy.completed(&self.flat, assumptions) };
         match solver.solve(&self.flat, assumptions, effort)? {
-            Verdict::GaveUp if effort != UNLIMITED => Ok(None),
+            Verdict::OutOfEffort if effort != UNLIMITED => Ok(None),
             verdict => verdict.model(),
         }
     }
@@ -180,9 +181,7 @@ impl Generator<'_> {
             // Any solution with the same clues, and no others, has a twin too.
             untried.push(self.forbid(self.sites.iter().map(|site| self.as_in(&site.view, &values)).collect())?);
         }
-        Err(Stop::Undecided(format!(
-            "even all the clues left two solutions, for each of the {MOST_TRIES} that were tried"
-        )))
+        Err(Stop::Undecided(Undecided::NoUniquePuzzle { tries: MOST_TRIES }))
     }
 
     fn is_unique(&mut self, groups: &[Vec<usize>], values: &[i64], is_another: &Lit) -> Result<bool> {
@@ -196,7 +195,7 @@ impl Generator<'_> {
     fn minimise(&mut self, groups: &mut Vec<Vec<usize>>, values: &[i64], is_another: &Lit) -> Result<()> {
         for at in (0..groups.len()).rev() {
             let clues = groups.iter().map(Vec::len).sum::<usize>();
-            self.strategy.progress().notes().activity = Some(format!("unique with {}", plural(clues, "clue")));
+            self.strategy.progress().doing(Activity::Clues(clues));
             if self.is_unique(&[&groups[..at], &groups[at + 1..]].concat(), values, is_another)? {
                 groups.remove(at);
             }

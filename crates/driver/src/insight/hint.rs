@@ -113,7 +113,7 @@ struct Asker<'a> {
 
 impl Asker<'_> {
     fn briefly(&mut self, assumptions: &[Lit]) -> Result<Verdict> {
-        let Some(Consultant { solver, effort }) = &mut self.consultant else { return Ok(Verdict::GaveUp) };
+        let Some(Consultant { solver, effort }) = &mut self.consultant else { return Ok(Verdict::OutOfEffort) };
         solver.solve(&self.flat, assumptions, *effort)
     }
 
@@ -121,7 +121,7 @@ impl Asker<'_> {
         match self.briefly(assumptions)? {
             Verdict::Model(values) => Ok(Some(values)),
             Verdict::Unsatisfiable => Ok(None),
-            Verdict::GaveUp => self.strategy.first(&narrowed(&self.flat, assumptions, self.strategy.interrupt())?),
+            Verdict::OutOfEffort => self.strategy.first(&narrowed(&self.flat, assumptions, self.strategy.interrupt())?),
         }
     }
 }
@@ -198,7 +198,7 @@ fn settle(
             match answer {
                 Verdict::Model(values) => values,
                 Verdict::Unsatisfiable => break,
-                Verdict::GaveUp => {
+                Verdict::OutOfEffort => {
                     joint_questions = 0;
                     continue;
                 }

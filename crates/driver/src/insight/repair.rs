@@ -2,12 +2,13 @@
 
 use crate::models::{Checked, any_solution, one_solution};
 use crate::run::Run;
-use cmodel_encode::Refusal;
 use cmodel_model::Puzzle;
 use cmodel_model::eval::Evaluator;
 use cmodel_model::expr::Expr;
 use cmodel_model::typed::{Body, Constraint, Model};
-use cmodel_work::{Dispute, Result, Stop, declined};
+use cmodel_work::Refusal;
+use cmodel_work::Usage;
+use cmodel_work::{Result, Stop, declined};
 
 pub enum Repair {
     Needless,
@@ -26,12 +27,10 @@ pub enum Repair {
 pub fn repair(puzzle: &Puzzle, run: &Run) -> Result<Repair> {
     run.check_fit(puzzle)?;
     let Body::Model(model) = &puzzle.body else {
-        return declined("`--repair` is for models; for a plan, `explain` alone names the rules that stand in the way");
+        return declined(Usage::RepairOfPlan);
     };
     if !model.bounding.premises.is_empty() {
-        return declined(
-            "`--repair` needs a domain for every variable, since the rules that bound one might be given up",
-        );
+        return declined(Usage::RepairNeedsDomains);
     }
     if any_solution(model, &[], &run.strategy)?.is_some() {
         return Ok(Repair::Needless);
@@ -46,8 +45,6 @@ pub fn repair(puzzle: &Puzzle, run: &Run) -> Result<Repair> {
             let given_up = best.broken.iter().map(|&at| wishes[at].constraint.clone()).collect();
             Ok(Repair::Found { given_up, lost_clues: lost_clues(puzzle, model, &best.cells), shown: best.shown, stop })
         }
-        // The disputed solution breaks some of the file's rules, so it is not shown.
-        (_, Some(Stop::Disputed(dispute))) => Err(Stop::Disputed(Box::new(Dispute { solution: None, ..*dispute }))),
         (_, stop) => Err(stop.unwrap_or(Stop::Interrupted)),
     }
 }

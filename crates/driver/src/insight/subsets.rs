@@ -21,7 +21,7 @@ pub enum SubsetVerdict {
     Satisfiable,
     /// Some of the subset's members that can't all hold, rising.
     Core(Vec<usize>),
-    GaveUp,
+    OutOfEffort,
 }
 
 struct Incremental {
@@ -66,7 +66,7 @@ impl<'a> SubsetSolver<'a> {
         Ok(match self.briefly(members)? {
             SubsetVerdict::Satisfiable => None,
             SubsetVerdict::Core(core) => Some(core),
-            SubsetVerdict::GaveUp => {
+            SubsetVerdict::OutOfEffort => {
                 let solution = any_solution(&self.restricted(members), self.given, &self.strategy)?;
                 solution.is_none().then(|| members.to_vec())
             }
@@ -77,18 +77,18 @@ impl<'a> SubsetSolver<'a> {
     pub fn briefly(&mut self, members: &[usize]) -> Result<SubsetVerdict> {
         for uses_relaxation in [self.relaxation_leads, !self.relaxation_leads] {
             let verdict = if uses_relaxation { self.ask_relaxation(members)? } else { self.ask_incremental(members)? };
-            if !matches!(verdict, SubsetVerdict::GaveUp) {
+            if !matches!(verdict, SubsetVerdict::OutOfEffort) {
                 self.relaxation_leads = uses_relaxation;
                 return Ok(verdict);
             }
         }
-        Ok(SubsetVerdict::GaveUp)
+        Ok(SubsetVerdict::OutOfEffort)
     }
 
     fn ask_incremental(&mut self, members: &[usize]) -> Result<SubsetVerdict> {
         let Some(Incremental { flat, selectors, consultant: Consultant { solver, effort } }) = &mut self.incremental
         else {
-            return Ok(SubsetVerdict::GaveUp);
+            return Ok(SubsetVerdict::OutOfEffort);
         };
         let selected: Vec<Lit> = members.iter().map(|&at| selectors[at].clone()).collect();
         Ok(match solver.solve(flat, &selected, *effort)? {
@@ -96,20 +96,20 @@ impl<'a> SubsetSolver<'a> {
             Verdict::Unsatisfiable => {
                 SubsetVerdict::Core(solver.core(flat, &selected)?.into_iter().map(|at| members[at]).collect())
             }
-            Verdict::GaveUp => SubsetVerdict::GaveUp,
+            Verdict::OutOfEffort => SubsetVerdict::OutOfEffort,
         })
     }
 
     fn ask_relaxation(&mut self, members: &[usize]) -> Result<SubsetVerdict> {
         if self.relaxation_patience == 0 {
-            return Ok(SubsetVerdict::GaveUp);
+            return Ok(SubsetVerdict::OutOfEffort);
         }
         let verdict = match self.branch_and_cut(members)? {
             Verdict::Model(_) => SubsetVerdict::Satisfiable,
             Verdict::Unsatisfiable => SubsetVerdict::Core(self.farkas_core(members)?),
-            Verdict::GaveUp => {
+            Verdict::OutOfEffort => {
                 self.relaxation_patience -= 1;
-                return Ok(SubsetVerdict::GaveUp);
+                return Ok(SubsetVerdict::OutOfEffort);
             }
         };
         self.relaxation_patience += 1;
@@ -206,7 +206,7 @@ mod tests {
                     assert!(!has_solution(&core), "{text}");
                     shrunk += usize::from(core.len() < all.len());
                 }
-                SubsetVerdict::GaveUp => {}
+                SubsetVerdict::OutOfEffort => {}
             }
         }
         assert!(satisfiable > 5 && shrunk > 5, "{satisfiable} satisfiable, {shrunk} shrunk");

@@ -12,6 +12,7 @@ use cmodel_model::expr::Expr;
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::{Body, Item, Plan, Rule, Step, labels};
 use cmodel_model::yaml::Node;
+use cmodel_work::Usage;
 use cmodel_work::{Result, Stop, declined};
 use serde_json::{Value, json};
 
@@ -53,9 +54,7 @@ pub trait Kind {
 
     /// The permutations of the shown values that keep the set of solutions, but for the identity.
     fn symmetries(&self) -> Result<Vec<Vec<usize>>> {
-        declined(
-            "`--up-to-symmetry` is for balloon files; in a model, break the symmetry with a constraint such as `lex_le`",
-        )
+        declined(Usage::SymmetryNeedsBoard)
     }
 
     /// Ways to mend a puzzle that has no solution. After a `stop`, there is no time left to look for any.

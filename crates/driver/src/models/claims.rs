@@ -8,6 +8,7 @@ use cmodel_encode::flat::{Builder, Formula, Linear, UNBOUNDED};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_model::typed::Model;
 use cmodel_work::{Result, Stop};
+use cmodel_work::{Subject, Witness};
 
 #[derive(Clone, Copy)]
 pub enum Claim<'a> {
@@ -29,11 +30,11 @@ fn costs(model: &Model, scores: &[i64]) -> Vec<i128> {
 }
 
 impl Claim<'_> {
-    fn subject(self) -> &'static str {
+    fn subject(self) -> Subject {
         match self {
-            Claim::NoSolution => "whether there is a solution",
-            Claim::Optimal(_) => "the optimum",
-            Claim::Unique { .. } => "whether the solution is unique",
+            Claim::NoSolution => Subject::Solvable,
+            Claim::Optimal(_) => Subject::Optimum,
+            Claim::Unique { .. } => Subject::UniqueSolution,
         }
     }
 
@@ -83,8 +84,8 @@ impl Claim<'_> {
     pub fn review_into(self, model: &Model, strategy: &Strategy, found: &mut Option<Checked>) -> Result<()> {
         review(strategy, FOR_MODELS, &mut |_, challenger| {
             let Some(solution) = self.counterexample(model, challenger)? else { return Ok(None) };
-            let solution = Some(found.insert(solution).incumbent());
-            Ok(Some(Objection { subject: self.subject().into(), solution }))
+            let witness = Some(Witness::Cells(found.insert(solution).cells.clone()));
+            Ok(Some(Objection { subject: self.subject(), witness }))
         })
     }
 

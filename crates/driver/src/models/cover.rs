@@ -131,7 +131,7 @@ impl<'a> ExactCover<'a> {
             }
         }
         let listed = search.branch(0, &mut open, &mut checked);
-        context.ledger.charge(Reasoner::ExactCover, search.spent);
+        context.ledger.charge(Reasoner::ExactCover.name(), search.spent);
         context.ledger.record_proof(Reasoner::ExactCover);
         context.ledger.record_model_size(self.placements.iter().map(|placement| placement.items.len()).sum());
         listed

@@ -115,7 +115,7 @@ pub fn one_solution(model: &Model, strategy: &Strategy, seed: Option<u64>, best:
     }
     if let (Some((seed, grounded)), Some(known)) = (to_vary, best) {
         *known = start::varied(model, grounded, known, seed, strategy)?;
-        for best in strategy.progress().notes().incumbent.iter_mut() {
+        for best in strategy.published.notes().incumbent.iter_mut() {
             *best = known.incumbent();
         }
     }

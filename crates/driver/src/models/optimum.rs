@@ -5,6 +5,7 @@ use crate::auto::{Aim, News, Strategy};
 use cmodel_encode::flat::{Formula, Linear, Lit, Var};
 use cmodel_encode::ground::Problem;
 use cmodel_model::typed::Model;
+use cmodel_work::progress::Activity;
 use cmodel_work::{Result, Stop, Ticks, UNLIMITED};
 
 pub struct Optimiser<'a> {
@@ -50,7 +51,7 @@ impl<'a> Optimiser<'a> {
         let plain = |(cost, objective): (&Linear, &cmodel_model::typed::Objective)| {
             objective.sign() * cost.bounds(&grounded.flat).0
         };
-        self.strategy.progress().notes().bounds = grounded.costs.iter().zip(objectives).map(plain).collect();
+        self.strategy.published.notes().bounds = grounded.costs.iter().zip(objectives).map(plain).collect();
         if let Some(start) = &self.best {
             self.publish(start, 0);
         }
@@ -80,7 +81,7 @@ impl<'a> Optimiser<'a> {
         let aim = Aim { cost, decisions: &decisions(self.model, &problem), seed: self.seed, effort: self.effort };
         strategy.minimise(&problem.flat, aim, start.as_deref(), &mut |news| {
             match news {
-                News::Floor(floor) => strategy.progress().notes().bounds[rank] = sign * floor,
+                News::Floor(floor) => strategy.published.notes().bounds[rank] = sign * floor,
                 News::Better(values) => {
                     let better = verifier.checked(values)?;
                     if sign * i128::from(better.scores[rank]) != cost.value(values) {
@@ -98,13 +99,12 @@ impl<'a> Optimiser<'a> {
     }
 
     fn publish(&self, best: &Checked, rank: usize) {
-        self.strategy.progress().notes().incumbent = Some(best.incumbent());
+        self.strategy.published.notes().incumbent = Some(best.incumbent());
         self.describe(best, rank);
     }
 
     fn describe(&self, best: &Checked, rank: usize) {
-        let mut notes = self.strategy.progress().notes();
-        let scores: Vec<String> = best.scores[..=rank].iter().map(i64::to_string).collect();
-        notes.activity = Some(format!("best so far: {}, bound {}", scores.join(" then "), notes.bounds[rank]));
+        let bound = self.strategy.published.notes().bounds[rank];
+        self.strategy.progress().doing(Activity::BestSolution { scores: best.scores[..=rank].to_vec(), bound });
     }
 }

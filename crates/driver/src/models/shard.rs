@@ -4,7 +4,7 @@ use crate::question::Shard;
 use cmodel_encode::flat::Formula;
 use cmodel_encode::flat::Linear;
 use cmodel_encode::ground::Problem;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use cmodel_work::Result;
 
 /// With this many combinations of values for each shard, the shards come out about even.

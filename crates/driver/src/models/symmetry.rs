@@ -31,12 +31,9 @@ impl Symmetries {
         strategy: &Strategy,
         count: impl Fn(Problem, &Strategy) -> Result<BigUint>,
     ) -> Result<BigUint> {
-        let all = strategy.aside();
-        let counted = count(problem.clone(), &all);
-        let known = counted.clone().unwrap_or_else(|_| all.progress().at_least());
-        strategy.progress().proved_at_least((known + self.order() - 1u8) / self.order());
-        strategy.progress().notes().statistics = all.progress().notes().statistics.clone();
-        let mut total = counted?;
+        let mut all = strategy.clone();
+        all.context.progress = strategy.progress().in_classes_of(self.order());
+        let mut total = count(problem.clone(), &all)?;
         for map in &self.0 {
             let unchanged = problem.with(strategy.interrupt(), |builder| {
                 let same =

@@ -1,10 +1,11 @@
 //! Checks solutions of the flat model against the typed one.
 
+use crate::incumbent::Incumbent;
 use crate::search::cubes::Digest;
 use cmodel_encode::ground::Problem;
 use cmodel_model::check::{Fault, ModelChecker};
 use cmodel_model::typed::Model;
-use cmodel_work::{Incumbent, Result, Stop};
+use cmodel_work::{Result, Stop};
 
 /// An assignment that has passed the checker.
 #[derive(Clone, Debug)]

@@ -3,6 +3,7 @@
 use super::space::{Edge, Space};
 use super::trail::{BATCH, Estimator, Parents};
 use cmodel_model::typed::Step;
+use cmodel_work::progress::Proved;
 use cmodel_work::{Result, declined};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -100,7 +101,7 @@ impl AStar {
     fn note_progress(&self, space: &Space, least: u64) {
         space.note_progress((least as usize).checked_sub(1).filter(|_| self.counts_steps));
         if !self.counts_steps {
-            space.run.strategy.progress().notes().known = Some(format!("no plan costs less than {least}"));
+            space.run.strategy.progress().proved(Proved::NoPlanCheaperThan(least));
         }
     }
 }

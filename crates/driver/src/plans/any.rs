@@ -2,9 +2,9 @@
 
 use super::space::{Edge, Space};
 use super::trail::{BATCH, Estimator, Parents};
-use cmodel_model::limits::grouped;
 use cmodel_model::typed::Step;
 use cmodel_work::Result;
+use cmodel_work::progress::Proved;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -106,8 +106,7 @@ pub fn any_plan(space: &mut Space) -> Result<Option<Vec<Step>>> {
         let Some(state) = search.next() else { break };
         if turn % BATCH == 0 {
             space.note_progress(None);
-            space.run.strategy.progress().notes().known =
-                Some(format!("no goal among {} states", grouped(space.size())));
+            space.run.strategy.progress().proved(Proved::NoGoalAmong { states: space.size() });
         }
         space.fit(40 * space.size())?;
         edges.clear();

@@ -8,7 +8,12 @@ use crate::review::{Objection, review};
 use crate::run::Run;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::Plan;
-use cmodel_work::{ENOUGH, GO_ON, Incumbent, Reasoner, Result, declined};
+use cmodel_work::{ENOUGH, GO_ON, Reasoner, Result, declined};
+use cmodel_work::{Subject, Witness};
+
+fn witness(trace: &Trace) -> Witness {
+    Witness::Steps(trace.steps.iter().map(|step| (step.action, step.choices.clone())).collect())
+}
 
 fn best_by(reasoner: Reasoner, plan: &Plan, selection: Selection, challenger: &Strategy) -> Result<Option<Trace>> {
     if reasoner == Reasoner::PlainSearch {
@@ -35,11 +40,11 @@ pub fn review_best(plan: &Plan, selection: Selection, strategy: &Strategy, best:
         if rank(&other) == rank(best) {
             return Ok(None);
         }
-        let subject = if best.is_some() && other.is_some() { "the best plan" } else { "whether there is a plan" };
+        let subject = if best.is_some() && other.is_some() { Subject::BestPlan } else { Subject::PlanExists };
         if rank(&other) < rank(best) {
             *best = other;
         }
-        Ok(Some(Objection { subject: subject.into(), solution: best.clone().map(Incumbent::Plan) }))
+        Ok(Some(Objection { subject, witness: best.as_ref().map(witness) }))
     })
 }
 
@@ -52,9 +57,9 @@ pub fn review_unique(plan: &Plan, selection: Selection, strategy: &Strategy, onl
         let run = Run { strategy: challenger.clone(), ..Run::default() };
         let mut other = None;
         let _ = Plans::new(plan, selection, &run)?.list(&mut |trace| {
-            other = (trace != only).then(|| Incumbent::Plan(trace.clone()));
+            other = (trace != only).then(|| witness(trace));
             if other.is_some() { ENOUGH } else { GO_ON }
         })?;
-        Ok(other.map(|other| Objection { subject: "whether the plan is unique".into(), solution: Some(other) }))
+        Ok(other.map(|other| Objection { subject: Subject::UniquePlan, witness: Some(other) }))
     })
 }

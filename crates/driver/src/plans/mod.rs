@@ -29,6 +29,7 @@ use cmodel_encode::flat::Flat;
 use cmodel_encode::ground::Unrolling;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::{Plan, Step};
+use cmodel_work::Usage;
 use cmodel_work::random::Random;
 use cmodel_work::{Flow, GO_ON, Reasoner, Result, Sink, Stop, UNLIMITED, declined, proceed};
 use graph::Graph;
@@ -49,7 +50,7 @@ impl PlanMeasure {
         match name.trim().to_lowercase().as_str() {
             "steps" => Ok(PlanMeasure::Steps),
             "cost" => Ok(PlanMeasure::Cost),
-            _ => declined("plans are counted by their length or cost; write `--by steps` or `--by cost`"),
+            _ => declined(Usage::PlanMeasure),
         }
     }
 
@@ -72,10 +73,10 @@ impl<'a> Plans<'a> {
     pub fn new(plan: &'a Plan, selection: Selection, run: &'a Run) -> Result<Self> {
         let walks_states = run.strategy.walks_states()?;
         if run.question.up_to_symmetry {
-            return declined("`--up-to-symmetry` is for balloon files");
+            return declined(Usage::SymmetryNeedsBoard);
         }
         if selection.allow_repeats && selection.most_steps.is_none() {
-            return declined("with repeats there may be no end to the plans: add `--steps K` or `--max-steps K`");
+            return declined(Usage::RepeatsNeedBound);
         }
         let graph = walks_states.then(|| Graph::new(plan, run));
         run.strategy.progress().note("back end", "search");

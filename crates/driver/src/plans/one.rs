@@ -5,10 +5,12 @@ use super::any::any_plan;
 use super::graph::Frontier;
 use super::unrolled::{Best, Planner};
 use super::{Plans, layers, verify};
+use crate::incumbent::Incumbent;
 use crate::question::{Pick, Selection};
 use cmodel_model::check::Trace;
 use cmodel_model::typed::Step;
-use cmodel_work::{ENOUGH, Incumbent, Result, Stop, Ticks, UNLIMITED, attempt};
+use cmodel_work::progress::Activity;
+use cmodel_work::{ENOUGH, Result, Stop, Ticks, UNLIMITED, attempt};
 
 impl Plans<'_> {
     /// The best plan by the selection's pick; of the shortest, the cheapest. After a stop, `best` may hold one that is
@@ -50,7 +52,7 @@ impl Plans<'_> {
 
     fn keep(&mut self, steps: &[Step], best: &mut Option<Trace>) -> Result<()> {
         let trace = verify(&mut self.checker, self.selection, steps)?;
-        self.run.strategy.progress().notes().incumbent = Some(Incumbent::Plan(trace.clone()));
+        self.run.strategy.published.notes().incumbent = Some(Incumbent::Plan(trace.clone()));
         *best = Some(trace);
         Ok(())
     }
@@ -119,7 +121,9 @@ impl Plans<'_> {
         let strategy = &self.run.strategy;
         Planner::new(self.plan, self.selection, strategy, effort)?.best(&mut |steps| {
             self.keep(&steps, best)?;
-            strategy.progress().notes().activity = best.as_ref().map(|trace| format!("best so far: {}", trace.cost));
+            if let Some(trace) = best {
+                strategy.progress().doing(Activity::BestPlan(trace.cost));
+            }
             Ok(())
         })
     }

@@ -5,9 +5,9 @@ use super::moves::{self, Moves};
 use super::packed::{Layout, Test};
 use super::successors::Successors;
 use crate::run::Run;
-use cmodel_model::diagnostic::plural;
-use cmodel_model::limits::grouped;
 use cmodel_model::typed::{Plan, Step};
+use cmodel_work::progress::Activity;
+use cmodel_work::progress::Proved;
 use cmodel_work::states::Interner;
 use cmodel_work::{Reasoner, Result, Stop, Ticks};
 use rustc_hash::FxHashMap;
@@ -115,12 +115,11 @@ impl<'a> Space<'a> {
 
     pub fn note_progress(&self, none_within: Option<usize>) {
         let progress = self.run.strategy.progress();
-        let seen = grouped(self.size());
         progress.note("states", self.size());
         progress.note("states expanded", self.expanded);
-        progress.notes().activity = Some(format!("{seen} states"));
+        progress.doing(Activity::States(self.size()));
         if let Some(steps) = none_within {
-            progress.notes().known = Some(format!("no plan within {}", plural(steps, "step")));
+            progress.proved(Proved::NoPlanWithin { steps });
         }
     }
 
@@ -143,7 +142,7 @@ impl<'a> Space<'a> {
         }
         self.expanded += 1;
         let context = &self.run.strategy.context;
-        context.ledger.charge(Reasoner::Search, TICKS_PER_STATE);
+        context.ledger.charge(Reasoner::Search.name(), TICKS_PER_STATE);
         context.resources.allowance.spend(TICKS_PER_STATE)?;
         self.states.packed.state(state).clone_into(&mut self.key);
         let Space { labels, label_numbers, layout, states, key, .. } = self;

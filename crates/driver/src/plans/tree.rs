@@ -5,6 +5,7 @@ use crate::question::Selection;
 use crate::run::Run;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::Plan;
+use cmodel_work::Usage;
 use cmodel_work::{Result, declined};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -47,9 +48,7 @@ impl Taken {
 }
 
 fn too_large<T>() -> Result<T> {
-    declined(format!(
-        "the tree of plans is past the limit of {MOST_STATES} states; draw a single plan, or add `--max-steps`"
-    ))
+    declined(Usage::TreeTooLarge(MOST_STATES))
 }
 
 pub fn tree(plan: &Plan, taken: &Taken, run: &Run) -> Result<Tree> {

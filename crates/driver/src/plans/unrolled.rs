@@ -9,9 +9,9 @@ use crate::search::bisection::{Gap, Reply, bisect};
 use cmodel_encode::flat::{Flat, Lit, UNBOUNDED};
 use cmodel_encode::ground::{Unrolling, UnrollingOptions};
 use cmodel_encode::presolve::narrowed;
-use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::{Plan, Step};
 use cmodel_solve::{Solver, Verdict};
+use cmodel_work::progress::Proved;
 use cmodel_work::{Flow, GO_ON, Result, Stop, Ticks, proceed};
 
 pub struct Planner<'a> {
@@ -31,7 +31,7 @@ pub enum Best {
     /// The cost of the best plan, if there is any.
     Proved(Option<i128>),
     /// A question took more than its effort.
-    GaveUp,
+    OutOfEffort,
 }
 
 impl Best {
@@ -39,7 +39,7 @@ impl Best {
     pub fn proved(self) -> Result<Option<i128>> {
         match self {
             Best::Proved(cost) => Ok(cost),
-            Best::GaveUp => Err(Stop::Undecided("the solver gave up".into())),
+            Best::OutOfEffort => Err(Stop::GAVE_UP),
         }
     }
 }
@@ -89,8 +89,7 @@ impl<'a> Planner<'a> {
 
     fn note_none_yet(&self) {
         if self.selection.least_steps == 0 {
-            self.strategy.progress().notes().known =
-                Some(format!("no plan within {}", plural(self.unrolling.steps.len(), "step")));
+            self.strategy.progress().proved(Proved::NoPlanWithin { steps: self.unrolling.steps.len() });
         }
     }
 
@@ -112,19 +111,19 @@ impl<'a> Planner<'a> {
                         if wants_cheapest { Reply::Found(cost) } else { Reply::Abandoned }
                     }
                     Verdict::Unsatisfiable => Reply::Refuted(bound),
-                    Verdict::GaveUp => Reply::Abandoned,
+                    Verdict::OutOfEffort => Reply::Abandoned,
                 })
             })?;
             match best {
                 Some(_) if !wants_cheapest => return Ok(Best::Proved(best)),
-                _ if gap.is_open() => return Ok(Best::GaveUp),
+                _ if gap.is_open() => return Ok(Best::OutOfEffort),
                 Some(_) => self.ceiling = gap.ceiling,
                 None => self.note_none_yet(),
             }
             match self.deepen()? {
                 Verdict::Model(_) => {}
                 Verdict::Unsatisfiable => return Ok(Best::Proved(best)),
-                Verdict::GaveUp => return Ok(Best::GaveUp),
+                Verdict::OutOfEffort => return Ok(Best::OutOfEffort),
             }
         }
     }

@@ -7,6 +7,7 @@ pub mod hint;
 mod instances;
 pub mod pictures;
 mod plan;
+pub mod progress;
 pub mod rules;
 mod scores;
 pub mod solution;

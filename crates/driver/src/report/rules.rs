@@ -71,7 +71,7 @@ pub fn with_remarks<'a>(
     }
     match left_out {
         0 => lines,
-        more => format!("{lines}  and {more} more, which `--format json` lists\n"),
+        more => format!("{lines}  and {more} more, which the JSON output lists\n"),
     }
 }
 

@@ -7,8 +7,8 @@ use super::descent::Improved;
 use super::meter::Metered;
 use cmodel_encode::flat::{Builder, Flat, Linear, Lit, Role, UNBOUNDED};
 use cmodel_model::domain::Domain;
-use cmodel_model::limits::Interrupt;
 use cmodel_solve::{Solver, Verdict};
+use cmodel_work::Interrupt;
 use cmodel_work::{Result, Ticks, declined};
 
 /// A table of weights becomes a step for each, up to so many.
@@ -112,7 +112,7 @@ impl CoreGuided {
             let is_assumed = |&at: &usize| !self.softs[at].is_new && self.softs[at].weight >= self.stratum;
             let assumed: Vec<usize> = (0..self.softs.len()).filter(is_assumed).collect();
             match self.ask(&assumed, limit - self.solver.spent)? {
-                (Verdict::GaveUp, _) => break,
+                (Verdict::OutOfEffort, _) => break,
                 (Verdict::Unsatisfiable, core) => match &self.shrink(core)?[..] {
                     [] => self.floor = ceiling + 1,
                     core => self.relax(core)?,

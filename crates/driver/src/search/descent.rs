@@ -8,8 +8,8 @@ use super::bisection::{Gap, Reply, bisect};
 use super::meter::Metered;
 use cmodel_encode::flat::{Builder, Flat, Linear, Lit, Role, UNBOUNDED};
 use cmodel_model::domain::Domain;
-use cmodel_model::limits::Interrupt;
 use cmodel_solve::{Solver, Verdict};
+use cmodel_work::Interrupt;
 use cmodel_work::{Result, Ticks, UNLIMITED};
 
 /// A cost with up to this many values gets a variable, so that a new bound needs no new constraint.
@@ -132,16 +132,16 @@ impl Descent {
                     self.stride /= 2;
                     Reply::Refuted(bound)
                 }
-                Verdict::GaveUp if rising.is_some() => {
+                Verdict::OutOfEffort if rising.is_some() => {
                     self.too_hard = Some(bound);
                     Reply::Undecided
                 }
-                Verdict::GaveUp if is_bold => {
+                Verdict::OutOfEffort if is_bold => {
                     self.stride /= 8;
                     self.streak = 0;
                     Reply::Undecided
                 }
-                Verdict::GaveUp => {
+                Verdict::OutOfEffort => {
                     if left > 4 * self.bold_effort {
                         self.too_hard.get_or_insert(bound);
                     }

@@ -20,7 +20,7 @@ impl Metered {
     pub fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
         let verdict = self.solver.solve(flat, assumptions, effort)?;
         let answer = TICKS_PER_ITEM * (flat.vars.len() + flat.constraints.len()) as Ticks;
-        let estimate = self.spent.saturating_add(if verdict == Verdict::GaveUp { effort } else { answer });
+        let estimate = self.spent.saturating_add(if verdict == Verdict::OutOfEffort { effort } else { answer });
         self.spent = self.solver.spent().unwrap_or(estimate);
         Ok(verdict)
     }

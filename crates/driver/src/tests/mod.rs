@@ -37,7 +37,9 @@ fn read_by(text: &str, measure: Option<&str>) -> Puzzle {
     let input = Input { name: "random", bytes: text.as_bytes(), measure, ..Input::default() };
     match cmodel_model::read(input, &Default::default()) {
         Ok(puzzle) => puzzle,
-        Err(ReadError::Invalid(faults, sources)) => panic!("{}\n{text}", faults[0].render(&sources)),
+        Err(ReadError::Invalid(faults, sources)) => {
+            panic!("{}\n{text}", faults[0].render(&sources, ToString::to_string))
+        }
         Err(ReadError::Interrupted) => unreachable!(),
     }
 }

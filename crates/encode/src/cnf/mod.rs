@@ -12,9 +12,10 @@ mod sums;
 mod tree;
 
 use crate::flat::{Constraint, Flat, Lit, Relation, supports};
-use crate::{Refusal, Result, limits};
-use cmodel_model::limits::Interrupt;
+use crate::{Result, limits};
 use cmodel_model::source::Span;
+use cmodel_work::Interrupt;
+use cmodel_work::Refusal;
 use integers::Integer;
 use rustc_hash::FxHashMap;
 

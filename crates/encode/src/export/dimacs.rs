@@ -1,15 +1,16 @@
 //! DIMACS CNF with a projection, and the same clauses with names for a person to read.
 
 use super::Export;
+use crate::Result;
 use crate::cnf::{Bit, Cnf, Forced, Notes};
 use crate::flat::Var;
-use crate::{Refusal, Result};
+use cmodel_work::Refusal;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
 fn encode(export: &Export, forced: Forced) -> Result<Cnf> {
     if export.cost.is_some() {
-        return Err(Refusal::Unfit("DIMACS can't hold an objective; OPB, SMT-LIB and LP can", None));
+        return Err(Refusal::Unfit("DIMACS can't hold an objective; OPB, SMT-LIB and LP can".into(), None));
     }
     let mut cnf = Cnf::new(forced, export.interrupt);
     cnf.notes = Some(Notes::default());

@@ -5,7 +5,8 @@
 
 use super::Export;
 use crate::flat::{Constraint, Flat, Linear, Lit, Relation, Term, UNBOUNDED, Var, supports};
-use crate::{Refusal, Result, limits};
+use crate::{Result, limits};
+use cmodel_work::Refusal;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 

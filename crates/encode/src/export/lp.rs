@@ -2,7 +2,8 @@
 
 use super::Export;
 use super::integer_program::{Program, Row};
-use crate::{Refusal, Result};
+use crate::Result;
+use cmodel_work::{Refusal, Usage};
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
@@ -25,7 +26,7 @@ pub fn lp(export: &Export) -> Result<String> {
         values.entry(*var).or_insert_with(|| if fits { value } else { program.single_column(*var, name) });
     }
     let too_large = |number: i128| number.abs() > EXACT;
-    let unfit = |place| Refusal::Unfit("LP can't hold a number past 2^53 exactly; OPB and SMT-LIB can", place);
+    let unfit = |place| Refusal::Unfit("LP can't hold a number past 2^53 exactly; OPB and SMT-LIB can".into(), place);
     if let Some(row) = program
         .rows
         .iter()
@@ -125,8 +126,6 @@ pub fn lp(export: &Export) -> Result<String> {
 
 /// Refuses a large big-M row, whether it stands for a condition or the file has written it out.
 fn check_tolerance(export: &Export, program: &Program) -> Result<()> {
-    const REASON: &str = "in LP this needs a big-M coefficient of 100,000 or more, with which solvers give wrong optima; \
-        narrow the domains, use a larger unit, or write `--to opb` or `--to smtlib`";
     let is_lopsided = |row: &&Row| {
         let sizes = || row.weights.iter().map(|weight| weight.1.abs());
         sizes().min().zip(sizes().max()).is_some_and(|(least, most)| most / least >= UNSAFE_RATIO)
@@ -136,5 +135,5 @@ fn check_tolerance(export: &Export, program: &Program) -> Result<()> {
         (_, Some(row)) => row.origin,
         _ => return Ok(()),
     };
-    Err(Refusal::Unfit(REASON, origin.and_then(|origin| export.flat.span_of(origin))))
+    Err(Refusal::Unfit(Usage::UnsafeBigM.into(), origin.and_then(|origin| export.flat.span_of(origin))))
 }

@@ -16,7 +16,7 @@ pub use smtlib::smtlib;
 
 use crate::flat::{Flat, Linear, Var};
 use cmodel_model::diagnostic::printable;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 

@@ -2,10 +2,11 @@
 
 use super::globals::{Global, Reified, TAKES_BASIC, Takes};
 use super::{Constraint, Flat, Linear, Lit, Origin, Relation, Role, Term, UNBOUNDED, Var};
-use crate::{Refusal, Result};
+use crate::Result;
 use cmodel_model::domain::Domain;
-use cmodel_model::limits::Interrupt;
 use cmodel_model::source::Span;
+use cmodel_work::Interrupt;
+use cmodel_work::Refusal;
 use num_integer::{div_ceil, div_floor, gcd};
 use rustc_hash::FxHashMap;
 

@@ -12,9 +12,9 @@ use crate::flat::globals::TAKES_ALL;
 use crate::flat::{Builder, Flat, Formula, Linear, Lit, Role, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::Expr;
-use cmodel_model::limits::Interrupt;
 use cmodel_model::op::Op;
 use cmodel_model::typed::{Constraint, Model};
+use cmodel_work::Interrupt;
 use expression::{Lowering, Sharing};
 use tabulate::Tabulator;
 

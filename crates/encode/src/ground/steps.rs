@@ -7,8 +7,8 @@ use super::expression::{Lowering, Sharing};
 use crate::Result;
 use crate::flat::{Builder, Flat, Formula, Linear, Lit, Role, Var};
 use cmodel_model::domain::Domain;
-use cmodel_model::limits::Interrupt;
 use cmodel_model::typed::{Constraint, Plan, Step};
+use cmodel_work::Interrupt;
 
 #[derive(Clone, Copy, Default)]
 pub struct UnrollingOptions {

@@ -11,7 +11,7 @@ pub use tighten::tighten;
 use crate::Result;
 use crate::flat::{Flat, Lit};
 use crate::ground::Problem;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 
 /// Chains of equalities shorten by half or more in each round, so a few rounds take nearly all there is.
 const ROUNDS: usize = 8;

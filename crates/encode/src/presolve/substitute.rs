@@ -1,9 +1,10 @@
 //! Replaces variables by views of others.
 
+use crate::Result;
 use crate::flat::{Flat, Linear, Lit, Relation, Role, Term, Var};
 use crate::ground::Problem;
-use crate::{Refusal, Result};
 use cmodel_model::domain::Domain;
+use cmodel_work::Refusal;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What takes the place of each replaced variable. No view mentions a replaced variable.

@@ -1,10 +1,11 @@
 //! Removes values that no solution has, and the constraints that can no longer fail.
 
+use crate::Result;
 use crate::flat::globals::{Global, Reified};
 use crate::flat::{Constraint, Flat, Linear, Lit, Relation, Term, UNBOUNDED, Var};
-use crate::{Refusal, Result};
 use cmodel_model::domain::Domain;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
+use cmodel_work::Refusal;
 use std::mem::take;
 
 /// `x < y < x` over wide domains would creep on for ever; a solver refutes that at once.

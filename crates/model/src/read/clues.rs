@@ -15,6 +15,7 @@ use crate::typed::{Rule, Type};
 use crate::unroll::{Binding, Value};
 use crate::yaml::edit::Slot;
 use crate::yaml::{Content, Node, text::narrow};
+use cmodel_work::Usage;
 
 /// One entry of `clues`, before the variables are known.
 pub struct Drawn {
@@ -97,7 +98,7 @@ impl Reader<'_> {
             };
             if !self.declare_size(size, drawn())? && self.overrides.of(key).is_none() {
                 rows.clear();
-                let help = "`cmodel generate` sets clues for this size";
+                let help = Usage::GenerateForSize;
                 self.unroller.warn(*warning(size.span, CLUES_LEFT_OUT).help(help));
             }
         }
@@ -117,7 +118,7 @@ impl Reader<'_> {
                 Some(Replacement::Yaml(node)) => self.integer(&node, 1, "this size")?,
                 Some(Replacement::Text { sheets, .. }) => {
                     return Err(
-                        error(sheets[0].1, "a size is one number").help(format!("write `-D {}=10`", name.as_str()))
+                        error(sheets[0].1, "a size is one number").help(Usage::ParamAsNumber(name.as_str().to_owned()))
                     );
                 }
                 None => drawn.clone()?,

@@ -5,18 +5,19 @@ use super::overrides::Overrides;
 use crate::build::{Builder, Operand, Scalar};
 use crate::diagnostic::{Result, error};
 use crate::expr::Expr;
-use crate::limits::Interrupt;
 use crate::op::Op;
 use crate::source::Sources;
 use crate::typed::{Layout, Measure, Model};
 use crate::unroll::{Binding, Value};
 use crate::yaml::{self, Content, Node, Style};
+use cmodel_work::Interrupt;
+use cmodel_work::Usage;
 
 /// Reads the expression as a file of its own, so that an error in it has a place.
 pub fn parse(sources: &mut Sources, expression: &str) -> Result<Node> {
     let text = yaml::text::add_file(sources, "--by", expression.as_bytes())?;
     if expression.trim().is_empty() {
-        return Err(error(text, "there is nothing to count by").help("write an expression, such as `--by \"sum(x)\"`"));
+        return Err(error(text, "there is nothing to count by").help(Usage::ExampleMeasure));
     }
     Ok(Node { span: text, content: Content::Text(sources.text(text).into(), Style::Plain) })
 }

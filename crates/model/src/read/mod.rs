@@ -28,7 +28,6 @@ pub use schema::{schema, vocabulary};
 
 use crate::clues::{ClueGrid, Clues};
 use crate::diagnostic::{Diagnostic, Result, Severity, error};
-use crate::limits::Interrupt;
 use crate::picture::Picture;
 use crate::source::{Sources, Span};
 use crate::syntax::Name;
@@ -36,6 +35,8 @@ use crate::typed::{Body, Type};
 use crate::unroll::Unroller;
 use crate::yaml::{self, Content, Node};
 use crate::{Puzzle, Shorthand};
+use cmodel_work::Interrupt;
+use cmodel_work::Usage;
 use keys::{File, Section, Written};
 use overrides::Overrides;
 use rustc_hash::FxHashMap;
@@ -109,12 +110,9 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
             faults.sort_by_key(|fault| fault.span.start);
             faults.dedup_by(|a, b| a.span == b.span);
             if let Some(range) = ranged.first() {
-                let help = format!(
-                    "`-D {range}` makes a list of that param; to count for each value, write `cmodel count --each {range}`"
-                );
                 faults.truncate(1);
                 for fault in faults.iter_mut() {
-                    fault.help = Some(help.clone());
+                    fault.help = Some(Usage::RangeAsParam(range.clone()).into());
                 }
             }
             Err(ReadError::Invalid(faults, Box::new(sources)))
@@ -125,8 +123,7 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
 fn root(sources: &mut Sources, input: Input) -> Result<(Span, Node)> {
     let file = yaml::text::add_file(sources, input.name, input.bytes)?;
     yaml::parse(sources, file)?.map(|root| (file, root)).ok_or_else(|| {
-        error(Span { start: file.start, end: file.start }, "the file is empty")
-            .help("`cmodel new model` prints a file to start from; so do `balloon`, `river` and `plan`")
+        error(Span { start: file.start, end: file.start }, "the file is empty").help(Usage::StartingFile)
     })
 }
 

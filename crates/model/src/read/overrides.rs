@@ -6,6 +6,7 @@ use crate::source::{Sources, Span};
 use crate::table;
 use crate::yaml::edit::{Edit, Slot};
 use crate::yaml::{self, Content, Node};
+use cmodel_work::Usage;
 
 /// What takes the place of a declaration's value.
 #[derive(Clone)]
@@ -56,8 +57,9 @@ fn typed(sources: &mut Sources, name: &str, value: &str, is_clues: bool) -> Resu
     if is_clues && is_bare_drawing(value) {
         return Ok((text, Replacement::Text { sheets: vec![(String::new(), text)], is_spreadsheet: false }));
     }
-    let node = yaml::parse(sources, text)?
-        .ok_or_else(|| error(text, format!("no value is given for `{name}`")).help(format!("write `-D {name}=8`")))?;
+    let node = yaml::parse(sources, text)?.ok_or_else(|| {
+        error(text, format!("no value is given for `{name}`")).help(Usage::ParamAsNumber(name.to_owned()))
+    })?;
     Ok((text, Replacement::Yaml(node)))
 }
 
@@ -75,7 +77,7 @@ impl Overrides {
                     sources.add(data.name, ""),
                     "a table replaces one param, and this does not say which",
                 )
-                .help(format!("write `--data NAME={}`, with the param's name", data.name)));
+                .help(Usage::NameTheParam(data.name.to_owned())));
             }
             for entry in document(sources, data)?.entries("`name: value` for each param to replace")? {
                 let entries = match (keys::canonical(&entry.0).as_str(), &entry.1.content) {

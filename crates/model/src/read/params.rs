@@ -8,6 +8,7 @@ use crate::table::{self, Cell};
 use crate::typed::{Axis, Type};
 use crate::unroll::{List, Value};
 use crate::yaml::{self, Content, Node};
+use cmodel_work::Usage;
 
 /// How deeply a written value nests, judged by its first items.
 fn written_rank(node: &Node) -> usize {
@@ -42,8 +43,7 @@ impl Reader<'_> {
             },
         };
         if node.is_null() {
-            return Err(error(key.span, format!("`{}` has no value", key.as_str()))
-                .help("write one here, or give it with `-D` or `--data`"));
+            return Err(error(key.span, format!("`{}` has no value", key.as_str())).help(Usage::GiveParam));
         }
         let value = self.value(&node)?;
         if matches!(value, Value::List(List::Range(..))) && written.as_str().parse::<i64>().is_ok() {

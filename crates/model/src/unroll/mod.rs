@@ -20,10 +20,11 @@ pub use value::{List, Table, Value};
 
 use crate::build::{Builder, Operand, Scalar, too_deep};
 use crate::diagnostic::{Diagnostic, Result, Severity, error, past_limit, plural};
-use crate::limits::{self, Interrupt};
+use crate::limits;
 use crate::source::{Sources, Span};
 use crate::syntax::{Ast, Clause, Form, Name};
 use crate::typed::Enum;
+use cmodel_work::Interrupt;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;

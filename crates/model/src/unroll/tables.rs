@@ -59,7 +59,7 @@ impl Unroller<'_> {
             fault.note =
                 Some(format!("this cell is used in `{text}`, at {}:{}:{}", place.file, place.line, place.column));
             fault.span = cell_at(self.sources, origin);
-            fault.help = Some("correct this cell, or remove its row".to_owned());
+            fault.help = Some("correct this cell, or remove its row".into());
         }
         fault
     }

@@ -19,7 +19,7 @@ use crate::solver::{Solver, Verdict};
 use cmodel_encode::flat::globals::Global;
 use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Relation, Term};
 use cmodel_model::domain::Domain;
-use cmodel_work::{Context, Result, Stop, Ticks, declined};
+use cmodel_work::{Context, Result, Stop, Ticks, Usage, declined};
 use huub::actions::InitActions;
 use huub::solver::branchers::{DecisionSelection, DomainSelection, IntBrancher};
 use huub::solver::{SearchStrategy, Status, SwitchTrigger, Valuation, View};
@@ -90,7 +90,7 @@ impl Huub {
         let known = self.translation.ints.len();
         let is_modest = |domain: &Domain| -LARGEST <= domain.lo().into() && i128::from(domain.hi()) <= LARGEST;
         if !flat.vars[known..].iter().all(|var| is_modest(&var.domain)) || !new.iter().all(|new| fits(flat, new)) {
-            return declined("the huub back end takes no numbers or sums past 2**58; try `--backend z3`");
+            return declined(Usage::TooLargeForHuub);
         }
         self.translation.clause([self.truth]);
         self.translation.add_variables(flat, new);
@@ -163,7 +163,7 @@ impl Huub {
         match status {
             Status::Satisfied | Status::Complete => Ok(Verdict::Model(values)),
             Status::Unsatisfiable => Ok(Verdict::Unsatisfiable),
-            Status::Unknown => self.context.check_interrupt().map(|()| Verdict::GaveUp),
+            Status::Unknown => self.context.check_interrupt().map(|()| Verdict::OutOfEffort),
         }
     }
 }

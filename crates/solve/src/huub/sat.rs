@@ -3,7 +3,7 @@
 //! Huub builds its SAT solver by `Default` and never hands it out, so the two sides meet in shared [`Controls`].
 
 use super::root::Root;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use cmodel_work::Ticks;
 use pindakaas::solver::cadical::Cadical;
 use pindakaas::solver::propagation::{

@@ -6,7 +6,7 @@ use super::{Atom, Engine, Int};
 use cmodel_encode::flat::globals::Global;
 use cmodel_encode::flat::{Constraint, Flat, LISTABLE, Lit, Relation, Term, Var};
 use cmodel_model::domain::Domain;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use huub::actions::IntDecisionActions;
 use huub::solver::{IntLitMeaning, LiteralStrategy};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -56,8 +56,8 @@ impl Solver for BranchAndCut {
         let effort = if self.credit < tree.root_effort() { 0 } else { self.credit.saturating_sub(tree.spent) };
         let verdict = match tree.search(0, effort)? {
             Some(values) => return Ok(Verdict::Model(values)),
-            None if tree.floor() > 0 => Verdict::Unsatisfiable,
-            None => self.context.check_interrupt().map(|()| Verdict::GaveUp)?,
+            None if tree.dual_bound() > 0 => Verdict::Unsatisfiable,
+            None => self.context.check_interrupt().map(|()| Verdict::OutOfEffort)?,
         };
         self.tree = Some((tree, size, assumptions.to_vec()));
         Ok(verdict)

@@ -5,7 +5,7 @@
 
 use super::relaxation::Relaxation;
 use super::rows::{Bounds, Row};
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use cmodel_work::Ticks;
 use microlp::{ComparisonOp, OptimizationDirection, Problem, Solution, SolveOutcome, Variable};
 use std::rc::Rc;

@@ -92,7 +92,7 @@ impl Tree {
     }
 
     /// No solution within the ceiling costs less. It is past the ceiling once the search is over.
-    pub fn floor(&self) -> i128 {
+    pub fn dual_bound(&self) -> i128 {
         self.open.iter().map(|node| node.floor).fold(self.ceiling + 1, i128::min)
     }
 

@@ -11,7 +11,7 @@ mod search;
 
 use crate::solver::{Solver, Verdict};
 use cmodel_encode::flat::{Constraint, Flat, Lit, Relation};
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use cmodel_work::{Flow, GO_ON, Result, Stop, declined, proceed};
 use cmodel_work::{Ticks, UNLIMITED};
 use search::{AnySearch, Search};
@@ -53,7 +53,7 @@ impl Propagation {
         self.search.as_ref().is_some_and(|search| search.is_diving())
     }
 
-    /// Just after [`Verdict::GaveUp`]: a solution to the same question, if a few short dives find one.
+    /// Just after [`Verdict::OutOfEffort`]: a solution to the same question, if a few short dives find one.
     pub fn probe(&self, effort: Ticks) -> Option<Vec<i64>> {
         self.search.as_ref()?.probe(effort)
     }
@@ -81,7 +81,7 @@ impl Solver for Propagation {
             let verdict = search.advance(SLICE.min(deadline.saturating_sub(before)));
             self.spent += search.ticks() - before;
             match verdict {
-                Verdict::GaveUp if search.ticks() < deadline => {}
+                Verdict::OutOfEffort if search.ticks() < deadline => {}
                 verdict => return Ok(verdict),
             }
         }
@@ -111,7 +111,7 @@ pub fn list(flat: &Flat, interrupt: &Interrupt, visit: &mut dyn FnMut(Option<&[i
     while !interrupt.is_raised() {
         match search.advance(SLICE) {
             Verdict::Unsatisfiable => return GO_ON,
-            Verdict::GaveUp => {}
+            Verdict::OutOfEffort => {}
             Verdict::Model(values) => {
                 proceed!(visit(Some(&values)));
                 search.skip();

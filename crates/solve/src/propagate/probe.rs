@@ -150,7 +150,7 @@ mod tests {
                     let found = match solver.solve(&flat, &assumed, 2000).unwrap() {
                         Verdict::Unsatisfiable => break,
                         Verdict::Model(values) => Some(values),
-                        Verdict::GaveUp => probes.then(|| solver.probe(5000)).flatten().inspect(|_| probed += 1),
+                        Verdict::OutOfEffort => probes.then(|| solver.probe(5000)).flatten().inspect(|_| probed += 1),
                     };
                     let Some(values) = found else { continue };
                     assert!(flat.holds(&values) && assumed[0].holds(&values), "seed {seed}");

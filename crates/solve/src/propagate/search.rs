@@ -155,7 +155,7 @@ impl<const W: usize> AnySearch for Search<W> {
         let deadline = self.domains.ticks.saturating_add(ticks);
         while !self.is_exhausted {
             if self.domains.ticks > deadline {
-                return Verdict::GaveUp;
+                return Verdict::OutOfEffort;
             }
             if self.domains.propagate(&self.network).is_err() {
                 self.backtrack();

@@ -2,7 +2,7 @@
 
 use super::SatSolver;
 use cmodel_encode::cnf::Bit;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use cmodel_work::Ticks;
 use pindakaas::solver::{Assumptions, FailedAssumptions, SolveResult, TermSignal, TerminateCallback};
 use pindakaas::{ClauseDatabase, Lit, Valuation};

@@ -11,8 +11,9 @@ pub use varisat::Varisat;
 use crate::solver::{Solver, Verdict};
 use cmodel_encode::cnf::{Bit, Cnf, FALSE, Forced, TRUE};
 use cmodel_encode::flat::{Flat, Lit};
-use cmodel_encode::{Refusal, limits::CNF_LITERALS};
-use cmodel_model::limits::Interrupt;
+use cmodel_encode::limits::CNF_LITERALS;
+use cmodel_work::Interrupt;
+use cmodel_work::Refusal;
 use cmodel_work::{Context, Result, Ticks, UNLIMITED};
 
 /// For making a literal of a clause, and handing it to the solver.
@@ -109,7 +110,7 @@ impl<E: SatSolver> Solver for Sat<E> {
                 if !E::RESUMES {
                     *self = Sat { spent: self.spent, ..Sat::new(self.encodings, &self.context) };
                 }
-                Ok(Verdict::GaveUp)
+                Ok(Verdict::OutOfEffort)
             }
         }
     }

@@ -3,7 +3,7 @@
 
 use super::SatSolver;
 use cmodel_encode::cnf::Bit;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use cmodel_work::Ticks;
 use std::cell::Cell;
 use std::io;

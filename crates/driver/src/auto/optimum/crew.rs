@@ -31,7 +31,7 @@ impl<'a> Crew<'a> {
     pub fn new(scope: &'a Scope<'a, '_>, methods: &[Method], aim: Aim<'a>, strategy: &Strategy) -> Crew<'a> {
         let jobs = strategy.context.resources.jobs;
         let (report, results) = channel();
-        let strategy = Strategy { context: strategy.context.child().aside(), ..*strategy };
+        let strategy = Strategy { context: strategy.context.child().aside(), ..strategy.aside() };
         let hire = |(number, &method): (usize, &Method)| {
             let own = strategy.clone();
             let report = report.clone();

@@ -34,9 +34,9 @@ impl<'a> Branching<'a> {
 
     fn weight(&self, tree: &Tree, standing: &Standing) -> Ticks {
         let plain_floor = self.plain_floor.unwrap_or(standing.gap.floor);
-        let closed = (tree.floor() - plain_floor) as f64 / (standing.gap.ceiling + 1 - plain_floor) as f64;
-        let leads = tree.floor() >= standing.gap.floor;
-        let is_close = 30 * (standing.gap.ceiling - tree.floor()) < standing.gap.ceiling.abs();
+        let closed = (tree.dual_bound() - plain_floor) as f64 / (standing.gap.ceiling + 1 - plain_floor) as f64;
+        let leads = tree.dual_bound() >= standing.gap.floor;
+        let is_close = 30 * (standing.gap.ceiling - tree.dual_bound()) < standing.gap.ceiling.abs();
         let is_tight = closed > KNOBS.tight_relaxation || closed > KNOBS.useful_relaxation && is_close;
         match () {
             _ if !tree.is_past_root() && tree.is_faithful() => KNOBS.main_weight,
@@ -89,7 +89,7 @@ impl Lane for Branching<'_> {
         if self.cost.terms.len() > 1 {
             turn.implied = tree.implied(best);
         }
-        turn.floor = tree.floor();
+        turn.floor = tree.dual_bound();
         turn.weight = self.weight(&tree, standing);
         turn.spent += tree.spent - before;
         self.tree = Some(tree);

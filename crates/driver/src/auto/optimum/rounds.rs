@@ -45,7 +45,7 @@ impl Strategy {
                 shares[lane] =
                     Share { weight: Some(turn.weight), credit: shares[lane].credit - i128::from(turn.spent) };
                 turn.found.map(|values| board.offer(&values)).transpose()?;
-                self.context.ledger.charge(methods[lane].reasoner(), turn.spent);
+                self.context.ledger.charge(methods[lane].reasoner().name(), turn.spent);
                 if turn.floor > board.standing.gap.floor {
                     provers = if turn.provers.is_empty() { vec![methods[lane].reasoner()] } else { turn.provers };
                 }

@@ -3,8 +3,8 @@
 use crate::search::bisection::Gap;
 use cmodel_encode::flat::{Builder, Flat, Linear, Lit, UNBOUNDED};
 use cmodel_encode::presolve::tighten;
-use cmodel_model::limits::Interrupt;
 use cmodel_solve::Guide;
+use cmodel_work::Interrupt;
 use cmodel_work::{Reasoner, Result, Ticks};
 use std::sync::Arc;
 

@@ -7,7 +7,7 @@ use crate::search::bisection::Gap;
 use crate::search::descent::{Descent, Improved};
 use cmodel_encode::flat::{Builder, Flat, LISTABLE, Linear, Role, Var};
 use cmodel_encode::presolve::tighten;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 use cmodel_work::Result;
 
 /// The model with its cost in the gap, tightened.

@@ -2,8 +2,8 @@
 
 use crate::args::{Common, Format, SolverFlags, Subset};
 use crate::each::Each;
-use crate::memory;
 use crate::output::{Output, tell};
+use crate::{memory, usage};
 use cmodel::{Amount, ExportFormat, Monitor, Options, Puzzle, Report};
 use cmodel_model::diagnostic::printable;
 use std::path::PathBuf;
@@ -47,7 +47,8 @@ pub struct Job {
 impl Job {
     pub fn new(common: Common, subset: &Subset, task: Task) -> Job {
         let monitor = Monitor::new();
-        let options = subset.narrow(common.options(memory::default_budget)).monitor(&monitor);
+        let options =
+            subset.narrow(common.options(memory::default_budget)).monitor(&monitor).wording(usage::with_flags);
         Job {
             common,
             task,

@@ -12,6 +12,7 @@ mod minizinc;
 mod output;
 mod protocol;
 mod supervise;
+mod usage;
 
 use args::{Cli, Command, Common, Format, Kind, Subset};
 use clap::{CommandFactory, Parser};

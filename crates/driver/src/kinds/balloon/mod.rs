@@ -14,6 +14,7 @@ use cmodel_model::balloon::{BALANCE_RULES, Board, Spot, Stock, default_levers};
 use cmodel_model::diagnostic::{self, plural};
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::Rule;
+use cmodel_work::Usage;
 use cmodel_work::{Result, Stop, declined};
 use serde_json::{Value, json};
 
@@ -41,9 +42,7 @@ impl Kind for Board {
 
     fn symmetries(&self) -> Result<Vec<Vec<usize>>> {
         if self.has_extras {
-            return declined(
-                "`--up-to-symmetry` can't be used with `constraints` or an objective, which may break the board's symmetry",
-            );
+            return declined(Usage::SymmetryWithExtras);
         }
         Ok(Board::symmetries(self).split_off(1))
     }

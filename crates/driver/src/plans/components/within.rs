@@ -80,7 +80,7 @@ impl Crossings {
         let undirected = paired(arcs, nodes - 1);
         let is_directed = undirected.is_none();
         let edges = undirected.unwrap_or_else(|| arcs.iter().map(|&arc| (arc, None)).collect());
-        let model = model(nodes, &edges, is_directed).map_err(|fault| Stop::Declined(fault.message))?;
+        let model = model(nodes, &edges, is_directed).map_err(|fault| Stop::Declined(fault.message.into()))?;
         let problem = presolved_for(ground(&model, strategy.interrupt())?, TAKES_GRAPHS, strategy)?;
         Ok(Crossings { problem, nodes, edges })
     }

@@ -125,7 +125,7 @@ fn question(case: &Case, problem: &Problem, engine: Engine, seed: u64) -> Result
             Verdict::Unsatisfiable => {
                 cores.push(solver.core(flat, &bounds)?.iter().map(|&at| bounds[at].clone()).collect())
             }
-            Verdict::GaveUp => continue,
+            Verdict::OutOfEffort => continue,
         }
         answered += 1;
     }
@@ -181,7 +181,7 @@ fn no_presolve_cut_or_certificate_excludes_the_planted_solution() {
         let Some(mut tree) = Tree::new(problem.flat.clone(), &problem.costs[0], &Context::default()) else { continue };
         let Some(found) = attempt(tree.search(cost, EFFORT)).unwrap() else { continue };
         assert!(tree.admits(&values), "a row cuts it off: {}", case.label);
-        assert!(found.is_some() || tree.floor() <= cost, "a floor of {}: {}", tree.floor(), case.label);
+        assert!(found.is_some() || tree.dual_bound() <= cost, "a floor of {}: {}", tree.dual_bound(), case.label);
         assert!(tree.implied(cost).iter().all(|lit| lit.holds(&values)), "{}", case.label);
         relaxed += 1;
     }

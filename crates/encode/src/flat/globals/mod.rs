@@ -25,7 +25,7 @@ pub use table::Table;
 use super::{Builder, Constraint, Flat, Formula, Linear, Lit, Relation};
 use crate::Result;
 use cmodel_model::graph::Property;
-use cmodel_model::limits::Interrupt;
+use cmodel_work::Interrupt;
 
 pub trait Decomposable {
     /// Every field that can depend on a variable.

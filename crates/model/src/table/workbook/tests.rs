@@ -1,5 +1,5 @@
-use crate::limits::Interrupt;
 use crate::{Data, Input, Puzzle, ReadError};
+use cmodel_work::Interrupt;
 use std::io::{Cursor, Write};
 
 /// The cells' styles: plain, `h:mm`, a date, a date and time, `[h]:mm:ss`, `000`, and a border.
@@ -58,7 +58,7 @@ fn read(model: &str, name: &str, bytes: &[u8]) -> Result<Puzzle, String> {
     let data = [Data { name, bytes, param: Some("own"), is_of_values: false }];
     let input = Input { name: "model.yaml", bytes: model.as_bytes(), data: &data, ..Input::default() };
     crate::read(input, &Interrupt::default()).map_err(|fault| match fault {
-        ReadError::Invalid(faults, sources) => faults[0].render(&sources),
+        ReadError::Invalid(faults, sources) => faults[0].render(&sources, ToString::to_string),
         ReadError::Interrupted => unreachable!(),
     })
 }

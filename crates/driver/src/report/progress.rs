@@ -1,0 +1,28 @@
+//! How far the work has got, in a few words.
+
+use cmodel_model::diagnostic::plural;
+use cmodel_model::limits::grouped;
+use cmodel_work::progress::{Activity, Proved};
+
+pub fn activity(activity: &Activity) -> String {
+    match activity {
+        Activity::Layer { done, of, states } => format!("level {done} of {of}, {} states", grouped(states)),
+        Activity::States(states) => format!("{} states", grouped(states)),
+        Activity::BestPlan(cost) => format!("best so far: {cost}"),
+        Activity::BestSolution { scores, bound } => {
+            let scores: Vec<String> = scores.iter().map(i64::to_string).collect();
+            format!("best so far: {}, bound {bound}", scores.join(" then "))
+        }
+        Activity::Conflict(constraints) => format!("a conflict of {}", plural(constraints, "constraint")),
+        Activity::Clues(clues) => format!("unique with {}", plural(clues, "clue")),
+        Activity::Verifying => "verifying".to_owned(),
+    }
+}
+
+pub fn proved(proved: &Proved) -> String {
+    match proved {
+        Proved::NoPlanWithin { steps } => format!("no plan within {}", plural(steps, "step")),
+        Proved::NoPlanCheaperThan(cost) => format!("no plan costs less than {cost}"),
+        Proved::NoGoalAmong { states } => format!("no goal among {} states", grouped(states)),
+    }
+}
