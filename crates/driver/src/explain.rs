@@ -1,41 +1,37 @@
-//! `explain`: the conflict or the blocked plan, and whatever the kind of file can add.
+//! `explain`: the conflict or the blocked plan, and for a board, advice on mending it.
 
-use crate::insight::blocked::Blocked;
-use crate::insight::conflict;
-use crate::kinds::{Advice, kind};
+use crate::insight::{blocked, conflict, slips};
 use crate::run::Run;
 use crate::solving::review_none;
-use cmodel_model::Puzzle;
-use cmodel_model::typed::{Body, Constraint};
-use cmodel_work::{Result, Stop};
-
-/// After a stop, it holds what had been found by then.
-pub enum Reason {
-    Model { conflict: Vec<Constraint>, is_minimal: bool, advice: Option<Advice> },
-    Plan(Blocked),
-}
+use cmodel_model::typed::Body;
+use cmodel_model::{Puzzle, Shorthand};
+use cmodel_results::{BoardAdvice, Conflict, Explanation};
+use cmodel_work::{Result, Stop, unless_cut_short};
 
 /// `None` if there is a solution, and so nothing to explain.
-pub fn explain(puzzle: &Puzzle, run: &Run) -> Result<Option<(Reason, Option<Stop>)>> {
+pub fn explain(puzzle: &Puzzle, run: &Run) -> Result<Option<(Explanation, Option<Stop>)>> {
     run.check_fit(puzzle)?;
-    let (reason, stop) = match &puzzle.body {
+    let (explanation, ended) = match &puzzle.body {
         Body::Model(model) => {
             let Some(mut mus) = conflict::find(model, &run.strategy)? else { return Ok(None) };
-            let stop = mus.minimise(&run.strategy).err();
+            let mut ended = mus.minimise(&run.strategy);
             mus.add_premises();
-            let advice = kind(puzzle).advice(&run.strategy, stop.as_ref());
-            let stop = stop.or_else(|| advice.as_ref()?.stop.clone());
-            (Reason::Model { conflict: mus.constraints().cloned().collect(), is_minimal: mus.is_minimal, advice }, stop)
+            let mut advice = None;
+            if let Shorthand::Balloon(board) = &puzzle.shorthand {
+                let advice = advice.insert(BoardAdvice::default());
+                if ended.is_ok() && !board.has_extras {
+                    ended = slips::gather(advice, board, &run.strategy.aside());
+                }
+            }
+            let constraints = mus.constraints().cloned().collect();
+            (Explanation::Model(Conflict { constraints, is_minimal: mus.is_minimal, advice }), ended)
         }
         Body::Plan(plan) => {
-            let Some(mut blocked) = Blocked::new(plan, run)? else { return Ok(None) };
+            let Some(mut blocked) = blocked::reachable(plan, run)? else { return Ok(None) };
             review_none(puzzle, run)?;
-            let stop = blocked.find_rules(plan, &run.aside()).err();
-            (Reason::Plan(blocked), stop)
+            let ended = blocked::find_rules(&mut blocked, plan, &run.aside());
+            (Explanation::Plan(blocked), ended)
         }
     };
-    match stop {
-        Some(stop) if !stop.is_unknown() => Err(stop),
-        stop => Ok(Some((reason, stop))),
-    }
+    Ok(Some((explanation, unless_cut_short(ended)?.err())))
 }

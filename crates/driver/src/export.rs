@@ -1,6 +1,5 @@
 //! `encode`: a file in another solver's format.
 
-use crate::question::Pick;
 use crate::run::Run;
 use cmodel_encode::export::{self, Export};
 use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
@@ -9,8 +8,8 @@ use cmodel_encode::ground::{Problem, Unrolling, UnrollingOptions, ground};
 use cmodel_encode::presolve::tighten;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Body, Item, Model, Plan, Type, labels};
-use cmodel_work::Usage;
-use cmodel_work::{Result, declined};
+use cmodel_results::Pick;
+use cmodel_work::{Result, Usage, declined};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {

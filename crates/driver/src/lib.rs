@@ -24,21 +24,16 @@
 #![warn(missing_docs)]
 
 mod ambiguities;
-mod answer;
 mod api;
 mod auto;
 mod backend;
-mod draw;
+mod checking;
 mod explain;
 mod export;
-mod incumbent;
 mod insight;
-mod kinds;
 mod models;
-mod outcome;
 mod plans;
-mod question;
-mod report;
+mod published;
 mod review;
 mod run;
 mod search;
@@ -48,6 +43,5 @@ mod tests;
 
 pub use api::*;
 pub use backend::Backend;
+pub use cmodel_results::{Amount, Status};
 pub use cmodel_work::Usage;
-pub use outcome::Status;
-pub use question::Amount;

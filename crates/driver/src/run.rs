@@ -2,11 +2,10 @@
 
 use crate::auto::Strategy;
 use crate::backend::Backend;
-use crate::question::{Question, Selection};
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Assumption, Body};
-use cmodel_work::Usage;
-use cmodel_work::{Result, Stop, declined};
+use cmodel_results::{Question, Selection};
+use cmodel_work::{Result, Stop, Usage, declined};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]

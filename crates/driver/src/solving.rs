@@ -1,24 +1,17 @@
 //! `solve` and `count`, for any kind of file.
 
 use crate::auto::challengers::{FOR_COUNTS, FOR_PLANS};
-use crate::incumbent::Incumbent;
-use crate::kinds::kind;
-use crate::models::{self, Checked, Claim, ExactCover, Optimiser, SolutionSet, Symmetries};
-use crate::outcome::{Found, Outcome};
-use crate::plans::{PlanMeasure, Plans, claims};
-use crate::question::{Amount, Pick, Question};
+use crate::models::{self, Best, Checked, Claim, ExactCover, SolutionSet, Symmetries};
+use crate::plans::{Plans, claims};
 use crate::review;
 use crate::run::{Run, assumption};
-use cmodel_count::{Distribution, Shares};
-use cmodel_model::Puzzle;
-use cmodel_model::check::PlanChecker;
-use cmodel_model::check::Trace;
-use cmodel_model::typed::Step;
-use cmodel_model::typed::{Body, Model, Plan, Type};
-use cmodel_work::Usage;
+use cmodel_count::Distribution;
+use cmodel_model::check::{PlanChecker, Trace};
+use cmodel_model::typed::{Body, Model, Plan, Step, Type};
+use cmodel_model::{Puzzle, Shorthand};
+use cmodel_results::{Amount, CountTable, Found, Outcome, Pick, PlanMeasure, Question, Shares, Solution};
 use cmodel_work::random::Random;
-use cmodel_work::{Dispute, Witness};
-use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, Stop, declined, proceed};
+use cmodel_work::{Dispute, ENOUGH, Flow, GO_ON, Result, Sink, Stop, Usage, Witness, declined, proceed};
 use num_bigint::BigUint;
 
 /// Grounds a model and no more, which shows whether it is within the limits.
@@ -31,19 +24,26 @@ pub fn ground_only(puzzle: &Puzzle, run: &Run) -> Result<()> {
     Ok(())
 }
 
-fn scores(best: &Option<Checked>) -> &[i64] {
-    best.as_ref().map_or(&[], |best| &best.scores)
+fn scores(best: &Best) -> &[i64] {
+    best.solution.as_ref().map_or(&[], |best| &best.scores)
 }
 
 /// The run's start, if it is a solution of this model. It is published at once, so that no stop can lose it.
-fn start(model: &Model, run: &Run) -> Option<Checked> {
-    let start = Checked::new(model, run.start.as_ref()?)?;
-    run.strategy.published.notes().incumbent = Some(start.incumbent());
-    Some(start)
+fn start(model: &Model, run: &Run) -> Best {
+    let solution = run.start.as_ref().and_then(|cells| Checked::new(model, cells));
+    if let Some(start) = &solution {
+        run.strategy.publisher.best(start.found());
+    }
+    Best { solution, bounds: Vec::new() }
 }
 
 fn symmetries(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
-    Ok(Symmetries(if run.question.up_to_symmetry { kind(puzzle).symmetries()? } else { Vec::new() }))
+    match &puzzle.shorthand {
+        _ if !run.question.up_to_symmetry => Ok(Symmetries(Vec::new())),
+        Shorthand::Balloon(board) if board.has_extras => declined(Usage::SymmetryWithExtras),
+        Shorthand::Balloon(board) => Ok(Symmetries(board.symmetries().split_off(1))),
+        Shorthand::None | Shorthand::River(_) => declined(Usage::SymmetryNeedsBoard),
+    }
 }
 
 /// Where the model is an exact cover problem, and all its solutions are asked about.
@@ -107,7 +107,7 @@ fn count_once(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
     match &puzzle.body {
         Body::Model(model) => match exact_cover(model, run) {
             Some(cover) => cover.count(&run.strategy.context).map(BigUint::from),
-            None => SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut None)?.count(),
+            None => SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut Best::default())?.count(),
         },
         Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.count(),
     }
@@ -122,25 +122,25 @@ fn plain_solutions<'a>(puzzle: &'a Puzzle, run: &'a Run) -> Result<SolutionSet<'
     if run.question.up_to_symmetry {
         return declined(Usage::SymmetryWithValues);
     }
-    SolutionSet::new(model, Symmetries(Vec::new()), run, &mut None)
+    SolutionSet::new(model, Symmetries(Vec::new()), run, &mut Best::default())
 }
 
-/// With the type of the model's measure.
-pub fn count_by_measure(puzzle: &Puzzle, run: &Run) -> Result<(Type, Distribution)> {
+pub fn count_by_measure(puzzle: &Puzzle, run: &Run) -> Result<CountTable> {
     let measure = if let Body::Model(model) = &puzzle.body { model.measure } else { None };
     let counts = table(puzzle, run, &|run| plain_solutions(puzzle, run)?.count_by_measure())?;
-    Ok((measure.map_or(Type::Int, |measure| measure.ty), counts))
+    Ok(CountTable { ty: measure.map_or(Type::Int, |measure| measure.ty), counts: counts.0 })
 }
 
-pub fn count_plans_by(puzzle: &Puzzle, plan: &Plan, measure: PlanMeasure, run: &Run) -> Result<Distribution> {
+pub fn count_plans_by(puzzle: &Puzzle, plan: &Plan, measure: PlanMeasure, run: &Run) -> Result<CountTable> {
     run.strategy.check_fit(true)?;
-    table(puzzle, run, &|run| Plans::new(plan, run.question.selection, run)?.count_by(Some(measure)))
+    let counts = table(puzzle, run, &|run| Plans::new(plan, run.question.selection, run)?.count_by(Some(measure)))?;
+    Ok(CountTable { ty: Type::Int, counts: counts.0 })
 }
 
 pub fn shares(puzzle: &Puzzle, run: &Run) -> Result<Shares> {
     let shares = plain_solutions(puzzle, run)?.shares()?;
     review_count(puzzle, run, &shares.total)?;
-    Ok(shares)
+    Ok(Shares { total: shares.total, of_values: shares.of_views.into_iter().map(|counts| counts.0).collect() })
 }
 
 /// Lists every solution. Unlike [`solve`], it gives nothing that is not proved to be one.
@@ -153,127 +153,123 @@ pub fn solve_proved(puzzle: &Puzzle, run: &Run, sink: &mut dyn FnMut(Found) -> R
     };
     proceed!(match &puzzle.body {
         Body::Model(model) => {
-            let mut best = None;
+            let mut best = Best::default();
             let solutions = SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut best)?;
-            solutions.give(Amount::All, &mut |shown| sink(Found::Values(shown, scores(&best))))
+            solutions.give(Amount::All, &mut |shown| sink(Found::values(shown, scores(&best))))
         }
         Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.list(&mut |trace| sink(Found::Plan(trace))),
     });
     review_count(puzzle, run, &found.into()).and(GO_ON)
 }
 
+/// Takes each solution.
+pub type Take<'a> = &'a mut dyn FnMut(Found) -> Result<Flow>;
+
 /// Gives the sink each solution as it is found.
-pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Outcome {
+pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: Take) -> Outcome {
     let has_objective = matches!(&puzzle.body, Body::Model(model) if !model.ranking.is_empty());
     let amount = if amount == Amount::Improving && !has_objective { Amount::One } else { amount };
-    let most = match amount {
-        Amount::One => 1,
-        Amount::AtMost(most) | Amount::Random { draws: most, .. } => most,
-        Amount::All | Amount::Improving => u64::MAX,
-    };
+    let most = amount.most();
+    let may_repeat = matches!(amount, Amount::Random { .. } | Amount::Improving);
     let mut outcome = Outcome::default();
-    let mut is_unproved = false;
     let mut counted = |solution: Found| {
-        if let Found::Values(_, scores) = solution {
+        if let Found::Values { scores, broken, .. } = solution {
             scores.clone_into(&mut outcome.scores);
+            outcome.broken = broken.map(<[usize]>::to_vec);
         }
         outcome.found += 1;
-        let may_repeat = matches!(amount, Amount::Random { .. } | Amount::Improving);
         run.strategy.progress().saw(if may_repeat { 1 } else { outcome.found });
         proceed!(sink(solution));
         if outcome.found >= most { ENOUGH } else { GO_ON }
     };
+    let mut unproved = None;
     let fit = if matches!(amount, Amount::Random { .. }) { run.check_fit(puzzle) } else { run.check_options(puzzle) };
-    let listed = fit.and_then(|()| match &puzzle.body {
-        Body::Model(model) if amount == Amount::Improving => {
-            improve(model, run, &mut counted).inspect_err(|_| is_unproved = true)
-        }
-        Body::Model(model) => solve_model((puzzle, model), run, amount, &mut is_unproved, &mut counted),
-        Body::Plan(plan) => solve_plan(plan, run, amount, &mut is_unproved, &mut |trace| counted(Found::Plan(trace))),
+    let mut listed = fit.and_then(|()| match &puzzle.body {
+        Body::Model(model) if amount == Amount::Improving => improve(model, run, &mut unproved, &mut counted),
+        Body::Model(model) => solve_model(puzzle, model, run, amount, &mut unproved, &mut counted),
+        Body::Plan(plan) => solve_plan(plan, run, amount, &mut unproved, &mut |trace| counted(Found::Plan(trace))),
     });
-    let is_listing = matches!(amount, Amount::All | Amount::AtMost(_));
-    let listed = match listed {
-        GO_ON if is_listing || outcome.found == 0 => review_count(puzzle, run, &outcome.found.into()).and(GO_ON),
-        listed => listed,
-    };
-    if let Err(Stop::Disputed(dispute)) = &listed {
-        // One of the two methods is wrong, so no bound can be trusted.
-        run.strategy.published.notes().bounds.clear();
-        if let Some(solution) = witnessed(puzzle, dispute).filter(|_| outcome.found == 0) {
-            outcome.found = 1;
-            let _ = sink(Found::from(&solution));
-        }
+    if listed == GO_ON && (matches!(amount, Amount::All | Amount::AtMost(_)) || outcome.found == 0) {
+        listed = review_count(puzzle, run, &outcome.found.into()).and(GO_ON);
     }
-    let bounds = if is_unproved { run.strategy.published.notes().bounds.clone() } else { Vec::new() };
-    let confirmed_by = run.confirmed_by().filter(|_| listed.is_ok());
-    let outcome =
-        Outcome { complete: listed == GO_ON, is_unproved, bounds, confirmed_by, stop: listed.err(), ..outcome };
-    assumption(puzzle).into_iter().fold(outcome, Outcome::under_assumption)
+    if let Err(Stop::Disputed(dispute)) = &listed
+        && outcome.found == 0
+        && let Some(solution) = witnessed(puzzle, dispute)
+    {
+        outcome.found = 1;
+        let _ = sink(solution.found());
+    }
+    outcome.complete = listed == GO_ON;
+    outcome.is_unproved = unproved.is_some();
+    outcome.bounds = unproved.unwrap_or_default();
+    outcome.confirmed_by = run.strategy.context.ledger.confirmed_by().filter(|_| listed.is_ok());
+    outcome.stop = listed.err();
+    outcome.under_assumption(assumption(puzzle))
 }
 
 /// The solution that a dispute rests on, if it solves the file as it is.
-pub fn witnessed(puzzle: &Puzzle, dispute: &Dispute) -> Option<Incumbent> {
+pub fn witnessed(puzzle: &Puzzle, dispute: &Dispute) -> Option<Solution> {
     match (&puzzle.body, dispute.witness.as_ref()?) {
-        (Body::Model(model), Witness::Cells(cells)) => Checked::new(model, cells).map(|checked| checked.incumbent()),
+        (Body::Model(model), Witness::Cells(cells)) => Checked::new(model, cells).map(|checked| checked.found().into()),
         (Body::Plan(plan), Witness::Steps(steps)) => {
             let steps: Vec<Step> = steps.iter().cloned().map(|(action, choices)| Step { action, choices }).collect();
             let (trace, verdict) = PlanChecker::new(plan).replay(&steps);
-            verdict.is_ok().then_some(Incumbent::Plan(trace))
+            verdict.is_ok().then_some(Solution::Plan(trace))
         }
         _ => None,
     }
 }
 
-/// Gives the sink each better solution. If it breaks off, the last one is not proved to be optimal.
-fn improve(model: &Model, run: &Run, sink: &mut dyn FnMut(Found) -> Result<Flow>) -> Result<Flow> {
-    let mut give = |better: &Checked| {
-        if sink(Found::Values(&better.shown, &better.scores))?.is_break() { Err(Stop::Interrupted) } else { Ok(()) }
-    };
-    let mut optimiser =
-        Optimiser { best: start(model, run), seed: run.seed.unwrap_or(0), ..Optimiser::new(model, &run.strategy) };
-    optimiser.best.iter().try_for_each(&mut give)?;
-    optimiser.run(cmodel_encode::ground::ground(model, run.strategy.interrupt())?, &mut give)?;
-    let reviewed = models::review_optimum(model, &run.strategy, &mut optimiser.best);
-    if matches!(reviewed, Err(Stop::Disputed(_))) {
-        optimiser.best.iter().try_for_each(&mut give)?;
-    }
-    reviewed.and(GO_ON)
+/// Set where the last solution that was given is not proved the best, to the bounds that are known.
+type Unproved = Option<Vec<i128>>;
+
+/// Gives the sink each better solution. If the sink breaks off, the last one is not proved to be optimal.
+fn improve(model: &Model, run: &Run, unproved: &mut Unproved, sink: Take) -> Result<Flow> {
+    let mut give = |better: &Checked| if sink(better.found())?.is_break() { Err(Stop::Interrupted) } else { Ok(()) };
+    let mut best = start(model, run);
+    let started = best.solution.as_ref().map_or(Ok(()), &mut give);
+    let proved =
+        started.and_then(|()| models::optimal(model, &run.strategy, run.seed.unwrap_or(0), &mut best, &mut give));
+    *unproved = proved.is_err().then_some(best.bounds);
+    proved.and(GO_ON)
 }
 
 fn solve_model(
-    (puzzle, model): (&Puzzle, &Model),
+    puzzle: &Puzzle,
+    model: &Model,
     run: &Run,
     amount: Amount,
-    is_unproved: &mut bool,
-    sink: &mut dyn FnMut(Found) -> Result<Flow>,
+    unproved: &mut Unproved,
+    sink: Take,
 ) -> Result<Flow> {
     let mut best = start(model, run);
     let symmetries = symmetries(puzzle, run)?;
-    let takes_any_order = best.is_none() && run.seed.is_none() && !matches!(amount, Amount::Random { .. });
+    let takes_any_order = best.solution.is_none() && run.seed.is_none() && !matches!(amount, Amount::Random { .. });
     if takes_any_order && let Some(cover) = exact_cover(model, run) {
-        return cover.list(&run.strategy.context, &mut |cells| sink(Found::Values(cells, &[])));
+        return cover.list(&run.strategy.context, &mut |cells| sink(Found::values(cells, &[])));
     }
     let stop = if amount == Amount::One && run.question.shard.is_none() && symmetries.are_trivial() {
         match models::one_solution(model, &run.strategy, run.seed, &mut best) {
-            Ok(()) => return best.map_or(GO_ON, |best| sink(Found::Values(&best.shown, &best.scores))),
+            Ok(()) => return best.solution.map_or(GO_ON, |best| sink(best.found())),
             Err(stop) => stop,
         }
     } else {
         match SolutionSet::new(model, symmetries, run, &mut best) {
-            Ok(solutions) => return solutions.give(amount, &mut |shown| sink(Found::Values(shown, scores(&best)))),
+            Ok(solutions) => return solutions.give(amount, &mut |shown| sink(Found::values(shown, scores(&best)))),
             Err(stop) => stop,
         }
     };
-    if let Some(best) =
-        best.filter(|best| stop.leaves_a_solution() && (amount == Amount::One || !best.scores.is_empty()))
+    if let Some(solution) = &best.solution
+        && stop.leaves_a_solution()
+        && (amount == Amount::One || !solution.scores.is_empty())
     {
-        *is_unproved = true;
-        let _ = sink(Found::Values(&best.shown, &best.scores))?;
+        *unproved = Some(best.bounds);
+        let _ = sink(solution.found())?;
     }
     Err(stop)
 }
 
-fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, sink: Sink<Trace>) -> Result<Flow> {
+fn solve_plan(plan: &Plan, run: &Run, amount: Amount, unproved: &mut Unproved, sink: Sink<Trace>) -> Result<Flow> {
     let Question { mut selection, shard, takes_any_plan, .. } = run.question;
     let is_one = amount == Amount::One;
     if takes_any_plan && (!is_one || selection.pick != Pick::All || shard.is_some()) {
@@ -291,7 +287,7 @@ fn solve_plan(plan: &Plan, run: &Run, amount: Amount, is_unproved: &mut bool, si
             if proved.is_ok() && best.is_some() && !takes_any_plan {
                 proved = claims::review_best(plan, selection, &run.strategy, &mut best);
             }
-            *is_unproved = proved.is_err() && best.is_some();
+            *unproved = (proved.is_err() && best.is_some()).then(Vec::new);
             let given = best.map_or(GO_ON, |trace| sink(&trace));
             proved.and(given)
         }

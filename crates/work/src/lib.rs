@@ -25,5 +25,5 @@ pub use interrupt::Interrupt;
 pub use ledger::{Ledger, Reasoner};
 pub use message::{Message, Usage, Wording};
 pub use span::Span;
-pub use stop::{Dispute, Refusal, Result, Stop, Subject, Undecided, Witness, attempt, declined};
+pub use stop::{Dispute, Refusal, Result, Stop, Subject, Undecided, Witness, attempt, declined, unless_cut_short};
 pub use ticks::{Ticks, UNLIMITED};

@@ -121,3 +121,12 @@ pub fn attempt<T>(result: Result<T>) -> Result<Option<T>> {
         result => result.map(Some),
     }
 }
+
+/// Passes on faults and bad input. A stop that only cuts the work short is left inside, for a caller whose partial
+/// result is still worth giving.
+pub fn unless_cut_short<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(stop) if !stop.is_unknown() => Err(stop),
+        result => Ok(result),
+    }
+}

@@ -4,13 +4,15 @@ use super::error::Error;
 use super::options::Options;
 use super::puzzle::{Puzzle, Source};
 use super::report::{Report, display_as_text};
-use crate::answer::{self, Judgement, Score};
-use crate::draw::text::Style;
-use crate::kinds::kind;
-use crate::report::verdict;
+use crate::checking::judge;
 use crate::solving;
 use cmodel_model::json::line;
 use cmodel_model::source::Sources;
+use cmodel_render::answer;
+use cmodel_render::draw::text::Style;
+use cmodel_render::kinds::kind;
+use cmodel_render::report::verdict;
+use cmodel_results::{Judgement, Score};
 use serde_json::{Value, json};
 
 /// What `cmodel check` says.
@@ -125,7 +127,7 @@ impl Puzzle {
             let mut judgements = Vec::new();
             for answer in &answers {
                 run.strategy.context.check_interrupt()?;
-                judgements.push(answer::judge(file, answer, run)?);
+                judgements.push(judge(file, answer, run)?);
             }
             Ok(Ok(Verdict::of_answers(file, &judgements)))
         })?

@@ -1,7 +1,7 @@
 //! Solutions for a spreadsheet.
 
 use super::results::Solution;
-use crate::report::csv;
+use cmodel_render::report::csv;
 
 /// Writes solutions as `--format csv` does.
 ///

@@ -1,11 +1,10 @@
 //! What a caller gets instead.
 
 use super::results::Solution;
-use crate::report::stop;
 use cmodel_model::diagnostic;
 use cmodel_model::source::{Sources, Span};
-use cmodel_work::Stop;
-use cmodel_work::Wording;
+use cmodel_render::report::stop;
+use cmodel_work::{Stop, Wording};
 use std::fmt;
 
 /// Why there is no answer.

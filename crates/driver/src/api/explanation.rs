@@ -5,11 +5,11 @@ use super::options::Options;
 use super::puzzle::Puzzle;
 use super::report::{Report, confirmed_line, display_as_text};
 use crate::backend::Backend;
-use crate::draw::text::Style;
-use crate::explain::{Reason, explain};
-use crate::question::Selection;
-use crate::report::explanation;
+use crate::explain::explain;
 use cmodel_model::source::Span;
+use cmodel_render::draw::text::Style;
+use cmodel_render::report::explanation;
+use cmodel_results::{Explanation as Reason, Selection};
 use serde_json::json;
 
 /// What `cmodel explain` says.
@@ -31,7 +31,7 @@ impl Explanation {
     pub fn places(&self) -> Vec<Place> {
         let mut spans: Vec<Span> = match &self.reason {
             None => Vec::new(),
-            Some(Reason::Model { conflict, .. }) => conflict.iter().map(|cited| cited.rule.span).collect(),
+            Some(Reason::Model(conflict)) => conflict.constraints.iter().map(|cited| cited.rule.span).collect(),
             Some(Reason::Plan(blocked)) => blocked.rules.iter().map(|(rule, _)| rule.span).collect(),
         };
         spans.sort_by_key(|span| (span.start, span.end));

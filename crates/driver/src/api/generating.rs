@@ -6,10 +6,10 @@ use super::puzzle::{Puzzle, Source};
 use super::report::{Report, confirmed_line, display_as_text};
 use crate::backend::Backend;
 use crate::insight::generate::{self, Generated as Findings};
-use crate::kinds::kind;
 use cmodel_model::clues::Notation;
 use cmodel_model::diagnostic::printable_lines;
 use cmodel_model::typed::Body;
+use cmodel_render::kinds::kind;
 use serde_json::json;
 
 const NOT_MINIMAL: &str = "# This puzzle has one solution, but it is not minimal: some of its clues may be needless.\n";

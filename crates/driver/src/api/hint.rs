@@ -6,16 +6,14 @@ use super::puzzle::Puzzle;
 use super::report::{Report, confirmed_line, display_as_text};
 use super::results::Solution;
 use crate::backend::Backend;
-use crate::draw::figure::Figure;
-use crate::draw::text::Style;
-use crate::insight::hint::{self, Hint as Findings};
-use crate::kinds::kind;
-use crate::outcome::Found;
-use crate::question::Question;
-use crate::report::{self, solution};
+use crate::insight::hint;
 use cmodel_model::typed::Body;
-use cmodel_work::Usage;
-use cmodel_work::declined;
+use cmodel_render::draw::figure::Figure;
+use cmodel_render::draw::text::Style;
+use cmodel_render::kinds::kind;
+use cmodel_render::report::{self, solution};
+use cmodel_results::{Found, Hint as Findings, Question};
+use cmodel_work::{Usage, declined};
 use serde_json::json;
 
 /// What `cmodel hint` says.
@@ -38,7 +36,7 @@ impl Hint {
     /// A solution, which has all the forced values. `None` if there is no solution.
     pub fn example(&self) -> Option<Solution> {
         Some(match self.findings.as_ref()? {
-            Findings::Model(backbone) => Solution::new(&self.puzzle, Found::Values(&backbone.first, &backbone.scores)),
+            Findings::Model(backbone) => Solution::new(&self.puzzle, Found::values(&backbone.first, &backbone.scores)),
             Findings::Plan(opening) => Solution::new(&self.puzzle, Found::Plan(&opening.first)),
         })
     }
@@ -81,7 +79,8 @@ impl Hint {
                 Err(error) => self.error = Some(error),
             }
         }
-        let mut parts = vec![kind(file).values_figure(file, &backbone.shown(self.gives_one), shares.as_deref())];
+        let mut parts =
+            vec![kind(file).values_figure(file, &report::hint::shown(backbone, self.gives_one), shares.as_deref())];
         parts.extend(shares.map(|_| Figure::caption("Shaded: how often a cell is used")));
         Ok(Figure::stacked(&parts).document(file))
     }

@@ -2,13 +2,12 @@
 
 use super::results::Count;
 use crate::backend::Backend;
-use crate::incumbent::Published;
-use crate::question::{Pick, Shard};
-use crate::report::progress;
+use crate::published::{Published, SoFar};
 use crate::run::Run;
-use cmodel_work::Interrupt;
+use cmodel_render::report::progress;
+use cmodel_results::{Pick, Shard};
 use cmodel_work::progress::{Display, Progress};
-use cmodel_work::{Usage, Wording};
+use cmodel_work::{Interrupt, Usage, Wording};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -183,7 +182,7 @@ impl Options {
         let monitor = self.monitor.as_ref().map_or_else(Monitor::new, Monitor::child);
         run.strategy.context.resources.interrupt = monitor.interrupt;
         run.strategy.context.progress = Progress::shown_on(&monitor.display);
-        run.strategy.published = monitor.published;
+        run.strategy.publisher = monitor.published.publisher();
         run.strategy.context.ledger = Arc::default();
         run
     }
@@ -244,12 +243,16 @@ impl Monitor {
 
     /// The back end whose second opinion has confirmed every claim of the last call, if it made any.
     pub fn confirmed_by(&self) -> Option<Backend> {
-        self.published.notes().confirmed_by.map(Backend::of)
+        self.published.so_far().confirmed_by.map(Backend::of)
     }
 
     /// Names and values, as `--stats` prints them. They are for people, and may change.
     pub fn statistics(&self) -> Vec<(&'static str, String)> {
         self.display.latest().statistics
+    }
+
+    pub(super) fn so_far(&self) -> SoFar {
+        self.published.so_far()
     }
 
     /// Stops with this one, but can also be stopped alone.

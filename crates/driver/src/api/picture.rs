@@ -5,14 +5,14 @@ use super::options::Options;
 use super::puzzle::Puzzle;
 use super::report::Report;
 use super::results::{Outcome, Solution};
-use crate::draw::figure::{Figure, gallery};
-use crate::outcome::Found;
-use crate::plans::tree::{self, Node, Taken, Tree};
-use crate::report::{pictures, solution};
+use crate::plans::tree::{self, Taken};
 use cmodel_model::json::line;
 use cmodel_model::typed::{Body, Plan};
-use cmodel_work::Usage;
-use cmodel_work::declined;
+use cmodel_render::draw::figure::{Figure, gallery};
+use cmodel_render::report::{pictures, solution};
+use cmodel_results::Found;
+use cmodel_results::tree::{Node, Tree};
+use cmodel_work::{Usage, declined};
 use serde_json::{Value, json};
 
 /// More solutions than this make no picture that anyone can read.

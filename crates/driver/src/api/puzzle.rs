@@ -6,8 +6,6 @@ use super::results::Solution;
 use super::thread::supervised;
 use crate::ambiguities;
 use crate::backend::Backend;
-use crate::draw::json::Shapes;
-use crate::kinds::kind;
 use crate::run::Run;
 use crate::solving::witnessed;
 use cmodel_flatzinc::is_flatzinc;
@@ -15,8 +13,9 @@ use cmodel_model::json::line;
 use cmodel_model::limits::{FILE_BYTES, FLATZINC_BYTES};
 use cmodel_model::typed::Body;
 use cmodel_model::{Data, Input, ReadError};
-use cmodel_work::Stop;
-use cmodel_work::Wording;
+use cmodel_render::draw::json::Shapes;
+use cmodel_render::kinds::kind;
+use cmodel_work::{Stop, Wording};
 use std::fmt;
 use std::io::{self, Read};
 use std::sync::{Arc, OnceLock};
@@ -230,7 +229,7 @@ impl Puzzle {
         let error = Error::new(stop, &self.file().sources, self.wording());
         match stop {
             Stop::Disputed(dispute) => {
-                error.with_solution(witnessed(self.file(), dispute).map(|found| Solution::new(self, (&found).into())))
+                error.with_solution(witnessed(self.file(), dispute).map(|found| Solution::new(self, found.found())))
             }
             _ => error,
         }
@@ -253,7 +252,7 @@ impl Puzzle {
     ) -> Result<(T, Option<Backend>), Error> {
         let run = options.start();
         let result = supervised(run.strategy.interrupt(), options.timeout, || work(&run))?;
-        run.strategy.published.notes().confirmed_by = run.strategy.context.ledger.confirmed_by();
+        run.strategy.publisher.confirmed_by(run.strategy.context.ledger.confirmed_by());
         Ok((result.map_err(|stop| self.error(&stop))?, run.confirmed_by()))
     }
 }

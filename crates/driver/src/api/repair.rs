@@ -6,15 +6,15 @@ use super::puzzle::Puzzle;
 use super::report::{Report, confirmed_line, display_as_text};
 use super::results::Solution;
 use crate::backend::Backend;
-use crate::draw::text::Style;
-use crate::draw::values::Shown;
 use crate::insight::repair;
-use crate::kinds::kind;
-use crate::outcome::Found;
-use crate::report::{rules, solution};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::expr::Expr;
 use cmodel_model::typed::Constraint;
+use cmodel_render::draw::text::Style;
+use cmodel_render::draw::values::Shown;
+use cmodel_render::kinds::kind;
+use cmodel_render::report::{rules, solution};
+use cmodel_results::Found;
 use serde_json::{Value, json};
 
 /// What `cmodel explain --repair` says.
@@ -52,7 +52,7 @@ impl Report for Repair {
             None => "No fewer will do.",
             Some(_) => "This is the best found: the search was stopped, and fewer may be enough.",
         };
-        let Found::Values(values, _) = rest.found() else { unreachable!("only models are repaired") };
+        let Found::Values { shown: values, .. } = rest.found() else { unreachable!("only models are repaired") };
         let file = rest.puzzle.file();
         let drawn = kind(file).repaired_text(file, Style { colour }, &|at| Shown::Value(values[at]), &self.lost_clues);
         format!(
@@ -99,10 +99,10 @@ impl Puzzle {
             error: None,
         };
         Ok(match repaired {
-            repair::Repair::Needless => none(true),
-            repair::Repair::Hopeless => none(false),
-            repair::Repair::Found { given_up, lost_clues, shown, stop } => {
-                let solution = Some(Solution::new(self, Found::Values(&shown, &[])));
+            cmodel_results::Repair::Needless => none(true),
+            cmodel_results::Repair::Hopeless => none(false),
+            cmodel_results::Repair::Found { given_up, lost_clues, shown, stop } => {
+                let solution = Some(Solution::new(self, Found::values(&shown, &[])));
                 Repair { given_up, lost_clues, solution, error: stop.map(|stop| self.error(&stop)), ..none(false) }
             }
         })

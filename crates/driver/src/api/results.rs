@@ -4,70 +4,28 @@ use super::error::Error;
 use super::puzzle::Puzzle;
 use super::report::{Report, display_as_text};
 use crate::backend::Backend;
-use crate::draw::text::Style;
-use crate::incumbent::Incumbent;
 use crate::models::Checked;
-use crate::outcome::{self, Found, Status};
-use crate::question::{Amount, Question};
-use crate::report::{solution, wishes};
-use cmodel_model::check::Trace;
 use cmodel_model::json::line;
 use cmodel_model::typed::Body;
+use cmodel_render::draw::text::Style;
+use cmodel_render::report::{solution, wishes};
+use cmodel_results::{Amount, Found, Question, Solution as Content, Status};
 use std::fmt;
-
-#[derive(Clone, Debug)]
-enum Content {
-    Values(Vec<i64>, Vec<i64>),
-    Plan(Trace),
-}
 
 /// A solution that has passed the checker. It displays as `cmodel solve` prints it.
 #[derive(Clone)]
 pub struct Solution {
     pub(super) puzzle: Puzzle,
-    content: Content,
-    /// The positions of the wishes that it breaks, if the search has said.
-    pub(super) broken: Option<Vec<usize>>,
+    pub(super) content: Content,
 }
 
 impl Solution {
-    /// Becomes another solution. A long listing goes through one, and so needs no new memory for each.
-    pub(super) fn set(&mut self, found: Found) {
-        match (&mut self.content, found) {
-            (Content::Values(own, own_scores), Found::Values(values, scores)) => {
-                values.clone_into(own);
-                scores.clone_into(own_scores);
-            }
-            (content, Found::Values(values, scores)) => *content = Content::Values(values.to_vec(), scores.to_vec()),
-            (content, Found::Plan(trace)) => *content = Content::Plan(trace.clone()),
-        }
-    }
-
     pub(super) fn new(puzzle: &Puzzle, found: Found) -> Solution {
-        let mut solution =
-            Solution { puzzle: puzzle.clone(), content: Content::Values(Vec::new(), Vec::new()), broken: None };
-        solution.set(found);
-        solution
-    }
-
-    /// Takes them from the best solution of the search, if this is that one.
-    pub(super) fn note_broken_wishes(&mut self, best: Option<&Incumbent>) {
-        self.broken = match (best, &self.content) {
-            (Some(Incumbent::Values { shown, broken, .. }), Content::Values(own, _)) if shown == own => {
-                Some(broken.clone())
-            }
-            _ => None,
-        };
-        if self.penalty().is_none() {
-            self.broken = None;
-        }
+        Solution { puzzle: puzzle.clone(), content: found.into() }
     }
 
     pub(super) fn found(&self) -> Found<'_> {
-        match &self.content {
-            Content::Values(values, scores) => Found::Values(values, scores),
-            Content::Plan(trace) => Found::Plan(trace),
-        }
+        self.content.found()
     }
 
     /// As one line of `cmodel solve --format jsonl`.
@@ -101,20 +59,21 @@ impl Solution {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn write_flatzinc(&self, text: &mut String) {
-        if let (Body::Model(model), Content::Values(values, _)) = (&self.puzzle.file().body, &self.content) {
+        if let (Body::Model(model), Content::Values { shown: values, .. }) = (&self.puzzle.file().body, &self.content) {
             cmodel_flatzinc::output::write_solution(&model.shown, values, text);
         }
     }
 
     /// An SVG document, as `--format svg` draws it.
     pub fn to_svg(&self) -> String {
-        crate::report::pictures::solution(self.puzzle.file(), self.found()).document(self.puzzle.file())
+        cmodel_render::report::pictures::solution(self.puzzle.file(), self.found()).document(self.puzzle.file())
     }
 
     /// The cells of a model's shown variable, row by row. Booleans are 0 and 1, and enum members count from 1.
     /// `None` if nothing of this name is shown, or if one of its cells is `null`.
     pub fn values(&self, name: &str) -> Option<&[i64]> {
-        let (Body::Model(model), Content::Values(values, _)) = (&self.puzzle.file().body, &self.content) else {
+        let (Body::Model(model), Content::Values { shown: values, .. }) = (&self.puzzle.file().body, &self.content)
+        else {
             return None;
         };
         let at = model.shown.iter().position(|item| item.name == name)?;
@@ -141,18 +100,19 @@ impl Solution {
 
     fn scores(&self) -> (Option<&i64>, &[i64]) {
         match (&self.puzzle.file().body, &self.content) {
-            (Body::Model(model), Content::Values(_, scores)) => model.ranking.split(scores),
+            (Body::Model(model), Content::Values { scores, .. }) => model.ranking.split(scores),
             _ => (None, &[]),
         }
     }
 
     /// In a listing they follow from the shown values, unless some variable is hidden.
     fn broken_wishes(&self) -> Option<Vec<usize>> {
-        let (Body::Model(model), Content::Values(shown, _)) = (&self.puzzle.file().body, &self.content) else {
+        let (Body::Model(model), Content::Values { shown, broken, .. }) = (&self.puzzle.file().body, &self.content)
+        else {
             return None;
         };
         model.ranking.wishes.as_ref()?;
-        self.broken.clone().or_else(|| {
+        broken.clone().or_else(|| {
             let cells: Option<Vec<i64>> = model.cells_among(shown.iter().copied().map(Some)).into_iter().collect();
             Checked::new(model, &cells?).map(|checked| checked.broken)
         })
@@ -186,7 +146,7 @@ pub struct Outcome {
     pub(super) puzzle: Puzzle,
     pub(super) question: Question,
     pub(super) amount: Amount,
-    pub(super) facts: outcome::Outcome,
+    pub(super) facts: cmodel_results::Outcome,
     pub(super) error: Option<Error>,
 }
 
@@ -208,7 +168,7 @@ impl Outcome {
 
     /// The back end whose second opinion agrees that there is no solution, no better one or no other.
     pub fn confirmed_by(&self) -> Option<Backend> {
-        self.facts.confirmed_by
+        self.facts.confirmed_by.map(Backend::of)
     }
 
     /// Why it did not finish. A solution that it gave may then not be the best.

@@ -4,11 +4,10 @@ use super::error::Error;
 use super::options::{Monitor, Options};
 use super::puzzle::Puzzle;
 use super::results::{Count, Outcome, Solution};
-use crate::incumbent::Incumbent;
-use crate::outcome::{self, Found};
-use crate::question::Amount;
+use crate::published::SoFar;
 use crate::run::assumption;
 use crate::solving;
+use cmodel_results::{self as results, Amount, Found};
 use cmodel_work::Stop;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver};
@@ -45,20 +44,17 @@ impl Puzzle {
         amount: Amount,
         mut sink: impl FnMut(&Solution) -> ControlFlow<()> + Send,
     ) -> Outcome {
-        let mut current = Solution::new(self, Found::Values(&[], &[]));
+        let mut current = Solution::new(self, Found::values(&[], &[]));
         let searched = self.work(options, |run| {
             Ok(solving::solve(self.file(), run, amount, &mut |found| {
-                current.set(found);
-                if amount == Amount::One || amount == Amount::Improving {
-                    current.note_broken_wishes(run.strategy.published.notes().incumbent.as_ref());
-                }
+                current.content.set(found);
                 Ok(sink(&current))
             }))
         });
         match searched {
-            Ok(facts) => self.outcome(options, amount, outcome::Outcome { broken: current.broken, ..facts }),
+            Ok(facts) => self.outcome(options, amount, facts),
             Err(error) => {
-                let facts = outcome::Outcome { stop: Some(Stop::Interrupted), ..Default::default() };
+                let facts = results::Outcome { stop: Some(Stop::Interrupted), ..Default::default() };
                 Outcome { error: Some(error), ..self.outcome(options, amount, facts) }
             }
         }
@@ -67,26 +63,19 @@ impl Puzzle {
     /// What a search under these options would give if it were stopped now: its best solution, and its outcome. For
     /// a caller that can't wait for it to wind up. The options must have a [monitor](Options::monitor).
     pub fn so_far(&self, options: &Options, amount: Amount) -> (Option<Solution>, Outcome) {
-        let notes = options.start().strategy.published.notes().clone();
-        let mut best = notes.incumbent.as_ref().map(|best| Solution::new(self, best.into()));
-        for best in best.iter_mut() {
-            best.note_broken_wishes(notes.incumbent.as_ref());
+        let SoFar { best, bounds, .. } = options.monitor.as_ref().map(Monitor::so_far).unwrap_or_default();
+        let mut facts = results::Outcome { bounds, stop: Some(Stop::Interrupted), ..Default::default() };
+        facts.found = best.is_some().into();
+        facts.is_unproved = best.is_some();
+        if let Some(results::Solution::Values { scores, broken, .. }) = &best {
+            facts.scores.clone_from(scores);
+            facts.broken.clone_from(broken);
         }
-        let facts = outcome::Outcome {
-            broken: best.as_ref().and_then(|best| best.broken.clone()),
-            found: best.is_some().into(),
-            complete: false,
-            scores: if let Some(Incumbent::Values { scores, .. }) = notes.incumbent { scores } else { Vec::new() },
-            bounds: notes.bounds,
-            is_unproved: best.is_some(),
-            confirmed_by: None,
-            stop: Some(Stop::Interrupted),
-        };
-        let facts = assumption(self.file()).into_iter().fold(facts, outcome::Outcome::under_assumption);
-        (best, self.outcome(options, amount, facts))
+        let facts = facts.under_assumption(assumption(self.file()));
+        (best.map(|best| Solution::new(self, best.found())), self.outcome(options, amount, facts))
     }
 
-    fn outcome(&self, options: &Options, amount: Amount, facts: outcome::Outcome) -> Outcome {
+    fn outcome(&self, options: &Options, amount: Amount, facts: results::Outcome) -> Outcome {
         let error = facts.stop.as_ref().map(|stop| self.error(stop));
         Outcome { puzzle: self.clone(), question: options.run.question, amount, facts, error }
     }

@@ -3,13 +3,13 @@
 use super::error::{Diagnostic, Error};
 use super::options::Options;
 use super::puzzle::{Puzzle, Source};
-use crate::answer::{self, Answer};
 use crate::models::start::{completed, nearest};
 use cmodel_model::diagnostic::warning;
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::Body;
-use cmodel_work::Usage;
-use cmodel_work::declined;
+use cmodel_render::answer;
+use cmodel_results::Answer;
+use cmodel_work::{Usage, declined};
 use std::sync::Arc;
 
 /// What [`Options::start_from`] takes.

@@ -6,30 +6,30 @@ use super::puzzle::Puzzle;
 use super::report::{Report, confirmed_line, display_as_text};
 use super::results::Count;
 use crate::backend::Backend;
-use crate::plans::PlanMeasure;
-use crate::{report, solving};
-use cmodel_count::Distribution;
+use crate::solving;
 use cmodel_model::table::guarded;
 use cmodel_model::typed::{Body, Type};
+use cmodel_render::report;
+use cmodel_results::{CountTable, PlanMeasure};
+use cmodel_work::{Stop, Usage};
 
 /// What `cmodel count --by` says.
 pub struct Counts {
     puzzle: Puzzle,
-    ty: Type,
-    counts: Distribution,
+    table: CountTable,
     confirmed_by: Option<Backend>,
 }
 
 impl Counts {
     /// Each value that some solution gives, in rising order and as it would be written, with how many give it.
     pub fn rows(&self) -> Vec<(String, Count)> {
-        let shown = |value: i128| report::counts::value_text(self.ty, value, &self.puzzle.file().enums);
-        self.counts.0.iter().map(|(&value, count)| (shown(value), Count(count.clone()))).collect()
+        let shown = |value: i128| report::counts::value_text(self.table.ty, value, &self.puzzle.file().enums);
+        self.table.counts.iter().map(|(&value, count)| (shown(value), Count(count.clone()))).collect()
     }
 
     /// As `--format csv` writes them.
     pub fn to_csv(&self) -> String {
-        let is_text = matches!(self.ty.when_defined(), Type::Enum(_));
+        let is_text = matches!(self.table.ty.when_defined(), Type::Enum(_));
         let row =
             |(value, count): (String, Count)| vec![if is_text { guarded(&value) } else { value }, count.to_string()];
         let rows: Vec<Vec<String>> = [vec!["value".to_owned(), "count".to_owned()]]
@@ -46,7 +46,10 @@ impl Report for Counts {
     }
 
     fn to_json(&self) -> String {
-        confirmed_line(report::counts::table_json(self.ty, &self.counts, &self.puzzle.file().enums), self.confirmed_by)
+        confirmed_line(
+            report::counts::table_json(self.table.ty, &self.table.counts, &self.puzzle.file().enums),
+            self.confirmed_by,
+        )
     }
 }
 
@@ -55,7 +58,7 @@ display_as_text!(Counts);
 /// What `cmodel hint --shares` says.
 pub struct Shares {
     puzzle: Puzzle,
-    shares: cmodel_count::Shares,
+    shares: cmodel_results::Shares,
     confirmed_by: Option<Backend>,
 }
 
@@ -90,15 +93,16 @@ impl Puzzle {
     /// ```
     pub fn count_by(&self, expression: &str, options: &Options) -> Result<Counts, Error> {
         if let Body::Plan(plan) = &self.file().body {
-            let (counts, confirmed_by) = self.reviewed_work(options, |run| {
-                solving::count_plans_by(self.file(), plan, PlanMeasure::named(expression)?, run)
+            let (table, confirmed_by) = self.reviewed_work(options, |run| {
+                let measure = PlanMeasure::named(expression).ok_or(Stop::Declined(Usage::PlanMeasure.into()))?;
+                solving::count_plans_by(self.file(), plan, measure, run)
             })?;
-            return Ok(Counts { puzzle: self.clone(), ty: Type::Int, counts, confirmed_by });
+            return Ok(Counts { puzzle: self.clone(), table, confirmed_by });
         }
         let puzzle = self.with_measure(expression, options)?;
-        let ((ty, counts), confirmed_by) =
+        let (table, confirmed_by) =
             puzzle.reviewed_work(options, |run| solving::count_by_measure(puzzle.file(), run))?;
-        Ok(Counts { puzzle, ty, counts, confirmed_by })
+        Ok(Counts { puzzle, table, confirmed_by })
     }
 
     /// For each shown cell of a model, how many solutions give it each value.

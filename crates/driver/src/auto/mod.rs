@@ -17,18 +17,15 @@ pub use optimum::{Aim, Method, News};
 pub use queries::Draws;
 
 use crate::backend::Backend;
-use crate::incumbent::Published;
+use crate::published::Publisher;
 use cmodel_count::{Compiler, Preference};
 use cmodel_encode::cnf::Forced;
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_GRAPHS, Takes, decompose};
 use cmodel_encode::flat::{Constraint, Flat, Relation};
 use cmodel_encode::presolve::tighten;
 use cmodel_solve::{Engine, Solver};
-use cmodel_work::Interrupt;
-use cmodel_work::Refusal;
-use cmodel_work::Usage;
 use cmodel_work::progress::Progress;
-use cmodel_work::{Context, Result, Ticks, UNLIMITED, declined};
+use cmodel_work::{Context, Interrupt, Refusal, Result, Ticks, UNLIMITED, Usage, declined};
 use knobs::KNOBS;
 use portfolio::{LEARNING, Portfolio};
 use std::borrow::Cow;
@@ -47,7 +44,7 @@ pub struct Strategy {
     /// For the tests: small plans go to the methods that are meant for large ones.
     pub skips_simple_methods: bool,
     pub context: Context,
-    pub published: Published,
+    pub publisher: Publisher,
 }
 
 /// A solver for a series of questions, and what it gets for each before the other methods try that one.
@@ -67,7 +64,7 @@ impl Strategy {
 
     /// For a question asked on the way, whose progress and solutions are not the command's.
     pub fn aside(&self) -> Strategy {
-        Strategy { context: self.context.aside(), published: Published::default(), ..*self }
+        Strategy { context: self.context.aside(), publisher: Publisher::default(), ..*self }
     }
 
     /// Refuses a back end that this build lacks, or that is for the other kind of file.

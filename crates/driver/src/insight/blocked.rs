@@ -2,27 +2,14 @@
 
 use crate::plans::Plans;
 use crate::plans::graph::{Frontier, Graph};
-use crate::question::{Pick, Selection};
 use crate::run::Run;
 use cmodel_model::typed::{Constraint, Plan, Rule};
+use cmodel_results::{Blocked, Pick, Selection};
 use cmodel_work::{ENOUGH, Result};
 use std::sync::Arc;
 
 /// More states than this are not listed.
 const FEW: usize = 40;
-
-pub struct Blocked {
-    /// Within the bound on the steps, if there is one.
-    pub reachable: usize,
-    /// Empty unless they are few.
-    pub states: Vec<Vec<i64>>,
-    /// The length of the shortest plan, if there is one outside the bounds.
-    pub shortest: Option<usize>,
-    /// Each with the length of the shortest plan once it is lifted.
-    pub rules: Vec<(Arc<Rule>, usize)>,
-    /// Whether the rules must all be lifted together, rather than any one.
-    pub together: bool,
-}
 
 fn shortest(plan: &Plan, selection: Selection, run: &Run) -> Result<Option<usize>> {
     let mut length = None;
@@ -53,41 +40,39 @@ fn without(plan: &Plan, lifted: &[Arc<Rule>]) -> Plan {
     plan
 }
 
-impl Blocked {
-    /// `None` if there is a plan.
-    pub fn new(plan: &Plan, run: &Run) -> Result<Option<Blocked>> {
-        if shortest(plan, run.question.selection, run)?.is_some() {
-            return Ok(None);
-        }
-        let mut graph = Graph::new(plan, run);
-        Frontier::new(&graph).advance_to(&mut graph, run.question.selection.most_steps.unwrap_or(usize::MAX))?;
-        let listed = if graph.size() <= FEW { graph.size() as u32 } else { 0 };
-        let states = (0..listed).map(|state| graph.state(state)).collect();
-        Ok(Some(Blocked { reachable: graph.size(), states, shortest: None, rules: Vec::new(), together: false }))
+/// `None` if there is a plan.
+pub fn reachable(plan: &Plan, run: &Run) -> Result<Option<Blocked>> {
+    if shortest(plan, run.question.selection, run)?.is_some() {
+        return Ok(None);
     }
+    let mut graph = Graph::new(plan, run);
+    Frontier::new(&graph).advance_to(&mut graph, run.question.selection.most_steps.unwrap_or(usize::MAX))?;
+    let listed = if graph.size() <= FEW { graph.size() as u32 } else { 0 };
+    let states = (0..listed).map(|state| graph.state(state)).collect();
+    Ok(Some(Blocked { reachable: graph.size(), states, shortest: None, rules: Vec::new(), together: false }))
+}
 
-    pub fn find_rules(&mut self, plan: &Plan, run: &Run) -> Result<()> {
-        if run.question.selection.most_steps.is_some() {
-            self.shortest = shortest(plan, Selection::default(), run)?;
-        }
-        let mut rules = liftable(plan);
-        let length = |lifted: &[Arc<Rule>]| shortest(&without(plan, lifted), run.question.selection, run);
-        for rule in &rules {
-            self.rules.extend(length(std::slice::from_ref(rule))?.map(|steps| (rule.clone(), steps)));
-        }
-        if !self.rules.is_empty() || rules.len() < 2 {
-            return Ok(());
-        }
-        let Some(mut steps) = length(&rules)? else { return Ok(()) };
-        for at in (0..rules.len()).rev() {
-            let kept = rules.remove(at);
-            match length(&rules)? {
-                Some(still) => steps = still,
-                None => rules.insert(at, kept),
-            }
-        }
-        self.rules = rules.into_iter().map(|rule| (rule, steps)).collect();
-        self.together = true;
-        Ok(())
+pub fn find_rules(blocked: &mut Blocked, plan: &Plan, run: &Run) -> Result<()> {
+    if run.question.selection.most_steps.is_some() {
+        blocked.shortest = shortest(plan, Selection::default(), run)?;
     }
+    let mut rules = liftable(plan);
+    let length = |lifted: &[Arc<Rule>]| shortest(&without(plan, lifted), run.question.selection, run);
+    for rule in &rules {
+        blocked.rules.extend(length(std::slice::from_ref(rule))?.map(|steps| (rule.clone(), steps)));
+    }
+    if !blocked.rules.is_empty() || rules.len() < 2 {
+        return Ok(());
+    }
+    let Some(mut steps) = length(&rules)? else { return Ok(()) };
+    for at in (0..rules.len()).rev() {
+        let kept = rules.remove(at);
+        match length(&rules)? {
+            Some(still) => steps = still,
+            None => rules.insert(at, kept),
+        }
+    }
+    blocked.rules = rules.into_iter().map(|rule| (rule, steps)).collect();
+    blocked.together = true;
+    Ok(())
 }

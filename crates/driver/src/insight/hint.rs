@@ -3,10 +3,9 @@
 use super::flips::Flipper;
 use crate::auto::{Consultant, Strategy};
 use crate::backend::Backend;
-use crate::models::{Claim, Verifier, optimal, presolved};
+use crate::models::{Best, Claim, Verifier, optimal, presolved};
 use crate::plans::Plans;
 use crate::plans::claims::review_unique;
-use crate::question::{Pick, Selection};
 use crate::run::Run;
 use crate::solving::review_none;
 use cmodel_count::{Distribution, Shares};
@@ -14,61 +13,14 @@ use cmodel_encode::flat::{Flat, Lit};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_encode::presolve::narrowed;
 use cmodel_model::Puzzle;
-use cmodel_model::check::Trace;
 use cmodel_model::typed::{Body, Model, Plan};
+use cmodel_results::{Backbone, Hint, Opening, Pick, Selection};
 use cmodel_solve::Verdict;
-use cmodel_work::{ENOUGH, GO_ON, Result, Stop};
+use cmodel_work::{ENOUGH, GO_ON, Result};
 use num_traits::ToPrimitive;
 
 /// One question about all values at once is the quickest, but proves nothing until the last, and its clauses pile up.
 const MOST_JOINT_QUESTIONS: usize = 64;
-
-pub enum Hint {
-    Model(Backbone),
-    Plan(Opening),
-}
-
-/// The values that all solutions share.
-pub struct Backbone {
-    pub first: Vec<i64>,
-    pub scores: Vec<i64>,
-    pub second: Option<Vec<i64>>,
-    /// For each shown value: whether it is proved to be the same in all solutions.
-    pub forced: Vec<bool>,
-    /// Whether the file states it outright, so that it makes no hint.
-    pub given: Vec<bool>,
-    pub stop: Option<Stop>,
-}
-
-pub struct Opening {
-    pub first: Trace,
-    pub second: Option<Trace>,
-    /// How many steps all plans begin with.
-    pub shared: usize,
-}
-
-impl Hint {
-    /// `None` if a stop left it open.
-    pub fn is_unique(&self) -> Option<bool> {
-        match self {
-            Hint::Model(shared) => {
-                (shared.second.is_some() || shared.stop.is_none()).then_some(shared.second.is_none())
-            }
-            Hint::Plan(opening) => Some(opening.second.is_none()),
-        }
-    }
-
-    pub fn stop(&self) -> Option<&Stop> {
-        if let Hint::Model(shared) = self { shared.stop.as_ref() } else { None }
-    }
-}
-
-impl Backbone {
-    /// The value to give away: a forced one if there is any, and rather something than nothing.
-    pub fn one(&self) -> Option<usize> {
-        (0..self.first.len()).filter(|&at| !self.given[at]).min_by_key(|&at| (!self.forced[at], self.first[at] == 0))
-    }
-}
 
 /// `None` if there is no solution.
 pub fn hint(puzzle: &Puzzle, run: &Run) -> Result<Option<Hint>> {
@@ -127,8 +79,8 @@ impl Asker<'_> {
 }
 
 fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
-    let mut best = None;
-    let grounded = optimal(model, strategy, 0, &mut best)?;
+    let mut best = Best::default();
+    let grounded = optimal(model, strategy, 0, &mut best, &mut |_| Ok(()))?;
     let is_given = |problem: &Problem| {
         problem.shown.iter().map(|view| view.bounds(&problem.flat)).map(|(lo, hi)| lo == hi).collect()
     };
@@ -144,7 +96,7 @@ fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
     let first = verifier.checked(&values)?;
     let mut shared = Backbone {
         first: first.shown,
-        scores: best.map(|best| best.scores).unwrap_or_default(),
+        scores: best.solution.map(|best| best.scores).unwrap_or_default(),
         second: None,
         forced: is_given(&problem),
         given,
@@ -255,7 +207,7 @@ impl Batches {
 pub fn shares(model: &Model, strategy: &Strategy) -> Result<Option<Vec<f64>>> {
     // Only the diagram works them out, so the model is prepared for it.
     let diagram = Strategy { backend: Backend::Diagram, ..strategy.clone() };
-    let problem = presolved(optimal(model, strategy, 0, &mut None)?, &diagram)?;
+    let problem = presolved(optimal(model, strategy, 0, &mut Best::default(), &mut |_| Ok(()))?, &diagram)?;
     let Some(Shares { total, of_views }) = diagram.shares_for_picture(&problem.flat, &problem.shown)? else {
         return Ok(None);
     };

@@ -5,5 +5,7 @@ pub mod conflict;
 mod flips;
 pub mod generate;
 pub mod hint;
+pub mod judge;
 pub mod repair;
+pub mod slips;
 mod subsets;

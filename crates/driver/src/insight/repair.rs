@@ -1,28 +1,13 @@
 //! The fewest constraints to give up, so that the rest can hold.
 
-use crate::models::{Checked, any_solution, one_solution};
+use crate::models::{Best, any_solution, one_solution};
 use crate::run::Run;
 use cmodel_model::Puzzle;
 use cmodel_model::eval::Evaluator;
 use cmodel_model::expr::Expr;
-use cmodel_model::typed::{Body, Constraint, Model};
-use cmodel_work::Refusal;
-use cmodel_work::Usage;
-use cmodel_work::{Result, Stop, declined};
-
-pub enum Repair {
-    Needless,
-    /// Not even without any constraints is there a solution.
-    Hopeless,
-    /// After a stop, fewer may be enough.
-    Found {
-        given_up: Vec<Constraint>,
-        /// The cells whose clues are among those.
-        lost_clues: Vec<Expr>,
-        shown: Vec<i64>,
-        stop: Option<Stop>,
-    },
-}
+use cmodel_model::typed::{Body, Model};
+use cmodel_results::Repair;
+use cmodel_work::{Refusal, Result, Stop, Usage, declined};
 
 pub fn repair(puzzle: &Puzzle, run: &Run) -> Result<Repair> {
     run.check_fit(puzzle)?;
@@ -36,9 +21,9 @@ pub fn repair(puzzle: &Puzzle, run: &Run) -> Result<Repair> {
         return Ok(Repair::Needless);
     }
     let relaxed = model.with_constraints_as_wishes().map_err(|fault| Refusal::Overflow(Some(fault.span)))?;
-    let mut best: Option<Checked> = None;
+    let mut best = Best::default();
     let stop = one_solution(&relaxed, &run.strategy, None, &mut best).err();
-    match (best, stop) {
+    match (best.solution, stop) {
         (None, None) => Ok(Repair::Hopeless),
         (Some(best), stop) if stop.as_ref().is_none_or(Stop::is_unknown) => {
             let wishes = relaxed.ranking.wishes.unwrap_or_default();

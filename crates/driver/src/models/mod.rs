@@ -10,12 +10,11 @@ mod verifier;
 
 pub use claims::Claim;
 pub use cover::ExactCover;
-pub use optimum::Optimiser;
+pub use optimum::{Best, Improved, Optimiser};
 pub use symmetry::Symmetries;
 pub use verifier::{Checked, Verifier};
 
 use crate::auto::{Aim, Draws, News, Strategy};
-use crate::question::Amount;
 use crate::run::Run;
 use crate::search::cubes::Digest;
 use cmodel_count::{Distribution, Shares};
@@ -24,8 +23,9 @@ use cmodel_encode::flat::{Formula, Linear};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_encode::presolve::presolve;
 use cmodel_model::typed::Model;
+use cmodel_results::Amount;
 use cmodel_work::random::Random;
-use cmodel_work::{Flow, GO_ON, Result, Sink, UNLIMITED, proceed};
+use cmodel_work::{Flow, GO_ON, Result, Sink, Stop, UNLIMITED, proceed};
 use num_bigint::BigUint;
 
 pub fn presolved(problem: Problem, strategy: &Strategy) -> Result<Problem> {
@@ -82,42 +82,38 @@ pub fn any_solution(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -
     first_solution(model, pinned(ground(model, strategy.interrupt())?, shown, strategy)?, strategy)
 }
 
-/// The model, grounded. If it has an objective, it is narrowed to the optimal solutions, and `best` is one of them;
-/// after a stop, it is the best that was found. The search starts from `best`, if there is one.
-pub fn optimal(model: &Model, strategy: &Strategy, seed: u64, best: &mut Option<Checked>) -> Result<Problem> {
+/// The model, grounded. If it has an objective, it is narrowed to the optimal solutions, and `best` has one of them;
+/// after a stop, it has the best that was found. The search starts from the one that it has, if any.
+pub fn optimal(model: &Model, strategy: &Strategy, seed: u64, best: &mut Best, improved: Improved) -> Result<Problem> {
     let grounded = ground(model, strategy.interrupt())?;
     if model.ranking.is_empty() {
         return Ok(grounded);
     }
-    let mut optimiser = Optimiser { best: best.take(), seed, ..Optimiser::new(model, strategy) };
-    let narrowed = optimiser.run(grounded, &mut |_| Ok(()));
-    *best = optimiser.best;
-    let narrowed = narrowed?;
-    review_optimum(model, strategy, best)?;
-    Ok(narrowed)
-}
-
-/// Reviews that no solution is better than `best`, or that there is none. A better one takes its place.
-pub fn review_optimum(model: &Model, strategy: &Strategy, best: &mut Option<Checked>) -> Result<()> {
-    let scores = best.as_ref().map(|best| best.scores.clone());
-    scores.as_deref().map_or(Claim::NoSolution, Claim::Optimal).review_into(model, strategy, best)
+    let narrowed = Optimiser { seed, ..Optimiser::new(model, strategy) }.run(grounded, best, improved)?;
+    let scores = best.solution.as_ref().map(|best| best.scores.clone());
+    let claim = scores.as_deref().map_or(Claim::NoSolution, Claim::Optimal);
+    let reviewed = claim.review_into(model, strategy, &mut best.solution);
+    if let (Err(Stop::Disputed(_)), Some(better)) = (&reviewed, &best.solution) {
+        // One of the two methods is wrong, so no bound can be trusted.
+        best.bounds.clear();
+        improved(better)?;
+    }
+    reviewed.map(|()| narrowed)
 }
 
 /// Leaves one solution in `best`: an optimal one, if there is an objective. A seed varies which.
-pub fn one_solution(model: &Model, strategy: &Strategy, seed: Option<u64>, best: &mut Option<Checked>) -> Result<()> {
-    if model.ranking.is_empty() && best.is_some() && seed.is_none() {
+pub fn one_solution(model: &Model, strategy: &Strategy, seed: Option<u64>, best: &mut Best) -> Result<()> {
+    if model.ranking.is_empty() && best.solution.is_some() && seed.is_none() {
         return Ok(());
     }
-    let grounded = optimal(model, strategy, seed.unwrap_or(0), best)?;
+    let grounded = optimal(model, strategy, seed.unwrap_or(0), best, &mut |_| Ok(()))?;
     let to_vary = seed.map(|seed| (seed, grounded.clone()));
-    if model.ranking.is_empty() && best.is_none() {
-        *best = first_solution(model, grounded, strategy)?;
+    if model.ranking.is_empty() && best.solution.is_none() {
+        best.solution = first_solution(model, grounded, strategy)?;
     }
-    if let (Some((seed, grounded)), Some(known)) = (to_vary, best) {
+    if let (Some((seed, grounded)), Some(known)) = (to_vary, &mut best.solution) {
         *known = start::varied(model, grounded, known, seed, strategy)?;
-        for best in strategy.published.notes().incumbent.iter_mut() {
-            *best = known.incumbent();
-        }
+        strategy.publisher.best(known.found());
     }
     Ok(())
 }
@@ -134,13 +130,13 @@ pub struct SolutionSet<'a> {
 }
 
 impl<'a> SolutionSet<'a> {
-    pub fn new(model: &'a Model, symmetries: Symmetries, run: &'a Run, best: &mut Option<Checked>) -> Result<Self> {
+    pub fn new(model: &'a Model, symmetries: Symmetries, run: &'a Run, best: &mut Best) -> Result<Self> {
         let strategy = &run.strategy;
-        let mut problem = optimal(model, strategy, run.seed.unwrap_or(0), best)?;
+        let mut problem = optimal(model, strategy, run.seed.unwrap_or(0), best, &mut |_| Ok(()))?;
         if let Some(shard) = run.question.shard {
             problem = shard::narrow(&problem, shard, strategy.interrupt())?;
         }
-        let scores = best.as_ref().map(|best| best.scores.clone()).unwrap_or_default();
+        let scores = best.solution.as_ref().map(|best| best.scores.clone()).unwrap_or_default();
         let is_shard = run.question.shard.is_some();
         Ok(SolutionSet { model, strategy, is_shard, problem, scores, symmetries })
     }

@@ -4,19 +4,29 @@ use super::{Checked, Verifier, presolved_for};
 use crate::auto::{Aim, News, Strategy};
 use cmodel_encode::flat::{Formula, Linear, Lit, Var};
 use cmodel_encode::ground::Problem;
-use cmodel_model::typed::Model;
+use cmodel_model::typed::{Model, Objective};
 use cmodel_work::progress::Activity;
 use cmodel_work::{Result, Stop, Ticks, UNLIMITED};
+
+/// What is known of the optimum. It outlasts a stop.
+#[derive(Default)]
+pub struct Best {
+    /// The start, and then the best solution so far.
+    pub solution: Option<Checked>,
+    /// A value for each objective, such that no solution ranks better than they do together.
+    pub bounds: Vec<i128>,
+}
 
 pub struct Optimiser<'a> {
     pub model: &'a Model,
     pub strategy: &'a Strategy,
-    /// The start, and then the best solution so far.
-    pub best: Option<Checked>,
     pub seed: u64,
-    /// For each objective, once there is a solution. With a limit, the last solution need not be optimal.
+    /// The effort for each objective, once there is a solution. With a limit, the last solution need not be optimal.
     pub effort: Ticks,
 }
+
+/// Takes each solution that is better than those before it.
+pub type Improved<'a> = &'a mut dyn FnMut(&Checked) -> Result<()>;
 
 /// The variables behind the user's own, but for those that only hold the cost.
 pub fn decisions(model: &Model, problem: &Problem) -> Vec<Var> {
@@ -42,23 +52,19 @@ pub fn flat_values(problem: &Problem, cells: &[i64], strategy: &Strategy) -> Res
 
 impl<'a> Optimiser<'a> {
     pub fn new(model: &'a Model, strategy: &'a Strategy) -> Self {
-        Optimiser { model, strategy, best: None, seed: 0, effort: UNLIMITED }
+        Optimiser { model, strategy, seed: 0, effort: UNLIMITED }
     }
 
-    /// Gives `improved` each solution that is better than those before. Returns the problem narrowed to the optimal solutions.
-    pub fn run(&mut self, mut grounded: Problem, improved: &mut dyn FnMut(&Checked) -> Result<()>) -> Result<Problem> {
+    /// Improves on `best`, and returns the problem narrowed to the optimal solutions.
+    pub fn run(&self, mut grounded: Problem, best: &mut Best, improved: Improved) -> Result<Problem> {
         let objectives = &self.model.ranking.objectives;
-        let plain = |(cost, objective): (&Linear, &cmodel_model::typed::Objective)| {
-            objective.sign() * cost.bounds(&grounded.flat).0
-        };
-        self.strategy.published.notes().bounds = grounded.costs.iter().zip(objectives).map(plain).collect();
-        if let Some(start) = &self.best {
-            self.publish(start, 0);
-        }
+        let by_domains = |(cost, objective): (&Linear, &Objective)| objective.sign() * cost.bounds(&grounded.flat).0;
+        best.bounds = grounded.costs.iter().zip(objectives).map(by_domains).collect();
+        self.publish_bounds(best, 0);
         for (rank, objective) in objectives.iter().enumerate() {
-            self.settle(rank, grounded.clone(), improved)?;
+            self.settle(rank, grounded.clone(), best, improved)?;
             let cost = &grounded.costs[rank];
-            let optimum = self.best.as_ref().map(|best| objective.sign() * i128::from(best.scores[rank]));
+            let optimum = best.solution.as_ref().map(|best| objective.sign() * i128::from(best.scores[rank]));
             grounded = grounded.with(self.strategy.interrupt(), |builder| {
                 Ok(optimum.map_or(Formula::from(false), |at| builder.range(cost.clone(), at, at)))
             })?;
@@ -66,45 +72,36 @@ impl<'a> Optimiser<'a> {
         Ok(grounded)
     }
 
-    fn settle(
-        &mut self,
-        rank: usize,
-        grounded: Problem,
-        improved: &mut dyn FnMut(&Checked) -> Result<()>,
-    ) -> Result<()> {
+    fn settle(&self, rank: usize, grounded: Problem, best: &mut Best, improved: Improved) -> Result<()> {
         let strategy = self.strategy;
         let sign = self.model.ranking.objectives[rank].sign();
         let problem = presolved_for(grounded, strategy.takes_to_minimise(), strategy)?;
-        let start = self.best.as_ref().map(|best| flat_values(&problem, &best.cells, strategy)).transpose()?;
+        let start = best.solution.as_ref().map(|best| flat_values(&problem, &best.cells, strategy)).transpose()?;
         let mut verifier = Verifier::new(self.model, &problem);
         let cost = &problem.costs[rank];
         let aim = Aim { cost, decisions: &decisions(self.model, &problem), seed: self.seed, effort: self.effort };
         strategy.minimise(&problem.flat, aim, start.as_deref(), &mut |news| {
             match news {
-                News::Floor(floor) => strategy.published.notes().bounds[rank] = sign * floor,
+                News::Floor(bound) => best.bounds[rank] = sign * bound,
                 News::Better(values) => {
                     let better = verifier.checked(values)?;
                     if sign * i128::from(better.scores[rank]) != cost.value(values) {
                         return Err(Stop::Internal("the checker disagrees about the objective".into()));
                     }
-                    self.publish(&better, rank);
-                    return improved(self.best.insert(better));
+                    strategy.publisher.best(better.found());
+                    improved(best.solution.insert(better))?;
                 }
             }
-            for best in self.best.iter() {
-                self.describe(best, rank);
-            }
+            self.publish_bounds(best, rank);
             Ok(())
         })
     }
 
-    fn publish(&self, best: &Checked, rank: usize) {
-        self.strategy.published.notes().incumbent = Some(best.incumbent());
-        self.describe(best, rank);
-    }
-
-    fn describe(&self, best: &Checked, rank: usize) {
-        let bound = self.strategy.published.notes().bounds[rank];
-        self.strategy.progress().doing(Activity::BestSolution { scores: best.scores[..=rank].to_vec(), bound });
+    fn publish_bounds(&self, best: &Best, rank: usize) {
+        self.strategy.publisher.bounds(&best.bounds);
+        if let Some(solution) = &best.solution {
+            let scores = solution.scores[..=rank].to_vec();
+            self.strategy.progress().doing(Activity::BestSolution { scores, bound: best.bounds[rank] });
+        }
     }
 }

@@ -1,11 +1,9 @@
 //! `--shard`: a part of the solutions, picked by the first few shown values alone, so every back end agrees on it.
 
-use crate::question::Shard;
-use cmodel_encode::flat::Formula;
-use cmodel_encode::flat::Linear;
+use cmodel_encode::flat::{Formula, Linear};
 use cmodel_encode::ground::Problem;
-use cmodel_work::Interrupt;
-use cmodel_work::Result;
+use cmodel_results::Shard;
+use cmodel_work::{Interrupt, Result};
 
 /// With this many combinations of values for each shard, the shards come out about even.
 const COMBINATIONS: u128 = 32;

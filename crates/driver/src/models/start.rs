@@ -1,6 +1,6 @@
 //! Where a search starts: from the user's answer, or from values that a seed picks.
 
-use super::optimum::{Optimiser, decisions, flat_values};
+use super::optimum::{Best, Optimiser, decisions, flat_values};
 use super::{Checked, Verifier, any_solution, pinned, presolved_for};
 use crate::auto::Strategy;
 use cmodel_encode::flat::{Linear, Lit};
@@ -26,10 +26,11 @@ pub fn completed(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -> R
     if model.ranking.is_empty() {
         return any_solution(model, shown, strategy);
     }
-    let mut optimiser = Optimiser { effort: strategy.effort_to_complete(), ..Optimiser::new(model, strategy) };
-    match optimiser.run(pinned(ground(model, strategy.interrupt())?, shown, strategy)?, &mut |_| Ok(())) {
-        Err(stop) if optimiser.best.is_none() || !stop.is_unknown() => Err(stop),
-        _ => Ok(optimiser.best),
+    let optimiser = Optimiser { effort: strategy.effort_to_complete(), ..Optimiser::new(model, strategy) };
+    let mut best = Best::default();
+    match optimiser.run(pinned(ground(model, strategy.interrupt())?, shown, strategy)?, &mut best, &mut |_| Ok(())) {
+        Err(stop) if best.solution.is_none() || !stop.is_unknown() => Err(stop),
+        _ => Ok(best.solution),
     }
 }
 

@@ -1,10 +1,10 @@
 //! Checks solutions of the flat model against the typed one.
 
-use crate::incumbent::Incumbent;
 use crate::search::cubes::Digest;
 use cmodel_encode::ground::Problem;
 use cmodel_model::check::{Fault, ModelChecker};
 use cmodel_model::typed::Model;
+use cmodel_results::Found;
 use cmodel_work::{Result, Stop};
 
 /// An assignment that has passed the checker.
@@ -19,8 +19,8 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn incumbent(&self) -> Incumbent {
-        Incumbent::Values { shown: self.shown.clone(), scores: self.scores.clone(), broken: self.broken.clone() }
+    pub fn found(&self) -> Found<'_> {
+        Found::Values { shown: &self.shown, scores: &self.scores, broken: Some(&self.broken) }
     }
 
     /// `None` if these cells are no solution of this model.

@@ -3,13 +3,12 @@
 use super::{Plans, plain, verify};
 use crate::auto::Strategy;
 use crate::auto::challengers::FOR_PLANS;
-use crate::question::{Pick, Selection};
 use crate::review::{Objection, review};
 use crate::run::Run;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::Plan;
-use cmodel_work::{ENOUGH, GO_ON, Reasoner, Result, declined};
-use cmodel_work::{Subject, Witness};
+use cmodel_results::{Pick, Selection};
+use cmodel_work::{ENOUGH, GO_ON, Reasoner, Result, Subject, Witness, declined};
 
 fn witness(trace: &Trace) -> Witness {
     Witness::Steps(trace.steps.iter().map(|step| (step.action, step.choices.clone())).collect())

@@ -4,9 +4,9 @@
 //! anyway: cutting a loop out makes a plan shorter and cheaper, and keeps it within an upper bound on its steps.
 
 use super::graph::Graph;
-use crate::question::{Pick, Selection};
 use cmodel_count::Distribution;
 use cmodel_model::typed::{Plan, Step};
+use cmodel_results::{Pick, Selection};
 use cmodel_work::{Result, Stop, declined};
 use num_bigint::BigUint;
 use num_traits::Zero;

@@ -1,7 +1,7 @@
 //! Walks the plans that visit no state twice, depth first, never going where the goal is too far away.
 
 use super::graph::{FAR, Frontier, Graph};
-use crate::question::{Pick, Selection, Shard};
+use cmodel_results::{Pick, Selection, Shard};
 use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Ticks, UNLIMITED, proceed};
 use std::cell::Cell;
 

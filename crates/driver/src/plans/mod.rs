@@ -21,7 +21,6 @@ mod trail;
 pub mod tree;
 mod unrolled;
 
-use crate::question::{Pick, Selection};
 use crate::run::Run;
 use crate::search::cubes::whole;
 use cmodel_count::Distribution;
@@ -29,35 +28,14 @@ use cmodel_encode::flat::Flat;
 use cmodel_encode::ground::Unrolling;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::{Plan, Step};
-use cmodel_work::Usage;
+use cmodel_results::{Pick, PlanMeasure, Selection};
 use cmodel_work::random::Random;
-use cmodel_work::{Flow, GO_ON, Reasoner, Result, Sink, Stop, UNLIMITED, declined, proceed};
+use cmodel_work::{Flow, GO_ON, Reasoner, Result, Sink, Stop, UNLIMITED, Usage, declined, proceed};
 use graph::Graph;
 use layers::Layers;
 use num_bigint::BigUint;
 use num_traits::Zero;
 use unrolled::Planner;
-
-/// What plans can be counted by.
-#[derive(Clone, Copy, PartialEq)]
-pub enum PlanMeasure {
-    Steps,
-    Cost,
-}
-
-impl PlanMeasure {
-    pub fn named(name: &str) -> Result<PlanMeasure> {
-        match name.trim().to_lowercase().as_str() {
-            "steps" => Ok(PlanMeasure::Steps),
-            "cost" => Ok(PlanMeasure::Cost),
-            _ => declined(Usage::PlanMeasure),
-        }
-    }
-
-    fn of(self, steps: usize, cost: i128) -> i128 {
-        if self == PlanMeasure::Steps { steps as i128 } else { cost }
-    }
-}
 
 /// The set of plans that a command ranges over.
 pub struct Plans<'a> {

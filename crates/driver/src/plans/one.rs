@@ -5,10 +5,9 @@ use super::any::any_plan;
 use super::graph::Frontier;
 use super::unrolled::{Best, Planner};
 use super::{Plans, layers, verify};
-use crate::incumbent::Incumbent;
-use crate::question::{Pick, Selection};
 use cmodel_model::check::Trace;
 use cmodel_model::typed::Step;
+use cmodel_results::{Found, Pick, Selection};
 use cmodel_work::progress::Activity;
 use cmodel_work::{ENOUGH, Result, Stop, Ticks, UNLIMITED, attempt};
 
@@ -52,7 +51,7 @@ impl Plans<'_> {
 
     fn keep(&mut self, steps: &[Step], best: &mut Option<Trace>) -> Result<()> {
         let trace = verify(&mut self.checker, self.selection, steps)?;
-        self.run.strategy.published.notes().incumbent = Some(Incumbent::Plan(trace.clone()));
+        self.run.strategy.publisher.best(Found::Plan(&trace));
         *best = Some(trace);
         Ok(())
     }

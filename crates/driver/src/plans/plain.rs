@@ -1,10 +1,10 @@
 //! The best plan by Dijkstra's algorithm, with nothing but the checker to say what a step does. It is slow, and serves
 //! as a second opinion on the grounding, the bounds and the encodings that the other searches use.
 
-use crate::question::{Pick, Selection};
 use cmodel_model::check::PlanChecker;
 use cmodel_model::domain::Domain;
 use cmodel_model::typed::{Plan, Step};
+use cmodel_results::{Pick, Selection};
 use cmodel_work::{Context, Result, Stop, Ticks, declined};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;

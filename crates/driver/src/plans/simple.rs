@@ -3,9 +3,9 @@
 use super::components::{Components, TOO_WIDE};
 use super::graph::Graph;
 use super::{PlanMeasure, loop_free};
-use crate::question::{Pick, Selection, Shard};
 use cmodel_count::Distribution;
 use cmodel_model::typed::Step;
+use cmodel_results::{Pick, Selection, Shard};
 use cmodel_work::random::Random;
 use cmodel_work::{Flow, GO_ON, Result, Sink, Ticks, UNLIMITED, attempt, proceed};
 use num_bigint::BigUint;

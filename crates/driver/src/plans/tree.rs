@@ -1,36 +1,16 @@
 //! The tree of plans: the states in rows by their distance from the start, laid out for drawing.
 
 use super::graph::{Frontier, Graph};
-use crate::question::Selection;
 use crate::run::Run;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::Plan;
-use cmodel_work::Usage;
-use cmodel_work::{Result, declined};
+use cmodel_results::Selection;
+use cmodel_results::tree::{Node, Tree};
+use cmodel_work::{Result, Usage, declined};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 const MOST_STATES: usize = 600;
-
-pub struct Node {
-    pub state: Vec<i64>,
-    pub row: usize,
-    /// From the middle of the row, in widths of a node.
-    pub offset: f64,
-    pub is_goal: bool,
-    pub is_on_plan: bool,
-    /// Whether no plan at all passes it. Where only some plans are drawn, that is not known.
-    pub is_dead_end: bool,
-    /// Whether plans leave it for different states, and reach it from different states.
-    pub parts: bool,
-    pub meets: bool,
-}
-
-pub struct Tree {
-    pub nodes: Vec<Node>,
-    /// From, to, and whether a plan takes this step.
-    pub links: Vec<(usize, usize, bool)>,
-}
 
 /// The steps that some plans take, as pairs of states.
 #[derive(Default)]

@@ -4,12 +4,12 @@
 //! ceiling on the cost, no more that are cheap enough.
 
 use crate::auto::Strategy;
-use crate::question::{Pick, Selection};
 use crate::search::bisection::{Gap, Reply, bisect};
 use cmodel_encode::flat::{Flat, Lit, UNBOUNDED};
 use cmodel_encode::ground::{Unrolling, UnrollingOptions};
 use cmodel_encode::presolve::narrowed;
 use cmodel_model::typed::{Plan, Step};
+use cmodel_results::{Pick, Selection};
 use cmodel_solve::{Solver, Verdict};
 use cmodel_work::progress::Proved;
 use cmodel_work::{Flow, GO_ON, Result, Stop, Ticks, proceed};

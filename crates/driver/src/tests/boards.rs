@@ -2,9 +2,9 @@
 
 use super::{asking, assignments, model_runs, on, read, seeds, solutions};
 use crate::backend::Backend;
-use crate::question::{Amount, Question};
 use crate::run::Run;
 use crate::solving::count;
+use cmodel_results::{Amount, Question};
 use fastrand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -3,9 +3,9 @@
 
 use super::{diagram_runs, on, read, read_by, seeds, solutions};
 use crate::backend::Backend;
-use crate::question::Amount;
 use crate::solving::{count, count_by_measure, shares};
 use cmodel_count::{Distribution, Preference};
+use cmodel_results::Amount;
 use fastrand::Rng;
 use std::collections::BTreeSet;
 
@@ -132,7 +132,7 @@ fn every_method_agrees_with_a_checked_listing() {
         for (number, run) in (0..).zip(runs) {
             let context = format!("seed {seed}, {:?}, {:?}\n{text}", run.strategy.backend, run.strategy.preference);
             assert_eq!(count(&puzzle, &run), Ok(listed.len().into()), "{context}");
-            assert_eq!(count_by_measure(&by_sum, &run).unwrap().1, sums, "{context}");
+            assert_eq!(count_by_measure(&by_sum, &run).unwrap().counts, sums.0, "{context}");
             // The other questions take turns with the methods.
             if (number + seed / 5) % 4 != 0 {
                 continue;
@@ -140,8 +140,8 @@ fn every_method_agrees_with_a_checked_listing() {
             let mut found = solutions(&puzzle, &run, Amount::All).unwrap();
             found.sort();
             assert!(found == listed, "{context}");
-            for (at, counts) in shares(&puzzle, &run).unwrap().of_views.into_iter().enumerate() {
-                assert_eq!(counts, tally(listed.iter().map(|values| values[at])), "cell {at}, {context}");
+            for (at, counts) in shares(&puzzle, &run).unwrap().of_values.into_iter().enumerate() {
+                assert_eq!(counts, tally(listed.iter().map(|values| values[at])).0, "cell {at}, {context}");
             }
             let best = solutions(&greatest, &run, Amount::One).unwrap().pop();
             assert_eq!(

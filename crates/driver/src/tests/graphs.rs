@@ -2,7 +2,6 @@
 
 use super::{assignments, diagram_runs, model_runs, on, read, seeds, solutions};
 use crate::backend::Backend;
-use crate::question::Amount;
 use crate::search::cubes::whole;
 use crate::solving::count;
 use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
@@ -10,6 +9,7 @@ use cmodel_encode::ground::ground;
 use cmodel_encode::presolve::tighten;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::Body;
+use cmodel_results::Amount;
 use fastrand::Rng;
 use num_bigint::BigUint;
 use std::collections::BTreeSet;

@@ -13,14 +13,12 @@ mod syntax;
 
 use crate::auto::Strategy;
 use crate::backend::Backend;
-use crate::outcome::Found;
-use crate::question::Amount;
-use crate::question::Question;
 use crate::run::Run;
 use crate::solving::solve;
 use cmodel_count::Preference;
 use cmodel_encode::cnf::{Forced, IntegerEncoding, SumEncoding};
 use cmodel_model::{Input, Puzzle, ReadError};
+use cmodel_results::{Amount, Found, Question};
 use cmodel_work::{GO_ON, Stop};
 
 fn seeds(quick: u64) -> std::ops::Range<u64> {
@@ -94,7 +92,7 @@ fn diagram_runs(seed: u64) -> [Run; 4] {
 fn solutions(puzzle: &Puzzle, run: &Run, amount: Amount) -> Result<Vec<Vec<i64>>, Stop> {
     let mut all = Vec::new();
     let outcome = solve(puzzle, run, amount, &mut |found| {
-        all.extend(if let Found::Values(values, _) = found { Some(values.to_vec()) } else { None });
+        all.extend(if let Found::Values { shown: values, .. } = found { Some(values.to_vec()) } else { None });
         GO_ON
     });
     outcome.stop.map_or(Ok(all), Err)

@@ -3,17 +3,16 @@
 use super::syntax::{Expression, Generator, Scope};
 use super::{assignments, model_runs, read, seeds, solutions};
 use crate::ambiguities::resolve;
-use crate::answer::{Answer, judge};
 use crate::backend::Backend;
-use crate::explain::{Reason, explain};
-use crate::insight::repair::{Repair, repair};
-use crate::insight::{self, hint::Hint};
-use crate::question::Amount;
-use crate::question::{Question, Shard};
+use crate::checking::judge;
+use crate::explain::explain;
+use crate::insight;
+use crate::insight::repair::repair;
 use crate::run::Run;
 use crate::solving::count;
 use cmodel_model::check::ModelChecker;
 use cmodel_model::typed::{Body, Model, Type};
+use cmodel_results::{Amount, Answer, Explanation, Hint, Question, Repair, Shard};
 use cmodel_work::Stop;
 use fastrand::Rng;
 use std::collections::BTreeSet;
@@ -263,7 +262,7 @@ fn each_conflict_is_unsatisfiable_and_minimal() {
         for run in model_runs(seed) {
             let conflict = match explain(&puzzle, &run) {
                 Err(Stop::Declined(_)) => continue,
-                Ok(Some((Reason::Model { conflict, .. }, None))) => conflict,
+                Ok(Some((Explanation::Model(conflict), None))) => conflict.constraints,
                 other => {
                     assert!(other.is_ok_and(|found| found.is_none()) && !sample.solutions().is_empty(), "seed {seed}");
                     continue;

@@ -4,7 +4,7 @@
 use super::{assignments, built, on, read, seeds};
 use crate::auto::{Aim, Method, News, Strategy};
 use crate::backend::Backend;
-use crate::models::{Checked, Optimiser, Verifier, presolved_for};
+use crate::models::{Best, Checked, Optimiser, Verifier, presolved_for};
 use cmodel_encode::ground::ground;
 use cmodel_model::check::ModelChecker;
 use cmodel_model::typed::{Body, Model};
@@ -156,9 +156,12 @@ fn every_engine_finds_the_optimum_and_no_floor_is_above_it() {
             assert_eq!((ended, found), (Ok(()), optimum.as_ref().map(|best| best[0])), "{context}");
             compared += 1;
             let worst = extremes.clone().map(|[_, worst]| worst);
-            let mut optimiser = Optimiser { best: worst, ..Optimiser::new(model, &strategy) };
-            if !matches!(optimiser.run(grounded, &mut |_| Ok(())), Err(Stop::Declined(_))) {
-                assert_eq!(optimiser.best.map(|best| best.scores), optimum, "from the worst, {context}");
+            let mut best = Best { solution: worst, bounds: Vec::new() };
+            if !matches!(
+                Optimiser::new(model, &strategy).run(grounded, &mut best, &mut |_| Ok(())),
+                Err(Stop::Declined(_))
+            ) {
+                assert_eq!(best.solution.map(|best| best.scores), optimum, "from the worst, {context}");
             }
         }
     }
@@ -174,10 +177,11 @@ fn large_neighbourhoods_lead_from_the_worst_solution_to_the_best() {
         let strategy = lane(Method::Neighbourhoods(0));
         let Body::Model(model) = &puzzle.body else { panic!() };
         let Some([best, worst]) = extremes(model) else { continue };
-        let mut optimiser = Optimiser { best: Some(worst), effort: 10_000_000, ..Optimiser::new(model, &strategy) };
-        optimiser.run(ground(model, strategy.interrupt()).unwrap(), &mut |_| Ok(())).unwrap();
+        let mut found = Best { solution: Some(worst), bounds: Vec::new() };
+        let optimiser = Optimiser { effort: 10_000_000, ..Optimiser::new(model, &strategy) };
+        optimiser.run(ground(model, strategy.interrupt()).unwrap(), &mut found, &mut |_| Ok(())).unwrap();
         tried += 1;
-        reached += usize::from(optimiser.best.is_some_and(|found| found.scores[0] == best.scores[0]));
+        reached += usize::from(found.solution.is_some_and(|found| found.scores[0] == best.scores[0]));
     }
     assert!(4 * reached > 3 * tried, "{reached} of {tried}");
 }
@@ -193,12 +197,12 @@ fn the_course_of_a_search_does_not_depend_on_the_threads() {
         let mut strategy = Strategy::default();
         let mut course = Vec::new();
         strategy.context.resources.jobs = jobs;
-        let mut optimiser = Optimiser { effort: 60_000_000, ..Optimiser::new(model, &strategy) };
+        let optimiser = Optimiser { effort: 60_000_000, ..Optimiser::new(model, &strategy) };
         let mut note = |better: &Checked| {
             course.push(better.cells.clone());
             Ok(())
         };
-        optimiser.run(ground(model, strategy.interrupt()).unwrap(), &mut note).unwrap();
+        optimiser.run(ground(model, strategy.interrupt()).unwrap(), &mut Best::default(), &mut note).unwrap();
         course
     };
     assert!(course(1).len() > 1);

@@ -4,9 +4,9 @@ use super::{assignments, model_runs, on, read, seeds, solutions};
 use crate::backend::Backend;
 use crate::insight::generate::{Generated, generate};
 use crate::models::ExactCover;
-use crate::question::Amount;
 use crate::solving::count;
 use cmodel_model::typed::Body;
+use cmodel_results::Amount;
 use fastrand::Rng;
 use std::collections::BTreeSet;
 

@@ -4,15 +4,13 @@ use super::syntax::{Generator, Scope};
 use super::{asking, assignments, built, read, seeds};
 use crate::ambiguities::resolve;
 use crate::backend::Backend;
-use crate::insight::hint::{Hint, hint};
-use crate::outcome::Found;
-use crate::plans::PlanMeasure;
-use crate::question::{Amount, Pick, Question, Selection, Shard};
+use crate::insight::hint::hint;
 use crate::run::Run;
 use crate::solving::{count, count_plans_by, solve};
 use cmodel_count::Distribution;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Body, Step};
+use cmodel_results::{Amount, Found, Hint, Pick, PlanMeasure, Question, Selection, Shard};
 use cmodel_work::GO_ON;
 use fastrand::Rng;
 
@@ -325,7 +323,7 @@ fn the_methods_for_large_plans_agree_with_brute_force() {
                         1u8.into(),
                     )
                 }
-                assert_eq!(count_plans_by(&puzzle, plan, measure, &run), Ok(counts), "{context}");
+                assert_eq!(count_plans_by(&puzzle, plan, measure, &run).unwrap().counts, counts.0, "{context}");
             }
             let draws = 40 * expected.len().clamp(1, 8);
             let drawn = found(&puzzle, &run, Amount::Random { draws: draws as u64, seed });

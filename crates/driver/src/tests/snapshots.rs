@@ -3,9 +3,8 @@
 use super::asking;
 use crate::backend::Backend;
 use crate::export::{Target, encode};
-use crate::question::Question;
-use crate::question::Selection;
 use cmodel_model::Input;
+use cmodel_results::{Question, Selection};
 
 fn root() -> std::path::PathBuf {
     std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")

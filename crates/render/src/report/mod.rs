@@ -1,0 +1,17 @@
+//! Results in the words, JSON and pictures that people get.
+
+pub mod counts;
+pub mod csv;
+pub mod explanation;
+mod flaws;
+pub mod hint;
+mod instances;
+pub mod pictures;
+mod plan;
+pub mod progress;
+pub mod rules;
+mod scores;
+pub mod solution;
+pub mod stop;
+pub mod verdict;
+pub mod wishes;

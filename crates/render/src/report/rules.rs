@@ -1,0 +1,111 @@
+//! The user's rules, with their places, as `check` and `explain` cite them.
+
+use super::flaws;
+use super::instances::folded;
+use crate::draw::text::{BOLD, DIM, Style};
+use crate::kinds::kind;
+use cmodel_model::Puzzle;
+use cmodel_model::diagnostic::printable;
+use cmodel_model::typed::{Constraint, Rule};
+use cmodel_results::Judgement;
+use serde_json::{Value, json};
+
+/// Text has no more lines than this for instances, and counts the rest.
+const MOST_CITED: usize = 100;
+/// More instances of one rule than this are folded into ranges.
+const MOST_UNFOLDED: usize = 10;
+
+pub fn text(puzzle: &Puzzle, style: Style, rule: &Rule, instance: &str) -> String {
+    let place = puzzle.sources.place(rule.span);
+    let place = style.paint(&printable(&format!("{}:{}:{}", place.file, place.line, place.column)), DIM);
+    let instance = if instance.is_empty() { String::new() } else { format!(", {instance}") };
+    match &rule.name {
+        Some(name) => format!(
+            "  {place}  {}: {}\n",
+            style.paint(&printable(&format!("{name}{instance}")), BOLD),
+            printable(&rule.text)
+        ),
+        None => format!("  {place}  {}\n", printable(&format!("{}{instance}", rule.text))),
+    }
+}
+
+/// In the order of the file. Several instances of one rule follow it, a line each unless they are many.
+pub fn all_text<'a>(puzzle: &Puzzle, style: Style, constraints: impl IntoIterator<Item = &'a Constraint>) -> String {
+    with_remarks(puzzle, style, constraints.into_iter().map(|constraint| (constraint, String::new())))
+}
+
+/// The same, with some words after each instance.
+pub fn with_remarks<'a>(
+    puzzle: &Puzzle,
+    style: Style,
+    constraints: impl Iterator<Item = (&'a Constraint, String)>,
+) -> String {
+    let mut all: Vec<(&Constraint, String)> = constraints.collect();
+    all.sort_by_key(|cited| cited.0.rule.span.start);
+    let mut lines = String::new();
+    let mut room = MOST_CITED;
+    let mut left_out = 0;
+    for same in all.chunk_by(|a, b| a.0.rule == b.0.rule) {
+        if let Some(ranges) = as_ranges(same).filter(|ranges| ranges.len() <= room) {
+            room -= ranges.len();
+            lines += &text(puzzle, style, &same[0].0.rule, "");
+            let lead = lead(&same[0].0.rule);
+            lines.extend(ranges.iter().map(|range| format!("      {}\n", printable(&format!("{lead}{range}")))));
+            continue;
+        }
+        let (same, past_limit) = same.split_at(same.len().min(room));
+        room -= same.len();
+        left_out += past_limit.len();
+        if same.is_empty() {
+            continue;
+        }
+        if let [(only, remark)] = same {
+            lines += &format!("{}{remark}\n", text(puzzle, style, &only.rule, &only.instance).trim_end_matches('\n'));
+            continue;
+        }
+        lines += &text(puzzle, style, &same[0].0.rule, "");
+        let name = lead(&same[0].0.rule);
+        let instances = same.iter().filter(|one| !one.0.instance.is_empty());
+        lines.extend(
+            instances.map(|(one, remark)| format!("      {}{remark}\n", printable(&format!("{name}{}", one.instance)))),
+        );
+    }
+    match left_out {
+        0 => lines,
+        more => format!("{lines}  and {more} more, which the JSON output lists\n"),
+    }
+}
+
+/// What stands before an instance on its own line.
+fn lead(rule: &Rule) -> String {
+    rule.name.as_ref().map_or("for ".to_owned(), |name| format!("{name}, "))
+}
+
+fn as_ranges(same: &[(&Constraint, String)]) -> Option<Vec<String>> {
+    if same.len() <= MOST_UNFOLDED || same.iter().any(|(_, remark)| !remark.is_empty()) {
+        return None;
+    }
+    folded(&same.iter().map(|(constraint, _)| constraint.instance.as_str()).collect::<Vec<_>>())
+}
+
+pub fn json(puzzle: &Puzzle, rule: &Rule, instance: &str) -> Value {
+    let place = puzzle.sources.place(rule.span);
+    let rule_name = rule.name.as_ref().unwrap_or(&rule.text);
+    let name = if instance.is_empty() { rule_name.clone() } else { format!("{rule_name}, {instance}") };
+    json!({"name": name, "line": place.line, "text": rule.text, "column": place.column, "rule": rule.name, "instance": instance})
+}
+
+pub fn judgement_text(puzzle: &Puzzle, style: Style, judgement: &Judgement) -> String {
+    let remarks = flaws::remarks(puzzle, judgement);
+    let has_remarks = !remarks.is_empty();
+    let is_said = |broken: &Constraint| has_remarks && kind(puzzle).is_remarked_on(&broken.rule);
+    let remarks: String = remarks.iter().map(|remark| printable(remark) + "\n").collect();
+    let lead = if remarks.is_empty() { "It breaks:\n" } else { "" };
+    remarks + lead + &all_text(puzzle, style, judgement.broken.iter().filter(|broken| !is_said(broken)))
+}
+
+pub fn judgement_json(puzzle: &Puzzle, judgement: &Judgement) -> Value {
+    let broken: Vec<Value> =
+        judgement.broken.iter().map(|broken| json(puzzle, &broken.rule, &broken.instance)).collect();
+    json!({"remarks": flaws::remarks(puzzle, judgement), "broken": broken, "step": judgement.step()})
+}
