@@ -31,6 +31,11 @@ const WALKED_LITERALS_PER_TICK: Ticks = 4;
 const LONGEST_STREAK: u32 = 100_000;
 /// A streak up to this length is left to end by itself, whatever the allowance.
 const SHORT_STREAK: u32 = 1000;
+/// Huub checks a full assignment by trying each open integer at its lower bound. Bounds can creep in that way too,
+/// by one value for each rejected assignment.
+const MOST_REJECTIONS_IN_A_ROW: u32 = 5000;
+
+const CREPT: &str = "bounds crept through a wide domain in tiny steps";
 
 #[derive(Debug, Default)]
 pub struct Controls {
@@ -159,6 +164,7 @@ impl ExternalPropagation for Sat {
             last_var,
             streak: 0,
             lazy_literals: 0,
+            rejections: 0,
             has_ended: false,
             root: Root::default(),
         })));
@@ -194,6 +200,8 @@ struct Metered<P> {
     streak: u32,
     /// How many literals have been made for propagations in all.
     lazy_literals: Ticks,
+    /// How many full assignments Huub has rejected since it last accepted one.
+    rejections: u32,
     has_ended: bool,
     root: Root,
 }
@@ -230,7 +238,18 @@ impl<P: Propagator> Propagator for Metered<P> {
     }
 
     fn check_solution(&mut self, actions: &mut dyn SolvingActions, model: &dyn Valuation) -> bool {
-        self.call(|engine| engine.check_solution(actions, model)).unwrap_or(false)
+        let is_accepted = self.call(|engine| engine.check_solution(actions, model)).unwrap_or(false);
+        if is_accepted {
+            self.rejections = 0;
+            return true;
+        }
+        // Each rejection makes a literal, and each check reads all literals.
+        self.rejections += 1;
+        self.controls.charge(TICKS_PER_ASSIGNMENT * Ticks::from(self.rejections));
+        if self.rejections > MOST_REJECTIONS_IN_A_ROW {
+            self.controls.spoilt.set(Some(CREPT));
+        }
+        false
     }
 
     fn decide(&mut self, actions: &mut dyn SolvingActions) -> SearchDecision {
@@ -262,7 +281,7 @@ impl<P: Propagator> Propagator for Metered<P> {
     fn add_external_clause(&mut self, actions: &mut dyn SolvingActions) -> Option<(Vec<Lit>, ClausePersistence)> {
         let is_past_hard_limit = self.controls.hard_limit.get().is_some_and(|limit| self.controls.spent.get() > limit);
         if self.streak > LONGEST_STREAK || self.streak > SHORT_STREAK && is_past_hard_limit {
-            self.controls.spoilt.set(Some("bounds crept through a wide domain in tiny steps"));
+            self.controls.spoilt.set(Some(CREPT));
         }
         let Some(offered) = self.call(|engine| engine.add_external_clause(actions)) else {
             return (!std::mem::replace(&mut self.has_ended, true))

@@ -161,6 +161,16 @@ fn nothing_that_a_solver_learns_excludes_a_solution() {
     assert!(Engine::ALL.into_iter().zip(answered).all(|(engine, count)| count > 0 || !is_built(engine)));
 }
 
+/// In this case Huub rejects one full assignment after another, and each moves a bound by one value.
+#[cfg(feature = "huub")]
+#[test]
+fn rejected_assignments_count_as_effort() {
+    let seed = 2260;
+    let case = Case::new(seed, disguise(seed));
+    let asked = question(&case, &case.presolved(Engine::Huub.takes()), Engine::Huub, seed);
+    assert!(attempt(asked).is_ok(), "{}", case.label);
+}
+
 /// The planted solution as values of the flat model, which shows that presolve has kept it.
 fn planted_values(case: &Case, problem: &Problem) -> Vec<i64> {
     let values = Strategy::default().completed(&problem.flat, &case.pins(problem)).unwrap();
