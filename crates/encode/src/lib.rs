@@ -7,6 +7,7 @@ pub mod cnf;
 pub mod export;
 pub mod flat;
 pub mod ground;
+pub mod linearise;
 pub mod presolve;
 pub mod smt;
 

@@ -1,44 +1,34 @@
 //! The flat model as an integer linear program, which LP and OPB both print.
 //!
 //! A variable that is tested for single values gets a 0-1 column for each value but one, so a model of choices
-//! becomes the textbook 0-1 model. Guards become big-M terms.
+//! becomes the textbook 0-1 model. Conditions become big-M terms. [`crate::linearise`] has what this shares with
+//! the linear relaxation, and says why the rest differs.
 
 use super::Export;
 use crate::flat::{Constraint, Flat, Linear, Lit, Relation, Term, UNBOUNDED, Var, supports};
+use crate::linearise::{Affine, Layout, VarColumns, sides};
 use crate::{Result, limits};
 use cmodel_work::Refusal;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 
+/// A variable with more values than this is one integer column, however it is used.
 const MOST_ONE_HOT: u128 = 1024;
+/// A factor this large counts as an overflow, so that sums of factors still fit 128 bits.
+const FACTOR_LIMIT: u128 = 1 << 100;
 
 pub struct Column {
-    /// What it stands for, if it is one of the user's variables or values.
+    /// The user's variable or value that the column stands for, if any.
     pub meaning: Option<String>,
-    /// It ranges from 0 to this.
+    /// The column ranges from 0 to this.
     pub most: i128,
-}
-
-/// A constant plus columns, each times its weight.
-#[derive(Clone, Default)]
-pub struct Affine {
-    pub constant: i128,
-    pub weights: BTreeMap<usize, i128>,
 }
 
 /// `lo <= sum <= hi`, with `None` for a bound that does not bind.
 pub struct Row {
-    pub weights: Vec<(usize, i128)>,
+    pub terms: Vec<(usize, i128)>,
     pub lo: Option<i128>,
     pub hi: Option<i128>,
     pub origin: Option<u32>,
-}
-
-enum Spelling {
-    /// The column of each value above the least.
-    OneHot(Vec<(i64, usize)>),
-    /// A column for the distance above the least value.
-    Offset(usize),
 }
 
 pub struct Program<'a> {
@@ -48,32 +38,28 @@ pub struct Program<'a> {
     /// The largest coefficient that switches a row off, and that row's origin.
     pub big_m: (i128, Option<u32>),
     flat: &'a Flat,
-    spellings: Vec<Spelling>,
+    vars: Vec<VarColumns>,
+    /// For an integer column's variable and a bound: the 0-1 column that says it is above the bound.
     thresholds: FxHashMap<(Var, i64), usize>,
+    /// The origin of the rows that are added next.
     origin: Option<u32>,
+    /// The number of columns, rows and terms so far.
     size: usize,
     overflowed: bool,
-}
-
-impl Affine {
-    fn of(constant: i128, weights: impl IntoIterator<Item = (usize, i128)>) -> Affine {
-        Affine { constant, weights: weights.into_iter().collect() }
-    }
 }
 
 impl<'a> Program<'a> {
     pub fn new(export: &Export<'a>) -> Result<Program<'a>> {
         let flat = export.flat;
         let name = export.names();
-        let (columns, rows, cost, spellings, thresholds) = Default::default();
         let mut program = Program {
-            columns,
-            rows,
-            cost,
+            columns: Vec::new(),
+            rows: Vec::new(),
+            cost: Affine::default(),
             big_m: (0, None),
             flat,
-            spellings,
-            thresholds,
+            vars: Vec::new(),
+            thresholds: FxHashMap::default(),
             origin: None,
             size: 0,
             overflowed: false,
@@ -90,8 +76,10 @@ impl<'a> Program<'a> {
         }
         if let Some((cost, _)) = export.cost {
             program.cost = program.sum(&cost.terms, cost.constant);
+            program.cost.merge();
         }
-        program.check(export).map(|()| program)
+        program.check(export)?;
+        Ok(program)
     }
 
     fn check(&self, export: &Export) -> Result<()> {
@@ -116,14 +104,17 @@ impl<'a> Program<'a> {
     fn declare(&mut self, var: Var, name: &str, tested: bool) {
         let domain = self.flat.domain(var);
         let meaning = |suffix: String| (!name.starts_with('$')).then(|| format!("{name}{suffix}"));
+        let first = self.columns.len();
         if domain.size() <= 2 || domain.size() <= MOST_ONE_HOT && (tested || domain.intervals().len() > 1) {
-            let columns: Vec<_> =
-                domain.values().skip(1).map(|value| (value, self.column(meaning(format!("={value}")), 1))).collect();
-            self.row(Affine::of(0, columns.iter().map(|&(_, column)| (column, 1))), 0, 1, &Affine::default());
-            return self.spellings.push(Spelling::OneHot(columns));
+            self.vars.push(VarColumns::new(Layout::AllButLeast, domain, first));
+            let mut taken = Affine::default();
+            for value in domain.values().skip(1) {
+                taken.terms.push((self.column(meaning(format!("={value}")), 1), 1));
+            }
+            return self.row(taken, 0, 1, &Affine::default());
         }
-        let column = self.column(meaning(String::new()), i128::from(domain.hi()) - i128::from(domain.lo()));
-        self.spellings.push(Spelling::Offset(column));
+        self.vars.push(VarColumns::new(Layout::Integer { origin: domain.lo() }, domain, first));
+        self.column(meaning(String::new()), i128::from(domain.hi()) - i128::from(domain.lo()));
         for gap in domain.intervals().windows(2) {
             let mut inside = self.above(var, gap[0].1);
             let beyond = self.above(var, gap[1].0 - 1);
@@ -132,105 +123,111 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Adds `factor * part` to `total`, or notes an overflow.
     fn add(&mut self, total: &mut Affine, factor: i128, part: &Affine) {
-        let mut scaled = |weight: i128| {
-            let product = weight.checked_mul(factor).filter(|product| product.abs() < 1 << 100);
-            self.overflowed |= product.is_none();
-            product.unwrap_or(0)
-        };
-        total.constant += scaled(part.constant);
-        for (&column, &weight) in part.weights.iter() {
-            *total.weights.entry(column).or_default() += scaled(weight);
+        let fits = |number: i128| number.saturating_mul(factor).unsigned_abs() < FACTOR_LIMIT;
+        if fits(part.constant) && part.terms.iter().all(|term| fits(term.1)) {
+            total.add(factor, part);
+        } else {
+            self.overflowed = true;
         }
     }
 
-    /// Requires `lo <= sum <= hi` where `guard_count` is 0. Elsewhere `guard_count` is at least 1.
-    fn row(&mut self, sum: Affine, lo: i128, hi: i128, guard_count: &Affine) {
-        let extreme = |pick: fn(i128, i128) -> i128| {
-            sum.weights.iter().try_fold(sum.constant, |total, (&column, &weight)| {
-                total.checked_add(pick(0, weight.checked_mul(self.columns[column].most)?))
-            })
-        };
-        let (Some(least), Some(most)) = (extreme(i128::min), extreme(i128::max)) else {
+    /// The least and greatest value of a merged sum, from the bounds of its columns alone. `None` on overflow.
+    fn bounds(&self, sum: &Affine) -> Option<(i128, i128)> {
+        let mut least = sum.constant;
+        let mut most = sum.constant;
+        for &(column, factor) in &sum.terms {
+            let extreme = factor.checked_mul(self.columns[column].most)?;
+            least = least.checked_add(extreme.min(0))?;
+            most = most.checked_add(extreme.max(0))?;
+        }
+        Some((least, most))
+    }
+
+    /// Requires `lo <= sum <= hi` where `escapes` is 0. Elsewhere `escapes` is at least 1.
+    fn row(&mut self, mut sum: Affine, lo: i128, hi: i128, escapes: &Affine) {
+        sum.merge();
+        let Some(bounds) = self.bounds(&sum) else {
             self.overflowed = true;
             return;
         };
-        let lo = (lo > least).then_some(lo);
-        let hi = (hi < most).then_some(hi);
-        let sides = if guard_count.weights.is_empty() && guard_count.constant == 0 {
-            vec![(0, lo, hi)]
-        } else {
-            vec![(lo.map_or(0, |lo| lo - least), lo, None), (hi.map_or(0, |hi| hi - most), None, hi)]
-        };
-        for (big_m, lo, hi) in sides.into_iter().filter(|side| side.1.or(side.2).is_some()) {
-            self.big_m = self.big_m.max((big_m.abs(), self.origin));
-            let mut total = sum.clone();
-            self.add(&mut total, big_m, guard_count);
-            self.size += 1 + total.weights.len();
-            let [lo, hi] = [lo, hi].map(|bound| bound.map(|bound| bound - total.constant));
-            self.rows.push(Row {
-                weights: total.weights.into_iter().filter(|weight| weight.1 != 0).collect(),
-                lo,
-                hi,
-                origin: self.origin,
-            });
-        }
-    }
-
-    pub fn value(&self, var: Var) -> Affine {
-        let least = i128::from(self.flat.domain(var).lo());
-        match &self.spellings[var.index()] {
-            Spelling::OneHot(columns) => {
-                Affine::of(least, columns.iter().map(|&(value, column)| (column, i128::from(value) - least)))
+        let [lower, upper] = sides((lo, hi), bounds);
+        let lo = lower.map(|side| side.bound);
+        let hi = upper.map(|side| side.bound);
+        if *escapes == Affine::default() {
+            if lo.is_some() || hi.is_some() {
+                self.push_row(sum, lo, hi);
             }
-            Spelling::Offset(column) => Affine::of(least, [(*column, 1)]),
+            return;
+        }
+        for (side, lo, hi) in [(lower, lo, None), (upper, None, hi)] {
+            let Some(side) = side else { continue };
+            self.big_m = self.big_m.max((side.big_m.abs(), self.origin));
+            let mut total = sum.clone();
+            self.add(&mut total, side.big_m, escapes);
+            total.merge();
+            self.push_row(total, lo, hi);
         }
     }
 
-    /// Gives a variable that is spelt in many columns one more, for its distance above its least value.
+    fn push_row(&mut self, Affine { mut terms, constant }: Affine, lo: Option<i128>, hi: Option<i128>) {
+        self.size += 1 + terms.len();
+        terms.retain(|term| term.1 != 0);
+        let [lo, hi] = [lo, hi].map(|bound| bound.map(|bound| bound - constant));
+        self.rows.push(Row { terms, lo, hi, origin: self.origin });
+    }
+
+    /// A variable's value, with its columns in rising order.
+    pub fn value(&self, var: Var) -> Affine {
+        let mut value = Affine::default();
+        let is_linear = self.vars[var.index()].add_term(&Term { var, slope: 1, deltas: Vec::new() }, &mut value);
+        debug_assert!(is_linear);
+        value.merge();
+        value
+    }
+
+    /// Gives a variable that has many columns one more, for its distance above its least value.
     pub fn single_column(&mut self, var: Var, name: &str) -> Affine {
         let mut value = self.value(var);
         let domain = self.flat.domain(var);
         let least = i128::from(domain.lo());
         let column = self.column(Some(name.to_owned()), i128::from(domain.hi()) - least);
-        self.add(&mut value, -1, &Affine::of(0, [(column, 1)]));
+        self.add(&mut value, -1, &Affine::new(0, [(column, 1)]));
         self.origin = None;
         self.row(value, least, least, &Affine::default());
-        Affine::of(least, [(column, 1)])
+        Affine::new(least, [(column, 1)])
     }
 
-    /// 1 where an offset variable is above the bound, otherwise 0.
+    /// 1 where a variable with an integer column is above the bound, otherwise 0.
     fn above(&mut self, var: Var, bound: i64) -> Affine {
         if bound >= self.flat.domain(var).hi() {
             return Affine::default();
         }
         if !self.thresholds.contains_key(&(var, bound)) {
             let flag = self.column(None, 1);
-            self.row(self.value(var), -UNBOUNDED, bound.into(), &Affine::of(0, [(flag, 1)]));
-            self.row(self.value(var), i128::from(bound) + 1, UNBOUNDED, &Affine::of(1, [(flag, -1)]));
+            self.row(self.value(var), -UNBOUNDED, bound.into(), &Affine::new(0, [(flag, 1)]));
+            self.row(self.value(var), i128::from(bound) + 1, UNBOUNDED, &Affine::new(1, [(flag, -1)]));
             self.thresholds.insert((var, bound), flag);
         }
-        Affine::of(0, [(self.thresholds[&(var, bound)], 1)])
+        Affine::new(0, [(self.thresholds[&(var, bound)], 1)])
     }
 
     /// Adds `factor` where the literal holds.
     fn add_literal(&mut self, total: &mut Affine, factor: i128, lit: &Lit) {
-        let domain = self.flat.domain(lit.var);
-        let base = i128::from(lit.values.contains(domain.lo()));
-        self.add(total, factor, &Affine::of(base, []));
-        if let Spelling::OneHot(columns) = &self.spellings[lit.var.index()] {
-            let changes =
-                columns.iter().map(|&(value, column)| (column, i128::from(lit.values.contains(value)) - base));
-            return self.add(total, factor, &Affine::of(0, changes.filter(|change| change.1 != 0)));
+        if let Some(truth) = self.vars[lit.var.index()].literal(lit) {
+            return self.add(total, factor, &truth);
         }
+        let domain = self.flat.domain(lit.var);
         for &(lo, hi) in domain.intersection(&lit.values).intervals() {
-            for (sign, bound) in (lo > domain.lo()).then(|| (1, lo - 1)).into_iter().chain([(-1, hi)]) {
-                let above = self.above(lit.var, bound);
-                self.add(total, sign * factor, &above);
-            }
+            let reaches_lo = if lo > domain.lo() { self.above(lit.var, lo - 1) } else { Affine::new(1, []) };
+            let passes_hi = self.above(lit.var, hi);
+            self.add(total, factor, &reaches_lo);
+            self.add(total, -factor, &passes_hi);
         }
     }
 
+    /// How many of the literals hold.
     fn count(&mut self, lits: &[Lit]) -> Affine {
         let mut total = Affine::default();
         for lit in lits.iter() {
@@ -240,33 +237,37 @@ impl<'a> Program<'a> {
     }
 
     fn sum(&mut self, terms: &[Term], constant: i128) -> Affine {
-        let mut total = Affine::of(constant, []);
+        let mut total = Affine::new(constant, []);
         for term in terms {
-            self.add(&mut total, term.slope, &self.value(term.var));
-            for &(value, delta) in term.deltas.iter() {
-                self.add_literal(&mut total, delta, &Lit::equal(term.var, value));
+            let mut weight = Affine::default();
+            if !self.vars[term.var.index()].add_term(term, &mut weight) {
+                self.add(&mut weight, term.slope, &self.value(term.var));
+                for &(value, delta) in &term.deltas {
+                    self.add_literal(&mut weight, delta, &Lit::equal(term.var, value));
+                }
             }
+            self.add(&mut total, 1, &weight);
         }
         total
     }
 
     fn constraint(&mut self, constraint: &Constraint) {
-        let guard_count = self.count(&constraint.guard);
+        let escapes = self.count(&constraint.guard);
         let none = Affine::default();
         match &constraint.relation {
-            Relation::False => self.row(guard_count, 1, UNBOUNDED, &none),
+            Relation::False => self.row(escapes, 1, UNBOUNDED, &none),
             Relation::Sum { terms, lo, hi } => {
                 let sum = self.sum(terms, 0);
-                self.row(sum, *lo, *hi, &guard_count);
+                self.row(sum, *lo, *hi, &escapes);
             }
             Relation::NotEqual { terms, value } => {
                 let sum = self.sum(terms, 0);
                 let above = self.column(None, 1);
                 for (mut side, lo, hi) in [
-                    (Affine::of(0, [(above, 1)]), -UNBOUNDED, value - 1),
-                    (Affine::of(1, [(above, -1)]), value + 1, UNBOUNDED),
+                    (Affine::new(0, [(above, 1)]), -UNBOUNDED, value - 1),
+                    (Affine::new(1, [(above, -1)]), value + 1, UNBOUNDED),
                 ] {
-                    self.add(&mut side, 1, &guard_count);
+                    self.add(&mut side, 1, &escapes);
                     self.row(sum.clone(), lo, hi, &side);
                 }
             }
@@ -293,11 +294,11 @@ impl<'a> Program<'a> {
             let digit = self.column(None, 1);
             let part = self.column(None, b_hi - b_lo);
             let mut shortfall = self.value(b);
-            self.add(&mut shortfall, -1, &Affine::of(b_lo, [(part, 1)]));
-            self.row(shortfall, 0, 0, &Affine::of(1, [(digit, -1)]));
-            self.row(Affine::of(0, [(part, 1)]), 0, 0, &Affine::of(0, [(digit, 1)]));
-            self.add(&mut a_rest, -1 << place, &Affine::of(0, [(digit, 1)]));
-            self.add(&mut c_rest, -1 << place, &Affine::of(0, [(part, 1), (digit, b_lo)]));
+            self.add(&mut shortfall, -1, &Affine::new(b_lo, [(part, 1)]));
+            self.row(shortfall, 0, 0, &Affine::new(1, [(digit, -1)]));
+            self.row(Affine::new(0, [(part, 1)]), 0, 0, &Affine::new(0, [(digit, 1)]));
+            self.add(&mut a_rest, -1 << place, &Affine::new(0, [(digit, 1)]));
+            self.add(&mut c_rest, -1 << place, &Affine::new(0, [(part, 1), (digit, b_lo)]));
         }
         self.row(a_rest, a_lo, a_lo, &none);
         self.row(c_rest, 0, 0, &none);

@@ -22,7 +22,7 @@ pub fn lp(export: &Export) -> Result<String> {
     let mut values = FxHashMap::default();
     for (name, var) in export.shown {
         let value = program.value(*var);
-        let fits = value.weights.len() <= TERMS_IN_A_LINE;
+        let fits = value.terms.len() <= TERMS_IN_A_LINE;
         values.entry(*var).or_insert_with(|| if fits { value } else { program.single_column(*var, name) });
     }
     let too_large = |number: i128| number.abs() > EXACT;
@@ -30,7 +30,7 @@ pub fn lp(export: &Export) -> Result<String> {
     if let Some(row) = program
         .rows
         .iter()
-        .find(|row| row.weights.iter().map(|weight| weight.1).chain(row.lo).chain(row.hi).any(too_large))
+        .find(|row| row.terms.iter().map(|weight| weight.1).chain(row.lo).chain(row.hi).any(too_large))
     {
         return Err(unfit(row.origin.and_then(|origin| export.flat.span_of(origin))));
     }
@@ -38,7 +38,7 @@ pub fn lp(export: &Export) -> Result<String> {
         .columns
         .iter()
         .map(|column| column.most)
-        .chain(program.cost.weights.values().copied())
+        .chain(program.cost.terms.iter().map(|term| term.1))
         .chain([program.cost.constant])
         .any(too_large)
     {
@@ -70,18 +70,17 @@ pub fn lp(export: &Export) -> Result<String> {
     };
     let map = export.head("\\", |var| {
         let value = &values[&var];
-        (value.constant, value.weights.iter().map(|(&column, &weight)| (weight, name(column))).collect())
+        (value.constant, value.terms.iter().map(|&(column, weight)| (weight, name(column))).collect())
     });
     let mut text = "\\ The map of the variables follows End.\n".to_owned();
     let (sense, sign) = if export.cost.is_some_and(|cost| cost.1) { ("Maximize", -1) } else { ("Minimize", 1) };
     // Readers forget a column that no row or objective mentions.
     let mut mentioned = vec![false; program.columns.len()];
-    for &(column, _) in program.rows.iter().flat_map(|row| &row.weights) {
+    for &(column, _) in program.rows.iter().flat_map(|row| &row.terms) {
         mentioned[column] = true;
     }
-    let weight = |column: usize| {
-        program.cost.weights.get(&column).map(|weight| sign * weight).or((!mentioned[column]).then_some(0))
-    };
+    let costs: FxHashMap<usize, i128> = program.cost.terms.iter().copied().collect();
+    let weight = |column: usize| costs.get(&column).map(|weight| sign * weight).or((!mentioned[column]).then_some(0));
     let mut objective = (0..program.columns.len()).filter_map(|column| Some((column, weight(column)?))).peekable();
     let terms = if objective.peek().is_some() { sum(&mut objective) } else { String::new() };
     let constant = sign * program.cost.constant;
@@ -102,7 +101,7 @@ pub fn lp(export: &Export) -> Result<String> {
             let sides = if row.lo == row.hi { [("=", row.lo), ("", None)] } else { [(">=", row.lo), ("<=", row.hi)] };
             for (relation, bound) in sides.into_iter().filter_map(|(relation, bound)| Some((relation, bound?))) {
                 number += 1;
-                let _ = writeln!(text, " r{number}:{} {relation} {bound}", sum(&mut row.weights.iter().copied()));
+                let _ = writeln!(text, " r{number}:{} {relation} {bound}", sum(&mut row.terms.iter().copied()));
             }
         }
     }
@@ -127,7 +126,7 @@ pub fn lp(export: &Export) -> Result<String> {
 /// Refuses a large big-M row, whether it stands for a condition or the file has written it out.
 fn check_tolerance(export: &Export, program: &Program) -> Result<()> {
     let is_lopsided = |row: &&Row| {
-        let sizes = || row.weights.iter().map(|weight| weight.1.abs());
+        let sizes = || row.terms.iter().map(|weight| weight.1.abs());
         sizes().min().zip(sizes().max()).is_some_and(|(least, most)| most / least >= UNSAFE_RATIO)
     };
     let origin = match (program.big_m, program.rows.iter().find(is_lopsided)) {

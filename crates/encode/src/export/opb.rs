@@ -40,7 +40,7 @@ pub fn opb(export: &Export) -> Result<String> {
             same[0].origin.map_or("domains".to_owned(), |origin| format!("from {}", export.title(origin)))
         );
         for row in same {
-            let parts = digits(&mut row.weights.iter().copied());
+            let parts = digits(&mut row.terms.iter().copied());
             if let Some(value) = row.lo.filter(|_| row.lo == row.hi) {
                 constrain(&mut body, &parts, 1, "=", value);
                 continue;
@@ -56,14 +56,14 @@ pub fn opb(export: &Export) -> Result<String> {
     let mut text = format!("* #variable= {} #constraint= {count}\n", starts[starts.len() - 1] - 1);
     text += &export.head("*", |var| {
         let value = program.value(var);
-        (value.constant, digits(&mut value.weights.into_iter()))
+        (value.constant, digits(&mut value.terms.into_iter()))
     });
     if let Some((_, maximize)) = export.cost {
         let note = if maximize { "* The objective is negated, since this format only minimises.\n" } else { "" };
         let _ = writeln!(
             text,
             "{note}min: {}{:+} x1 ;",
-            sum(&digits(&mut program.cost.weights.clone().into_iter()), 1),
+            sum(&digits(&mut program.cost.terms.clone().into_iter()), 1),
             program.cost.constant
         );
     }

@@ -1,9 +1,10 @@
 //! The columns that stand for the flat model's variables.
 
-use super::rows::{Bounds, Expression, LARGEST};
+use super::rows::{Bounds, LARGEST};
 use crate::solver::Guide;
 use cmodel_encode::flat::globals::Global;
 use cmodel_encode::flat::{Flat, Linear, Lit, Relation, Term, Var};
+use cmodel_encode::linearise::{Affine, Layout, VarColumns};
 use cmodel_model::domain::Domain;
 use std::ops::Range;
 
@@ -13,21 +14,10 @@ const MOST_WEIGHED: u128 = 256;
 const MOST_IN_CLAUSES: u128 = 32;
 const MOST_COLUMNS: usize = 40_000;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    Fixed,
-    /// One column, which is 1 for the greater of two values.
-    Flag,
-    /// One column with the variable's value.
-    Integer,
-    /// A column for each value, of which one is 1.
-    Indicators,
-}
-
 pub struct Columns {
     pub bounds: Bounds,
-    /// For each variable.
-    forms: Vec<(Form, Range<usize>, Domain)>,
+    /// Only a variable with one or two values has [`Layout::AllButLeast`], and an integer column's origin is 0.
+    vars: Vec<VarColumns>,
 }
 
 fn wants_indicators(flat: &Flat, cost: &Linear) -> Vec<bool> {
@@ -61,98 +51,77 @@ fn wants_indicators(flat: &Flat, cost: &Linear) -> Vec<bool> {
 impl Columns {
     /// `None` if there would be too many, or their values too large.
     pub fn new(flat: &Flat, cost: &Linear) -> Option<Columns> {
-        let mut columns = Columns { bounds: Vec::new(), forms: Vec::new() };
+        let mut columns = Columns { bounds: Vec::new(), vars: Vec::new() };
         for (var, has_indicators) in flat.vars.iter().zip(wants_indicators(flat, cost)) {
             let domain = &var.domain;
-            let first = columns.bounds.len();
-            let (form, count, bounds) = match domain.size() {
-                1 => (Form::Fixed, 0, (0, 0)),
-                2 => (Form::Flag, 1, (0, 1)),
-                size if has_indicators => (Form::Indicators, size as usize, (0, 1)),
-                _ => (Form::Integer, 1, (domain.lo(), domain.hi())),
+            let (layout, (lo, hi)) = match domain.size() {
+                ..=2 => (Layout::AllButLeast, (0, 1)),
+                _ if has_indicators => (Layout::OneHot, (0, 1)),
+                _ => (Layout::Integer { origin: 0 }, (domain.lo(), domain.hi())),
             };
-            if first + count > MOST_COLUMNS || i128::from(bounds.0) < -LARGEST || i128::from(bounds.1) > LARGEST {
+            let own = VarColumns::new(layout, domain, columns.bounds.len());
+            if own.columns.end > MOST_COLUMNS || i128::from(lo) < -LARGEST || i128::from(hi) > LARGEST {
                 return None;
             }
-            columns.bounds.resize(first + count, bounds);
-            columns.forms.push((form, first..first + count, domain.clone()));
+            columns.bounds.resize(own.columns.end, (lo, hi));
+            columns.vars.push(own);
         }
         Some(columns)
     }
 
     pub fn of(&self, var: Var) -> Range<usize> {
-        self.forms[var.index()].1.clone()
+        self.vars[var.index()].columns.clone()
     }
 
     /// The sets of columns of which just one is 1.
     pub fn choices(&self) -> impl Iterator<Item = Range<usize>> {
-        self.forms.iter().filter(|form| form.0 == Form::Indicators).map(|form| form.1.clone())
+        self.vars.iter().filter(|own| own.layout == Layout::OneHot).map(|own| own.columns.clone())
     }
 
-    /// `None` if it is not linear in the columns.
-    pub fn sum(&self, terms: &[Term], constant: i128) -> Option<Expression> {
-        let mut sum = Expression::constant(constant);
+    /// `None` if the sum is not linear in the columns.
+    pub fn sum(&self, terms: &[Term], constant: i128) -> Option<Affine> {
+        let mut sum = Affine::new(constant, []);
         for term in terms {
-            let (form, columns, domain) = &self.forms[term.var.index()];
-            match form {
-                Form::Fixed | Form::Flag => {
-                    sum.constant += term.weight(domain.lo());
-                    sum.terms.extend(columns.clone().zip([term.weight(domain.hi()) - term.weight(domain.lo())]));
-                }
-                Form::Integer if term.deltas.is_empty() => sum.terms.push((columns.start, term.slope)),
-                Form::Integer => return None,
-                Form::Indicators => {
-                    let weights = domain.values().map(|value| term.weight(value));
-                    sum.terms.extend(columns.clone().zip(weights).filter(|term| term.1 != 0));
-                }
+            if !self.vars[term.var.index()].add_term(term, &mut sum) {
+                return None;
             }
         }
+        sum.terms.retain(|term| term.1 != 0);
         Some(sum)
     }
 
     /// 1 where the literal holds, and otherwise 0. `None` if that is not linear in the columns.
-    pub fn truth(&self, lit: &Lit) -> Option<Expression> {
-        let (form, columns, domain) = &self.forms[lit.var.index()];
-        let inside = domain.intersection(&lit.values);
-        if inside.is_empty() || inside == *domain {
-            return Some(Expression::constant((!inside.is_empty()).into()));
+    pub fn truth(&self, lit: &Lit) -> Option<Affine> {
+        let own = &self.vars[lit.var.index()];
+        let inside = own.domain.intersection(&lit.values);
+        if inside.is_empty() || inside == own.domain {
+            return Some(Affine::new((!inside.is_empty()).into(), []));
         }
-        // The fewer of the values are named; of a flag's two, the greater.
-        let names_inside = match form {
-            Form::Flag => inside.contains(domain.hi()),
-            Form::Indicators => 2 * inside.size() <= domain.size(),
-            Form::Fixed | Form::Integer => return None,
-        };
-        let named =
-            columns.clone().rev().zip(domain.values().rev()).filter(|pair| inside.contains(pair.1) == names_inside);
-        let terms = named.map(|(column, _)| (column, if names_inside { 1 } else { -1 })).collect();
-        Some(Expression { terms, constant: (!names_inside).into() })
+        own.literal(lit)
     }
 
-    /// The variables' values at a point whose coordinates are nearly whole. One may lie in a gap of its domain.
+    /// The variables' values at a whole point. A value may lie in a gap of its domain.
     pub fn values(&self, point: &[i64]) -> Vec<i64> {
-        let value = |(form, columns, domain): &(Form, Range<usize>, Domain)| match form {
-            Form::Integer => point[columns.start],
-            _ => columns
-                .clone()
-                .rev()
-                .zip(domain.values().rev())
-                .find(|pair| point[pair.0] == 1)
-                .map_or(domain.lo(), |pair| pair.1),
+        let value = |own: &VarColumns| match own.layout {
+            Layout::Integer { .. } => point[own.columns.start],
+            Layout::OneHot | Layout::AllButLeast => {
+                let taken = own.indicators().find(|&(column, _)| point[column] == 1);
+                taken.map_or(own.domain.lo(), |(_, value)| value)
+            }
         };
-        self.forms.iter().map(value).collect()
+        self.vars.iter().map(value).collect()
     }
 
     /// The point at which the variables have these values.
     #[cfg(feature = "conformance")]
     pub fn point(&self, values: &[i64]) -> Vec<f64> {
         let mut point = Vec::new();
-        for ((form, _, domain), &value) in self.forms.iter().zip(values) {
-            match form {
-                Form::Fixed => {}
-                Form::Flag => point.push(f64::from(value == domain.hi())),
-                Form::Integer => point.push(value as f64),
-                Form::Indicators => point.extend(domain.values().map(|own| f64::from(own == value))),
+        for (VarColumns { layout, domain, .. }, &value) in self.vars.iter().zip(values) {
+            let indicators = domain.values().map(|own| f64::from(own == value));
+            match layout {
+                Layout::Integer { .. } => point.push(value as f64),
+                Layout::OneHot => point.extend(indicators),
+                Layout::AllButLeast => point.extend(indicators.skip(1)),
             }
         }
         point
@@ -164,13 +133,15 @@ impl Columns {
         let is_whole = |column: usize| (point[column] - whole[column] as f64).abs() < 1e-6;
         let mut values = Vec::new();
         let mut likely = Vec::new();
-        for ((var, (form, columns, domain)), value) in (0..).map(Var).zip(&self.forms).zip(self.values(&whole)) {
+        for (index, value) in self.values(&whole).into_iter().enumerate() {
+            let var = Var(index as u32);
+            let VarColumns { layout, columns, domain } = &self.vars[index];
             values.push(columns.clone().all(is_whole).then_some(value));
-            for (column, own) in columns.clone().zip(domain.values()).filter(|pair| is_whole(pair.0)) {
-                let lit = match form {
-                    Form::Indicators if whole[column] == 0 => Lit::equal(var, own).negated(),
-                    Form::Indicators => continue,
-                    _ => Lit::equal(var, value),
+            for (column, own) in columns.clone().zip(domain.values()).filter(|&(column, _)| is_whole(column)) {
+                let lit = match layout {
+                    Layout::OneHot if whole[column] == 0 => Lit::equal(var, own).negated(),
+                    Layout::OneHot => continue,
+                    Layout::Integer { .. } | Layout::AllButLeast => Lit::equal(var, value),
                 };
                 likely.push((reduced[column].abs(), lit));
             }
@@ -182,20 +153,18 @@ impl Columns {
     /// What narrower bounds say of the variables.
     pub fn literals(&self, bounds: &Bounds) -> Vec<Lit> {
         let mut lits = Vec::new();
-        for (var, (form, columns, domain)) in (0..).map(Var).zip(&self.forms) {
+        for (var, VarColumns { layout, columns, domain }) in (0..).map(Var).zip(&self.vars) {
             if bounds[columns.clone()] == self.bounds[columns.clone()] {
                 continue;
             }
             let (lo, hi) = bounds[columns.start];
-            let values = match form {
-                Form::Indicators => columns
-                    .clone()
-                    .zip(domain.values())
-                    .filter(|pair| bounds[pair.0].1 == 1)
-                    .map(|pair| pair.1)
-                    .collect(),
-                Form::Flag => Domain::single(if lo == 1 { domain.hi() } else { domain.lo() }),
-                Form::Fixed | Form::Integer => Domain::range(lo, hi),
+            let values = match layout {
+                Layout::OneHot => {
+                    let open = columns.clone().zip(domain.values()).filter(|&(column, _)| bounds[column].1 == 1);
+                    open.map(|(_, value)| value).collect()
+                }
+                Layout::AllButLeast => Domain::single(if lo == 1 { domain.hi() } else { domain.lo() }),
+                Layout::Integer { .. } => Domain::range(lo, hi),
             };
             lits.push(Lit { var, values });
         }

@@ -2,7 +2,8 @@
 //!
 //! The point only guides the choice of a cut. Its factors are worked out in integers.
 
-use super::rows::{Bounds, Expression, Row};
+use super::rows::{Bounds, Row};
+use cmodel_encode::linearise::Affine;
 
 /// A cut that is violated by less is not worth a row.
 const LEAST_VIOLATION: f64 = 0.01;
@@ -73,12 +74,12 @@ impl Knapsack {
     }
 
     fn row(&self, bounds: &Bounds) -> Option<Row> {
-        let mut sum = Expression::default();
+        let mut sum = Affine::default();
         for item in &self.items {
-            let measured = Expression { terms: vec![(item.column, 1)], constant: (-item.origin).into() };
+            let measured = Affine::new((-item.origin).into(), [(item.column, 1)]);
             sum.add(i128::from(item.weight) * i128::from(item.direction), &measured);
         }
-        sum.row(self.room.into(), false, bounds)
+        Row::at_most(sum, self.room.into(), bounds)
     }
 
     fn efficacy(&self) -> f64 {

@@ -1,10 +1,13 @@
 //! The linear relaxation of a flat model: rows that every solution meets. What has no linear form is left out.
+//!
+//! [`cmodel_encode::linearise`] has what this shares with the exported integer program, and says why the rest differs.
 
 use super::columns::Columns;
-use super::rows::{Expression, Row, Rows};
+use super::rows::{Row, Rows};
 use super::subtours::Arcs;
 use cmodel_encode::flat::globals::{Circuit, Element, Global};
 use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Relation, Term, UNBOUNDED, Var, supports};
+use cmodel_encode::linearise::{Affine, sides};
 use cmodel_work::Ticks;
 
 /// A simplex step costs too much with more rows, or more terms in them.
@@ -43,7 +46,7 @@ impl Relaxation {
     /// `None` if the model is too large, or its cost is not linear.
     pub fn new(flat: &Flat, cost: &Linear) -> Option<Relaxation> {
         let columns = Columns::new(flat, cost)?;
-        let cost = columns.sum(&cost.terms, cost.constant)?.row(0, false, &columns.bounds)?;
+        let cost = Row::at_most(columns.sum(&cost.terms, cost.constant)?, 0, &columns.bounds)?;
         let mut parts = Linearisation {
             flat,
             columns: &columns,
@@ -110,8 +113,8 @@ impl Linearisation<'_> {
         }
     }
 
-    fn count(&self, lits: &[Lit]) -> Option<Expression> {
-        let mut count = Expression::default();
+    fn count(&self, lits: &[Lit]) -> Option<Affine> {
+        let mut count = Affine::default();
         for lit in lits {
             count.add(1, &self.columns.truth(lit)?);
         }
@@ -120,9 +123,9 @@ impl Linearisation<'_> {
 
     fn clause(&mut self, lits: &[Lit]) -> Option<()> {
         if let Some(count) = self.count(lits) {
-            let mut missing = Expression::constant(1);
+            let mut missing = Affine::new(1, []);
             missing.add(-1, &count);
-            self.clauses.push(missing.row(0, false, &self.columns.bounds)?);
+            self.clauses.push(Row::at_most(missing, 0, &self.columns.bounds)?);
             return Some(());
         }
         // One literal may be an interval of an integer: that is a sum, guarded by the others.
@@ -137,17 +140,18 @@ impl Linearisation<'_> {
     fn range(&mut self, guard: &[Lit], terms: &[Term], (lo, hi): (i128, i128)) -> Option<()> {
         let sum = self.columns.sum(terms, 0)?;
         let escapes = self.count(guard)?;
-        let (least, most) = self.flat.bounds(terms);
         if lo == hi && guard.is_empty() {
-            self.sums.push(sum.row(hi, true, &self.columns.bounds)?);
+            self.sums.push(Row { is_equation: true, ..Row::at_most(sum, hi, &self.columns.bounds)? });
             return Some(());
         }
-        for (sign, bound, reach) in [(1, hi, most), (-1, -lo, -least)].into_iter().filter(|side| side.1 < side.2) {
-            let mut side = Expression::default();
-            side.add(sign, &sum);
-            side.add(bound - reach, &escapes);
+        let [lower, upper] = sides((lo, hi), self.flat.bounds(terms));
+        for (sign, side) in [(1, upper), (-1, lower)] {
+            let Some(side) = side else { continue };
+            let mut left = Affine::default();
+            left.add(sign, &sum);
+            left.add(sign * side.big_m, &escapes);
             let rows = if guard.is_empty() { &mut self.sums } else { &mut self.guarded };
-            rows.push(side.row(bound, false, &self.columns.bounds)?);
+            rows.push(Row::at_most(left, sign * side.bound, &self.columns.bounds)?);
         }
         Some(())
     }
@@ -188,7 +192,8 @@ impl Linearisation<'_> {
         }
         let supports = supports(self.flat, items);
         for (_, lits) in &supports {
-            self.sums.push(self.count(lits)?.row(1, supports.len() == items.len(), &self.columns.bounds)?);
+            let row = Row::at_most(self.count(lits)?, 1, &self.columns.bounds)?;
+            self.sums.push(Row { is_equation: supports.len() == items.len(), ..row });
         }
         Some(())
     }
@@ -214,13 +219,13 @@ impl Linearisation<'_> {
         let cases = element.cases(self.flat);
         let result = self.columns.sum(&element.result.terms, element.result.constant)?;
         for sign in [1, -1] {
-            let mut side = Expression::default();
+            let mut side = Affine::default();
             side.add(sign, &result);
             for (lit, item) in &cases {
                 let (least, most) = item.bounds(self.flat);
                 side.add(if sign > 0 { -most } else { least }, &self.columns.truth(lit)?);
             }
-            self.sums.push(side.row(0, false, &self.columns.bounds)?);
+            self.sums.push(Row::at_most(side, 0, &self.columns.bounds)?);
         }
         for (lit, item) in &cases {
             let difference = Linear::sum([(1, item), (-1, &element.result)])?;

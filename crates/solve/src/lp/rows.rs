@@ -1,5 +1,6 @@
 //! Linear inequalities over integer columns, and the bounds that follow from them. All of it is exact.
 
+use cmodel_encode::linearise::Affine;
 use std::collections::VecDeque;
 
 /// No row's sum can pass this, so its numbers are exact as floats and no certificate overflows.
@@ -7,43 +8,6 @@ pub const LARGEST: i128 = 1 << 50;
 
 /// The least and greatest value of each column.
 pub type Bounds = Vec<(i64, i64)>;
-
-/// A sum of columns with factors, and a constant.
-#[derive(Clone, Debug, Default)]
-pub struct Expression {
-    pub terms: Vec<(usize, i128)>,
-    pub constant: i128,
-}
-
-impl Expression {
-    pub fn constant(constant: i128) -> Expression {
-        Expression { terms: Vec::new(), constant }
-    }
-
-    pub fn add(&mut self, factor: i128, other: &Expression) {
-        self.constant = self.constant.saturating_add(factor.saturating_mul(other.constant));
-        self.terms.extend(other.terms.iter().map(|&(column, own)| (column, factor.saturating_mul(own))));
-    }
-
-    pub fn value(&self, point: &[f64]) -> f64 {
-        self.constant as f64 + self.terms.iter().map(|&(column, factor)| factor as f64 * point[column]).sum::<f64>()
-    }
-
-    /// The row `self <= most`, or `self == most`. `None` if its numbers are too large.
-    pub fn row(mut self, most: i128, is_equation: bool, bounds: &Bounds) -> Option<Row> {
-        let farthest =
-            |column: usize| i128::from(bounds[column].0).abs().max(i128::from(bounds[column].1).abs()).max(1);
-        let sizes = self.terms.iter().map(|&(column, factor)| factor.saturating_abs().saturating_mul(farthest(column)));
-        let most = most.checked_sub(self.constant)?;
-        if sizes.fold(most.saturating_abs(), i128::saturating_add) > LARGEST {
-            return None;
-        }
-        self.terms.sort_unstable();
-        let merged = |same: &[(usize, i128)]| (same[0].0, same.iter().map(|term| term.1 as i64).sum());
-        let terms = self.terms.chunk_by(|a, b| a.0 == b.0).map(merged).filter(|term| term.1 != 0).collect();
-        Some(Row { terms, most: most as i64, is_equation })
-    }
-}
 
 /// `sum <= most`, or `sum == most`.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +18,20 @@ pub struct Row {
 }
 
 impl Row {
+    /// The row `sum <= most`. `None` if its numbers are too large.
+    pub fn at_most(mut sum: Affine, most: i128, bounds: &Bounds) -> Option<Row> {
+        let farthest =
+            |column: usize| i128::from(bounds[column].0).abs().max(i128::from(bounds[column].1).abs()).max(1);
+        let sizes = sum.terms.iter().map(|&(column, factor)| factor.saturating_abs().saturating_mul(farthest(column)));
+        let most = most.checked_sub(sum.constant)?;
+        if sizes.fold(most.saturating_abs(), i128::saturating_add) > LARGEST {
+            return None;
+        }
+        sum.merge();
+        let terms = sum.terms.iter().filter(|term| term.1 != 0).map(|&(column, factor)| (column, factor as i64));
+        Some(Row { terms: terms.collect(), most: most as i64, is_equation: false })
+    }
+
     /// How far the point lies on the wrong side.
     pub fn violation(&self, point: &[f64]) -> f64 {
         let excess =

@@ -2,15 +2,16 @@
 //!
 //! The sets of places that are tried are those that Stoer and Wagner's search for a minimum cut passes through.
 
-use super::rows::{Bounds, Expression, Row};
+use super::rows::{Bounds, Row};
+use cmodel_encode::linearise::Affine;
 
 /// For each pair of places, 1 if the circuit goes from the first to the second. A loop leaves its place out.
-pub struct Arcs(pub Vec<Vec<Expression>>);
+pub struct Arcs(pub Vec<Vec<Affine>>);
 
 impl Arcs {
     pub fn cuts(&self, point: &[f64], bounds: &Bounds) -> Vec<Row> {
         let places = self.0.len();
-        let flow = |a: usize, b: usize| self.0[a][b].value(point);
+        let flow = |a: usize, b: usize| value_at(&self.0[a][b], point);
         let skipped: Vec<f64> = (0..places).map(|place| flow(place, place)).collect();
         let weights = (0..places).map(|a| (0..places).map(|b| flow(a, b) + flow(b, a)).collect()).collect();
         let surest = |side: &[usize]| side.iter().copied().min_by(|&a, &b| skipped[a].total_cmp(&skipped[b]));
@@ -27,15 +28,19 @@ impl Arcs {
 
     /// Some arc leaves these places, unless one of the two witnesses, which lie on either side, is left out.
     fn cut(&self, side: &[usize], witnesses: [usize; 2], bounds: &Bounds) -> Option<Row> {
-        let mut inside = Expression::default();
+        let mut inside = Affine::default();
         for &a in side.iter() {
             side.iter().for_each(|&b| inside.add(1, &self.0[a][b]));
         }
         for place in witnesses {
             inside.add(-1, &self.0[place][place]);
         }
-        inside.row(side.len() as i128 - 1, false, bounds)
+        Row::at_most(inside, side.len() as i128 - 1, bounds)
     }
+}
+
+fn value_at(form: &Affine, point: &[f64]) -> f64 {
+    form.constant as f64 + form.terms.iter().map(|&(column, factor)| factor as f64 * point[column]).sum::<f64>()
 }
 
 /// The cut of each phase, with its weight. One of them is a minimum cut.
