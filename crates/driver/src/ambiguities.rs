@@ -4,7 +4,6 @@
 use crate::auto::Strategy;
 use crate::backend::Backend;
 use crate::models::any_solution;
-use crate::plans::low_cost::{self, LowCost, Search};
 use crate::run::Run;
 use cmodel_model::Puzzle;
 use cmodel_model::build::{Builder, Operand, Scalar};
@@ -13,6 +12,7 @@ use cmodel_model::eval::Evaluator;
 use cmodel_model::expr::{Expr, Exprs};
 use cmodel_model::op::Op;
 use cmodel_model::typed::{Body, Constraint, Enum, Item, Model, Plan, Type, Variables, labels};
+use cmodel_plan::low_cost::{self, LowCost, Search};
 use cmodel_work::{Result, Stop, attempt};
 
 /// The most values that a message lists.
@@ -134,7 +134,7 @@ fn cost_too_low(plan: &Plan, enums: &[Enum], strategy: &Strategy) -> Result<Opti
     }
     let Some(suspect) = suspect else { return Ok(None) };
     let run = Run { strategy: automatic(strategy), ..Run::default() };
-    Ok(match attempt(low_cost::search(plan, &run))?.unwrap_or(Search::TooManyStates) {
+    Ok(match attempt(low_cost::search(plan, run.search_setup()))?.unwrap_or(Search::TooManyStates) {
         Search::NeverReached => None,
         Search::Reached(step) => Some(low_cost_error(plan, &step, "is", enums)),
         Search::TooManyStates => {

@@ -4,6 +4,7 @@ use crate::auto::Strategy;
 use crate::backend::Backend;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Assumption, Body};
+use cmodel_plan::Setup;
 use cmodel_results::{Question, Selection};
 use cmodel_work::{Result, Stop, Usage, declined};
 use std::sync::Arc;
@@ -37,6 +38,16 @@ impl Run {
             return declined(Usage::PlanOptionsForModel);
         }
         Ok(())
+    }
+
+    pub fn search_setup(&self) -> Setup<'_> {
+        let strategy = &self.strategy;
+        Setup {
+            context: &strategy.context,
+            shard: self.question.shard,
+            successors: strategy,
+            most_walked: strategy.knobs.most_walked,
+        }
     }
 
     /// The back end that has confirmed the claims of this run, if one has.

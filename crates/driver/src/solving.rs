@@ -1,6 +1,5 @@
 //! `solve` and `count`, for any kind of file.
 
-use crate::auto::challengers::{FOR_COUNTS, FOR_PLANS};
 use crate::models::{self, Best, Checked, Claim, ExactCover, SolutionSet, Symmetries};
 use crate::plans::{Plans, claims};
 use crate::review;
@@ -86,7 +85,8 @@ fn recount(
     counted: &Distribution,
     count: &dyn Fn(&Run) -> Result<Distribution>,
 ) -> Result<()> {
-    let candidates = if matches!(puzzle.body, Body::Plan(_)) { FOR_PLANS } else { FOR_COUNTS };
+    let table = &run.strategy.knobs.table;
+    let candidates = if matches!(puzzle.body, Body::Plan(_)) { table.challenge_plan } else { table.challenge_count };
     review::count(&run.strategy, candidates, counted, &|challenger| {
         count(&Run { question: run.question, strategy: challenger.clone(), ..Run::default() })
     })

@@ -11,6 +11,7 @@ mod faulty;
 mod huub;
 #[cfg(not(target_family = "wasm"))]
 pub mod lp;
+mod metered;
 pub mod propagate;
 mod rationed;
 mod sat;
@@ -18,6 +19,7 @@ mod solver;
 #[cfg(feature = "z3")]
 mod z3;
 
+pub use metered::{Metered, effort_of_an_answer};
 pub use solver::{Guide, Solver, Verdict};
 
 use cmodel_encode::cnf::Forced;
@@ -50,15 +52,23 @@ impl Engine {
         self.reasoner().name()
     }
 
-    /// Says how to get an engine that this build lacks.
+    pub fn is_built(self) -> bool {
+        match self {
+            Engine::Varisat | Engine::Propagate => true,
+            Engine::Cadical => cfg!(feature = "cadical"),
+            Engine::Z3 => cfg!(feature = "z3"),
+            Engine::Huub => cfg!(feature = "huub"),
+        }
+    }
+
     pub fn require_built(self) -> Result<()> {
-        let needs = match self {
-            Engine::Z3 if !cfg!(feature = "z3") => "libz3",
-            Engine::Cadical if !cfg!(feature = "cadical") => "a C++ compiler",
-            Engine::Huub if !cfg!(feature = "huub") => "a C++ compiler",
-            _ => return Ok(()),
-        };
+        if self.is_built() { Ok(()) } else { self.missing() }
+    }
+
+    /// Says how to get an engine that this build lacks.
+    fn missing<T>(self) -> Result<T> {
         let name = self.name();
+        let needs = if self == Engine::Z3 { "libz3" } else { "a C++ compiler" };
         declined(format!(
             "this build has no {name}: build with `--features {name}`, which needs {needs}, or run `scripts/run`, which sets it up"
         ))
@@ -66,11 +76,13 @@ impl Engine {
 
     /// The globals that it takes whole.
     pub fn takes(self) -> Takes {
-        if self == Engine::Huub { TAKES_PROPAGATED } else { TAKES_CUTS }
+        match self {
+            Engine::Huub => TAKES_PROPAGATED,
+            Engine::Varisat | Engine::Cadical | Engine::Z3 | Engine::Propagate => TAKES_CUTS,
+        }
     }
 
     pub fn start(self, encodings: Forced, context: &Context) -> Result<Box<dyn Solver>> {
-        self.require_built()?;
         let mut solver: Box<dyn Solver> = match self {
             #[cfg(feature = "cadical")]
             Engine::Cadical => Box::new(sat::Sat::<sat::Cadical>::new(encodings, context)),
@@ -79,7 +91,13 @@ impl Engine {
             #[cfg(feature = "huub")]
             Engine::Huub => Box::new(huub::Huub::new(context)),
             Engine::Propagate => Box::new(propagate::Propagation::new(context.interrupt())),
-            _ => Box::new(sat::Sat::<sat::Varisat>::new(encodings, context)),
+            Engine::Varisat => Box::new(sat::Sat::<sat::Varisat>::new(encodings, context)),
+            #[cfg(not(feature = "cadical"))]
+            Engine::Cadical => return self.missing(),
+            #[cfg(not(feature = "z3"))]
+            Engine::Z3 => return self.missing(),
+            #[cfg(not(feature = "huub"))]
+            Engine::Huub => return self.missing(),
         };
         #[cfg(feature = "conformance")]
         {
@@ -98,7 +116,7 @@ mod tests {
 
     #[test]
     fn every_engine_conforms() {
-        for engine in Engine::ALL.into_iter().filter(|engine| engine.require_built().is_ok()) {
+        for engine in Engine::ALL.into_iter().filter(|engine| engine.is_built()) {
             println!("{engine:?}");
             let start = |context: &Context| engine.start(Forced::default(), context).unwrap();
             conformance::check(&start);

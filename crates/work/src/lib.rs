@@ -3,13 +3,16 @@
 //! Internal to `cmodel`: nothing here is a stable interface.
 
 mod allowance;
+pub mod bisection;
 mod context;
 mod flow;
 mod interrupt;
 mod ledger;
 mod message;
+pub mod pool;
 pub mod progress;
 pub mod random;
+pub mod scheduler;
 mod span;
 pub mod states;
 mod stop;

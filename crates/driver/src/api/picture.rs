@@ -5,9 +5,9 @@ use super::options::Options;
 use super::puzzle::Puzzle;
 use super::report::Report;
 use super::results::{Outcome, Solution};
-use crate::plans::tree::{self, Taken};
 use cmodel_model::json::line;
 use cmodel_model::typed::{Body, Plan};
+use cmodel_plan::tree::{self, Taken};
 use cmodel_render::draw::figure::{Figure, gallery};
 use cmodel_render::report::{pictures, solution};
 use cmodel_results::Found;
@@ -65,7 +65,10 @@ impl Picture {
 
     fn tree(&self, options: &Options) -> Option<(&Plan, Result<Tree, Error>)> {
         let (Body::Plan(plan), Some(taken)) = (&self.puzzle.file().body, &self.taken) else { return None };
-        Some((plan, self.puzzle.work(options, |run| tree::tree(plan, taken, run))))
+        Some((
+            plan,
+            self.puzzle.work(options, |run| tree::tree(plan, run.question.selection, taken, run.search_setup())),
+        ))
     }
 
     /// An SVG document, with the outcome of the search as its caption.

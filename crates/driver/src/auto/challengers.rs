@@ -3,19 +3,10 @@
 //! A challenger is a named back end with an allowance, on the model as it was grounded. Each turn starts afresh.
 
 use super::Strategy;
-use super::knobs::KNOBS;
 use crate::backend::Backend;
-use cmodel_work::Undecided;
 use cmodel_work::progress::Activity;
-use cmodel_work::{Allowance, Reasoner, Result, Stop, Ticks};
-
-/// In the order of their turns. The last two keep no count of their effort, and so serve only a verification.
-pub const FOR_MODELS: &[Reasoner] =
-    &[Reasoner::Huub, Reasoner::Propagate, Reasoner::Varisat, Reasoner::Diagram, Reasoner::Cadical, Reasoner::Z3];
-pub const FOR_COUNTS: &[Reasoner] =
-    &[Reasoner::Diagram, Reasoner::Propagate, Reasoner::Cadical, Reasoner::Varisat, Reasoner::Z3, Reasoner::Huub];
-pub const FOR_PLANS: &[Reasoner] =
-    &[Reasoner::Varisat, Reasoner::PlainSearch, Reasoner::Cadical, Reasoner::Search, Reasoner::Z3];
+use cmodel_work::scheduler::{self, Rounds, Terms, Turn};
+use cmodel_work::{Allowance, Reasoner, Result, Stop, Ticks, UNLIMITED, Undecided, declined};
 
 pub struct Opinion<T> {
     pub challenger: Reasoner,
@@ -38,8 +29,9 @@ impl Strategy {
     }
 
     fn may_challenge(&self, reasoner: Reasoner) -> bool {
+        // The others keep no count of their effort, and so serve only a verification.
         let is_metered = !matches!(reasoner, Reasoner::Cadical | Reasoner::Z3 | Reasoner::Search);
-        let is_built = Backend::of(reasoner).engine().is_none_or(|engine| engine.require_built().is_ok());
+        let is_built = Backend::of(reasoner).engine().is_none_or(|engine| engine.is_built());
         let is_independent = !self.provers().iter().any(|&prover| prover.shares_reasoning_with(reasoner));
         is_built && is_independent && (is_metered || self.verifies)
     }
@@ -52,53 +44,70 @@ impl Strategy {
 
     /// The answer of the first candidate that gives one. Without `verifies` they have a small share of the effort so far.
     pub fn second_opinion<T>(&self, candidates: &[Reasoner], ask: Ask<T>) -> Result<Option<Opinion<T>>> {
-        let challengers = candidates.iter().copied().filter(|&reasoner| self.may_challenge(reasoner)).collect();
-        let effort =
-            (self.context.ledger.unreviewed_effort() / KNOBS.second_opinion_share).max(KNOBS.least_second_opinion);
+        let challengers = candidates.iter().filter(|&&reasoner| self.may_challenge(reasoner));
+        let challengers: Vec<_> = challengers.map(|&reasoner| (reasoner, Terms::new(None, 1))).collect();
+        let share = self.context.ledger.unreviewed_effort() / self.knobs.second_opinion_share;
+        let effort = share.max(self.knobs.least_second_opinion);
         if self.verifies {
-            return self.ask_until_answered(challengers, effort, ask).map(Some);
+            self.ask_until_answered(challengers, effort, ask)
+        } else {
+            self.ask_briefly(challengers, effort, ask)
         }
-        match self.ask_briefly(challengers, effort, ask) {
+    }
+
+    /// One turn of a challenger, who retires if it fails for any reason but the end of its effort.
+    fn challenge<T>(&self, challenger: Reasoner, effort: Ticks, ask: Ask<T>) -> Result<Turn<Opinion<T>>> {
+        let strategy = self.challenger(challenger, effort);
+        let answer = ask(challenger, &strategy);
+        let spent = effort - strategy.context.resources.allowance.left();
+        self.context.ledger.charge("second opinion", spent);
+        match answer {
+            Ok(answer) => Ok(Turn::new(Some(Opinion { challenger, answer }), spent)),
+            Err(stop) if stop == Allowance::SPENT => Ok(Turn::new(None, spent)),
+            Err(stop @ (Stop::Interrupted | Stop::Internal(_))) => Err(stop),
+            Err(_) => declined("the challenger does not take the model"),
+        }
+    }
+
+    /// One round, in which no one gets more than half, so that one that does not suit the model leaves a turn for the next.
+    fn ask_briefly<T>(
+        &self,
+        challengers: Vec<(Reasoner, Terms)>,
+        effort: Ticks,
+        ask: Ask<T>,
+    ) -> Result<Option<Opinion<T>>> {
+        let grounding = self.knobs.ticks_per_grounded_term * self.context.ledger.model_size() as Ticks;
+        let mut round = Rounds::growing(challengers.len() as Ticks * (effort / 2), 1);
+        let mut left = effort;
+        let opinion = scheduler::race(&self.context, challengers, &mut round, 1, |challenger, credit| {
+            let credit = credit.min(left);
+            if credit <= 2 * grounding {
+                return Ok(Turn::SAVED);
+            }
+            let before = self.context.ledger.total_effort();
+            let turn = self.challenge(challenger, credit - grounding, ask);
+            left -= grounding + self.context.ledger.total_effort() - before;
+            turn
+        });
+        match opinion {
             // The first proof stands, unconfirmed.
-            Err(Stop::Interrupted) => Ok(None),
+            Err(Stop::Interrupted | Stop::Declined(_)) => Ok(None),
             opinion => opinion,
         }
     }
 
-    fn ask_briefly<T>(&self, challengers: Vec<Reasoner>, effort: Ticks, ask: Ask<T>) -> Result<Option<Opinion<T>>> {
-        let grounding = KNOBS.ticks_per_grounded_term * self.context.ledger.model_size() as Ticks;
-        let mut left = effort;
-        for challenger in challengers {
-            // No one gets more than half, so that one that does not suit the model leaves a turn for the next.
-            let turn = left.min(effort / 2);
-            if turn <= 2 * grounding {
-                break;
-            }
-            let strategy = self.challenger(challenger, turn - grounding);
-            match ask(challenger, &strategy) {
-                Ok(answer) => return Ok(Some(Opinion { challenger, answer })),
-                Err(stop @ (Stop::Interrupted | Stop::Internal(_))) => return Err(stop),
-                Err(_) => left -= turn - strategy.context.resources.allowance.left(),
-            }
-        }
-        Ok(None)
-    }
-
-    fn ask_until_answered<T>(&self, mut challengers: Vec<Reasoner>, first: Ticks, ask: Ask<T>) -> Result<Opinion<T>> {
+    fn ask_until_answered<T>(
+        &self,
+        challengers: Vec<(Reasoner, Terms)>,
+        effort: Ticks,
+        ask: Ask<T>,
+    ) -> Result<Option<Opinion<T>>> {
         self.progress().doing(Activity::Verifying);
-        let mut effort = first;
-        while !challengers.is_empty() {
-            for challenger in std::mem::take(&mut challengers) {
-                let strategy = self.challenger(challenger, effort);
-                match ask(challenger, &strategy) {
-                    Ok(answer) => return Ok(Opinion { challenger, answer }),
-                    Err(stop @ (Stop::Interrupted | Stop::Internal(_))) => return Err(stop),
-                    Err(stop) if stop == Allowance::SPENT => challengers.push(challenger),
-                    Err(_) => {}
-                }
-            }
-            effort = effort.saturating_mul(KNOBS.retry_factor);
+        let mut rounds = Rounds::growing(challengers.len() as Ticks * effort, self.knobs.retry_factor);
+        let challenge = |challenger, credit| self.challenge(challenger, credit, ask);
+        match scheduler::race(&self.context, challengers, &mut rounds, UNLIMITED, challenge) {
+            Ok(None) | Err(Stop::Declined(_)) => Err(Stop::Undecided(Undecided::Unverified)),
+            opinion => opinion,
         }
-        Err(Stop::Undecided(Undecided::Unverified))
     }
 }

@@ -2,17 +2,18 @@
 
 use super::Strategy;
 use super::diagrams::DiagramTries;
-use super::knobs::KNOBS;
+use super::features::has_graphs;
 use super::portfolio::LEARNING;
 use super::scout::Scouted;
 use crate::backend::Backend;
 use crate::search::cubes::{Cubes, Digest};
 use cmodel_count::parts::{Part, split};
-use cmodel_count::{Counting, Distribution, Sampler, Shares};
-use cmodel_encode::flat::{Constraint, Flat, Linear, Var};
+use cmodel_count::{Counting, Distribution, Shares};
+use cmodel_encode::flat::{Flat, Linear, Var};
 use cmodel_model::domain::Domain;
 use cmodel_solve::{Engine, Verdict};
-use cmodel_work::{ENOUGH, GO_ON, Result, Stop, Ticks, UNLIMITED, attempt};
+use cmodel_work::scheduler::{Scheduler, Terms};
+use cmodel_work::{ENOUGH, GO_ON, Result, Ticks, UNLIMITED, attempt};
 use num_bigint::BigUint;
 
 /// The model with only one part left open, and every other variable fixed as in `values`.
@@ -36,10 +37,13 @@ impl Strategy {
         let mut counting = Counting::new(self.compiler(flat), measure);
         let mut discount = 1;
         // Until a solver has had a turn, nothing says that the model is too loose for it.
-        let resume = |effort| counting.resume(effort, std::mem::replace(&mut discount, KNOBS.discount_for_merging));
+        let resume =
+            |effort| counting.resume(effort, std::mem::replace(&mut discount, self.knobs.discount_for_merging));
         let mut diagram = DiagramTries::new(self, resume).resuming();
         let size: usize = flat.constraints.iter().map(|constraint| constraint.vars().count()).sum();
-        if let Some(counts) = diagram.try_with(KNOBS.first_diagram + KNOBS.first_diagram_per_term * size as Ticks)? {
+        if let Some(counts) =
+            diagram.try_with(self.knobs.first_diagram + self.knobs.first_diagram_per_term * size as Ticks)?
+        {
             return Ok(counts);
         }
         if let Some(counts) = self.count_if_few(flat, measure, digest.clone())? {
@@ -64,33 +68,21 @@ impl Strategy {
         }
     }
 
-    /// Whatever the back end. `None` if the effort was not enough.
-    pub fn count_by_diagram(&self, flat: &Flat, measure: &Linear, effort: Ticks) -> Result<Option<Distribution>> {
-        Counting::new(self.compiler(flat), measure).resume(effort, 1)
-    }
-
-    pub fn sampler_by_diagram<'a>(&'a self, flat: &'a Flat) -> Result<Option<Sampler<'a>>> {
-        self.compiler(flat).sampler(UNLIMITED)
-    }
-
     /// A model about a graph often has clues that leave one solution. Clause learning shows that long before a
     /// diagram that does not know it is finished.
     fn count_if_few(&self, flat: &Flat, measure: &Linear, mut digest: impl Digest) -> Result<Option<Distribution>> {
-        let may_have_clues = flat.constraints.len() >= KNOBS.least_constraints_for_few;
-        if self.backend != Backend::Auto
-            || !may_have_clues
-            || !flat.constraints.iter().any(Constraint::is_about_a_graph)
-        {
+        let may_have_clues = flat.constraints.len() >= self.knobs.least_constraints_for_few;
+        if self.backend != Backend::Auto || !may_have_clues || !has_graphs(flat) {
             return Ok(None);
         }
-        let engine = if cfg!(feature = "huub") { Engine::Huub } else { LEARNING };
+        let engine = if Engine::Huub.is_built() { Engine::Huub } else { LEARNING };
         let mut list = || {
             let mut blocked = self.decomposed(flat, engine.takes())?;
             let mut counts = Distribution::default();
             let mut solver = engine.start(self.encodings, &self.context)?;
-            for found in 0..=KNOBS.few_solutions {
+            for found in 0..=self.knobs.few_solutions {
                 self.progress().saw(found);
-                let values = match solver.solve(&blocked, &[], KNOBS.for_few_solutions)? {
+                let values = match solver.solve(&blocked, &[], self.knobs.for_few_solutions)? {
                     Verdict::Model(values) => values,
                     Verdict::Unsatisfiable => {
                         self.context.ledger.record_proof(engine.reasoner());
@@ -105,10 +97,7 @@ impl Strategy {
             Ok(None)
         };
         self.progress().note("back end", engine.name());
-        match attempt(list()) {
-            Err(Stop::Refused(_)) => Ok(None),
-            listed => listed.map(Option::flatten),
-        }
+        Ok(attempt(list())?.flatten())
     }
 
     /// Counts each part on its own, within a solution of the rest so that the checker still sees whole solutions.
@@ -136,20 +125,25 @@ impl Strategy {
         Ok(total)
     }
 
-    fn count_by_listing<F: FnMut(Ticks) -> Result<Option<Distribution>>>(
+    fn count_by_listing(
         &self,
         cubes: &Cubes,
-        diagram: &mut DiagramTries<F>,
+        diagram: &mut DiagramTries<Distribution>,
         measure: &Linear,
         mut digest: impl Digest,
     ) -> Result<Distribution> {
         let ticks_per_solution = match cubes.engine {
-            Engine::Propagate => KNOBS.ticks_per_propagated_solution,
-            _ => KNOBS.ticks_per_blocked_solution,
+            Engine::Propagate => self.knobs.ticks_per_propagated_solution,
+            _ => self.knobs.ticks_per_blocked_solution,
         };
         let mut listed = 0;
         let mut counts = Distribution::default();
         let mut counted = None;
+        let mut beside = Scheduler::new(&self.context);
+        beside.add(
+            Terms { is_complete: false, ..Terms::new(None, 1) },
+            Box::new(|credit| diagram.resume(credit, UNLIMITED)),
+        );
         let with_measure = move |values: &[i64], record: &mut Vec<i64>| {
             digest(values, record)?;
             let value = measure.value(values);
@@ -165,8 +159,10 @@ impl Strategy {
             for &[high, low] in batch.records().filter_map(|record| record.last_chunk()) {
                 counts.add(i128::from(high) << 64 | i128::from(low as u64), 1u8.into());
             }
-            // The longer the listing runs, the more the diagram is worth another try.
-            counted = diagram.try_if_due(listed.saturating_mul(ticks_per_solution) / KNOBS.diagram_share)?;
+            // A listing can't pause, so the diagram has its turns between the batches.
+            let spent = batch.count.saturating_mul(ticks_per_solution);
+            self.context.ledger.charge(cubes.engine.name(), spent);
+            counted = beside.first_report(&(), spent / self.knobs.diagram_share)?;
             if counted.is_some() { ENOUGH } else { GO_ON }
         })?;
         Ok(counted.unwrap_or(counts))
@@ -180,11 +176,11 @@ impl Strategy {
         build: impl FnMut(Ticks) -> Result<Option<T>>,
     ) -> Result<std::result::Result<T, BigUint>> {
         let mut diagram = DiagramTries::new(self, build);
-        if let Some(built) = diagram.try_with(KNOBS.first_diagram_for_draws)? {
+        if let Some(built) = diagram.try_with(self.knobs.first_diagram_for_draws)? {
             return Ok(Ok(built));
         }
         let total = self.count(flat, &Linear::default(), digest)?.total();
-        let built = if total > KNOBS.most_listed_for_draws.into() { diagram.try_with(UNLIMITED)? } else { None };
+        let built = if total > self.knobs.most_listed_for_draws.into() { diagram.try_with(UNLIMITED)? } else { None };
         Ok(built.ok_or(total))
     }
 
@@ -209,7 +205,7 @@ impl Strategy {
     pub fn shares_for_picture(&self, flat: &Flat, views: &[Linear]) -> Result<Option<Shares>> {
         let mut modest = self.clone();
         // Memory bounds the time.
-        modest.context.resources.memory = self.context.resources.memory.min(KNOBS.memory_for_picture);
-        Ok(attempt(modest.compiler(flat).shares(views, KNOBS.diagram_for_picture))?.flatten())
+        modest.context.resources.memory = self.context.resources.memory.min(self.knobs.memory_for_picture);
+        Ok(attempt(modest.compiler(flat).shares(views, self.knobs.diagram_for_picture))?.flatten())
     }
 }

@@ -1,24 +1,25 @@
 //! Which engine does what, and for how long. Nothing outside this module chooses one.
 //!
-//! A named back end does all the work, with no limit on its effort. `auto` starts with the cheapest method and gives
-//! the others turns of growing length, by the numbers in [`knobs`]. Effort is counted, never timed, so a run takes
-//! the same course on every machine and with any number of threads.
+//! A named back end does all the work, with no limit on its effort. `auto` gives turns to the tasks that its [`table`]
+//! lists for the question. Its other numbers are the [`knobs`].
 
 pub mod challengers;
 mod counts;
 mod diagrams;
-mod knobs;
+mod features;
+pub mod knobs;
+mod moves;
 mod optimum;
 mod portfolio;
 mod queries;
 mod scout;
+pub mod table;
 
-pub use optimum::{Aim, Method, News};
 pub use queries::Draws;
 
 use crate::backend::Backend;
 use crate::published::Publisher;
-use cmodel_count::{Compiler, Preference};
+use cmodel_count::Compiler;
 use cmodel_encode::cnf::Forced;
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_GRAPHS, Takes, decompose};
 use cmodel_encode::flat::{Constraint, Flat, Relation};
@@ -26,7 +27,7 @@ use cmodel_encode::presolve::tighten;
 use cmodel_solve::{Engine, Solver};
 use cmodel_work::progress::Progress;
 use cmodel_work::{Context, Interrupt, Refusal, Result, Ticks, UNLIMITED, Usage, declined};
-use knobs::KNOBS;
+use knobs::Knobs;
 use portfolio::{LEARNING, Portfolio};
 use std::borrow::Cow;
 
@@ -34,15 +35,11 @@ use std::borrow::Cow;
 pub struct Strategy {
     pub backend: Backend,
     pub encodings: Forced,
-    pub preference: Preference,
     /// Whether the second opinion has no limit on its effort, and repeats counts too.
     pub verifies: bool,
     /// Whether this gives a second opinion, and so leaves out presolve, which the first has used.
     pub is_challenger: bool,
-    /// For the tests: `auto` optimises by this method alone.
-    pub only_lane: Option<Method>,
-    /// For the tests: small plans go to the methods that are meant for large ones.
-    pub skips_simple_methods: bool,
+    pub knobs: &'static Knobs,
     pub context: Context,
     pub publisher: Publisher,
 }
@@ -113,18 +110,18 @@ impl Strategy {
         }
         let size = flat.size();
         let limit = flat.most_terms;
-        let affordable = usize::try_from(allowance.left() / KNOBS.ticks_per_grounded_term).unwrap_or(usize::MAX);
+        let affordable = usize::try_from(allowance.left() / self.knobs.ticks_per_grounded_term).unwrap_or(usize::MAX);
         flat.most_terms = limit.min(size.saturating_add(affordable));
         match decompose(flat, takes, self.interrupt()) {
             Err(Refusal::PastLimit(lowered, ..)) if lowered < limit => return allowance.spend(UNLIMITED),
             decomposed => decomposed?,
         }
         flat.most_terms = limit;
-        allowance.spend(KNOBS.ticks_per_grounded_term * flat.size().saturating_sub(size) as Ticks)
+        allowance.spend(self.knobs.ticks_per_grounded_term * flat.size().saturating_sub(size) as Ticks)
     }
 
     fn compiler<'a>(&'a self, flat: &'a Flat) -> Compiler<'a> {
-        Compiler { flat, context: &self.context, preference: self.preference }
+        Compiler { flat, context: &self.context, preference: self.knobs.preference }
     }
 
     /// A named back end has no other method to hand over to, so it gets all the effort that it needs.
@@ -137,10 +134,14 @@ impl Strategy {
         self.backend.engine().map_or_else(unfit, Ok)
     }
 
+    fn portfolio(&self) -> Portfolio {
+        Portfolio::new(self.encodings, self.knobs, &self.context)
+    }
+
     pub fn solver(&self) -> Result<Box<dyn Solver>> {
         self.progress().note("back end", self.backend.name());
         match self.backend {
-            Backend::Auto => Ok(Box::new(Portfolio::new(self.encodings, &self.context))),
+            Backend::Auto => Ok(Box::new(self.portfolio())),
             _ => self.named_engine()?.start(self.encodings, &self.context),
         }
     }
@@ -149,12 +150,14 @@ impl Strategy {
     pub fn consultant_for_cores(&self) -> Result<Option<Consultant>> {
         let engine = if self.backend == Backend::Auto { Some(LEARNING) } else { self.backend.engine() };
         let solver = engine.map(|engine| engine.start(self.encodings, &self.context)).transpose()?;
-        Ok(solver.map(|solver| Consultant { solver, effort: self.limited(KNOBS.core_question) }))
+        Ok(solver.map(|solver| Consultant { solver, effort: self.limited(self.knobs.core_question) }))
     }
 
     /// For the values that all solutions share. `None` where the back end is no solver.
     pub fn consultant_for_backbone(&self) -> Result<Option<Consultant>> {
-        Ok(self.solver_for_series()?.map(|solver| Consultant { solver, effort: self.limited(KNOBS.backbone_question) }))
+        Ok(self
+            .solver_for_series()?
+            .map(|solver| Consultant { solver, effort: self.limited(self.knobs.backbone_question) }))
     }
 
     /// For many questions about one model. `None` where the back end is no solver.
@@ -175,28 +178,8 @@ impl Strategy {
         Ok(matches!(self.backend, Backend::Auto | Backend::Search))
     }
 
-    /// Whether actions are grounded where they can be, rather than left to a named solver.
-    pub fn grounds_actions(&self) -> bool {
-        matches!(self.backend, Backend::Auto | Backend::Search)
-    }
-
-    /// A graph of states is small if one plan is found within so many.
-    pub fn few_states(&self) -> usize {
-        if self.skips_simple_methods { 0 } else { KNOBS.few_states }
-    }
-
-    /// For each turn in a count of loop-free plans: the steps for listing them, and the effort for each diagram.
-    pub fn turns_to_count_plans(&self) -> Vec<(Ticks, Ticks)> {
-        if self.skips_simple_methods { vec![(0, UNLIMITED)] } else { KNOBS.turns_to_count_plans.into() }
-    }
-
-    /// Whether the steps out of a state are found by trying so many combinations of choices, rather than by a solver.
-    pub fn tries_choices(&self, combinations: u128) -> bool {
-        self.backend == Backend::Search || self.backend == Backend::Auto && combinations <= KNOBS.most_tried_choices
-    }
-
-    /// If a solver may help the search for one plan: after how many states it gets a turn, and with what effort.
-    pub fn solver_turn_for_plan(&self) -> Option<(usize, Ticks)> {
-        (self.backend == Backend::Auto).then_some((KNOBS.states_before_solver, KNOBS.solver_turn_for_plan))
+    /// Whether a solver may help the search for one plan, or take over from it.
+    pub fn unrolls_beside_search(&self) -> bool {
+        self.backend == Backend::Auto
     }
 }

@@ -1,41 +1,51 @@
-//! `auto`'s solver: propagation and clause learning take turns, with more effort in each round.
+//! `auto`'s solver: the tasks of the table's `decide` take turns at each question.
 //!
-//! Propagation is far quicker where the tree is small, and can tell how much of its tree is left, so the shares
-//! follow that estimate. Effort is counted rather than timed, and propagation's answer comes first whether or not
-//! the two run side by side, so the result does not depend on the number of threads. Early on, where propagation's
-//! tree is vast, a few probes look for a solution elsewhere in it. In long rounds two reserves have a turn as well:
-//! the linear relaxation, which sees that a total does not fit, and where propagation is unfit, lazy clause generation.
+//! Propagation is far quicker than clause learning where the tree is small, and can tell how much of its tree is
+//! left, so its weight follows that estimate. Where its tree is vast, a few probes look for a solution elsewhere in it.
 
-use super::knobs::KNOBS;
+use super::features::{has_all, suits_propagation};
+use super::knobs::Knobs;
+use super::table::{Decider, EVEN};
 use cmodel_encode::cnf::Forced;
-use cmodel_encode::flat::{Constraint, Flat, Lit, Relation, Var};
+use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Relation};
 use cmodel_solve::propagate::Propagation;
-use cmodel_solve::{Engine, Solver, Verdict};
-use cmodel_work::Interrupt;
-use cmodel_work::{Context, Reasoner, Result, Stop, Ticks, UNLIMITED, attempt};
+use cmodel_solve::{Engine, Solver, Verdict, effort_of_an_answer};
+use cmodel_work::scheduler::{Scheduler, Task, Turn, Weight};
+use cmodel_work::{Context, Reasoner, Result, Ticks, UNLIMITED, declined};
+use std::cell::Cell;
 
 /// The best clause-learning solver in this build.
 pub const LEARNING: Engine = if cfg!(feature = "cadical") { Engine::Cadical } else { Engine::Varisat };
 
-type Reserve = (Reasoner, Box<dyn Solver>);
+/// Roughly what it takes to give a SAT solver a clause.
+const TICKS_PER_CLAUSE: Ticks = 100;
+
+struct Query<'a> {
+    flat: &'a Flat,
+    assumptions: &'a [Lit],
+    /// Propagation's estimate of the effort for its whole tree. It is `None` while propagation takes no part.
+    tree_size: &'a Cell<Option<Ticks>>,
+}
+
+struct Answer {
+    by: Reasoner,
+    verdict: Verdict,
+}
+
+type Member = dyn for<'a> Task<Query<'a>, Answer>;
 
 pub struct Portfolio {
-    /// `None` once it has declined the model.
-    propagation: Option<Propagation>,
-    /// With the flag that calls it off.
-    learning: Option<(Box<dyn Solver>, Interrupt)>,
+    /// `None` until the first question shows the model.
+    members: Option<Scheduler<Member>>,
+    /// Whether the tasks that only assist take part.
+    has_assistants: bool,
+    /// The length of the next round. Questions in a series tend to be alike, so it is kept between them.
     round: Ticks,
-    vars_seen: usize,
+    tree_size: Cell<Option<Ticks>>,
     /// How many more answers propagation has given than clause learning.
     lead: i64,
-    /// What propagation has had since there was last a learning solver.
-    head_start: Ticks,
-    /// What probes have had since they last found a solution, and how many they have found.
-    probed_in_vain: Ticks,
-    probed: usize,
-    /// `None` until the first long round.
-    reserves: Option<Vec<Reserve>>,
     encodings: Forced,
+    knobs: &'static Knobs,
     context: Context,
 }
 
@@ -52,7 +62,7 @@ fn encoding_cost(flat: &Flat) -> Ticks {
             _ => sizes.sum::<Ticks>(),
         }
     };
-    KNOBS.ticks_per_clause * flat.constraints.iter().map(clauses).sum::<Ticks>()
+    TICKS_PER_CLAUSE * flat.constraints.iter().map(clauses).sum::<Ticks>()
 }
 
 /// What must be spent before the portfolio can do anything. Propagation needs no encoding.
@@ -63,233 +73,192 @@ pub fn starting_cost(flat: &Flat) -> Ticks {
     if suits_propagation(flat) && flat.constraints.iter().all(is_basic) { 0 } else { encoding_cost(flat) }
 }
 
-fn suits_propagation(flat: &Flat) -> bool {
-    let is_wide = |var: Var| flat.domain(var).size() > KNOBS.widest_for_sums;
-    let is_wide_group =
-        |constraint: &Constraint| constraint.all_different().is_some() && constraint.vars().any(is_wide);
-    // Cuts home in on a solution only with a solver that starts each search from its last one.
-    !flat.constraints.iter().any(Constraint::is_about_a_graph)
-        && (!flat.all_vars().any(is_wide) || flat.constraints.iter().any(is_wide_group))
-}
-
 impl Portfolio {
-    pub fn new(encodings: Forced, context: &Context) -> Portfolio {
+    pub fn new(encodings: Forced, knobs: &'static Knobs, context: &Context) -> Portfolio {
         Portfolio {
-            propagation: Some(Propagation::new(context.interrupt())),
-            learning: None,
+            members: None,
+            has_assistants: true,
             round: 0,
-            vars_seen: 0,
+            tree_size: Cell::new(None),
             lead: 0,
-            head_start: 0,
-            probed_in_vain: 0,
-            probed: 0,
-            reserves: None,
             encodings,
+            knobs,
             context: context.clone(),
         }
     }
 
-    /// For work beside other lanes, which have those methods already.
-    pub fn without_reserves(self) -> Portfolio {
-        Portfolio { reserves: Some(Vec::new()), ..self }
-    }
-
-    /// Names the method that has answered.
-    fn credit(&self, reasoner: Reasoner, verdict: &Verdict) {
-        if *verdict != Verdict::OutOfEffort {
-            self.context.progress.note("back end", reasoner.name());
-        }
-        if *verdict == Verdict::Unsatisfiable {
-            self.context.ledger.record_proof(reasoner);
-        }
-    }
-
-    fn call_up_reserves(&self, flat: &Flat) -> Result<Vec<Reserve>> {
-        let mut reserves: Vec<Reserve> = Vec::new();
-        #[cfg(not(target_family = "wasm"))]
-        reserves.push((Reasoner::Relaxation, Box::new(cmodel_solve::lp::BranchAndCut::new(&self.context))));
-        let takes = |constraint: &Constraint| {
-            !matches!(constraint.relation, Relation::Global(_)) || Engine::Huub.takes()(flat, constraint)
-        };
-
-        if cfg!(feature = "huub") && self.propagation.is_none() && flat.constraints.iter().all(takes) {
-            reserves.push((Reasoner::Huub, Engine::Huub.start(self.encodings, &self.context)?));
-        }
-        Ok(reserves)
-    }
-
-    fn try_reserves(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
-        let mut reserves = self.reserves.take().map_or_else(|| self.call_up_reserves(flat), Ok)?;
-        let mut verdict = Verdict::OutOfEffort;
-        let mut at = 0;
-        while verdict == Verdict::OutOfEffort && at < reserves.len() {
-            let (reasoner, solver) = &mut reserves[at];
-            let Some(answer) = attempt(solver.solve(flat, assumptions, effort))? else {
-                reserves.remove(at);
-                continue;
-            };
-            self.credit(*reasoner, &answer);
-            verdict = answer;
-            at += 1;
-        }
-        self.reserves = Some(reserves);
-        Ok(verdict)
+    /// For work beside other workers, which have the assisting methods already.
+    pub fn without_assistants(self) -> Portfolio {
+        Portfolio { has_assistants: false, ..self }
     }
 
     /// The engine that has given more of the answers, and an estimate of the work in a listing with it.
     pub fn best_for_listing(&self) -> (Engine, Ticks) {
-        let propagation_leads = self.propagation.is_some() && self.lead >= 0;
-        if propagation_leads { (Engine::Propagate, self.tree_size()) } else { (LEARNING, UNLIMITED) }
-    }
-
-    /// An estimate of what propagation needs for its whole tree.
-    fn tree_size(&self) -> Ticks {
-        self.propagation.as_ref().map_or(UNLIMITED, Propagation::tree_size)
-    }
-
-    fn learner(&mut self) -> Result<(Box<dyn Solver>, Interrupt)> {
-        if let Some(learning) = self.learning.take() {
-            return Ok(learning);
-        }
-        let context = self.context.child();
-        Ok((LEARNING.start(self.encodings, &context)?, context.interrupt().clone()))
-    }
-
-    /// Worth a try where propagation is nowhere near the end of its tree.
-    fn probe(&mut self) -> Option<Vec<i64>> {
-        let effort = self.round.min(KNOBS.probing - self.probed_in_vain);
-        if effort == 0 || self.probed == KNOBS.most_probed || self.tree_size() / self.round < KNOBS.near_rounds {
-            return None;
-        }
-        let found = self.propagation.as_ref()?.probe(effort);
-        self.probed_in_vain = if found.is_some() { 0 } else { self.probed_in_vain + effort };
-        self.probed += usize::from(found.is_some());
-        found
-    }
-
-    /// This round's effort for propagation, and for clause learning.
-    fn shares(&self, is_first: bool) -> (Ticks, Ticks) {
-        let round = self.round;
-        let rounds_left = self.tree_size() / self.round;
-        if is_first && self.lead >= 0 {
-            (round, round)
-        } else if self.propagation.as_ref().is_some_and(Propagation::is_diving) {
-            // It has met no dead end yet, so the first solution may be straight ahead.
-            (round, round / 2)
-        } else if rounds_left < KNOBS.near_rounds {
-            (round, round / 4)
-        } else if rounds_left < KNOBS.far_rounds {
-            (round / 2, round)
-        } else {
-            (round / 8, round)
+        match self.tree_size.get() {
+            Some(tree_size) if self.lead >= 0 => (Engine::Propagate, tree_size),
+            _ => (LEARNING, UNLIMITED),
         }
     }
 
-    fn one_round(&mut self, flat: &Flat, assumptions: &[Lit], is_first: bool) -> Result<Verdict> {
-        let round = self.round;
-        let (for_propagation, for_learning) = self.shares(is_first);
-        // Encoding can cost more than the whole search does. It counts as the learner's effort, and propagation has
-        // its own share of that beforehand.
-        let head_start_due =
-            || u128::from(encoding_cost(flat)) * u128::from(for_propagation) / u128::from(for_learning);
-        let is_early = self.learning.is_none() && u128::from(self.head_start) < head_start_due();
-        self.head_start = if is_early { self.head_start + for_propagation } else { 0 };
-        let mut propagation = self.propagation.take();
-        let mut propagate = || match &mut propagation {
-            Some(propagation) => attempt(propagation.solve(flat, assumptions, for_propagation)),
-            None => Ok(None),
-        };
-        let is_answer = |result: &Result<Option<Verdict>>| !matches!(result, Ok(None | Some(Verdict::OutOfEffort)));
-        let (propagated, learnt) = if !is_early && self.context.resources.jobs > 1 && round >= KNOBS.long_round {
-            let (mut solver, call_off) = self.learner()?;
-            let both = std::thread::scope(|scope| {
-                let other = std::thread::Builder::new().spawn_scoped(scope, || {
-                    let result = propagate();
-                    if is_answer(&result) {
-                        call_off.raise();
-                    }
-                    result
-                });
-                let other = other.ok()?;
-                let learnt = solver.solve(flat, assumptions, for_learning);
-                Some((other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), Some(learnt)))
-            });
-            self.learning = Some((solver, call_off));
-            // With no thread to be had, they take turns.
-            both.unwrap_or_else(|| (propagate(), None))
-        } else {
-            (propagate(), None)
-        };
-        let propagated = propagated?;
-        if propagated == Some(Verdict::OutOfEffort) {
-            self.context.ledger.charge(Reasoner::Propagate.name(), for_propagation);
+    fn members_for(&self, flat: &Flat) -> Scheduler<Member> {
+        let mut members = Scheduler::<Member>::new(&self.context);
+        for row in self.knobs.table.decide.rows {
+            if !(row.terms.is_complete || self.has_assistants) || !has_all(row.needs, flat, &Linear::default()) {
+                continue;
+            }
+            let (reasoner, task): (Reasoner, Box<Member>) = match row.method {
+                Decider::Propagation => (Reasoner::Propagate, Box::new(Propagating::new(self.knobs, &self.context))),
+                Decider::Learning => self.deferred(LEARNING, encoding_cost),
+                Decider::Huub => self.deferred(Engine::Huub, |_| 0),
+                #[cfg(not(target_family = "wasm"))]
+                Decider::Relaxation => {
+                    (Reasoner::Relaxation, Box::new(cmodel_solve::lp::BranchAndCut::new(&self.context)))
+                }
+            };
+            members.add(row.named(reasoner.name()), task);
         }
-        self.propagation = propagation.filter(|_| propagated.is_some());
-        if let Some(answer) = propagated.filter(|verdict| *verdict != Verdict::OutOfEffort) {
-            // How far the other got depends on the threads, so nothing of it may be kept.
-            self.learning.take_if(|_| round >= KNOBS.long_round);
-            self.lead += 1;
-            return Ok(answer);
-        }
-        // In a long round the other may have answered already, or with one thread not yet, so those have no probes.
-        if round < KNOBS.long_round
-            && let Some(values) = self.probe()
-        {
-            return Ok(Verdict::Model(values));
-        }
-        if is_early && self.propagation.is_some() {
-            return Ok(Verdict::OutOfEffort);
-        }
-        let (mut solver, call_off) = self.learner()?;
-        let verdict = learnt.unwrap_or_else(|| solver.solve(flat, assumptions, for_learning));
-        self.learning = Some((solver, call_off));
-        if verdict == Ok(Verdict::OutOfEffort) {
-            self.context.ledger.charge(LEARNING.reasoner().name(), for_learning);
-        }
-        match verdict {
-            // Too large for clauses, but propagation may yet do it.
-            Err(Stop::Refused(_)) if self.propagation.is_some() => self
-                .propagation
-                .as_mut()
-                .map_or(Ok(Verdict::OutOfEffort), |alone| alone.solve(flat, assumptions, UNLIMITED)),
-            verdict => verdict.inspect(|verdict| self.lead -= i64::from(*verdict != Verdict::OutOfEffort)),
-        }
+        members
+    }
+
+    fn deferred(&self, engine: Engine, starting_cost: fn(&Flat) -> Ticks) -> (Reasoner, Box<Member>) {
+        let context = self.context.aside();
+        (
+            engine.reasoner(),
+            Box::new(Deferred { engine, starting_cost, solver: None, encodings: self.encodings, context }),
+        )
     }
 }
 
 impl Solver for Portfolio {
+    /// Propagation and clause learning each get about `effort`.
     fn solve(&mut self, flat: &Flat, assumptions: &[Lit], effort: Ticks) -> Result<Verdict> {
-        if self.vars_seen != flat.vars.len() {
-            self.vars_seen = flat.vars.len();
-            self.propagation.take_if(|_| !suits_propagation(flat));
+        let limit = effort.saturating_mul(2);
+        let mut rounds = self.knobs.table.decide.rounds;
+        let shortest = rounds.next + self.knobs.round_per_variable * flat.vars.len() as Ticks;
+        rounds.next = self.round.min(limit).max(shortest);
+        let members = self.members.take().unwrap_or_else(|| self.members_for(flat));
+        let query = Query { flat, assumptions, tree_size: &self.tree_size };
+        let answer = self.members.insert(members).race(&query, &mut rounds, limit)?;
+        self.round = rounds.next;
+        let Some(Answer { by, verdict }) = answer else { return Ok(Verdict::OutOfEffort) };
+        self.round /= 4;
+        self.lead += i64::from(by == Reasoner::Propagate) - i64::from(by == LEARNING.reasoner());
+        if verdict == Verdict::Unsatisfiable {
+            self.context.ledger.record_proof(by);
         }
-        let least = KNOBS.first_round + KNOBS.round_per_variable * flat.vars.len() as Ticks;
-        let mut spent = 0;
-        self.round = self.round.min(effort).max(least);
-        while spent < effort {
-            let lead = self.lead;
-            let verdict = self.one_round(flat, assumptions, spent == 0 && self.round == least)?;
-            if verdict != Verdict::OutOfEffort {
-                self.credit(if self.lead < lead { LEARNING } else { Engine::Propagate }.reasoner(), &verdict);
-                self.round /= 4;
-                return Ok(verdict);
-            }
-            if self.round >= KNOBS.long_round {
-                let verdict = self.try_reserves(flat, assumptions, self.round / KNOBS.reserve_share)?;
-                if verdict != Verdict::OutOfEffort {
-                    return Ok(verdict);
-                }
-            }
-            spent = spent.saturating_add(self.round);
-            self.round = (2 * self.round).min(1 << 50);
+        Ok(verdict)
+    }
+}
+
+/// A solver's turn. An answer leaves no debt, so that the winner has the next question's first turn too.
+fn ask(solver: &mut dyn Solver, by: Reasoner, query: &Query, credit: Ticks) -> Result<Turn<Answer>> {
+    let before = solver.spent().unwrap_or(0);
+    let verdict = solver.solve(query.flat, query.assumptions, credit)?;
+    if verdict == Verdict::OutOfEffort {
+        return Ok(Turn::new(None, credit));
+    }
+    let spent = solver.spent().map_or_else(|| effort_of_an_answer(query.flat), |after| after.saturating_sub(before));
+    Ok(Turn::new(Some(Answer { by, verdict }), spent.min(credit)))
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Task<Query<'_>, Answer> for cmodel_solve::lp::BranchAndCut {
+    fn resume(&mut self, query: &Query, credit: Ticks) -> Result<Turn<Answer>> {
+        ask(self, Reasoner::Relaxation, query, credit)
+    }
+}
+
+/// An engine that is started once it has saved up for its encoding, which can cost more than propagation's whole search.
+struct Deferred {
+    engine: Engine,
+    starting_cost: fn(&Flat) -> Ticks,
+    solver: Option<Box<dyn Solver>>,
+    encodings: Forced,
+    context: Context,
+}
+
+impl Task<Query<'_>, Answer> for Deferred {
+    fn resume(&mut self, query: &Query, credit: Ticks) -> Result<Turn<Answer>> {
+        let has_rival = query.tree_size.get().is_some();
+        let starting_cost = if self.solver.is_none() && has_rival { (self.starting_cost)(query.flat) } else { 0 };
+        // Half of the credit is the savings of earlier rounds, and the other half is this round's search.
+        if credit / 2 < starting_cost {
+            return Ok(Turn::SAVED);
         }
-        Ok(Verdict::OutOfEffort)
+        let solver = match &mut self.solver {
+            Some(solver) => solver,
+            none => none.insert(self.engine.start(self.encodings, &self.context)?),
+        };
+        let turn = ask(&mut **solver, self.engine.reasoner(), query, credit - starting_cost)?;
+        Ok(Turn { spent: turn.spent + starting_cost, ..turn })
+    }
+}
+
+struct Propagating {
+    propagation: Propagation,
+    weight: Weight,
+    /// How many variables the model had when it was last found to suit propagation.
+    vars_seen: usize,
+    /// The effort of the probes since they last found a solution.
+    probed_in_vain: Ticks,
+    /// How many solutions the probes have found.
+    probed: usize,
+    knobs: &'static Knobs,
+}
+
+impl Propagating {
+    fn new(knobs: &'static Knobs, context: &Context) -> Propagating {
+        let propagation = Propagation::new(context.interrupt());
+        Propagating { propagation, weight: EVEN, vars_seen: 0, probed_in_vain: 0, probed: 0, knobs }
+    }
+
+    fn probe(&mut self, round: Ticks) -> Option<Answer> {
+        let effort = round.min(self.knobs.probing - self.probed_in_vain);
+        if effort == 0 || self.probed == self.knobs.most_probed {
+            return None;
+        }
+        let found = self.propagation.probe(effort);
+        self.probed_in_vain = if found.is_some() { 0 } else { self.probed_in_vain + effort };
+        self.probed += usize::from(found.is_some());
+        found.map(|values| Answer { by: Reasoner::Propagate, verdict: Verdict::Model(values) })
+    }
+}
+
+impl Task<Query<'_>, Answer> for Propagating {
+    fn resume(&mut self, query: &Query, credit: Ticks) -> Result<Turn<Answer>> {
+        query.tree_size.set(None);
+        if self.vars_seen != query.flat.vars.len() && !suits_propagation(query.flat) {
+            return declined("the model has outgrown propagation");
+        }
+        self.vars_seen = query.flat.vars.len();
+        let mut turn = ask(&mut self.propagation, Reasoner::Propagate, query, credit)?;
+        query.tree_size.set(Some(self.propagation.tree_size()));
+        // A round counts as the credit of the heavier of propagation and clause learning.
+        let round = (credit / self.weight * self.weight.max(EVEN)).max(1);
+        let rounds_left = self.propagation.tree_size() / round;
+        self.weight = if turn.report.is_some() {
+            EVEN
+        } else if self.propagation.is_diving() {
+            // It has met no dead end yet, so the first solution may be straight ahead.
+            2 * EVEN
+        } else if rounds_left / 2 < self.knobs.near_rounds {
+            4 * EVEN
+        } else if rounds_left / 2 < self.knobs.far_rounds {
+            EVEN / 2
+        } else {
+            EVEN / 8
+        };
+        if turn.report.is_none() && rounds_left >= self.knobs.near_rounds {
+            turn.report = self.probe(round);
+        }
+        Ok(turn.weighing(self.weight))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::auto::knobs::KNOBS;
     use cmodel_solve::conformance;
 
     #[test]
@@ -299,14 +268,14 @@ mod tests {
             let flat = conformance::equations(seed, 60, 3);
             let context = Context::default();
             assert_eq!(Propagation::new(context.interrupt()).solve(&flat, &[], EFFORT), Ok(Verdict::OutOfEffort));
-            let verdict = Portfolio::new(Forced::default(), &context).solve(&flat, &[], EFFORT).unwrap();
+            let verdict = Portfolio::new(Forced::default(), &KNOBS, &context).solve(&flat, &[], EFFORT).unwrap();
             assert!(matches!(verdict, Verdict::Model(values) if flat.holds(&values)), "seed {seed}");
         }
     }
 
     #[test]
     fn the_portfolio_conforms() {
-        let start = |context: &Context| Box::new(Portfolio::new(Forced::default(), context)) as Box<dyn Solver>;
+        let start = |context: &Context| Box::new(Portfolio::new(Forced::default(), &KNOBS, context)) as Box<dyn Solver>;
         conformance::check(&start);
         conformance::a_solver_that_gave_up_can_go_on(&start);
     }

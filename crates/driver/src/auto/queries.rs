@@ -2,8 +2,7 @@
 
 use super::Strategy;
 use super::diagrams::DiagramTries;
-use super::knobs::KNOBS;
-use super::optimum::has_tasks;
+use super::features::has_tasks;
 use super::scout::Scouted;
 use crate::backend::Backend;
 use crate::search::cubes::Digest;
@@ -74,19 +73,23 @@ impl Strategy {
         let strategy = Strategy { backend: if is_lazy { Backend::Huub } else { self.backend }, ..self.aside() };
         let flat = strategy.for_solvers(flat)?;
         let mut solver = strategy.solver()?;
-        steer(values, wanted, batch, questions, &mut |lits| match solver.solve(&flat, lits, KNOBS.steering_question)? {
+        steer(values, wanted, batch, questions, &mut |lits| match solver.solve(
+            &flat,
+            lits,
+            self.knobs.steering_question,
+        )? {
             Verdict::Model(values) => Ok(Some(values)),
             Verdict::Unsatisfiable | Verdict::OutOfEffort => Ok(None),
         })
     }
 
     pub fn effort_to_steer(&self) -> Ticks {
-        KNOBS.steering_question
+        self.knobs.steering_question
     }
 
     /// For the best way to complete a start.
     pub fn effort_to_complete(&self) -> Ticks {
-        KNOBS.completing_a_start
+        self.knobs.completing_a_start
     }
 
     /// Whether questions about a conflict may go to the linear relaxation, which the page lacks.
@@ -101,7 +104,7 @@ impl Strategy {
         if let Some(mut tree) = cmodel_solve::lp::Tree::new(flat.clone(), &Default::default(), &self.context)
             && tree.root_effort() <= LARGEST_ROOT
         {
-            let effort = KNOBS.core_question + ROOTS_PER_QUESTION * tree.root_effort();
+            let effort = self.knobs.core_question + ROOTS_PER_QUESTION * tree.root_effort();
             match cmodel_work::attempt(tree.search(0, effort))? {
                 Some(Some(values)) => return Ok(Verdict::Model(values)),
                 Some(None) if tree.dual_bound() > 0 => return Ok(Verdict::Unsatisfiable),
@@ -126,7 +129,7 @@ impl Strategy {
         let mut record = Vec::new();
         let mut own = digest.clone();
         let mut diagram = DiagramTries::new(self, |effort| self.compiler(flat).listing(effort, true));
-        let scouted = self.scout(flat, &mut diagram, KNOBS.longest_diagram_for_listing, &mut |values| {
+        let scouted = self.scout(flat, &mut diagram, self.knobs.longest_diagram_for_listing, &mut |values| {
             record.clear();
             own(values, &mut record)?;
             early.insert(record.clone());

@@ -2,12 +2,13 @@
 
 use super::Strategy;
 use super::diagrams::DiagramTries;
-use super::knobs::KNOBS;
-use super::portfolio::Portfolio;
+use super::features::has_graphs;
+use super::table::Finder;
 use crate::backend::Backend;
 use crate::search::cubes::Cubes;
 use cmodel_encode::flat::Flat;
 use cmodel_solve::{Engine, Solver, Verdict};
+use cmodel_work::scheduler::Turn;
 use cmodel_work::{Result, Sink, Stop, Ticks, UNLIMITED};
 use std::borrow::Cow;
 
@@ -20,17 +21,35 @@ pub enum Scouted<T> {
     Many(Cubes),
 }
 
+/// What the race for the next solution ends with.
+enum Next<T> {
+    Solution(Vec<i64>),
+    NoMore,
+    Diagram(T),
+}
+
+impl<T> Next<T> {
+    fn of(verdict: Verdict) -> Option<Self> {
+        match verdict {
+            Verdict::Model(values) => Some(Next::Solution(values)),
+            Verdict::Unsatisfiable => Some(Next::NoMore),
+            Verdict::OutOfEffort => None,
+        }
+    }
+}
+
 impl Strategy {
     /// No try at a diagram at the end gets more than `longest_try`.
-    pub(super) fn scout<T, F: FnMut(Ticks) -> Result<Option<T>>>(
+    pub(super) fn scout<T>(
         &self,
         flat: &Flat,
-        diagram: &mut DiagramTries<F>,
+        diagram: &mut DiagramTries<T>,
         longest_try: Ticks,
         found: Sink<[i64]>,
     ) -> Result<Scouted<T>> {
-        let has_graphs = flat.constraints.iter().any(|constraint| constraint.is_about_a_graph());
-        if let Some(built) = diagram.try_with(if has_graphs { KNOBS.diagram_before_decomposing } else { 0 })? {
+        if let Some(built) =
+            diagram.try_with(if has_graphs(flat) { self.knobs.diagram_before_decomposing } else { 0 })?
+        {
             return Ok(Scouted::Diagram(built));
         }
         let flat = &*match self.for_solvers(flat) {
@@ -41,7 +60,7 @@ impl Strategy {
         };
         let (engine, work) = if self.backend == Backend::Auto {
             self.progress().note("back end", self.backend.name());
-            let mut portfolio = Portfolio::new(self.encodings, &self.context);
+            let mut portfolio = self.portfolio();
             match self.find_few(flat, &mut portfolio, diagram, found)? {
                 Some(end) => return Ok(end),
                 None => portfolio.best_for_listing(),
@@ -53,10 +72,13 @@ impl Strategy {
             }
         };
         let worth = match engine {
-            Engine::Propagate => work / KNOBS.diagram_before_propagating,
-            _ => KNOBS.diagram_before_blocking,
+            Engine::Propagate => work / self.knobs.diagram_before_propagating,
+            _ => self.knobs.diagram_before_blocking,
         };
-        if let Some(built) = diagram.try_if_due(worth.min(longest_try))? {
+        let effort = worth.min(longest_try);
+        if diagram.is_due(effort)
+            && let Some(built) = diagram.try_with(effort)?
+        {
             return Ok(Scouted::Diagram(built));
         }
         self.progress().note("back end", engine.name());
@@ -65,37 +87,32 @@ impl Strategy {
     }
 
     /// `None` if there are more than a few.
-    fn find_few<T, F: FnMut(Ticks) -> Result<Option<T>>>(
+    fn find_few<T>(
         &self,
         flat: &Flat,
         solver: &mut dyn Solver,
-        diagram: &mut DiagramTries<F>,
+        diagram: &mut DiagramTries<T>,
         found: Sink<[i64]>,
     ) -> Result<Option<Scouted<T>>> {
         let mut blocked = Cow::Borrowed(flat);
-        let mut seen = 0;
-        let mut effort = self.limited(KNOBS.first_scouting);
-        while seen < KNOBS.scouted_solutions {
-            let built = match solver.solve(&blocked, &[], effort) {
-                Ok(Verdict::Unsatisfiable) => return Ok(Some(Scouted::Exhausted)),
-                Ok(Verdict::Model(values)) => {
-                    if found(&values)?.is_break() {
-                        return Ok(Some(Scouted::Enough));
-                    }
-                    blocked.to_mut().exclude(&values);
-                    seen += 1;
-                    diagram.try_with(if seen == KNOBS.solutions_before_diagram { KNOBS.first_diagram } else { 0 })?
-                }
-                Ok(Verdict::OutOfEffort) => {
-                    let built = diagram.try_if_due(effort)?;
-                    effort = effort.saturating_mul(2);
-                    built
-                }
-                // Too large for the solvers, but the diagram may yet do it.
-                Err(refusal @ Stop::Refused(_)) => Some(diagram.try_with(UNLIMITED)?.ok_or(refusal)?),
-                Err(stop) => return Err(stop),
+        let mut finders = self.knobs.table.find;
+        for seen in 1..=self.knobs.scouted_solutions {
+            let next = finders.race(&self.context, |finder, credit| match finder {
+                Finder::Solver => Ok(Turn::new(Next::of(solver.solve(&blocked, &[], self.limited(credit))?), credit)),
+                Finder::Diagram => Ok(diagram.resume(credit, UNLIMITED)?.map(Next::Diagram)),
+            });
+            let values = match next? {
+                Next::Solution(values) => values,
+                Next::NoMore => return Ok(Some(Scouted::Exhausted)),
+                Next::Diagram(built) => return Ok(Some(Scouted::Diagram(built))),
             };
-            if let Some(built) = built {
+            if found(&values)?.is_break() {
+                return Ok(Some(Scouted::Enough));
+            }
+            blocked.to_mut().exclude(&values);
+            if seen == self.knobs.solutions_before_diagram
+                && let Some(built) = diagram.try_with(self.knobs.first_diagram)?
+            {
                 return Ok(Some(Scouted::Diagram(built)));
             }
         }

@@ -1,9 +1,9 @@
 //! Why there is no plan: where one can get to, and which rules stand in the way.
 
 use crate::plans::Plans;
-use crate::plans::graph::{Frontier, Graph};
 use crate::run::Run;
 use cmodel_model::typed::{Constraint, Plan, Rule};
+use cmodel_plan::graph::{Frontier, Graph};
 use cmodel_results::{Blocked, Pick, Selection};
 use cmodel_work::{ENOUGH, Result};
 use std::sync::Arc;
@@ -45,7 +45,7 @@ pub fn reachable(plan: &Plan, run: &Run) -> Result<Option<Blocked>> {
     if shortest(plan, run.question.selection, run)?.is_some() {
         return Ok(None);
     }
-    let mut graph = Graph::new(plan, run);
+    let mut graph = Graph::new(plan, run.search_setup());
     Frontier::new(&graph).advance_to(&mut graph, run.question.selection.most_steps.unwrap_or(usize::MAX))?;
     let listed = if graph.size() <= FEW { graph.size() as u32 } else { 0 };
     let states = (0..listed).map(|state| graph.state(state)).collect();

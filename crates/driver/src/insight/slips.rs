@@ -2,7 +2,6 @@
 
 use crate::auto::Strategy;
 use crate::models;
-use crate::search::bisection::{Gap, Reply, bisect};
 use cmodel_model::balloon::{Board, Places, Spot, Stock, default_levers};
 use cmodel_model::build::{Builder, Scalar};
 use cmodel_model::diagnostic;
@@ -11,6 +10,7 @@ use cmodel_model::source::Span;
 use cmodel_model::typed::Rule;
 use cmodel_results::{BoardAdvice, Slip};
 use cmodel_work::Result;
+use cmodel_work::bisection::{Gap, Reply, bisect};
 
 /// The lifts that a mistyped one is likely to be, beside those in the stock.
 const COMMON_LIFTS: std::ops::RangeInclusive<i64> = 1..=6;
@@ -79,9 +79,9 @@ fn flatten(
     within: impl Fn(i64) -> Result<Option<Vec<i64>>>,
 ) -> Result<Vec<i64>> {
     let least = i128::from(known_too_little) + 1;
-    bisect(&mut Gap { floor: least, ceiling: i128::from(tilt(&best)) - 1 }, |gap| {
+    bisect(&mut Gap { dual_bound: least, cutoff: i128::from(tilt(&best)) - 1 }, |gap| {
         // The nearest miss is usually very near, so the tolerance at most doubles.
-        let tolerance = gap.middle().min(2 * gap.floor - least);
+        let tolerance = gap.middle().min(2 * gap.dual_bound - least);
         let Some(better) = within(tolerance as i64)? else { return Ok(Reply::Refuted(tolerance)) };
         best = better;
         Ok(Reply::Found(tilt(&best).into()))

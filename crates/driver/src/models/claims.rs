@@ -2,7 +2,6 @@
 
 use super::{Checked, first_solution, pinned};
 use crate::auto::Strategy;
-use crate::auto::challengers::FOR_MODELS;
 use crate::review::{Objection, review};
 use cmodel_encode::flat::{Builder, Formula, Linear, UNBOUNDED};
 use cmodel_encode::ground::{Problem, ground};
@@ -82,7 +81,7 @@ impl Claim<'_> {
 
     /// Puts the claim to a second method. A solution that refutes it is left in `found`.
     pub fn review_into(self, model: &Model, strategy: &Strategy, found: &mut Option<Checked>) -> Result<()> {
-        review(strategy, FOR_MODELS, &mut |_, challenger| {
+        review(strategy, strategy.knobs.table.challenge_model, &mut |_, challenger| {
             let Some(solution) = self.counterexample(model, challenger)? else { return Ok(None) };
             let witness = Some(Witness::Cells(found.insert(solution).cells.clone()));
             Ok(Some(Objection { subject: self.subject(), witness }))

@@ -14,7 +14,7 @@ pub use optimum::{Best, Improved, Optimiser};
 pub use symmetry::Symmetries;
 pub use verifier::{Checked, Verifier};
 
-use crate::auto::{Aim, Draws, News, Strategy};
+use crate::auto::{Draws, Strategy};
 use crate::run::Run;
 use crate::search::cubes::Digest;
 use cmodel_count::{Distribution, Shares};
@@ -23,6 +23,7 @@ use cmodel_encode::flat::{Formula, Linear};
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_encode::presolve::presolve;
 use cmodel_model::typed::Model;
+use cmodel_optimise::{News, Objective};
 use cmodel_results::Amount;
 use cmodel_work::random::Random;
 use cmodel_work::{Flow, GO_ON, Result, Sink, Stop, UNLIMITED, proceed};
@@ -67,8 +68,8 @@ fn first_solution(model: &Model, grounded: Problem, strategy: &Strategy) -> Resu
     }
     let problem = presolved_for(grounded, strategy.takes_to_minimise(), strategy)?;
     let mut found = None;
-    let aim = Aim { cost: &Linear::default(), decisions: &[], seed: 0, effort: UNLIMITED };
-    strategy.minimise(&problem.flat, aim, None, &mut |news| {
+    let objective = Objective { cost: &Linear::default(), decisions: &[], seed: 0, effort: UNLIMITED };
+    strategy.minimise(&problem.flat, objective, None, &mut |news| {
         if let News::Better(values) = news {
             found = Some(Verifier::new(model, &problem).checked(values)?);
         }

@@ -1,10 +1,11 @@
 //! The best solution of a typed model. Ranked objectives are settled one after the other.
 
 use super::{Checked, Verifier, presolved_for};
-use crate::auto::{Aim, News, Strategy};
+use crate::auto::Strategy;
 use cmodel_encode::flat::{Formula, Linear, Lit, Var};
 use cmodel_encode::ground::Problem;
 use cmodel_model::typed::{Model, Objective};
+use cmodel_optimise::News;
 use cmodel_work::progress::Activity;
 use cmodel_work::{Result, Stop, Ticks, UNLIMITED};
 
@@ -79,10 +80,15 @@ impl<'a> Optimiser<'a> {
         let start = best.solution.as_ref().map(|best| flat_values(&problem, &best.cells, strategy)).transpose()?;
         let mut verifier = Verifier::new(self.model, &problem);
         let cost = &problem.costs[rank];
-        let aim = Aim { cost, decisions: &decisions(self.model, &problem), seed: self.seed, effort: self.effort };
-        strategy.minimise(&problem.flat, aim, start.as_deref(), &mut |news| {
+        let objective = cmodel_optimise::Objective {
+            cost,
+            decisions: &decisions(self.model, &problem),
+            seed: self.seed,
+            effort: self.effort,
+        };
+        strategy.minimise(&problem.flat, objective, start.as_deref(), &mut |news| {
             match news {
-                News::Floor(bound) => best.bounds[rank] = sign * bound,
+                News::DualBound(bound) => best.bounds[rank] = sign * bound,
                 News::Better(values) => {
                     let better = verifier.checked(values)?;
                     if sign * i128::from(better.scores[rank]) != cost.value(values) {

@@ -1,12 +1,12 @@
 //! Second opinions on plans: that there is none, that none is better, or that there is no other.
 
-use super::{Plans, plain, verify};
+use super::{Plans, verify};
 use crate::auto::Strategy;
-use crate::auto::challengers::FOR_PLANS;
 use crate::review::{Objection, review};
 use crate::run::Run;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::Plan;
+use cmodel_plan::plain;
 use cmodel_results::{Pick, Selection};
 use cmodel_work::{ENOUGH, GO_ON, Reasoner, Result, Subject, Witness, declined};
 
@@ -34,7 +34,7 @@ pub fn review_best(plan: &Plan, selection: Selection, strategy: &Strategy, best:
         Some(trace) if pick == Pick::Shortest => [trace.steps.len() as i128, trace.cost],
         Some(trace) => [trace.cost, 0],
     };
-    review(strategy, FOR_PLANS, &mut |reasoner, challenger| {
+    review(strategy, strategy.knobs.table.challenge_plan, &mut |reasoner, challenger| {
         let other = best_by(reasoner, plan, selection, challenger)?;
         if rank(&other) == rank(best) {
             return Ok(None);
@@ -49,7 +49,7 @@ pub fn review_best(plan: &Plan, selection: Selection, strategy: &Strategy, best:
 
 /// Reviews that the selection has no plan but this one.
 pub fn review_unique(plan: &Plan, selection: Selection, strategy: &Strategy, only: &Trace) -> Result<()> {
-    review(strategy, FOR_PLANS, &mut |reasoner, challenger| {
+    review(strategy, strategy.knobs.table.challenge_plan, &mut |reasoner, challenger| {
         if reasoner == Reasoner::PlainSearch {
             return declined("the plain search finds one plan");
         }

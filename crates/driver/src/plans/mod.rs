@@ -1,26 +1,10 @@
 //! Finding, listing and counting plans, either on the graph of states or by unrolling them for a solver.
 
-mod a_star;
-mod any;
 pub mod claims;
-mod components;
-pub mod graph;
-mod ground;
-mod heuristic;
-mod layers;
-mod loop_free;
-pub mod low_cost;
-mod moves;
 mod one;
-mod packed;
-mod plain;
-mod simple;
-mod space;
-mod successors;
-mod trail;
-pub mod tree;
 mod unrolled;
 
+use crate::auto::table::PlanCounter;
 use crate::run::Run;
 use crate::search::cubes::whole;
 use cmodel_count::Distribution;
@@ -28,11 +12,13 @@ use cmodel_encode::flat::Flat;
 use cmodel_encode::ground::Unrolling;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::{Plan, Step};
+use cmodel_plan::graph::Graph;
+use cmodel_plan::layers::{self, Layers};
+use cmodel_plan::{loop_free, simple};
 use cmodel_results::{Pick, PlanMeasure, Selection};
 use cmodel_work::random::Random;
+use cmodel_work::scheduler::Turn;
 use cmodel_work::{Flow, GO_ON, Reasoner, Result, Sink, Stop, UNLIMITED, Usage, declined, proceed};
-use graph::Graph;
-use layers::Layers;
 use num_bigint::BigUint;
 use num_traits::Zero;
 use unrolled::Planner;
@@ -56,7 +42,7 @@ impl<'a> Plans<'a> {
         if selection.allow_repeats && selection.most_steps.is_none() {
             return declined(Usage::RepeatsNeedBound);
         }
-        let graph = walks_states.then(|| Graph::new(plan, run));
+        let graph = walks_states.then(|| Graph::new(plan, run.search_setup()));
         run.strategy.progress().note("back end", "search");
         if walks_states {
             run.strategy.context.ledger.record_proof(Reasoner::Search);
@@ -69,7 +55,7 @@ impl<'a> Plans<'a> {
     /// Works on the graph whatever the back end. A solver then finds the steps out of each state.
     pub fn on_graph(mut self) -> Self {
         self.run.strategy.progress().note("back end", self.run.strategy.backend.name());
-        self.graph = self.graph.or_else(|| Some(Graph::new(self.plan, self.run)));
+        self.graph = self.graph.or_else(|| Some(Graph::new(self.plan, self.run.search_setup())));
         self
     }
 
@@ -92,11 +78,11 @@ impl<'a> Plans<'a> {
     }
 
     fn each_length(&self, visit: &mut dyn FnMut(&Flat, &Unrolling) -> Result<Flow>) -> Result<Flow> {
-        let planner = || Planner::new(self.plan, self.selection, &self.run.strategy, UNLIMITED);
+        let planner = || Planner::new(self.plan, self.selection, &self.run.strategy);
         if self.selection.pick != Pick::Cheapest {
             return planner()?.each_length(None, visit);
         }
-        let Some(cost) = planner()?.best(&mut |_| Ok(()))?.proved()? else { return GO_ON };
+        let Some(cost) = planner()?.best(UNLIMITED, &mut |_| Ok(()))?.proved()? else { return GO_ON };
         planner()?.each_length(Some(cost), visit)
     }
 
@@ -146,7 +132,7 @@ impl<'a> Plans<'a> {
         let selection = self.selection;
         match (&mut self.graph, measure) {
             (Some(graph), _) if !layers::applies(self.plan, &selection) => {
-                return simple::count(graph, selection, measure);
+                return count_loop_free(graph, selection, measure, run);
             }
             (Some(graph), Some(measure)) if run.question.shard.is_none() => {
                 return Layers::new(graph, selection)?.count_by(graph, |cost| measure.of(1, cost));
@@ -174,7 +160,9 @@ impl<'a> Plans<'a> {
         let is_layered = layers::applies(self.plan, &self.selection);
         if let Some(graph) = self.graph.as_mut().filter(|_| !is_layered) {
             let mut give = |steps: &[Step]| sink(&verify(&mut self.checker, selection, steps)?);
-            if let Some(flow) = simple::draw(graph, selection, draws, random, &mut give)? {
+            let are_few =
+                simple::count_by_listing(graph, selection, None, run.strategy.knobs.listing_before_draws)?.is_some();
+            if !are_few && let Some(flow) = simple::draw_by_parts(graph, selection, draws, random, &mut give)? {
                 return Ok(flow);
             }
         }
@@ -196,6 +184,24 @@ impl<'a> Plans<'a> {
         }
         GO_ON
     }
+}
+
+/// Each turn starts afresh, which wastes little, since the rounds grow fast.
+fn count_loop_free(
+    graph: &mut Graph,
+    selection: Selection,
+    measure: Option<PlanMeasure>,
+    run: &Run,
+) -> Result<Distribution> {
+    let knobs = run.strategy.knobs;
+    let mut counters = knobs.table.count_loop_free_plans;
+    counters.race(&run.strategy.context, |counter, credit| match counter {
+        PlanCounter::Listing => Ok(Turn::new(simple::count_by_listing(graph, selection, measure, credit)?, credit)),
+        PlanCounter::Diagram => {
+            let counts = simple::count_by_parts(graph, selection, measure, credit)?;
+            Ok(Turn::new(counts, credit).weighing(knobs.weight_of_failed_parts))
+        }
+    })
 }
 
 /// Replays a plan through the checker, and holds it to the selection's bounds.

@@ -1,15 +1,49 @@
-//! One plan. A small graph is searched breadth first, and a large one by A*, which gives a solver a turn on the way.
+//! One plan. A small graph is searched breadth first. On a large one, the tasks of the table's `best_plan` take turns.
 
-use super::a_star::{AStar, Outcome};
-use super::any::any_plan;
-use super::graph::Frontier;
 use super::unrolled::{Best, Planner};
-use super::{Plans, layers, verify};
+use super::{Plans, verify};
+use crate::auto::table::PlanFinder;
 use cmodel_model::check::Trace;
 use cmodel_model::typed::Step;
+use cmodel_plan::a_star::{AStar, Outcome};
+use cmodel_plan::any::any_plan;
+use cmodel_plan::graph::{Frontier, Graph};
+use cmodel_plan::layers;
+use cmodel_plan::space::TICKS_PER_STATE;
 use cmodel_results::{Found, Pick, Selection};
 use cmodel_work::progress::Activity;
-use cmodel_work::{ENOUGH, Result, Stop, Ticks, UNLIMITED, attempt};
+use cmodel_work::scheduler::Turn;
+use cmodel_work::{ENOUGH, Result, Stop, Ticks, UNLIMITED, declined};
+
+enum Search {
+    AStar(Box<AStar>),
+    BreadthFirst(Frontier),
+}
+
+/// How the race for the best plan ends.
+enum End {
+    /// A* has the best plan, or has shown that there is none.
+    Best(Option<Vec<Step>>),
+    /// The graph reaches a goal, or all that it can.
+    Explored,
+    ProvedBySolver,
+}
+
+impl Search {
+    fn resume(&mut self, graph: &mut Graph, most_steps: usize, credit: Ticks) -> Result<Option<End>> {
+        let most_states = graph.size().saturating_add(usize::try_from(credit / TICKS_PER_STATE).unwrap_or(usize::MAX));
+        Ok(match self {
+            Search::AStar(search) => match search.resume(&mut graph.space, most_states)? {
+                Outcome::Plan(steps) => Some(End::Best(Some(steps))),
+                Outcome::NoPlan => Some(End::Best(None)),
+                Outcome::Paused => None,
+            },
+            Search::BreadthFirst(frontier) => {
+                frontier.settles_within(graph, most_steps, most_states)?.then_some(End::Explored)
+            }
+        })
+    }
+}
 
 impl Plans<'_> {
     /// The best plan by the selection's pick; of the shortest, the cheapest. After a stop, `best` may hold one that is
@@ -17,13 +51,13 @@ impl Plans<'_> {
     pub fn best(&mut self, best: &mut Option<Trace>) -> Result<()> {
         if self.graph.is_some() {
             match self.best_on_graph(best) {
-                Err(Stop::OutOfMemory | Stop::Exhausted(_)) if self.run.strategy.solver_turn_for_plan().is_some() => {
+                Err(Stop::OutOfMemory | Stop::Exhausted(_)) if self.run.strategy.unrolls_beside_search() => {
                     self.graph = None
                 }
                 result => return result,
             }
         }
-        self.best_by_solver(best, UNLIMITED)?.proved()?;
+        self.best_by_solver(best)?;
         self.break_ties(best)
     }
 
@@ -31,7 +65,7 @@ impl Plans<'_> {
     pub fn any(&mut self, found: &mut Option<Trace>) -> Result<()> {
         let is_large = !self.is_small()?;
         match &mut self.graph {
-            None => self.best_by_solver(found, UNLIMITED)?.proved().map(drop),
+            None => self.best_by_solver(found),
             Some(graph) if is_large && self.selection.most_steps.is_none() => {
                 any_plan(&mut graph.space)?.map_or(Ok(()), |steps| self.keep(&steps, found))
             }
@@ -39,14 +73,11 @@ impl Plans<'_> {
         }
     }
 
+    /// Whether a breadth-first search meets a goal, or its end, within a few states.
     fn is_small(&mut self) -> Result<bool> {
-        self.settles_within(self.run.strategy.few_states())
-    }
-
-    /// Whether a breadth-first search meets a goal, or its end, within so many states.
-    fn settles_within(&mut self, most_states: usize) -> Result<bool> {
         let steps = self.selection.most_steps.unwrap_or(usize::MAX);
-        self.graph.as_mut().map_or(Ok(false), |graph| Frontier::new(graph).settles_within(graph, steps, most_states))
+        let few = self.run.strategy.knobs.few_states;
+        self.graph.as_mut().map_or(Ok(false), |graph| Frontier::new(graph).settles_within(graph, steps, few))
     }
 
     fn keep(&mut self, steps: &[Step], best: &mut Option<Trace>) -> Result<()> {
@@ -60,68 +91,63 @@ impl Plans<'_> {
         let Selection { pick, least_steps, most_steps, .. } = self.selection;
         let suits_a_star = least_steps == 0 && (pick == Pick::Shortest || most_steps.is_none());
         let suits_layers = layers::applies(self.plan, &self.selection) && self.is_small()?;
-        match &self.graph {
-            Some(graph) if suits_a_star && !suits_layers => {
-                self.best_by_a_star(AStar::new(graph, pick == Pick::Shortest, most_steps), best)
-            }
-            _ => self.best_by_listing(best),
+        let Some(graph) = &self.graph else { return Ok(()) };
+        let mut search = if suits_a_star && !suits_layers {
+            Search::AStar(AStar::new(graph, pick == Pick::Shortest, most_steps).into())
+        } else {
+            Search::BreadthFirst(Frontier::new(graph))
+        };
+        match self.race(&mut search, best)? {
+            End::Best(steps) => return steps.map_or(Ok(()), |steps| self.keep(&steps, best)),
+            End::Explored => self.first_listed(best)?,
+            End::ProvedBySolver => {}
         }
+        self.break_ties(best)
     }
 
-    fn best_by_a_star(&mut self, mut search: AStar, best: &mut Option<Trace>) -> Result<()> {
-        if let Some((most_states, effort)) = self.run.strategy.solver_turn_for_plan() {
-            if self.resume(&mut search, most_states, best)? {
-                return Ok(());
+    fn race(&mut self, search: &mut Search, best: &mut Option<Trace>) -> Result<End> {
+        let strategy = &self.run.strategy;
+        let most_steps = self.selection.most_steps.unwrap_or(usize::MAX);
+        let mut finders = strategy.knobs.table.best_plan;
+        let mut planner = None;
+        finders.race(&strategy.context, |finder, credit| match (finder, &mut self.graph) {
+            (PlanFinder::Search, Some(graph)) => {
+                strategy.progress().note("back end", "search");
+                Ok(Turn::new(search.resume(graph, most_steps, credit)?, credit))
             }
-            if self.solver_turn(best, effort)? {
-                return self.break_ties(best);
+            (PlanFinder::Unrolling, _) if strategy.unrolls_beside_search() => {
+                let planner = match &mut planner {
+                    Some(planner) => planner,
+                    none => none.insert(Planner::new(self.plan, self.selection, strategy)?),
+                };
+                let before = planner.solver.spent;
+                let is_proved = matches!(self.improve_by(planner, credit, best)?, Best::Proved(_));
+                Ok(Turn::new(is_proved.then_some(End::ProvedBySolver), planner.solver.spent - before))
             }
-        }
-        self.resume(&mut search, usize::MAX, best).map(drop)
+            (PlanFinder::Search | PlanFinder::Unrolling, _) => declined("the back end does not use this method"),
+        })
     }
 
     /// Takes the first of the selected plans.
-    fn best_by_listing(&mut self, best: &mut Option<Trace>) -> Result<()> {
-        if let Some((most_states, effort)) = self.run.strategy.solver_turn_for_plan()
-            && !self.settles_within(most_states)?
-            && self.solver_turn(best, effort)?
-        {
-            return self.break_ties(best);
-        }
+    fn first_listed(&mut self, best: &mut Option<Trace>) -> Result<()> {
         let mut first = None;
         let _ = self.list(&mut |trace| {
             first = Some(trace.steps.clone());
             ENOUGH
         })?;
-        first.map_or(Ok(()), |steps| self.keep(&steps, best))?;
-        self.break_ties(best)
+        first.map_or(Ok(()), |steps| self.keep(&steps, best))
     }
 
-    /// Says whether the search has ended.
-    fn resume(&mut self, search: &mut AStar, most_states: usize, best: &mut Option<Trace>) -> Result<bool> {
-        match self.graph.as_mut().map_or(Ok(Outcome::Paused), |graph| search.resume(&mut graph.space, most_states))? {
-            Outcome::Plan(steps) => self.keep(&steps, best).map(|()| true),
-            Outcome::NoPlan => Ok(true),
-            Outcome::Paused => Ok(false),
-        }
+    fn best_by_solver(&mut self, best: &mut Option<Trace>) -> Result<()> {
+        let mut planner = Planner::new(self.plan, self.selection, &self.run.strategy)?;
+        self.improve_by(&mut planner, UNLIMITED, best)?.proved().map(drop)
     }
 
-    /// Says whether the solver has proved its result.
-    fn solver_turn(&mut self, best: &mut Option<Trace>, effort: Ticks) -> Result<bool> {
-        match attempt(self.best_by_solver(best, effort)) {
-            Ok(Some(Best::Proved(_))) => return Ok(true),
-            Ok(_) | Err(Stop::Refused(_)) => self.run.strategy.progress().note("back end", "search"),
-            Err(stop) => return Err(stop),
-        }
-        Ok(false)
-    }
-
-    fn best_by_solver(&mut self, best: &mut Option<Trace>, effort: Ticks) -> Result<Best> {
-        let strategy = &self.run.strategy;
-        Planner::new(self.plan, self.selection, strategy, effort)?.best(&mut |steps| {
+    fn improve_by(&mut self, planner: &mut Planner, effort: Ticks, best: &mut Option<Trace>) -> Result<Best> {
+        planner.best(effort, &mut |steps| {
             self.keep(&steps, best)?;
             if let Some(trace) = best {
-                strategy.progress().doing(Activity::BestPlan(trace.cost));
+                self.run.strategy.progress().doing(Activity::BestPlan(trace.cost));
             }
             Ok(())
         })

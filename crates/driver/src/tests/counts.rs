@@ -1,7 +1,8 @@
 //! Counts bypass the checker. So models of a medium size, made to reach each method, are compiled in several orders
 //! and decompositions, and every figure is compared with that of a checked listing.
 
-use super::{diagram_runs, on, read, read_by, seeds, solutions};
+use super::{diagram_runs, leaked, on, read, read_by, seeds, solutions};
+use crate::auto::knobs::{KNOBS, Knobs};
 use crate::backend::Backend;
 use crate::solving::{count, count_by_measure, shares};
 use cmodel_count::{Distribution, Preference};
@@ -130,7 +131,8 @@ fn every_method_agrees_with_a_checked_listing() {
         let greatest = read(&format!("{text}maximize: sum(x)"));
         let runs = diagram_runs(seed).into_iter().chain(seed.is_multiple_of(7).then(|| on(Backend::Propagate)));
         for (number, run) in (0..).zip(runs) {
-            let context = format!("seed {seed}, {:?}, {:?}\n{text}", run.strategy.backend, run.strategy.preference);
+            let context =
+                format!("seed {seed}, {:?}, {:?}\n{text}", run.strategy.backend, run.strategy.knobs.preference);
             assert_eq!(count(&puzzle, &run), Ok(listed.len().into()), "{context}");
             assert_eq!(count_by_measure(&by_sum, &run).unwrap().counts, sums.0, "{context}");
             // The other questions take turns with the methods.
@@ -169,7 +171,7 @@ fn trees_and_merged_states_draw_uniformly() {
     {
         let puzzle = read(&text);
         let mut run = on(Backend::Diagram);
-        run.strategy.preference = preference;
+        run.strategy.knobs = leaked(Knobs { preference, ..KNOBS });
         let all = BTreeSet::from_iter(solutions(&puzzle, &run, Amount::All).unwrap());
         let drawn = solutions(&puzzle, &run, Amount::Random { draws: 400 * all.len() as u64, seed: 1 }).unwrap();
         // Five standard deviations.

@@ -155,7 +155,7 @@ fn compare(
         assert_eq!(count_as_exported(&puzzle), expected.len().into(), "seed {seed}\n{text}");
     }
     for run in diagram_runs(seed).into_iter().chain([solver]) {
-        let context = format!("seed {seed}, {:?}, {:?}\n{text}", run.strategy.backend, run.strategy.preference);
+        let context = format!("seed {seed}, {:?}, {:?}\n{text}", run.strategy.backend, run.strategy.knobs.preference);
         let mut found = solutions(&puzzle, &run, Amount::All).unwrap_or_else(|stop| panic!("{stop:?}, {context}"));
         found.sort();
         assert!(found == expected, "{} solutions for {}, {context}", found.len(), expected.len());

@@ -12,6 +12,8 @@ mod snapshots;
 mod syntax;
 
 use crate::auto::Strategy;
+use crate::auto::knobs::{KNOBS, Knobs};
+use crate::auto::table::{Minimiser, row};
 use crate::backend::Backend;
 use crate::run::Run;
 use crate::solving::solve;
@@ -56,6 +58,23 @@ fn on(backend: Backend) -> Run {
     Run { strategy: Strategy { backend, ..Strategy::default() }, ..Run::default() }
 }
 
+fn leaked(knobs: Knobs) -> &'static Knobs {
+    Box::leak(Box::new(knobs))
+}
+
+/// `auto`, with one worker for the optimum.
+fn minimising_by(method: Minimiser) -> Strategy {
+    let mut knobs = KNOBS;
+    knobs.table.minimise.rows = Box::leak(Box::new([row(method, 1)]));
+    Strategy { knobs: leaked(knobs), ..Strategy::default() }
+}
+
+/// For a failure's message.
+fn describe(strategy: &Strategy) -> String {
+    let workers: Vec<_> = strategy.knobs.table.minimise.rows.iter().map(|row| row.method).collect();
+    format!("{:?} {workers:?}", strategy.backend)
+}
+
 fn asking(question: Question, backend: Backend) -> Run {
     Run { question, ..on(backend) }
 }
@@ -84,7 +103,7 @@ fn model_runs(seed: u64) -> Vec<Run> {
 fn diagram_runs(seed: u64) -> [Run; 4] {
     [Preference::Fastest, Preference::Tree, Preference::Sweep, Preference::Shuffled(seed)].map(|preference| {
         let mut run = on(Backend::Diagram);
-        run.strategy.preference = preference;
+        run.strategy.knobs = leaked(Knobs { preference, ..KNOBS });
         run
     })
 }

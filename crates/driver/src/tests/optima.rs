@@ -1,13 +1,16 @@
 //! Random problems of the kinds that people optimise. Every engine and lane finds the optimum that brute force does,
 //! and claims no floor above it.
 
-use super::{assignments, built, on, read, seeds};
-use crate::auto::{Aim, Method, News, Strategy};
+use super::{assignments, built, describe, minimising_by, on, read, seeds};
+use crate::auto::Strategy;
+use crate::auto::table::Minimiser;
+
 use crate::backend::Backend;
 use crate::models::{Best, Checked, Optimiser, Verifier, presolved_for};
 use cmodel_encode::ground::ground;
 use cmodel_model::check::ModelChecker;
 use cmodel_model::typed::{Body, Model};
+use cmodel_optimise::{News, Objective};
 use cmodel_work::{Stop, UNLIMITED};
 use fastrand::Rng;
 
@@ -109,17 +112,15 @@ fn extremes(model: &Model) -> Option<[Checked; 2]> {
     Some([all.iter().min()?, all.iter().max()?].map(|(_, cells)| Checked::new(model, cells).unwrap()))
 }
 
-fn lane(method: Method) -> Strategy {
-    Strategy { only_lane: Some(method), ..Strategy::default() }
-}
-
 fn strategies(seed: u64) -> Vec<Strategy> {
     let rare = [Backend::Varisat, Backend::Cadical, Backend::Z3, Backend::Propagate][seed as usize / 11 % 4];
     let mut all: Vec<Strategy> = built([Backend::Auto, Backend::Huub, rare]).map(|backend| on(backend).strategy).into();
-    all.push(lane(Method::Eager));
+    all.push(minimising_by(Minimiser::EagerDescent));
     // A relaxation knows nothing of products, so on its own it would try every point of that wide family.
-    all.extend((seed % 11 != 7).then(|| lane(Method::Linear)));
-    all.extend([Method::Lazy, Method::Cores].map(lane).into_iter().filter(|_| cfg!(feature = "huub")));
+    all.extend((seed % 11 != 7).then(|| minimising_by(Minimiser::BranchAndCut)));
+    all.extend(
+        [Minimiser::LazyDescent, Minimiser::Cores].map(minimising_by).into_iter().filter(|_| cfg!(feature = "huub")),
+    );
     all
 }
 
@@ -135,15 +136,15 @@ fn every_engine_finds_the_optimum_and_no_floor_is_above_it() {
         let sign = model.ranking.objectives[0].sign();
         let optimum = extremes.as_ref().map(|[best, _]| best.scores.clone());
         for strategy in strategies(seed) {
-            let context = format!("seed {seed}, {:?} {:?}\n{text}", strategy.backend, strategy.only_lane);
+            let context = format!("seed {seed}, {}\n{text}", describe(&strategy));
             let grounded = ground(model, strategy.interrupt()).unwrap();
             let problem = presolved_for(grounded.clone(), strategy.takes_to_minimise(), &strategy).unwrap();
-            let aim = Aim { cost: &problem.costs[0], decisions: &[], seed, effort: UNLIMITED };
+            let aim = Objective { cost: &problem.costs[0], decisions: &[], seed, effort: UNLIMITED };
             let mut found = None;
             let ended = strategy.minimise(&problem.flat, aim, None, &mut |news| {
                 match news {
                     News::Better(values) => found = Some(Verifier::new(model, &problem).checked(values)?.scores[0]),
-                    News::Floor(floor) => {
+                    News::DualBound(floor) => {
                         assert!(optimum.iter().all(|best| floor <= sign * i128::from(best[0])), "{context}")
                     }
                 }
@@ -174,7 +175,7 @@ fn large_neighbourhoods_lead_from_the_worst_solution_to_the_best() {
     let mut reached = 0;
     for seed in seeds(33) {
         let puzzle = read(&problem(seed));
-        let strategy = lane(Method::Neighbourhoods(0));
+        let strategy = minimising_by(Minimiser::Neighbourhoods(0));
         let Body::Model(model) = &puzzle.body else { panic!() };
         let Some([best, worst]) = extremes(model) else { continue };
         let mut found = Best { solution: Some(worst), bounds: Vec::new() };

@@ -3,6 +3,8 @@
 use super::syntax::{Generator, Scope};
 use super::{asking, assignments, built, read, seeds};
 use crate::ambiguities::resolve;
+use crate::auto::knobs::{KNOBS, Knobs};
+use crate::auto::table::{PlanCounter, PlanFinder, Row, Rows, row};
 use crate::backend::Backend;
 use crate::insight::hint::hint;
 use crate::run::Run;
@@ -12,6 +14,7 @@ use cmodel_model::Puzzle;
 use cmodel_model::typed::{Body, Step};
 use cmodel_results::{Amount, Found, Hint, Pick, PlanMeasure, Question, Selection, Shard};
 use cmodel_work::GO_ON;
+use cmodel_work::scheduler::Rounds;
 use fastrand::Rng;
 
 /// The steps out of a state, each with its cost and the next state.
@@ -306,8 +309,8 @@ fn the_methods_for_large_plans_agree_with_brute_force() {
         };
         let context = format!("seed {seed}, {selection:?}\n{}", game.text);
         let run = |question: Question| {
-            let mut run = asking(question, Backend::Search);
-            run.strategy.skips_simple_methods = true;
+            let mut run = asking(question, if seed % 8 < 4 { Backend::Search } else { Backend::Auto });
+            run.strategy.knobs = &FOR_LARGE_PLANS;
             run
         };
         for shard in [None, Some(Shard { index: 1, of: 2 })] {
@@ -347,3 +350,14 @@ fn the_methods_for_large_plans_agree_with_brute_force() {
         assert!(any.len() == one.len() && any.iter().all(|any| within.contains(any)), "{context}");
     }
 }
+
+/// Sends small plans to the methods that are meant for large ones.
+const FOR_LARGE_PLANS: Knobs = {
+    const BY_PARTS: &[Row<PlanCounter>] = &[row(PlanCounter::Diagram, 1)];
+    let mut knobs = Knobs { few_states: 0, most_walked: 2, listing_before_draws: 0, ..KNOBS };
+    knobs.table.count_loop_free_plans.rows = BY_PARTS;
+    // The search gets a few states in each round, and the solver joins it at once.
+    const TAKING_TURNS: &[Row<PlanFinder>] = &[row(PlanFinder::Search, 1), row(PlanFinder::Unrolling, 1)];
+    knobs.table.best_plan = Rows { rounds: Rounds::growing(2000, 2), rows: TAKING_TURNS };
+    knobs
+};

@@ -3,8 +3,10 @@
 
 mod generator;
 
-use super::{built, on, read, seeds};
-use crate::auto::{Aim, Method, News, Strategy};
+use super::{built, describe, minimising_by, on, read, seeds};
+use crate::auto::Strategy;
+use crate::auto::table::Minimiser;
+
 use crate::backend::Backend;
 use crate::models::{Checked, Verifier, presolved_for};
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_PROPAGATED, Takes, decompose};
@@ -13,6 +15,7 @@ use cmodel_encode::ground::{Problem, ground};
 use cmodel_model::Puzzle;
 use cmodel_model::domain::Domain;
 use cmodel_model::typed::{Body, Model};
+use cmodel_optimise::{News, Objective};
 use cmodel_solve::lp::Tree;
 use cmodel_solve::{Engine, Verdict};
 use cmodel_work::{Allowance, Context, Stop, Ticks, attempt};
@@ -62,14 +65,14 @@ impl Case {
         let mut strategy = strategy.clone();
         strategy.context.resources.allowance = Allowance::of(2 * effort);
         let problem = self.presolved(strategy.takes_to_minimise());
-        let label = format!("{:?} {:?}, {}", strategy.backend, strategy.only_lane, self.label);
-        let aim = Aim { cost: &problem.costs[0], decisions: &[], seed: 0, effort };
+        let label = format!("{}, {}", describe(&strategy), self.label);
+        let aim = Objective { cost: &problem.costs[0], decisions: &[], seed: 0, effort };
         let mut best = None;
         let mut floor = -UNBOUNDED;
         let ended = strategy.minimise(&problem.flat, aim, None, &mut |news| {
             match news {
                 News::Better(values) => best = Some(Verifier::new(self.model(), &problem).checked(values)?.scores[0]),
-                News::Floor(raised) => floor = raised,
+                News::DualBound(raised) => floor = raised,
             }
             assert!(floor <= self.planted.scores[0].into(), "a floor of {floor}: {label}");
             Ok(())
@@ -86,10 +89,6 @@ fn disguise(seed: u64) -> Disguise {
 
 fn is_encodable(flat: &Flat) -> bool {
     flat.vars.iter().map(|var| var.domain.size()).sum::<u128>() <= MOST_ENCODED_VALUES
-}
-
-fn lane(method: Method) -> Strategy {
-    Strategy { only_lane: Some(method), ..Strategy::default() }
 }
 
 /// A random bound on a variable. Most such questions have no solution, which is when solvers learn.
@@ -202,13 +201,17 @@ fn no_presolve_cut_or_certificate_excludes_the_planted_solution() {
 fn strategies(case: &Case, seed: u64) -> Vec<Strategy> {
     let mut all = Vec::new();
     if cfg!(feature = "huub") {
-        all.extend([Strategy::default(), on(Backend::Huub).strategy, lane(Method::Cores)]);
+        all.extend([Strategy::default(), on(Backend::Huub).strategy, minimising_by(Minimiser::Cores)]);
     }
     let mut flat = case.presolved(TAKES_PROPAGATED).flat;
     decompose(&mut flat, TAKES_CUTS, &Default::default()).unwrap();
     if is_encodable(&flat) {
         let named = built([Backend::Varisat, Backend::Cadical, Backend::Z3, Backend::Auto]);
-        all.push(if seed % 5 < 4 { on(named[seed as usize % 5]).strategy } else { lane(Method::Eager) });
+        all.push(if seed % 5 < 4 {
+            on(named[seed as usize % 5]).strategy
+        } else {
+            minimising_by(Minimiser::EagerDescent)
+        });
     }
     all
 }

@@ -1,0 +1,60 @@
+//! The features of a model by which the [table](super::table) chooses tasks.
+
+use cmodel_encode::flat::globals::Global;
+use cmodel_encode::flat::{Constraint, Flat, Linear, Relation, Var};
+use cmodel_solve::Engine;
+
+/// Past so many values, propagation's sums are slow, and it competes only for an `all_different`.
+const WIDEST_FOR_SUMS: u128 = 512;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Feature {
+    SuitsPropagation,
+    DefeatsPropagation,
+    /// The build has Huub.
+    HasHuub,
+    /// The build has Huub, and it takes every global of the model.
+    SuitsHuub,
+    /// The model has no `no_overlap` and no `cumulative`.
+    HasNoTasks,
+    /// The cost is not a constant.
+    HasCost,
+    /// The cost has several terms.
+    CostIsSum,
+}
+
+pub fn has_all(features: &[Feature], flat: &Flat, cost: &Linear) -> bool {
+    features.iter().all(|feature| match feature {
+        Feature::SuitsPropagation => suits_propagation(flat),
+        Feature::DefeatsPropagation => !suits_propagation(flat),
+        Feature::HasHuub => Engine::Huub.is_built(),
+        Feature::SuitsHuub => suits_huub(flat),
+        Feature::HasNoTasks => !has_tasks(flat),
+        Feature::HasCost => !cost.terms.is_empty(),
+        Feature::CostIsSum => cost.terms.len() > 1,
+    })
+}
+
+pub fn suits_propagation(flat: &Flat) -> bool {
+    let is_wide = |var: Var| flat.domain(var).size() > WIDEST_FOR_SUMS;
+    let is_wide_group =
+        |constraint: &Constraint| constraint.all_different().is_some() && constraint.vars().any(is_wide);
+    // Cuts home in on a solution only with a solver that starts each search from its last one.
+    !has_graphs(flat) && (!flat.all_vars().any(is_wide) || flat.constraints.iter().any(is_wide_group))
+}
+
+fn suits_huub(flat: &Flat) -> bool {
+    let is_taken = |constraint: &Constraint| {
+        !matches!(constraint.relation, Relation::Global(_)) || Engine::Huub.takes()(flat, constraint)
+    };
+    Engine::Huub.is_built() && flat.constraints.iter().all(is_taken)
+}
+
+pub fn has_graphs(flat: &Flat) -> bool {
+    flat.constraints.iter().any(Constraint::is_about_a_graph)
+}
+
+pub fn has_tasks(flat: &Flat) -> bool {
+    let is_about_tasks = |global: &Global| matches!(global, Global::NoOverlap(_) | Global::Cumulative(_));
+    flat.constraints.iter().filter_map(Constraint::required_global).any(is_about_tasks)
+}

@@ -1,0 +1,16 @@
+//! The search for the least cost of a flat model: the workers that improve a solution or a bound, and what they share.
+//!
+//! The caller chooses the workers and their solvers.
+//!
+//! Internal to `cmodel`: nothing here is a stable interface.
+
+mod cores;
+mod descent;
+mod neighbourhoods;
+mod optimisation;
+mod state;
+mod thinning;
+pub mod workers;
+
+pub use optimisation::{Listener, News, Optimisation};
+pub use state::{Findings, Objective, SharedState};
