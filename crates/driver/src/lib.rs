@@ -30,13 +30,13 @@ mod backend;
 mod checking;
 mod explain;
 mod export;
-mod insight;
+mod hint;
+mod listing;
 mod models;
 mod plans;
 mod published;
 mod review;
 mod run;
-mod search;
 mod solving;
 #[cfg(test)]
 mod tests;

@@ -1,14 +1,16 @@
 //! `solve` and `count`, for any kind of file.
 
-use crate::models::{self, Best, Checked, Claim, ExactCover, SolutionSet, Symmetries};
+use crate::models::{self, Best, Claim, SolutionSet, Symmetries};
 use crate::plans::{Plans, claims};
 use crate::review;
 use crate::run::{Run, assumption};
 use cmodel_count::Distribution;
+use cmodel_model::check::Checked;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::{Body, Model, Plan, Step, Type};
 use cmodel_model::{Puzzle, Shorthand};
 use cmodel_results::{Amount, CountTable, Found, Outcome, Pick, PlanMeasure, Question, Shares, Solution};
+use cmodel_solve::exact_cover::ExactCover;
 use cmodel_work::random::Random;
 use cmodel_work::{Dispute, ENOUGH, Flow, GO_ON, Result, Sink, Stop, Usage, Witness, declined, proceed};
 use num_bigint::BigUint;
@@ -31,7 +33,7 @@ fn scores(best: &Best) -> &[i64] {
 fn start(model: &Model, run: &Run) -> Best {
     let solution = run.start.as_ref().and_then(|cells| Checked::new(model, cells));
     if let Some(start) = &solution {
-        run.strategy.publisher.best(start.found());
+        run.strategy.publisher.best(start.into());
     }
     Best { solution, bounds: Vec::new() }
 }
@@ -46,7 +48,7 @@ fn symmetries(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
 }
 
 /// Where the model is an exact cover problem, and all its solutions are asked about.
-fn exact_cover<'a>(model: &'a Model, run: &Run) -> Option<ExactCover<'a>> {
+fn exact_cover(model: &Model, run: &Run) -> Option<ExactCover> {
     let is_whole = run.question.shard.is_none() && !run.question.up_to_symmetry;
     (is_whole && run.strategy.covers_exactly()).then(|| ExactCover::of(model)).flatten()
 }
@@ -106,7 +108,7 @@ fn table(puzzle: &Puzzle, run: &Run, count: &dyn Fn(&Run) -> Result<Distribution
 fn count_once(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
     match &puzzle.body {
         Body::Model(model) => match exact_cover(model, run) {
-            Some(cover) => cover.count(&run.strategy.context).map(BigUint::from),
+            Some(cover) => models::cover::count(model, &cover, &run.strategy).map(BigUint::from),
             None => SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut Best::default())?.count(),
         },
         Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.count(),
@@ -210,7 +212,9 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: Take) -> Outcome 
 /// The solution that a dispute rests on, if it solves the file as it is.
 pub fn witnessed(puzzle: &Puzzle, dispute: &Dispute) -> Option<Solution> {
     match (&puzzle.body, dispute.witness.as_ref()?) {
-        (Body::Model(model), Witness::Cells(cells)) => Checked::new(model, cells).map(|checked| checked.found().into()),
+        (Body::Model(model), Witness::Cells(cells)) => {
+            Checked::new(model, cells).map(|checked| Found::from(&checked).into())
+        }
         (Body::Plan(plan), Witness::Steps(steps)) => {
             let steps: Vec<Step> = steps.iter().cloned().map(|(action, choices)| Step { action, choices }).collect();
             let (trace, verdict) = PlanChecker::new(plan).replay(&steps);
@@ -225,7 +229,7 @@ type Unproved = Option<Vec<i128>>;
 
 /// Gives the sink each better solution. If the sink breaks off, the last one is not proved to be optimal.
 fn improve(model: &Model, run: &Run, unproved: &mut Unproved, sink: Take) -> Result<Flow> {
-    let mut give = |better: &Checked| if sink(better.found())?.is_break() { Err(Stop::Interrupted) } else { Ok(()) };
+    let mut give = |better: &Checked| if sink(better.into())?.is_break() { Err(Stop::Interrupted) } else { Ok(()) };
     let mut best = start(model, run);
     let started = best.solution.as_ref().map_or(Ok(()), &mut give);
     let proved =
@@ -246,11 +250,11 @@ fn solve_model(
     let symmetries = symmetries(puzzle, run)?;
     let takes_any_order = best.solution.is_none() && run.seed.is_none() && !matches!(amount, Amount::Random { .. });
     if takes_any_order && let Some(cover) = exact_cover(model, run) {
-        return cover.list(&run.strategy.context, &mut |cells| sink(Found::values(cells, &[])));
+        return models::cover::list(model, &cover, &run.strategy, &mut |cells| sink(Found::values(cells, &[])));
     }
     let stop = if amount == Amount::One && run.question.shard.is_none() && symmetries.are_trivial() {
         match models::one_solution(model, &run.strategy, run.seed, &mut best) {
-            Ok(()) => return best.solution.map_or(GO_ON, |best| sink(best.found())),
+            Ok(()) => return best.solution.map_or(GO_ON, |best| sink((&best).into())),
             Err(stop) => stop,
         }
     } else {
@@ -264,7 +268,7 @@ fn solve_model(
         && (amount == Amount::One || !solution.scores.is_empty())
     {
         *unproved = Some(best.bounds);
-        let _ = sink(solution.found())?;
+        let _ = sink(solution.into())?;
     }
     Err(stop)
 }

@@ -163,3 +163,27 @@ impl<'a> PlanChecker<'a> {
         self.at_goal(&trace.states[steps.len()]).map_err(PlanFault::Unfinished)
     }
 }
+
+/// An assignment that has passed the checker.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    pub cells: Vec<i64>,
+    pub shown: Vec<i64>,
+    /// The value of each objective.
+    pub scores: Vec<i64>,
+    /// The positions of the wishes that it breaks.
+    pub broken: Vec<usize>,
+}
+
+impl Checked {
+    /// `None` if these cells are no solution of this model.
+    pub fn new(model: &Model, cells: &[i64]) -> Option<Checked> {
+        let mut checker = ModelChecker::new(model);
+        (cells.len() == model.variables.domains.len() && checker.check(cells).is_ok()).then(|| Checked {
+            cells: cells.to_vec(),
+            shown: checker.shown().collect(),
+            scores: checker.scores().collect(),
+            broken: checker.broken_wishes(),
+        })
+    }
+}

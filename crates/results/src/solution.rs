@@ -1,6 +1,6 @@
 //! A solution that has passed the checker, borrowed or owned.
 
-use cmodel_model::check::Trace;
+use cmodel_model::check::{Checked, Trace};
 
 #[derive(Clone, Copy)]
 pub enum Found<'a> {
@@ -17,6 +17,12 @@ pub enum Found<'a> {
 impl<'a> Found<'a> {
     pub fn values(shown: &'a [i64], scores: &'a [i64]) -> Found<'a> {
         Found::Values { shown, scores, broken: None }
+    }
+}
+
+impl<'a> From<&'a Checked> for Found<'a> {
+    fn from(checked: &'a Checked) -> Found<'a> {
+        Found::Values { shown: &checked.shown, scores: &checked.scores, broken: Some(&checked.broken) }
     }
 }
 

@@ -5,6 +5,7 @@
 #[cfg(any(test, feature = "conformance"))]
 pub mod conformance;
 mod cuts;
+pub mod exact_cover;
 #[cfg(feature = "conformance")]
 mod faulty;
 #[cfg(feature = "huub")]

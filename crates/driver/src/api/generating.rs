@@ -5,10 +5,10 @@ use super::options::Options;
 use super::puzzle::{Puzzle, Source};
 use super::report::{Report, confirmed_line, display_as_text};
 use crate::backend::Backend;
-use crate::insight::generate::{self, Generated as Findings};
 use cmodel_model::clues::Notation;
 use cmodel_model::diagnostic::printable_lines;
 use cmodel_model::typed::Body;
+use cmodel_reason::generate::{self, Generated as Findings};
 use cmodel_render::kinds::kind;
 use serde_json::json;
 

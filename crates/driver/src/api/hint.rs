@@ -6,7 +6,7 @@ use super::puzzle::Puzzle;
 use super::report::{Report, confirmed_line, display_as_text};
 use super::results::Solution;
 use crate::backend::Backend;
-use crate::insight::hint;
+use crate::hint;
 use cmodel_model::typed::Body;
 use cmodel_render::draw::figure::Figure;
 use cmodel_render::draw::text::Style;

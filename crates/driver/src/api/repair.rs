@@ -6,10 +6,10 @@ use super::puzzle::Puzzle;
 use super::report::{Report, confirmed_line, display_as_text};
 use super::results::Solution;
 use crate::backend::Backend;
-use crate::insight::repair;
 use cmodel_model::diagnostic::plural;
 use cmodel_model::expr::Expr;
 use cmodel_model::typed::Constraint;
+use cmodel_reason::repair;
 use cmodel_render::draw::text::Style;
 use cmodel_render::draw::values::Shown;
 use cmodel_render::kinds::kind;
@@ -89,7 +89,9 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn repair(&self, options: &Options) -> Result<Repair, Error> {
-        let (repaired, confirmed_by) = self.reviewed_work(options, |run| repair::repair(self.file(), run))?;
+        let (repaired, confirmed_by) = self.reviewed_work(options, |run| {
+            run.check_fit(self.file()).and_then(|()| repair::repair(self.file(), &run.strategy))
+        })?;
         let none = |is_needless: bool| Repair {
             is_needless,
             given_up: Vec::new(),

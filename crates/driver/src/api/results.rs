@@ -4,7 +4,7 @@ use super::error::Error;
 use super::puzzle::Puzzle;
 use super::report::{Report, display_as_text};
 use crate::backend::Backend;
-use crate::models::Checked;
+use cmodel_model::check::Checked;
 use cmodel_model::json::line;
 use cmodel_model::typed::Body;
 use cmodel_render::draw::text::Style;

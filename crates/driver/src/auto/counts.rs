@@ -6,7 +6,7 @@ use super::features::has_graphs;
 use super::portfolio::LEARNING;
 use super::scout::Scouted;
 use crate::backend::Backend;
-use crate::search::cubes::{Cubes, Digest};
+use crate::listing::cubes::{Cubes, Digest};
 use cmodel_count::parts::{Part, split};
 use cmodel_count::{Counting, Distribution, Shares};
 use cmodel_encode::flat::{Flat, Linear, Var};

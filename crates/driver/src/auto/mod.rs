@@ -24,9 +24,10 @@ use cmodel_encode::cnf::Forced;
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_GRAPHS, Takes, decompose};
 use cmodel_encode::flat::{Constraint, Flat, Relation};
 use cmodel_encode::presolve::tighten;
+use cmodel_reason::{Incremental, Purpose};
 use cmodel_solve::{Engine, Solver};
 use cmodel_work::progress::Progress;
-use cmodel_work::{Context, Interrupt, Refusal, Result, Ticks, UNLIMITED, Usage, declined};
+use cmodel_work::{Allowance, Context, Interrupt, Reasoner, Refusal, Result, Ticks, UNLIMITED, Usage, declined};
 use knobs::Knobs;
 use portfolio::{LEARNING, Portfolio};
 use std::borrow::Cow;
@@ -42,12 +43,6 @@ pub struct Strategy {
     pub knobs: &'static Knobs,
     pub context: Context,
     pub publisher: Publisher,
-}
-
-/// A solver for a series of questions, and what it gets for each before the other methods try that one.
-pub struct Consultant {
-    pub solver: Box<dyn Solver>,
-    pub effort: Ticks,
 }
 
 impl Strategy {
@@ -146,23 +141,27 @@ impl Strategy {
         }
     }
 
-    /// For unsatisfiable cores. `None` where the back end is no solver.
-    pub fn consultant_for_cores(&self) -> Result<Option<Consultant>> {
-        let engine = if self.backend == Backend::Auto { Some(LEARNING) } else { self.backend.engine() };
-        let solver = engine.map(|engine| engine.start(self.encodings, &self.context)).transpose()?;
-        Ok(solver.map(|solver| Consultant { solver, effort: self.limited(self.knobs.core_question) }))
+    /// A solver for a series of questions. `None` where the back end is no solver.
+    pub fn incremental_solver(&self, purpose: Purpose) -> Result<Option<Incremental>> {
+        let solver = match (self.backend, purpose) {
+            (Backend::Diagram, _) => return Ok(None),
+            // Only clause learning gives cores.
+            (Backend::Auto, Purpose::Cores) => LEARNING.start(self.encodings, &self.context)?,
+            _ => self.solver()?,
+        };
+        let effort = match purpose {
+            Purpose::Cores => self.limited(self.knobs.core_question),
+            Purpose::Backbone => self.limited(self.knobs.backbone_question),
+            Purpose::Clues => UNLIMITED,
+        };
+        Ok(Some(Incremental { solver, effort }))
     }
 
-    /// For the values that all solutions share. `None` where the back end is no solver.
-    pub fn consultant_for_backbone(&self) -> Result<Option<Consultant>> {
-        Ok(self
-            .solver_for_series()?
-            .map(|solver| Consultant { solver, effort: self.limited(self.knobs.backbone_question) }))
-    }
-
-    /// For many questions about one model. `None` where the back end is no solver.
-    pub fn solver_for_series(&self) -> Result<Option<Box<dyn Solver>>> {
-        (self.backend != Backend::Diagram).then(|| self.solver()).transpose()
+    /// The clause-learning solver of this build, and a strategy that gives it all the work and so much effort.
+    pub fn learner_with(&self, effort: Ticks) -> (Reasoner, Strategy) {
+        let mut strategy = Strategy { backend: Backend::of(LEARNING.reasoner()), ..self.aside() };
+        strategy.context.resources.allowance = Allowance::of(effort);
+        (LEARNING.reasoner(), strategy)
     }
 
     /// Whether a model that is an exact cover problem is solved as one.

@@ -2,7 +2,7 @@
 
 use super::Strategy;
 use crate::backend::Backend;
-use crate::search::cubes::whole;
+use crate::listing::cubes::whole;
 use cmodel_encode::ground::{Unrolling, UnrollingOptions};
 use cmodel_model::check::PlanChecker;
 use cmodel_model::typed::{Action, Plan};

@@ -5,11 +5,11 @@ use super::diagrams::DiagramTries;
 use super::features::has_tasks;
 use super::scout::Scouted;
 use crate::backend::Backend;
-use crate::search::cubes::Digest;
-use crate::search::steering::steer;
+use crate::listing::cubes::Digest;
 use cmodel_count::Sampler;
 use cmodel_encode::flat::{Flat, Lit};
 use cmodel_encode::presolve::narrowed;
+use cmodel_reason::steering::steer;
 use cmodel_solve::Verdict;
 use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, Ticks, proceed};
 use num_bigint::BigUint;
@@ -81,15 +81,6 @@ impl Strategy {
             Verdict::Model(values) => Ok(Some(values)),
             Verdict::Unsatisfiable | Verdict::OutOfEffort => Ok(None),
         })
-    }
-
-    pub fn effort_to_steer(&self) -> Ticks {
-        self.knobs.steering_question
-    }
-
-    /// For the best way to complete a start.
-    pub fn effort_to_complete(&self) -> Ticks {
-        self.knobs.completing_a_start
     }
 
     /// Whether questions about a conflict may go to the linear relaxation, which the page lacks.

@@ -5,7 +5,7 @@ use super::diagrams::DiagramTries;
 use super::features::has_graphs;
 use super::table::Finder;
 use crate::backend::Backend;
-use crate::search::cubes::Cubes;
+use crate::listing::cubes::Cubes;
 use cmodel_encode::flat::Flat;
 use cmodel_solve::{Engine, Solver, Verdict};
 use cmodel_work::scheduler::Turn;

@@ -35,6 +35,10 @@ pub const TABLE: Table = Table {
             row(Minimiser::Diagram, 4).when(&[HasNoTasks]).assisting(),
         ],
     },
+    cover: Rows {
+        rounds: Rounds::growing(100_000_000, 4),
+        rows: &[row(Coverer::AlgorithmX, 7), row(Coverer::Learning, 1).joining_at(400_000_000).assisting()],
+    },
     best_plan: Rows {
         rounds: Rounds::growing(400_000_000, 2),
         rows: &[row(PlanFinder::Unrolling, 1).joining_at(800_000_000).assisting(), row(PlanFinder::Search, 7)],
@@ -59,6 +63,8 @@ pub struct Table {
     pub find: Rows<Finder>,
     /// What is the least cost?
     pub minimise: Rows<Minimiser>,
+    /// Has this exact cover problem a solution?
+    pub cover: Rows<Coverer>,
     /// What is the best plan, where the graph of states is not small?
     pub best_plan: Rows<PlanFinder>,
     /// How many plans visit no state twice?
@@ -101,6 +107,13 @@ pub enum Minimiser {
     Neighbourhoods(u32),
     Cores,
     Diagram,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coverer {
+    AlgorithmX,
+    /// Clause learning on the model as it is written.
+    Learning,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,27 +1,26 @@
 //! Solving and counting a typed model. Every solution passes the checker on its way out.
 
 mod claims;
-mod cover;
+pub mod cover;
+mod engines;
 mod optimum;
 mod shard;
 pub mod start;
 mod symmetry;
-mod verifier;
 
 pub use claims::Claim;
-pub use cover::ExactCover;
 pub use optimum::{Best, Improved, Optimiser};
 pub use symmetry::Symmetries;
-pub use verifier::{Checked, Verifier};
 
 use crate::auto::{Draws, Strategy};
+use crate::listing::cubes::Digest;
 use crate::run::Run;
-use crate::search::cubes::Digest;
 use cmodel_count::{Distribution, Shares};
+use cmodel_encode::flat::Linear;
 use cmodel_encode::flat::globals::Takes;
-use cmodel_encode::flat::{Formula, Linear};
-use cmodel_encode::ground::{Problem, ground};
+use cmodel_encode::ground::{Problem, Verifier, ground};
 use cmodel_encode::presolve::presolve;
+use cmodel_model::check::Checked;
 use cmodel_model::typed::Model;
 use cmodel_optimise::{News, Objective};
 use cmodel_results::Amount;
@@ -46,18 +45,6 @@ pub fn presolved_for(mut problem: Problem, takes: Takes, strategy: &Strategy) ->
     Ok(problem)
 }
 
-/// The problem, with the shown values that are given fixed.
-pub fn pinned(problem: Problem, shown: &[Option<i64>], strategy: &Strategy) -> Result<Problem> {
-    if shown.is_empty() {
-        return Ok(problem);
-    }
-    Ok(problem.with(strategy.interrupt(), |builder| {
-        let same =
-            |(view, &value): (&Linear, &Option<i64>)| Some(builder.range(view.clone(), value?.into(), value?.into()));
-        Ok(Formula::All(problem.shown.iter().zip(shown).filter_map(same).collect()))
-    })?)
-}
-
 fn first_solution(model: &Model, grounded: Problem, strategy: &Strategy) -> Result<Option<Checked>> {
     if !strategy.finds_by_minimising(&grounded.flat) {
         let problem = presolved(grounded, strategy)?;
@@ -80,7 +67,7 @@ fn first_solution(model: &Model, grounded: Problem, strategy: &Strategy) -> Resu
 
 /// Some assignment that meets the constraints and has the shown values that are given, whatever the objective says.
 pub fn any_solution(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -> Result<Option<Checked>> {
-    first_solution(model, pinned(ground(model, strategy.interrupt())?, shown, strategy)?, strategy)
+    first_solution(model, ground(model, strategy.interrupt())?.pinned(shown, strategy.interrupt())?, strategy)
 }
 
 /// The model, grounded. If it has an objective, it is narrowed to the optimal solutions, and `best` has one of them;
@@ -114,7 +101,7 @@ pub fn one_solution(model: &Model, strategy: &Strategy, seed: Option<u64>, best:
     }
     if let (Some((seed, grounded)), Some(known)) = (to_vary, &mut best.solution) {
         *known = start::varied(model, grounded, known, seed, strategy)?;
-        strategy.publisher.best(known.found());
+        strategy.publisher.best((&*known).into());
     }
     Ok(())
 }

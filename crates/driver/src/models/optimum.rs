@@ -1,9 +1,11 @@
 //! The best solution of a typed model. Ranked objectives are settled one after the other.
 
-use super::{Checked, Verifier, presolved_for};
+use super::presolved_for;
 use crate::auto::Strategy;
 use cmodel_encode::flat::{Formula, Linear, Lit, Var};
 use cmodel_encode::ground::Problem;
+use cmodel_encode::ground::Verifier;
+use cmodel_model::check::Checked;
 use cmodel_model::typed::{Model, Objective};
 use cmodel_optimise::News;
 use cmodel_work::progress::Activity;
@@ -94,7 +96,7 @@ impl<'a> Optimiser<'a> {
                     if sign * i128::from(better.scores[rank]) != cost.value(values) {
                         return Err(Stop::Internal("the checker disagrees about the objective".into()));
                     }
-                    strategy.publisher.best(better.found());
+                    strategy.publisher.best((&better).into());
                     improved(best.solution.insert(better))?;
                 }
             }

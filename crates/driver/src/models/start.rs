@@ -1,10 +1,12 @@
 //! Where a search starts: from the user's answer, or from values that a seed picks.
 
 use super::optimum::{Best, Optimiser, decisions, flat_values};
-use super::{Checked, Verifier, any_solution, pinned, presolved_for};
+use super::{any_solution, presolved_for};
 use crate::auto::Strategy;
 use cmodel_encode::flat::{Linear, Lit};
+use cmodel_encode::ground::Verifier;
 use cmodel_encode::ground::{Problem, ground};
+use cmodel_model::check::Checked;
 use cmodel_model::domain::Domain;
 use cmodel_model::typed::Model;
 use cmodel_work::Result;
@@ -26,9 +28,13 @@ pub fn completed(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -> R
     if model.ranking.is_empty() {
         return any_solution(model, shown, strategy);
     }
-    let optimiser = Optimiser { effort: strategy.effort_to_complete(), ..Optimiser::new(model, strategy) };
+    let optimiser = Optimiser { effort: strategy.knobs.completing_a_start, ..Optimiser::new(model, strategy) };
     let mut best = Best::default();
-    match optimiser.run(pinned(ground(model, strategy.interrupt())?, shown, strategy)?, &mut best, &mut |_| Ok(())) {
+    match optimiser.run(
+        ground(model, strategy.interrupt())?.pinned(shown, strategy.interrupt())?,
+        &mut best,
+        &mut |_| Ok(()),
+    ) {
         Err(stop) if best.solution.is_none() || !stop.is_unknown() => Err(stop),
         _ => Ok(best.solution),
     }

@@ -5,8 +5,8 @@ mod one;
 mod unrolled;
 
 use crate::auto::table::PlanCounter;
+use crate::listing::cubes::whole;
 use crate::run::Run;
-use crate::search::cubes::whole;
 use cmodel_count::Distribution;
 use cmodel_encode::flat::Flat;
 use cmodel_encode::ground::Unrolling;

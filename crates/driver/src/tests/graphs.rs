@@ -2,7 +2,7 @@
 
 use super::{assignments, diagram_runs, model_runs, on, read, seeds, solutions};
 use crate::backend::Backend;
-use crate::search::cubes::whole;
+use crate::listing::cubes::whole;
 use crate::solving::count;
 use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
 use cmodel_encode::ground::ground;

@@ -9,6 +9,7 @@ mod pencil;
 mod plans;
 mod planted;
 mod snapshots;
+mod subsets;
 mod syntax;
 
 use crate::auto::Strategy;

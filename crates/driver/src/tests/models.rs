@@ -6,12 +6,12 @@ use crate::ambiguities::resolve;
 use crate::backend::Backend;
 use crate::checking::judge;
 use crate::explain::explain;
-use crate::insight;
-use crate::insight::repair::repair;
+use crate::hint::hint;
 use crate::run::Run;
 use crate::solving::count;
 use cmodel_model::check::ModelChecker;
 use cmodel_model::typed::{Body, Model, Type};
+use cmodel_reason::repair::repair;
 use cmodel_results::{Amount, Answer, Explanation, Hint, Question, Repair, Shard};
 use cmodel_work::Stop;
 use fastrand::Rng;
@@ -290,7 +290,7 @@ fn hints_force_just_the_values_that_all_solutions_share() {
         let expected = sample.solutions();
         for run in model_runs(seed) {
             let context = format!("seed {seed}, {:?}", run.strategy.backend);
-            match insight::hint::hint(&puzzle, &run) {
+            match hint(&puzzle, &run) {
                 Err(Stop::Declined(_)) => {}
                 Ok(Some(Hint::Model(shared))) => {
                     let forced: Vec<bool> = (0..shared.first.len())
@@ -341,7 +341,7 @@ fn penalties_and_repairs_are_the_least_that_brute_force_finds() {
         let Ok(mut found) = solutions(&wishes, &run, Amount::All) else { continue };
         found.sort();
         assert_eq!(found, best, "seed {seed}");
-        if let Ok(Repair::Found { given_up, shown, .. }) = repair(&strict, &run) {
+        if let Ok(Repair::Found { given_up, shown, .. }) = repair(&strict, &run.strategy) {
             assert_eq!([given_up.len() as i64, cost(&shown, |_| 1)], [least(|_| 1); 2], "seed {seed}");
             repaired += 1;
         }

@@ -6,8 +6,10 @@ use crate::auto::Strategy;
 use crate::auto::table::Minimiser;
 
 use crate::backend::Backend;
-use crate::models::{Best, Checked, Optimiser, Verifier, presolved_for};
+use crate::models::{Best, Optimiser, presolved_for};
+use cmodel_encode::ground::Verifier;
 use cmodel_encode::ground::ground;
+use cmodel_model::check::Checked;
 use cmodel_model::check::ModelChecker;
 use cmodel_model::typed::{Body, Model};
 use cmodel_optimise::{News, Objective};

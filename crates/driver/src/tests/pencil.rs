@@ -2,11 +2,11 @@
 
 use super::{assignments, model_runs, on, read, seeds, solutions};
 use crate::backend::Backend;
-use crate::insight::generate::{Generated, generate};
-use crate::models::ExactCover;
 use crate::solving::count;
 use cmodel_model::typed::Body;
+use cmodel_reason::generate::{Generated, generate};
 use cmodel_results::Amount;
+use cmodel_solve::exact_cover::ExactCover;
 use fastrand::Rng;
 use std::collections::BTreeSet;
 

@@ -6,7 +6,7 @@ use crate::ambiguities::resolve;
 use crate::auto::knobs::{KNOBS, Knobs};
 use crate::auto::table::{PlanCounter, PlanFinder, Row, Rows, row};
 use crate::backend::Backend;
-use crate::insight::hint::hint;
+use crate::hint::hint;
 use crate::run::Run;
 use crate::solving::{count, count_plans_by, solve};
 use cmodel_count::Distribution;

@@ -8,11 +8,13 @@ use crate::auto::Strategy;
 use crate::auto::table::Minimiser;
 
 use crate::backend::Backend;
-use crate::models::{Checked, Verifier, presolved_for};
+use crate::models::presolved_for;
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_PROPAGATED, Takes, decompose};
 use cmodel_encode::flat::{Flat, Linear, Lit, UNBOUNDED};
+use cmodel_encode::ground::Verifier;
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_model::Puzzle;
+use cmodel_model::check::Checked;
 use cmodel_model::domain::Domain;
 use cmodel_model::typed::{Body, Model};
 use cmodel_optimise::{News, Objective};

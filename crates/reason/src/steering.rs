@@ -24,7 +24,10 @@ pub fn steer(
         }
         batch = batch.min(wanted.len());
         match ask(&[&kept, &wanted[..batch]].concat())? {
-            Some(nearer) => (values, batch) = (nearer, 4 * batch),
+            Some(nearer) => {
+                values = nearer;
+                batch *= 4;
+            }
             None if batch == 1 => wanted = &wanted[1..],
             None => batch /= 2,
         }

@@ -1,7 +1,6 @@
 //! The fewest constraints to give up, so that the rest can hold.
 
-use crate::models::{Best, any_solution, one_solution};
-use crate::run::Run;
+use crate::engines::Engines;
 use cmodel_model::Puzzle;
 use cmodel_model::eval::Evaluator;
 use cmodel_model::expr::Expr;
@@ -9,21 +8,20 @@ use cmodel_model::typed::{Body, Model};
 use cmodel_results::Repair;
 use cmodel_work::{Refusal, Result, Stop, Usage, declined};
 
-pub fn repair(puzzle: &Puzzle, run: &Run) -> Result<Repair> {
-    run.check_fit(puzzle)?;
+pub fn repair(puzzle: &Puzzle, engines: &dyn Engines) -> Result<Repair> {
     let Body::Model(model) = &puzzle.body else {
         return declined(Usage::RepairOfPlan);
     };
     if !model.bounding.premises.is_empty() {
         return declined(Usage::RepairNeedsDomains);
     }
-    if any_solution(model, &[], &run.strategy)?.is_some() {
+    if engines.any_solution(model, &[])?.is_some() {
         return Ok(Repair::Needless);
     }
     let relaxed = model.with_constraints_as_wishes().map_err(|fault| Refusal::Overflow(Some(fault.span)))?;
-    let mut best = Best::default();
-    let stop = one_solution(&relaxed, &run.strategy, None, &mut best).err();
-    match (best.solution, stop) {
+    let mut best = None;
+    let stop = engines.best_solution(&relaxed, &mut best).err();
+    match (best, stop) {
         (None, None) => Ok(Repair::Hopeless),
         (Some(best), stop) if stop.as_ref().is_none_or(Stop::is_unknown) => {
             let wishes = relaxed.ranking.wishes.unwrap_or_default();

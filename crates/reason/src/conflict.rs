@@ -1,11 +1,11 @@
 //! A minimal set of the user's constraints that can't all hold, found by deletion.
 //!
 //! Whole rules are dropped first, so that the conflict names few of them, and then their instances. Each refutation's
-//! core drops more. Where refutations come without a core, the chunk that is dropped at once grows instead.
+//! core drops more.
 
-use super::subsets::{SubsetSolver, SubsetVerdict};
-use crate::auto::Strategy;
-use crate::models::{Claim, any_solution};
+use crate::deletion;
+use crate::engines::Engines;
+use crate::subsets::{SubsetSolver, SubsetVerdict};
 use cmodel_model::typed::{Constraint, Model, Ranking};
 use cmodel_work::Result;
 use cmodel_work::progress::Activity;
@@ -22,12 +22,12 @@ pub struct Mus<'a> {
 }
 
 /// `None` if the constraints can all hold.
-pub fn find<'a>(model: &'a Model, strategy: &Strategy) -> Result<Option<Mus<'a>>> {
+pub fn find<'a>(model: &'a Model, engines: &dyn Engines) -> Result<Option<Mus<'a>>> {
     let unranked = Model { ranking: Ranking::default(), ..model.clone() };
-    if any_solution(&unranked, &[], strategy)?.is_some() {
+    if engines.any_solution(&unranked, &[])?.is_some() {
         return Ok(None);
     }
-    Claim::NoSolution.review(&unranked, strategy)?;
+    engines.review_no_solution(&unranked)?;
     Ok(Some(Mus::of_all(model, &[])))
 }
 
@@ -42,26 +42,33 @@ impl<'a> Mus<'a> {
     }
 
     /// Whenever this stops, the members are still a conflict.
-    pub fn minimise(&mut self, strategy: &Strategy) -> Result<()> {
+    pub fn minimise(&mut self, engines: &dyn Engines) -> Result<()> {
         let given = self.given.clone();
-        let mut solver = SubsetSolver::new(self.model, &given, strategy)?;
+        let aside = engines.aside();
+        let mut solver = SubsetSolver::new(self.model, &given, &*aside)?;
         if let SubsetVerdict::Core(core) = solver.briefly(&self.members)? {
-            self.shrink_to(core, strategy);
+            self.shrink_to(core, engines);
         }
-        self.drop_rules(&mut solver, strategy)?;
-        self.drop_instances(&mut solver, strategy)?;
+        self.drop_rules(&mut solver, engines)?;
+        deletion::minimise(&mut self.members, |others| {
+            let core = solver.core(others)?;
+            if let Some(core) = &core {
+                engines.context().progress.doing(Activity::Conflict(core.len()));
+            }
+            Ok(core)
+        })?;
         self.is_minimal = true;
         Ok(())
     }
 
-    fn shrink_to(&mut self, core: Vec<usize>, strategy: &Strategy) {
+    fn shrink_to(&mut self, core: Vec<usize>, engines: &dyn Engines) {
         debug_assert!(core.is_sorted() && core.iter().all(|member| self.members.binary_search(member).is_ok()));
-        strategy.progress().doing(Activity::Conflict(core.len()));
+        engines.context().progress.doing(Activity::Conflict(core.len()));
         self.members = core;
     }
 
     /// Minimality does not rest on this pass, so it skips the questions that are hard.
-    fn drop_rules(&mut self, solver: &mut SubsetSolver, strategy: &Strategy) -> Result<()> {
+    fn drop_rules(&mut self, solver: &mut SubsetSolver, engines: &dyn Engines) -> Result<()> {
         let constraints = &self.model.constraints;
         let mut rules: Vec<&[Constraint]> = constraints.chunk_by(|a, b| Arc::ptr_eq(&a.rule, &b.rule)).collect();
         rules.retain(|instances| instances.len() > 1);
@@ -72,27 +79,7 @@ impl<'a> Mus<'a> {
             if others.len() + 1 < self.members.len()
                 && let SubsetVerdict::Core(core) = solver.briefly(&others)?
             {
-                self.shrink_to(core, strategy);
-            }
-        }
-        Ok(())
-    }
-
-    fn drop_instances(&mut self, solver: &mut SubsetSolver, strategy: &Strategy) -> Result<()> {
-        // A member that is needed is in every core, so the first `needed` stay where they are.
-        let mut needed = 0;
-        let mut chunk = 1;
-        while needed < self.members.len() {
-            chunk = chunk.min(self.members.len() - needed);
-            let others = [&self.members[..needed], &self.members[needed + chunk..]].concat();
-            match solver.core(&others)? {
-                Some(core) => {
-                    debug_assert!(core.starts_with(&self.members[..needed]));
-                    chunk = if core.len() == others.len() { 2 * chunk } else { 1 };
-                    self.shrink_to(core, strategy);
-                }
-                None if chunk == 1 => needed += 1,
-                None => chunk /= 2,
+                self.shrink_to(core, engines);
             }
         }
         Ok(())

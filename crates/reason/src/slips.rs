@@ -1,7 +1,6 @@
 //! Advice on a balloon puzzle with no solution, found by solving puzzles that differ a little from it.
 
-use crate::auto::Strategy;
-use crate::models;
+use crate::engines::Engines;
 use cmodel_model::balloon::{Board, Places, Spot, Stock, default_levers};
 use cmodel_model::build::{Builder, Scalar};
 use cmodel_model::diagnostic;
@@ -18,7 +17,7 @@ const COMMON_LIFTS: std::ops::RangeInclusive<i64> = 1..=6;
 /// A solution of the board, with whatever `more` adds to its model.
 fn solution_with(
     board: &Board,
-    strategy: &Strategy,
+    engines: &dyn Engines,
     more: impl FnOnce(&mut Builder, &[Scalar]) -> diagnostic::Result<()>,
 ) -> Result<Option<Vec<i64>>> {
     let mut builder = Builder::default();
@@ -26,28 +25,28 @@ fn solution_with(
     if board.lower(&mut builder, &Places::nowhere(board)).and_then(|cells| more(&mut builder, &cells)).is_err() {
         return Ok(None);
     }
-    let mut best = models::Best::default();
-    models::one_solution(&builder.finish(), strategy, None, &mut best)?;
-    Ok(best.solution.map(|best| best.shown))
+    let mut best = None;
+    engines.best_solution(&builder.finish(), &mut best)?;
+    Ok(best.map(|best| best.shown))
 }
 
-fn solution(board: &Board, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
-    solution_with(board, strategy, |_, _| Ok(()))
+fn solution(board: &Board, engines: &dyn Engines) -> Result<Option<Vec<i64>>> {
+    solution_with(board, engines, |_, _| Ok(()))
 }
 
 /// After a stop, `advice` holds what had been found by then.
-pub fn gather(advice: &mut BoardAdvice, board: &Board, strategy: &Strategy) -> Result<()> {
-    advice.repair = repair(board, strategy)?;
-    advice.nearest = nearest(board, strategy)?;
+pub fn gather(advice: &mut BoardAdvice, board: &Board, engines: &dyn Engines) -> Result<()> {
+    advice.repair = repair(board, engines)?;
+    advice.nearest = nearest(board, engines)?;
     if advice.repair.is_none() {
         for slip in candidates(board) {
-            advice.slips.extend(solution(&with_slip(board, slip), strategy)?.map(|_| slip));
+            advice.slips.extend(solution(&with_slip(board, slip), engines)?.map(|_| slip));
         }
     }
     Ok(())
 }
 
-fn repair(board: &Board, strategy: &Strategy) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
+fn repair(board: &Board, engines: &dyn Engines) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
     let lift_at = |(cell, spot): (usize, &Spot)| if let Spot::Placed(lift) = spot { Some((cell, *lift)) } else { None };
     let placed: Vec<(usize, i64)> = board.spots.iter().enumerate().filter_map(lift_at).collect();
     let mut cleared = board.clone();
@@ -65,7 +64,7 @@ fn repair(board: &Board, strategy: &Strategy) -> Result<Option<(Vec<i64>, Vec<us
         let kept = builder.weighted_sum(&stays, Span::START)?;
         builder.optimise(kept, true, Span::START)
     };
-    Ok(solution_with(&cleared, strategy, keep_most)?.map(|lifts| {
+    Ok(solution_with(&cleared, engines, keep_most)?.map(|lifts| {
         let moved = placed.iter().filter(|&&(cell, lift)| lifts[cell] != lift).map(|placed| placed.0).collect();
         (lifts, moved)
     }))
@@ -89,8 +88,8 @@ fn flatten(
     Ok(best)
 }
 
-fn nearest(board: &Board, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
-    let within = |tolerance: i64| solution(&Board { tolerance, ..board.clone() }, strategy);
+fn nearest(board: &Board, engines: &dyn Engines) -> Result<Option<Vec<i64>>> {
+    let within = |tolerance: i64| solution(&Board { tolerance, ..board.clone() }, engines);
     let tilts =
         |lifts: &[i64]| board.torques(lifts).map(|torque| i64::try_from(torque.unsigned_abs()).unwrap_or(i64::MAX));
     let Some(any) = within(i64::MAX)? else { return Ok(None) };
@@ -99,7 +98,7 @@ fn nearest(board: &Board, strategy: &Strategy) -> Result<Option<Vec<i64>>> {
     let axis = usize::from(columns < rows);
     let loosened = Board { tolerance: rows.max(columns), ..board.clone() };
     let lesser_within = |tolerance: i64| {
-        solution_with(&loosened, strategy, |builder, cells| {
+        solution_with(&loosened, engines, |builder, cells| {
             let torque = board.torque(axis, builder, cells, Span::START)?;
             let is_within = builder.within(torque, Domain::range(-tolerance, tolerance), Span::START)?;
             builder.require(is_within, &Rule::implied("lesser tilt", "", Span::START), "");

@@ -3,19 +3,18 @@
 //! A random solution is picked, and all its clues are set. Each is then dropped in turn, unless that lets another
 //! solution in. One solver answers every question, with the clues as its assumptions.
 
-use crate::auto::Strategy;
-use crate::models::{Claim, Verifier, presolved};
-use crate::search::steering::steer;
-use cmodel_encode::flat::{Builder, Flat, Formula, Linear, Lit, Role};
+use crate::deletion;
+use crate::engines::{Engines, Purpose};
+use crate::oracle::Oracle;
+use crate::steering::steer;
+use cmodel_encode::flat::{Formula, Linear, Lit};
+use cmodel_encode::ground::Verifier;
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_model::clues::{ClueGrid, Clues};
-use cmodel_model::domain::Domain;
 use cmodel_model::expr::Expr;
 use cmodel_model::typed::{Enum, Model};
-use cmodel_solve::{Solver, Verdict};
-use cmodel_work::Undecided;
 use cmodel_work::progress::Activity;
-use cmodel_work::{Result, Stop, Ticks, UNLIMITED, declined};
+use cmodel_work::{Result, Stop, Undecided, declined};
 use fastrand::Rng;
 
 /// So many solutions are tried, where all their clues still leave another.
@@ -47,10 +46,8 @@ struct Generator<'a> {
     /// The shown values, without the clues' own.
     answer: &'a [Linear],
     sites: Vec<Site<'a>>,
-    flat: Flat,
-    /// `None` where the back end is no solver.
-    solver: Option<Box<dyn Solver>>,
-    strategy: &'a Strategy,
+    oracle: Oracle<'a>,
+    engines: &'a dyn Engines,
     random: Rng,
 }
 
@@ -60,7 +57,7 @@ pub fn generate(
     enums: &[Enum],
     seed: u64,
     is_symmetric: bool,
-    strategy: &Strategy,
+    engines: &dyn Engines,
 ) -> Result<Generated> {
     if !model.ranking.is_empty() {
         return declined(
@@ -74,7 +71,7 @@ pub fn generate(
         let clue = if model.exprs[expr].partial { open.exprs.constant(0) } else { expr };
         open.shown_values.push(clue);
     }
-    let problem = presolved(ground(&open, strategy.interrupt())?, strategy)?;
+    let problem = engines.presolved(ground(&open, engines.context().interrupt())?)?;
     let (answer, views) = problem.shown.split_at(model.shown_values.len());
     let site = |((grid, expr), view): ((_, Expr), &Linear)| Site {
         grid,
@@ -82,11 +79,9 @@ pub fn generate(
         is_total: !model.exprs[expr].partial,
     };
     let sites = cells().zip(views).map(site).collect();
-    let flat = strategy.for_solvers(&problem.flat)?.into_owned();
-    let solver = strategy.solver_for_series()?;
+    let oracle = Oracle::new(&problem.flat, Purpose::Clues, engines)?;
     let random = Rng::with_seed(seed);
-    let mut generator =
-        Generator { model: &open, enums, problem: &problem, answer, sites, flat, solver, strategy, random };
+    let mut generator = Generator { model: &open, enums, problem: &problem, answer, sites, oracle, engines, random };
     generator.run(clues, is_symmetric)
 }
 
@@ -105,46 +100,33 @@ fn groups(clues: &Clues, is_symmetric: bool) -> Vec<Vec<usize>> {
 }
 
 impl Generator<'_> {
-    fn ask(&mut self, assumptions: &[Lit], effort: Ticks) -> Result<Option<Vec<i64>>> {
-        self.strategy.context.check_interrupt()?;
-        let Some(solver) = &mut self.solver else { return self.strategy.completed(&self.flat, assumptions) };
-        match solver.solve(&self.flat, assumptions, effort)? {
-            Verdict::OutOfEffort if effort != UNLIMITED => Ok(None),
-            verdict => verdict.model(),
-        }
-    }
-
     /// That the view has the value that it has in this solution.
     fn as_in(&self, view: &Linear, values: &[i64]) -> Lit {
         let value = view.value(values);
-        view.among(&self.flat, [(value, value)])
+        view.among(self.oracle.flat(), [(value, value)])
     }
 
     /// From now on one of the literals is false, wherever the returned one holds.
     fn forbid(&mut self, lits: Vec<Lit>) -> Result<Lit> {
-        let mut builder = Builder::new(std::mem::take(&mut self.flat), self.strategy.interrupt());
-        builder.seal();
-        let switch = Lit::equal(builder.variable(Domain::range(0, 1), Role::Hidden)?, 1);
-        builder.seal();
-        builder.post(!Formula::All(lits.into_iter().map(Formula::from).collect()), &[switch.negated()])?;
-        self.flat = builder.flat;
-        Ok(switch)
+        self.oracle.selector(!Formula::All(lits.into_iter().map(Formula::from).collect()))
     }
 
     /// A solution under the assumptions, steered towards a random value for each group of sites.
     fn random_solution(&mut self, assumptions: &[Lit], mut groups: Vec<Vec<usize>>) -> Result<Option<Vec<i64>>> {
-        let Some(any) = self.ask(assumptions, UNLIMITED)? else { return Ok(None) };
+        let Some(any) = self.oracle.solve(assumptions)? else { return Ok(None) };
         let mut wanted = Vec::new();
         self.random.shuffle(&mut groups);
         for group in groups {
             let number = self.random.u128(..);
             for term in group.iter().flat_map(|&site| &self.sites[site].view.terms) {
-                let domain = self.flat.domain(term.var);
+                let domain = self.oracle.flat().domain(term.var);
                 wanted.extend(domain.nth(number % domain.size()).map(|value| Lit::equal(term.var, value)));
             }
         }
-        let effort = self.strategy.effort_to_steer();
-        let values = steer(any, &wanted, 2, wanted.len(), &mut |lits| self.ask(&[assumptions, lits].concat(), effort))?;
+        let effort = self.engines.steering_effort();
+        let values = steer(any, &wanted, 2, wanted.len(), &mut |lits| {
+            self.oracle.try_for_solution(&[assumptions, lits].concat(), effort)
+        })?;
         Verifier::new(self.model, self.problem).checked(&values)?;
         Ok(Some(values))
     }
@@ -163,12 +145,13 @@ impl Generator<'_> {
                 if !untried.is_empty() {
                     return Ok(Generated::NeverUnique);
                 }
-                Claim::NoSolution.review(self.model, self.strategy)?;
+                self.engines.review_no_solution(self.model)?;
                 return Ok(Generated::NoSolution);
             };
             let mut groups = groups(clues, is_symmetric);
             groups.retain(|group| group.iter().all(|&site| self.can_be_given(site, &values)));
             self.random.shuffle(&mut groups);
+            groups.reverse();
             let is_another = self.forbid(self.answer.iter().map(|view| self.as_in(view, &values)).collect())?;
             if self.is_unique(&groups, &values, &is_another)? {
                 let minimised = self.minimise(&mut groups, &values, &is_another);
@@ -187,27 +170,26 @@ impl Generator<'_> {
     fn is_unique(&mut self, groups: &[Vec<usize>], values: &[i64], is_another: &Lit) -> Result<bool> {
         let clues = groups.iter().flatten().map(|&site| self.as_in(&self.sites[site].view, values));
         let assumptions: Vec<Lit> = clues.chain([is_another.clone()]).collect();
-        let Some(other) = self.ask(&assumptions, UNLIMITED)? else { return Ok(true) };
+        let Some(other) = self.oracle.solve(&assumptions)? else { return Ok(true) };
         Verifier::new(self.model, self.problem).checked(&other).map(|_| false)
     }
 
     /// Whenever this stops, the groups still leave one solution.
     fn minimise(&mut self, groups: &mut Vec<Vec<usize>>, values: &[i64], is_another: &Lit) -> Result<()> {
-        for at in (0..groups.len()).rev() {
-            let clues = groups.iter().map(Vec::len).sum::<usize>();
-            self.strategy.progress().doing(Activity::Clues(clues));
-            if self.is_unique(&[&groups[..at], &groups[at + 1..]].concat(), values, is_another)? {
-                groups.remove(at);
+        deletion::minimise(groups, |others| {
+            if !self.is_unique(others, values, is_another)? {
+                return Ok(None);
             }
-        }
-        Ok(())
+            self.engines.context().progress.doing(Activity::Clues(others.iter().map(Vec::len).sum()));
+            Ok(Some(others.to_vec()))
+        })
     }
 
     /// Has a second method confirm that these groups leave one solution.
     fn review(&self, groups: &[Vec<usize>], values: &[i64]) -> Result<()> {
         let shown: Vec<i64> = self.answer.iter().map(|view| view.value(values) as i64).collect();
         let given = [vec![None; shown.len()], self.clue_of_each_site(groups, values)].concat();
-        Claim::Unique { shown: &shown, scores: &[], given: &given }.review(self.model, self.strategy)
+        self.engines.review_unique(self.model, &shown, &[], &given)
     }
 
     fn clue_of_each_site(&self, groups: &[Vec<usize>], values: &[i64]) -> Vec<Option<i64>> {
