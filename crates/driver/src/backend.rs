@@ -2,6 +2,7 @@
 
 use cmodel_solve::Engine;
 use cmodel_work::Reasoner;
+use serde::de::{Deserialize, Deserializer, Error};
 
 /// What does the solving. A named back end does the work itself or says why it can't.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,7 +27,31 @@ pub enum Backend {
     Huub,
 }
 
+impl<'de> Deserialize<'de> for Backend {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Backend, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Backend::named(&name).ok_or_else(|| D::Error::custom(format!("there is no back end `{name}`")))
+    }
+}
+
 impl Backend {
+    /// All of them, whether or not this build has them.
+    pub const ALL: &[Backend] = &[
+        Backend::Auto,
+        Backend::Varisat,
+        Backend::Z3,
+        Backend::Cadical,
+        Backend::Huub,
+        Backend::Diagram,
+        Backend::Propagate,
+        Backend::Search,
+    ];
+
+    /// The back end of this name, in any letter case.
+    pub fn named(name: &str) -> Option<Backend> {
+        Backend::ALL.iter().copied().find(|backend| backend.name().eq_ignore_ascii_case(name))
+    }
+
     /// As `--backend` takes it.
     pub fn name(self) -> &'static str {
         self.reasoner().map_or("auto", Reasoner::name)
@@ -63,6 +88,18 @@ impl Backend {
             Backend::Propagate => Some(Engine::Propagate),
             Backend::Huub => Some(Engine::Huub),
             Backend::Auto | Backend::Diagram | Backend::Search => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_engine_is_a_back_end_that_users_can_name() {
+        for engine in Engine::ALL {
+            assert_eq!(Backend::named(engine.name()).and_then(Backend::engine), Some(engine));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `encode`: a file in another solver's format.
 
 use crate::run::Run;
-use cmodel_encode::export::{self, Export};
+use cmodel_encode::export::Export;
 use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
 use cmodel_encode::flat::{Builder, Flat, Linear, Var};
 use cmodel_encode::ground::{Problem, Unrolling, UnrollingOptions, ground};
@@ -11,19 +11,8 @@ use cmodel_model::typed::{Body, Item, Model, Plan, Type, labels};
 use cmodel_results::Pick;
 use cmodel_work::{Result, Usage, declined};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Target {
-    Dimacs,
-    Opb,
-    Smtlib,
-    Lp,
-    /// The clauses with names in place of numbers.
-    #[cfg(test)]
-    ReadableCnf,
-    /// The SMT-LIB of what the z3 back end is given.
-    #[cfg(test)]
-    Z3,
-}
+/// Writes a flat model in one format.
+pub type Writer = fn(&Export) -> cmodel_encode::Result<String>;
 
 #[derive(Default)]
 struct Named {
@@ -113,7 +102,7 @@ fn of_plan(puzzle: &Puzzle, plan: &Plan, run: &Run) -> Result<Named> {
     Ok(Named { flat: unrolling.builder.flat, cost: options.track_cost.then_some((unrolling.cost, false)), ..all })
 }
 
-pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<String> {
+pub fn encode(puzzle: &Puzzle, write: Writer, run: &Run) -> Result<String> {
     run.check_fit(puzzle)?;
     let Named { mut flat, shown, hidden, mut cost, mut remarks } = match &puzzle.body {
         Body::Model(model) => of_model(puzzle, model, run),
@@ -136,15 +125,5 @@ pub fn encode(puzzle: &Puzzle, target: Target, run: &Run) -> Result<String> {
         remarks: &remarks,
         interrupt: run.strategy.interrupt(),
     };
-    let text = match target {
-        Target::Dimacs => export::dimacs(&export),
-        Target::Opb => export::opb(&export),
-        Target::Smtlib => export::smtlib(&export, false),
-        Target::Lp => export::lp(&export),
-        #[cfg(test)]
-        Target::ReadableCnf => export::readable_cnf(&export, run.strategy.encodings),
-        #[cfg(test)]
-        Target::Z3 => export::smtlib(&export, true),
-    };
-    Ok(text?)
+    Ok(write(&export)?)
 }

@@ -67,6 +67,6 @@ impl ModelFiles {
         const MOST_WORDS: usize = 80;
         let (span, instance) = self.instance(sources, path)?;
         let text = sources.text(span).split_whitespace().take(MOST_WORDS).collect::<Vec<_>>().join(" ");
-        Some(Citation { rule: Arc::new(Rule { name: name.map(str::to_owned), span, text }), instance })
+        Some(Citation { rule: Arc::new(Rule { name: name.map(str::to_owned), span, text, kind: None }), instance })
     }
 }

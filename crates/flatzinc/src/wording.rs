@@ -104,7 +104,8 @@ impl Wording<'_> {
         if text.len() > LONGEST {
             text += " ...";
         }
-        let rule = Rule { name: constraint.name.as_deref().map(str::to_owned), span: constraint.span, text };
+        let rule =
+            Rule { name: constraint.name.as_deref().map(str::to_owned), span: constraint.span, text, kind: None };
         Citation { rule: Arc::new(rule), instance: String::new() }
     }
 

@@ -7,7 +7,7 @@ use crate::domain::Domain;
 use crate::expr::Expr;
 use crate::op::Op;
 use crate::source::Span;
-use crate::typed::{Axis, Rule, Type};
+use crate::typed::{Axis, Rule, RuleKind, Site, Type};
 use crate::yaml::edit::Slot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,9 +56,6 @@ impl Places {
     }
 }
 
-/// The names of the two rules that a tilted board breaks.
-pub const BALANCE_RULES: [&str; 2] = ["row balance", "column balance"];
-
 /// The game's levers: the distance from the centre, with no 0 on an axis of even length.
 pub fn default_levers(length: usize) -> Vec<i64> {
     let half = length as i64 / 2;
@@ -80,7 +77,7 @@ impl Board {
 
     /// `row 2, column 3`
     pub fn place(&self, cell: usize) -> String {
-        format!("row {}, column {}", cell / self.width() + 1, cell % self.width() + 1)
+        Site::cell(cell, self.width()).to_string()
     }
 
     /// Axis 0 is the rows, and 1 the columns.
@@ -165,33 +162,34 @@ impl Board {
         for (cell, (&spot, &span)) in self.spots.iter().zip(&places.spots).enumerate() {
             let (lift, rule) = match spot {
                 Spot::Free => continue,
-                Spot::Blocked => (0, Rule::implied("blocked cell", "no balloon may go here", span)),
+                Spot::Blocked => (0, Rule::of_kind(RuleKind::BlockedCell, "no balloon may go here", span)),
                 Spot::Placed(lift) => {
-                    (lift, Rule::implied("placed balloon", format!("a balloon of lift {lift} stays here"), span))
+                    (lift, Rule::of_kind(RuleKind::PlacedBalloon, format!("a balloon of lift {lift} stays here"), span))
                 }
             };
             let is_fixed = builder.within(cells[cell], Domain::single(lift), span)?;
-            builder.require(is_fixed, &rule, self.place(cell));
+            builder.require_at(is_fixed, &rule, Site::cell(cell, self.width()));
         }
         for (&Stock { lift, least, most }, &span) in self.stock.iter().zip(&places.stock) {
             let used = builder.apply(Op::Count, &[&[Scalar::int(lift)], &cells[..]].concat(), Type::Int, span)?;
             let is_enough = builder.within(used, Domain::range(least, most), span)?;
             let from = if least == most { "exactly".to_owned() } else { format!("from {least} to") };
             let text = format!("place {from} {} of lift {lift}", plural(most, "balloon"));
-            builder.require(is_enough, &Rule::implied(format!("stock of lift {lift}"), text, span), "");
+            builder.require(is_enough, &Rule::of_kind(RuleKind::Stock { lift }, text, span), "");
         }
         let beyond = if self.tolerance > 0 { format!(" by more than {}", self.tolerance) } else { String::new() };
-        for (axis, ways) in ["up or down", "left or right"].into_iter().enumerate() {
+        let balances = [(RuleKind::RowBalance, "up or down"), (RuleKind::ColumnBalance, "left or right")];
+        for (axis, (kind, ways)) in balances.into_iter().enumerate() {
             let torque = self.torque(axis, builder, &cells, places.balance)?;
             let is_level = builder.within(torque, Domain::range(-self.tolerance, self.tolerance), places.balance)?;
             let text = format!("the board must not tilt {ways}{beyond}");
-            builder.require(is_level, &Rule::implied(BALANCE_RULES[axis], text, places.balance), "");
+            builder.require(is_level, &Rule::of_kind(kind, text, places.balance), "");
         }
         if let Some(lift) = self.lift {
             let total = builder.weighted_sum(&cells.iter().map(|&cell| (1, cell)).collect::<Vec<_>>(), places.lift)?;
             let is_enough = builder.within(total, Domain::range(lift, i64::MAX), places.lift)?;
             let text = format!("the balloons must lift at least {lift}");
-            builder.require(is_enough, &Rule::implied("total lift", text, places.lift), "");
+            builder.require(is_enough, &Rule::of_kind(RuleKind::TotalLift, text, places.lift), "");
         }
         Ok(cells)
     }

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::is_control;
 use serde::Serialize;
+use serde_json::Serializer;
 use serde_json::ser::Formatter;
-use serde_json::{Serializer, Value};
 use std::io::{self, Write};
 
 struct Spaced;
@@ -33,7 +33,7 @@ impl Formatter for Spaced {
 }
 
 /// On one line, with a space after each comma and colon.
-pub fn line(value: &Value) -> String {
+pub fn line(value: &(impl Serialize + ?Sized)) -> String {
     let mut bytes = Vec::new();
     value.serialize(&mut Serializer::with_formatter(&mut bytes, Spaced)).expect("a value can be written to memory");
     String::from_utf8(bytes).expect("JSON is UTF-8")

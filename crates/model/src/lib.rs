@@ -20,7 +20,9 @@ pub mod op;
 pub mod picture;
 mod puzzle;
 mod read;
+pub mod resize;
 pub mod river;
+mod rule;
 pub mod source;
 mod syntax;
 pub mod table;
@@ -29,7 +31,9 @@ mod unroll;
 pub mod yaml;
 
 pub use puzzle::{Puzzle, Shorthand};
-pub use read::{Data, Input, ReadError, drawing, finish_with_measure, read, schema, vocabulary, with_table};
+pub use read::{
+    Data, Input, ReadError, Vocabulary, drawing, finish_with_measure, read, schema, vocabulary, with_table,
+};
 
 /// Appends formatted text to a `String`, which can't fail.
 #[macro_export]

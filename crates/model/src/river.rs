@@ -5,8 +5,9 @@ use crate::diagnostic::{Result, plural};
 use crate::domain::Domain;
 use crate::op::{Comparison, Op};
 use crate::source::Span;
-use crate::typed::{Action, Constraint, Plan, Rule, Type, Variables};
+use crate::typed::{Action, Constraint, Plan, Rule, RuleKind, Site, Type, Variables};
 use std::mem::take;
+use std::sync::Arc;
 
 /// A river's plan has one state cell per group (its head count on the left bank), then one that is true while the
 /// boat is on the left. Its one action chooses a head count per group.
@@ -47,11 +48,11 @@ fn head_count(builder: &mut Builder, name: &str, most: i64, span: Span) -> Resul
     Ok(builder.array(name, &Domain::range(0, most), Type::Int, &[], span)?[0])
 }
 
-fn require_aboard(builder: &mut Builder, counts: &[Scalar], allowed: Domain, rule: (&str, String, Span)) -> Result<()> {
-    let (name, text, span) = rule;
+fn require_aboard(builder: &mut Builder, counts: &[Scalar], allowed: Domain, rule: &Arc<Rule>) -> Result<()> {
+    let span = rule.span;
     let total = builder.weighted_sum(&counts.iter().map(|&count| (1, count)).collect::<Vec<_>>(), span)?;
     let holds = builder.within(total, allowed, span)?;
-    builder.require(holds, &Rule::implied(name, text, span), "in the boat");
+    builder.require_at(holds, rule, Site::Boat);
     Ok(())
 }
 
@@ -85,22 +86,28 @@ impl Places {
     ) -> Result<Plan> {
         let someone = || Domain::range(1, i64::MAX);
         let text = format!("the boat carries at most {}", plural(river.seats, "traveller"));
-        require_aboard(&mut builder, &self.aboard, Domain::range(0, river.seats), ("seats", text, crew.seats))?;
+        let seats = Rule::of_kind(RuleKind::Seats { seats: river.seats }, text, crew.seats);
+        require_aboard(&mut builder, &self.aboard, Domain::range(0, river.seats), &seats)?;
         if let Some((groups, span)) = crew.rowers {
-            let names: Vec<&str> = groups.iter().map(|&group| river.groups[group].0.as_str()).collect();
+            let names: Vec<String> = groups.iter().map(|&group| river.groups[group].0.clone()).collect();
             let rowers: Vec<Scalar> = groups.iter().map(|&group| self.aboard[group]).collect();
             let text = format!("someone must row: {}", names.join(" or "));
-            require_aboard(&mut builder, &rowers, someone(), ("rowers", text, span))?;
+            require_aboard(
+                &mut builder,
+                &rowers,
+                someone(),
+                &Rule::of_kind(RuleKind::Rowers { groups: names }, text, span),
+            )?;
         }
         let written_conditions = builder.constraints.len();
         require_aboard(
             &mut builder,
             &self.aboard,
             someone(),
-            ("crew", "the boat can't cross empty".into(), crew.seats),
+            &Rule::of_kind(RuleKind::Crew, "the boat can't cross empty", crew.seats),
         )?;
 
-        let boarding = Rule::implied("boarding", "only those on the boat's bank can board", span);
+        let boarding = Rule::of_kind(RuleKind::Boarding, "only those on the boat's bank can board", span);
         let mut effects = Vec::new();
         for (group, (name, heads)) in river.groups.iter().enumerate() {
             let mut after = |sign| builder.weighted_sum(&[(1, self.left[group]), (sign, self.aboard[group])], span);
@@ -118,7 +125,7 @@ impl Places {
         let cross =
             Action { name: "cross".to_owned(), choices, when, written_conditions, cost, cost_floor: None, effects };
 
-        let arrived = Rule::implied("goal", "everyone, and the boat, must end on the right bank", span);
+        let arrived = Rule::of_kind(RuleKind::Goal, "everyone, and the boat, must end on the right bank", span);
         for ((name, _), &left) in river.groups.iter().zip(&self.left) {
             let is_across = builder.compare(Comparison::Equal, left, Scalar::int(0), span)?;
             builder.require(is_across, &arrived, name);

@@ -4,7 +4,8 @@ use crate::domain::Domain;
 use crate::expr::{Expr, Exprs};
 use crate::op::Op;
 use crate::source::Span;
-use std::sync::Arc;
+
+pub use crate::rule::{Constraint, Rule, RuleKind, Site};
 
 #[derive(Debug)]
 pub enum Body {
@@ -164,38 +165,6 @@ pub struct Variables {
     pub domains: Vec<Domain>,
     /// The cells that some constraint makes a function of earlier ones.
     pub determined: Vec<usize>,
-}
-
-/// Something the user wrote that must hold. One rule gives a [`Constraint`] for each instance of its `all(...)`.
-#[derive(Debug, PartialEq)]
-pub struct Rule {
-    pub name: Option<String>,
-    pub span: Span,
-    /// The expression as written, or a sentence for a rule that the kind of file implies.
-    pub text: String,
-}
-
-impl Rule {
-    /// A rule that the kind of file implies, with a name and a sentence for messages.
-    pub fn implied(name: impl Into<String>, text: impl Into<String>, span: Span) -> Arc<Rule> {
-        Arc::new(Rule { name: Some(name.into()), span, text: text.into() })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Constraint {
-    pub expr: Expr,
-    pub rule: Arc<Rule>,
-    /// Which instance of the rule: `r = 3`, `on the left bank`, or nothing.
-    pub instance: String,
-}
-
-impl Constraint {
-    /// `rows, r = 3`; an unnamed rule goes by its text.
-    pub fn title(&self) -> String {
-        let name = self.rule.name.as_ref().unwrap_or(&self.rule.text);
-        if self.instance.is_empty() { name.clone() } else { format!("{name}, {}", self.instance) }
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -35,7 +35,8 @@ class ModelWarning(UserWarning):
 def from_native(kind: str, message: str, place: str, at_least: str) -> Error:
     if kind == "invalid":
         invalid = InputError(message)
-        vars(invalid).update(json.loads(place) or {})
+        if complaint := json.loads(place):
+            vars(invalid).update({key: complaint[key] for key in ("file", "line", "column", "help")})
         return invalid
     if kind == "internal":
         return Error(message)

@@ -4,10 +4,11 @@ import json
 import os
 from typing import Any, TypedDict
 
+from . import _native
 from .errors import InputError
 from .values import plain
 
-BACKENDS = ("auto", "varisat", "z3", "cadical", "huub", "diagram", "propagate", "search")
+BACKENDS = _native.backends()
 
 
 class Options(TypedDict, total=False):

@@ -63,8 +63,8 @@ class Puzzle:
     def __repr__(self) -> str:
         return f"<cmodel.Puzzle: a {json.loads(self._native.outline())['kind']} from {self._name}>"
 
-    def _report(self, command: str, options: Options, argument: tuple[str, bytes] = ("", b"")) -> Report:
-        facts, text = self._native.report(command, checked(options), argument)
+    def _report(self, question: str, options: Options, argument: tuple[str, bytes] = ("", b"")) -> Report:
+        facts, text = self._native.report(json.dumps(question), checked(options), argument)
         return Report(json.loads(facts), text)
 
     def solve(self, *, start: Any = None, seed: int | None = None, any: bool = False, **options: Unpack[Options]) -> Solution | None:
@@ -96,12 +96,12 @@ class Puzzle:
     def count(self, by: str | None = None, **options: Unpack[Options]) -> int | dict[Any, int]:
         """The exact number of solutions; with `by`, that for each value of an expression."""
         if by is None:
-            return integer(self._native.report("count", checked(options), ("", b""))[0])
-        return {row["value"]: integer(row["count"]) for row in self._report("count by", options, (by, b""))["counts"]}
+            return integer(self._native.report(json.dumps("count"), checked(options), ("", b""))[0])
+        return {row["value"]: integer(row["count"]) for row in self._report("count_by", options, (by, b""))["counts"]}
 
     def hint(self, *, one: bool = False, shares: bool = False, **options: Unpack[Options]) -> Report:
         """Whether the solution is unique, and what all solutions share."""
-        return self._report("shares" if shares else "one hint" if one else "hint", options)
+        return self._report("shares" if shares else "one_hint" if one else "hint", options)
 
     def explain(self, *, repair: bool = False, **options: Unpack[Options]) -> Report:
         """Why there is no solution; with `repair`, the fewest rules to give up."""

@@ -1,16 +1,43 @@
 //! `cmodel._native`: the library's calls, with JSON in and out. The Python in `cmodel/` makes them pleasant.
 
-mod options;
 mod waiting;
 
-use cmodel::{Amount, Csv, Error, ErrorKind, Monitor, Report, Source};
+use cmodel::support::Settings;
+use cmodel::{Amount, Backend, Csv, Error, ErrorKind, Monitor, Report, Source};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, sync_channel};
 
 /// A name and its bytes.
 type File = (String, Vec<u8>);
+
+/// The questions whose answer is a report.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Question {
+    Count,
+    CountBy,
+    Shares,
+    Hint,
+    OneHint,
+    Explain,
+    Repair,
+    Check,
+    Validate,
+}
+
+fn parsed<T: DeserializeOwned>(json: &str) -> PyResult<T> {
+    serde_json::from_str(json).map_err(|fault| PyValueError::new_err(fault.to_string()))
+}
+
+#[pyfunction]
+fn backends() -> Vec<&'static str> {
+    Backend::ALL.iter().map(|backend| backend.name()).collect()
+}
 
 /// As JSON, and as text.
 fn told(report: &dyn Report) -> (String, String) {
@@ -76,7 +103,7 @@ impl Puzzle {
         };
         let data: Vec<Source> =
             data.into_iter().map(source).chain(values.map(|json| Source::new("<params>", json).of_values())).collect();
-        let (options, monitor) = options::parse("{}");
+        let (options, monitor) = Settings::default().options();
         waiting::run(py, &monitor, move || cmodel::Puzzle::read(&Source::new(file.0, file.1), &data, &[], &options))
             .map(Puzzle)
     }
@@ -99,7 +126,7 @@ impl Puzzle {
         draws: Option<(u64, u64)>,
     ) -> PyResult<(Vec<Solution>, (String, String), Option<String>)> {
         let puzzle = self.0.clone();
-        let (options, monitor) = options::parse(keywords);
+        let (options, monitor) = parsed::<Settings>(keywords)?.options();
         waiting::run(py, &monitor, move || {
             let start = start.map(|(name, bytes)| puzzle.start(&Source::new(name, bytes), &options)).transpose()?;
             let amount = draws.map_or(Amount::One, |(draws, seed)| Amount::Random { draws, seed });
@@ -118,29 +145,30 @@ impl Puzzle {
     }
 
     fn solutions(&self, keywords: &str) -> PyResult<Solutions> {
-        let (options, monitor) = options::parse(keywords);
+        let (options, monitor) = parsed::<Settings>(keywords)?.options();
         let (sender, receiver) = sync_channel(256);
         let mut solutions = self.0.solutions(&options);
         std::thread::Builder::new().spawn(move || solutions.try_for_each(|solution| sender.send(solution)).is_ok())?;
         Ok(Solutions { receiver: Mutex::new(receiver), monitor })
     }
 
-    /// One of the other commands, with its argument.
-    fn report(&self, py: Python, command: String, keywords: &str, argument: File) -> PyResult<(String, String)> {
+    /// Answers a [`Question`], which is given in JSON, with its argument.
+    fn report(&self, py: Python, question: &str, keywords: &str, argument: File) -> PyResult<(String, String)> {
+        let question = parsed(question)?;
         let (name, bytes) = argument;
         let puzzle = self.0.clone();
-        let (options, monitor) = options::parse(keywords);
+        let (options, monitor) = parsed::<Settings>(keywords)?.options();
         waiting::run(py, &monitor, move || {
-            Ok(match command.as_str() {
-                "count" => (puzzle.count(&options)?.to_string(), String::new()),
-                "count by" => told(&puzzle.count_by(&name, &options)?),
-                "shares" => told(&puzzle.shares(&options)?),
-                "hint" => told(&puzzle.hint(&options)?),
-                "one hint" => told(&puzzle.hint(&options)?.one()),
-                "explain" => told(&puzzle.explain(&options)?),
-                "repair" => told(&puzzle.repair(&options)?),
-                "check" => told(&puzzle.check(&Source::new(name, bytes), &options)?),
-                _ => told(&puzzle.validate(&options)?),
+            Ok(match question {
+                Question::Count => (puzzle.count(&options)?.to_string(), String::new()),
+                Question::CountBy => told(&puzzle.count_by(&name, &options)?),
+                Question::Shares => told(&puzzle.shares(&options)?),
+                Question::Hint => told(&puzzle.hint(&options)?),
+                Question::OneHint => told(&puzzle.hint(&options)?.one()),
+                Question::Explain => told(&puzzle.explain(&options)?),
+                Question::Repair => told(&puzzle.repair(&options)?),
+                Question::Check => told(&puzzle.check(&Source::new(name, bytes), &options)?),
+                Question::Validate => told(&puzzle.validate(&options)?),
             })
         })
     }
@@ -149,5 +177,5 @@ impl Puzzle {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Puzzle, Solution, Solutions};
+    use super::{Puzzle, Solution, Solutions, backends};
 }

@@ -1,9 +1,9 @@
 //! Waiting for work on another thread, without the GIL, and with an eye on Ctrl-C.
 
-use cmodel::{Error, ErrorKind, Monitor};
+use cmodel::support::json_line;
+use cmodel::{Diagnostic, Error, ErrorKind, Monitor};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use serde_json::{Value, json};
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
@@ -18,10 +18,8 @@ pub fn exception(py: Python, error: &Error, monitor: &Monitor) -> PyErr {
         ErrorKind::Unknown => "unknown",
         _ => "internal",
     };
-    let place = error.diagnostics().first().map_or(Value::Null, |fault| {
-        json!({"file": fault.place.file, "line": fault.place.line, "column": fault.place.column, "help": fault.help})
-    });
-    let facts = (kind, error.to_string(), place.to_string(), monitor.at_least().to_string());
+    let place = json_line(&error.diagnostics().first().map(Diagnostic::document));
+    let facts = (kind, error.to_string(), place, monitor.at_least().to_string());
     let made = py.import("cmodel.errors").and_then(|module| module.call_method1("from_native", facts));
     made.map_or_else(|fault| fault, PyErr::from_value)
 }

@@ -38,7 +38,7 @@ mod tests {
         for seed in 0..200 {
             let mut random = Rng::with_seed(seed);
             let all: Vec<u32> = (0..random.usize(..30)).map(|_| random.u32(..20)).collect();
-            let target = random.u32(..=all.iter().sum());
+            let target = random.u32(..=all.iter().sum::<u32>());
             let suffices = |members: &[u32]| members.iter().sum::<u32>() >= target;
             let mut expected = all.clone();
             let mut at = 0;

@@ -20,6 +20,12 @@ pub enum Status {
     Unknown,
 }
 
+impl serde::Serialize for Status {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
 impl Status {
     /// The status as JSON has it.
     pub fn name(self) -> &'static str {

@@ -6,8 +6,8 @@
 mod allocator;
 mod model;
 mod news;
+mod protocol;
 mod requests;
-mod resize;
 
 use std::cell::RefCell;
 
@@ -29,7 +29,7 @@ pub extern "C" fn reserve(length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 pub extern "C" fn answer(length: usize) -> *const u8 {
     BUFFER.with_borrow_mut(|buffer| {
-        *buffer = requests::answer(&serde_json::from_slice(&buffer[..length]).unwrap_or_default()).into_bytes();
+        *buffer = requests::answer(&buffer[..length]);
         buffer.as_ptr()
     })
 }

@@ -1,17 +1,18 @@
 //! Tells the page how far a long request has got, a few times a second.
 
+use crate::protocol::News;
 use std::cell::RefCell;
 
-type Reporter = Box<dyn Fn() -> String>;
+type Reporter = Box<dyn Fn() -> News>;
 
 thread_local! {
     static REPORTER: RefCell<Option<Reporter>> = const { RefCell::new(None) };
 }
 
-/// Does some work, during which `report` gives the news as JSON.
-pub fn during<T>(report: impl Fn() -> String + 'static, work: impl FnOnce() -> T) -> T {
+/// Does some work, during which `report` gives the news.
+pub fn during<T>(report: impl Fn() -> News + 'static, work: impl FnOnce() -> T) -> T {
     #[cfg(target_family = "wasm")]
-    cmodel_work::HEARTBEAT.get_or_init(|| host::beat);
+    cmodel::support::HEARTBEAT.get_or_init(|| host::beat);
     REPORTER.set(Some(Box::new(report)));
     let result = work();
     REPORTER.set(None);
@@ -39,7 +40,7 @@ mod host {
         if BEATS.replace(BEATS.get().wrapping_add(1)).is_multiple_of(BEATS_PER_QUESTION) && wants_news() {
             // It is taken out meanwhile, so that a beat within it finds nothing to do.
             let Some(report) = super::REPORTER.take() else { return };
-            let news = report();
+            let news = serde_json::to_vec(&report()).unwrap_or_default();
             tell(news.as_ptr(), news.len());
             super::REPORTER.set(Some(report));
         }

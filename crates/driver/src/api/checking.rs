@@ -9,28 +9,25 @@ use crate::solving;
 use cmodel_model::json::line;
 use cmodel_model::source::Sources;
 use cmodel_render::answer;
+use cmodel_render::documents;
 use cmodel_render::draw::text::Style;
 use cmodel_render::kinds::kind;
 use cmodel_render::report::verdict;
 use cmodel_results::{Judgement, Score};
-use serde_json::{Value, json};
+use std::sync::Arc;
 
 /// What `cmodel check` says.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Verdict {
-    is_valid: bool,
-    penalty: Option<i64>,
-    objectives: Vec<i64>,
-    cost: Option<i128>,
-    /// Without colour, and with it.
-    texts: [String; 2],
-    json: Value,
+    puzzle: Puzzle,
+    /// One for each answer. `None` where only the file was checked.
+    judgements: Option<Arc<[Judgement]>>,
 }
 
 impl Verdict {
     /// Whether every answer keeps every rule. That does not make it optimal.
     pub fn is_valid(&self) -> bool {
-        self.is_valid
+        self.judgements.as_deref().unwrap_or_default().iter().all(Judgement::is_valid)
     }
 
     /// The objective of a single valid answer, if the model has one; of ranked objectives, the first. Variables that
@@ -45,51 +42,58 @@ impl Verdict {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn objective(&self) -> Option<i64> {
-        self.objectives.first().copied()
+        self.objectives().first().copied()
     }
 
     /// The value of each of the model's ranked objectives, for a single valid answer.
     pub fn objectives(&self) -> &[i64] {
-        &self.objectives
+        self.ranks().1
     }
 
     /// The total cost of the wishes that a single valid answer breaks, if the model has `prefer`.
     pub fn penalty(&self) -> Option<i64> {
-        self.penalty
+        self.ranks().0.copied()
     }
 
     /// The cost of a single valid plan. Where no action has a `cost`, it is the number of steps.
     pub fn cost(&self) -> Option<i128> {
-        self.cost
+        if let Some(Score::Plan { cost, .. }) = self.only_score() { Some(*cost) } else { None }
     }
 
-    fn of_answers(file: &cmodel_model::Puzzle, judgements: &[Judgement]) -> Verdict {
-        let mut all = Verdict {
-            is_valid: judgements.iter().all(Judgement::is_valid),
-            texts: [false, true].map(|colour| verdict::text(file, Style { colour }, judgements)),
-            json: verdict::json(file, judgements),
-            ..Verdict::default()
-        };
-        match (judgements, verdict::ranking(file)) {
-            ([Judgement { score: Some(Score::Plan { cost, .. }), .. }], _) => all.cost = Some(*cost),
-            ([Judgement { score: Some(Score::Ranked { values, .. }), .. }], Some(ranking)) => {
-                let (penalty, own) = ranking.split(values);
-                all.penalty = penalty.copied();
-                all.objectives = own.to_vec();
-            }
-            _ => {}
+    #[doc(hidden)]
+    pub fn document(&self) -> documents::Verdict {
+        let file = self.puzzle.file();
+        match &self.judgements {
+            None => documents::Verdict::OfFile { valid: true, kind: kind(file).summary(file).0 },
+            Some(judgements) => documents::Verdict::OfAnswers(verdict::document(file, judgements).into()),
         }
-        all
+    }
+
+    fn only_score(&self) -> Option<&Score> {
+        if let Some([only]) = self.judgements.as_deref() { only.score.as_ref() } else { None }
+    }
+
+    /// The penalty and the objectives of the only answer.
+    fn ranks(&self) -> (Option<&i64>, &[i64]) {
+        match (self.only_score(), verdict::ranking(self.puzzle.file())) {
+            (Some(Score::Ranked { values, .. }), Some(ranking)) => ranking.split(values),
+            _ => (None, &[]),
+        }
     }
 }
 
 impl Report for Verdict {
     fn to_text(&self, colour: bool) -> String {
-        self.texts[usize::from(colour)].clone()
+        let file = self.puzzle.file();
+        let Some(judgements) = &self.judgements else {
+            let (kind, parts) = kind(file).summary(file);
+            return format!("The file is well formed: a {kind} with {parts}.\n");
+        };
+        verdict::text(file, Style { colour }, judgements)
     }
 
     fn to_json(&self) -> String {
-        line(&self.json)
+        line(&self.document())
     }
 }
 
@@ -99,10 +103,7 @@ impl Puzzle {
     /// Checks that the file is within the limits that only show once it is grounded, and says what it holds.
     pub fn validate(&self, options: &Options) -> Result<Verdict, Error> {
         self.work(options, |run| solving::ground_only(self.file(), run))?;
-        let (kind, parts) = kind(self.file()).summary(self.file());
-        let text = format!("The file is well formed: a {kind} with {parts}.\n");
-        let json = json!({"valid": true, "kind": kind});
-        Ok(Verdict { is_valid: true, texts: [text.clone(), text], json, ..Verdict::default() })
+        Ok(Verdict { puzzle: self.clone(), judgements: None })
     }
 
     /// Says whether an answer keeps the rules. If so it gives its objective or cost, and if not, what it breaks.
@@ -129,7 +130,7 @@ impl Puzzle {
                 run.strategy.context.check_interrupt()?;
                 judgements.push(judge(file, answer, run)?);
             }
-            Ok(Ok(Verdict::of_answers(file, &judgements)))
+            Ok(Ok(Verdict { puzzle: self.clone(), judgements: Some(judgements.into()) }))
         })?
     }
 }

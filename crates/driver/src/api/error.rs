@@ -3,8 +3,9 @@
 use super::results::Solution;
 use cmodel_model::diagnostic;
 use cmodel_model::source::{Sources, Span};
+use cmodel_render::documents::Complaint;
 use cmodel_render::report::stop;
-use cmodel_work::{Stop, Wording};
+use cmodel_work::{Stop, Undecided, Wording};
 use std::fmt;
 
 /// Why there is no answer.
@@ -32,8 +33,8 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     diagnostics: Vec<Diagnostic>,
-    is_interruption: bool,
-    is_out_of_memory: bool,
+    /// Why the work ended, unless the input was bad.
+    stop: Option<Box<Stop>>,
     solution: Option<Box<Solution>>,
 }
 
@@ -50,12 +51,22 @@ impl Error {
 
     /// Whether the cause is the timeout, or [`Monitor::stop`](crate::Monitor::stop).
     pub fn is_interruption(&self) -> bool {
-        self.is_interruption
+        self.stop.as_deref() == Some(&Stop::Interrupted)
     }
 
     /// Whether the cause is the memory budget, or the machine's memory.
     pub fn is_out_of_memory(&self) -> bool {
-        self.is_out_of_memory
+        self.stop.as_deref().is_some_and(|stop| *stop == Stop::OutOfMemory || *stop == Stop::NO_MEMORY)
+    }
+
+    /// Where the search for a new puzzle gave up: how many solutions it had tried.
+    #[doc(hidden)]
+    pub fn tries(&self) -> Option<usize> {
+        if let Some(Stop::Undecided(Undecided::NoUniquePuzzle { tries })) = self.stop.as_deref() {
+            Some(*tries)
+        } else {
+            None
+        }
     }
 
     /// Where a second opinion contradicts the first: the best solution that either found. It has passed the checker.
@@ -68,14 +79,7 @@ impl Error {
     }
 
     pub(super) fn invalid(message: String) -> Error {
-        Error {
-            kind: ErrorKind::Invalid,
-            message,
-            diagnostics: Vec::new(),
-            is_interruption: false,
-            is_out_of_memory: false,
-            solution: None,
-        }
+        Error { kind: ErrorKind::Invalid, message, diagnostics: Vec::new(), stop: None, solution: None }
     }
 
     pub(super) fn located(faults: &[diagnostic::Diagnostic], sources: &Sources, wording: Wording) -> Error {
@@ -91,12 +95,7 @@ impl Error {
             stop if stop.is_unknown() => ErrorKind::Unknown,
             _ => ErrorKind::Invalid,
         };
-        Error {
-            kind,
-            is_interruption: *stop == Stop::Interrupted,
-            is_out_of_memory: *stop == Stop::OutOfMemory || *stop == Stop::NO_MEMORY,
-            ..Error::invalid(stop::text(stop, wording))
-        }
+        Error { kind, stop: Some(stop.clone().into()), ..Error::invalid(stop::text(stop, wording)) }
     }
 
     pub(super) fn new(stop: &Stop, sources: &Sources, wording: Wording) -> Error {
@@ -150,6 +149,17 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    #[doc(hidden)]
+    pub fn document(&self) -> Complaint {
+        Complaint {
+            file: Some(self.place.file.clone()),
+            line: Some(self.place.line),
+            column: Some(self.place.column),
+            message: self.message.clone(),
+            help: self.help.clone(),
+        }
+    }
+
     pub(super) fn new(fault: &diagnostic::Diagnostic, sources: &Sources, wording: Wording) -> Diagnostic {
         let diagnostic::Diagnostic { span, message, note, help, .. } = fault.clone();
         Diagnostic {

@@ -7,10 +7,10 @@ use super::report::{Report, confirmed_line, display_as_text};
 use crate::backend::Backend;
 use crate::explain::explain;
 use cmodel_model::source::Span;
+use cmodel_render::documents;
 use cmodel_render::draw::text::Style;
 use cmodel_render::report::explanation;
-use cmodel_results::{Explanation as Reason, Selection};
-use serde_json::json;
+use cmodel_results::{Explanation as Reason, Selection, Status};
 
 /// What `cmodel explain` says.
 pub struct Explanation {
@@ -43,6 +43,14 @@ impl Explanation {
     pub fn error(&self) -> Option<&Error> {
         self.error.as_ref()
     }
+
+    #[doc(hidden)]
+    pub fn document(&self) -> documents::Explanation {
+        match &self.reason {
+            None => documents::Explanation::Solvable { conflict: [], status: Status::Solved },
+            Some(reason) => explanation::document(self.puzzle.file(), reason, self.error.is_none()),
+        }
+    }
 }
 
 impl Report for Explanation {
@@ -56,11 +64,7 @@ impl Report for Explanation {
     }
 
     fn to_json(&self) -> String {
-        let result = match &self.reason {
-            None => json!({"conflict": [], "status": "solved"}),
-            Some(reason) => explanation::json(self.puzzle.file(), reason, self.error.is_none()),
-        };
-        confirmed_line(result, self.confirmed_by)
+        confirmed_line(self.document(), self.confirmed_by)
     }
 }
 

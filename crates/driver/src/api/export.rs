@@ -3,7 +3,8 @@
 use super::error::{Diagnostic, Error};
 use super::options::Options;
 use super::puzzle::Puzzle;
-use crate::export::{Target, encode};
+use crate::export::{Writer, encode};
+use cmodel_encode::export;
 
 /// Another solver's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,30 @@ pub enum ExportFormat {
     Smtlib,
     /// CPLEX LP.
     Lp,
+}
+
+impl ExportFormat {
+    /// All of them.
+    pub const ALL: &[ExportFormat] = &[ExportFormat::Dimacs, ExportFormat::Opb, ExportFormat::Smtlib, ExportFormat::Lp];
+
+    /// As `--to` takes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            ExportFormat::Dimacs => "dimacs",
+            ExportFormat::Opb => "opb",
+            ExportFormat::Smtlib => "smtlib",
+            ExportFormat::Lp => "lp",
+        }
+    }
+
+    fn writer(self) -> Writer {
+        match self {
+            ExportFormat::Dimacs => export::dimacs,
+            ExportFormat::Opb => export::opb,
+            ExportFormat::Smtlib => |flat| export::smtlib(flat, false),
+            ExportFormat::Lp => export::lp,
+        }
+    }
 }
 
 /// What `cmodel encode` prints.
@@ -39,12 +64,6 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn export(&self, format: ExportFormat, options: &Options) -> Result<Export, Error> {
-        let target = match format {
-            ExportFormat::Dimacs => Target::Dimacs,
-            ExportFormat::Opb => Target::Opb,
-            ExportFormat::Smtlib => Target::Smtlib,
-            ExportFormat::Lp => Target::Lp,
-        };
-        Ok(Export { text: self.work(options, |run| encode(self.file(), target, run))?, warnings: Vec::new() })
+        Ok(Export { text: self.work(options, |run| encode(self.file(), format.writer(), run))?, warnings: Vec::new() })
     }
 }

@@ -9,15 +9,15 @@ use cmodel_model::clues::Notation;
 use cmodel_model::diagnostic::printable_lines;
 use cmodel_model::typed::Body;
 use cmodel_reason::generate::{self, Generated as Findings};
+use cmodel_render::documents::{self, NoPuzzle};
 use cmodel_render::kinds::kind;
-use serde_json::json;
 
 const NOT_MINIMAL: &str = "# This puzzle has one solution, but it is not minimal: some of its clues may be needless.\n";
 
 /// What `cmodel generate` prints.
 pub struct Generated {
-    /// The new file, and its text; or why there is none, as a status and a sentence.
-    result: Result<(Puzzle, String), (&'static str, &'static str)>,
+    /// The new puzzle and its text, or why there is none.
+    result: Result<(Puzzle, String), NoPuzzle>,
     confirmed_by: Option<Backend>,
     error: Option<Error>,
 }
@@ -32,23 +32,28 @@ impl Generated {
     pub fn error(&self) -> Option<&Error> {
         self.error.as_ref()
     }
+
+    #[doc(hidden)]
+    pub fn document(&self) -> documents::Generated {
+        let is_whole = self.error.is_none();
+        match &self.result {
+            Ok((_, text)) => documents::Generated::File { file: text.clone(), minimal: is_whole, complete: is_whole },
+            Err(reason) => documents::Generated::None { file: (), status: *reason, complete: true },
+        }
+    }
 }
 
 impl Report for Generated {
     fn to_text(&self, _colour: bool) -> String {
         match &self.result {
             Ok((_, text)) => text.clone(),
-            Err((_, sentence)) => format!("{sentence}\n"),
+            Err(NoPuzzle::Unsatisfiable) => "No solution, even without clues.\n".to_owned(),
+            Err(NoPuzzle::NeverUnique) => "No puzzle: even all the clues leave two solutions.\n".to_owned(),
         }
     }
 
     fn to_json(&self) -> String {
-        let is_whole = self.error.is_none();
-        let result = match &self.result {
-            Ok((_, text)) => json!({"file": text, "minimal": is_whole, "complete": is_whole}),
-            Err((status, _)) => json!({"file": null, "status": status, "complete": true}),
-        };
-        confirmed_line(result, self.confirmed_by)
+        confirmed_line(self.document(), self.confirmed_by)
     }
 }
 
@@ -83,11 +88,11 @@ impl Puzzle {
             run.check_fit(file)?;
             generate::generate(model, clues, &file.enums, run.seed.unwrap_or(0), symmetric, &run.strategy)
         })?;
-        let none = |status, sentence| Ok(Generated { result: Err((status, sentence)), confirmed_by, error: None });
+        let none = |reason| Ok(Generated { result: Err(reason), confirmed_by, error: None });
         let (given, stop) = match findings {
             Findings::Clues { given, stop } => (given, stop),
-            Findings::NoSolution => return none("unsatisfiable", "No solution, even without clues."),
-            Findings::NeverUnique => return none("never_unique", "No puzzle: even all the clues leave two solutions."),
+            Findings::NoSolution => return none(NoPuzzle::Unsatisfiable),
+            Findings::NeverUnique => return none(NoPuzzle::NeverUnique),
         };
         let written = |notation| {
             let text = printable_lines(&clues.file_with(&given, notation, &file.sources, &file.enums)?);

@@ -8,13 +8,13 @@ use super::results::Solution;
 use crate::backend::Backend;
 use crate::hint;
 use cmodel_model::typed::Body;
+use cmodel_render::documents;
 use cmodel_render::draw::figure::Figure;
 use cmodel_render::draw::text::Style;
 use cmodel_render::kinds::kind;
 use cmodel_render::report::{self, solution};
-use cmodel_results::{Found, Hint as Findings, Question};
+use cmodel_results::{Found, Hint as Findings, Question, Status};
 use cmodel_work::{Usage, declined};
-use serde_json::json;
 
 /// What `cmodel hint` says.
 pub struct Hint {
@@ -61,6 +61,12 @@ impl Hint {
         self.error.as_ref()
     }
 
+    /// For each shown value of a model, whether all solutions share it.
+    #[doc(hidden)]
+    pub fn forced(&self) -> &[bool] {
+        if let Some(Findings::Model(backbone)) = &self.findings { &backbone.forced } else { &[] }
+    }
+
     /// A picture of a model's hint. Where the diagram fits, each cell is shaded by the share of solutions that use it;
     /// a stop on the way leaves the shades out, and becomes the hint's [error](Hint::error).
     pub fn draw(&mut self, options: &Options) -> Result<String, Error> {
@@ -101,10 +107,11 @@ impl Report for Hint {
     }
 
     fn to_json(&self) -> String {
-        let status = if self.question.selection.most_steps.is_some() { "none_within_bound" } else { "unsatisfiable" };
+        let status =
+            if self.question.selection.most_steps.is_some() { Status::NoneWithinBound } else { Status::Unsatisfiable };
         let result = match &self.findings {
-            None => json!({"unique": false, "forced": null, "status": status}),
-            Some(findings) => report::hint::json(self.puzzle.file(), findings, self.gives_one),
+            None => documents::Hint::NoSolution { unique: false, forced: (), status },
+            Some(findings) => report::hint::document(self.puzzle.file(), findings, self.gives_one),
         };
         confirmed_line(result, self.confirmed_by)
     }

@@ -14,7 +14,10 @@ mod repair;
 mod report;
 mod results;
 mod searching;
+mod settings;
 mod start;
+#[doc(hidden)]
+pub mod support;
 mod tables;
 mod thread;
 

@@ -8,12 +8,12 @@ use super::results::{Outcome, Solution};
 use cmodel_model::json::line;
 use cmodel_model::typed::{Body, Plan};
 use cmodel_plan::tree::{self, Taken};
+use cmodel_render::documents::{self, TreeNode};
 use cmodel_render::draw::figure::{Figure, gallery};
 use cmodel_render::report::{pictures, solution};
 use cmodel_results::Found;
 use cmodel_results::tree::{Node, Tree};
 use cmodel_work::{Usage, declined};
-use serde_json::{Value, json};
 
 /// More solutions than this make no picture that anyone can read.
 const MOST_FIGURES: usize = 200;
@@ -88,14 +88,27 @@ impl Picture {
     /// from the row's middle, and the flags `goal`, `used`, `dead_end`, `parts` and `meets`. `links` are
     /// `[from, to, used]`. `None` if this is no tree, or one too large to draw.
     pub fn tree_json(&self, options: &Options) -> Option<String> {
+        let state = |cells: &[i64]| solution::state_json(self.puzzle.file(), self.puzzle.shapes(), cells);
+        self.tree_document(options, state).map(|tree| line(&tree))
+    }
+
+    #[doc(hidden)]
+    pub fn tree_document<State>(
+        &self,
+        options: &Options,
+        state: impl Fn(&[i64]) -> State,
+    ) -> Option<documents::Tree<State>> {
         let tree = self.tree(options)?.1.ok()?;
-        let node = |node: &Node| {
-            let state = solution::state_json(self.puzzle.file(), self.puzzle.shapes(), &node.state);
-            json!({
-                "state": state, "row": node.row, "offset": node.offset, "goal": node.is_goal, "used": node.is_on_plan,
-                "dead_end": node.is_dead_end, "parts": node.parts, "meets": node.meets,
-            })
+        let node = |node: &Node| TreeNode {
+            state: state(&node.state),
+            row: node.row,
+            offset: node.offset,
+            goal: node.is_goal,
+            used: node.is_on_plan,
+            dead_end: node.is_dead_end,
+            parts: node.parts,
+            meets: node.meets,
         };
-        Some(line(&json!({"nodes": tree.nodes.iter().map(node).collect::<Value>(), "links": tree.links})))
+        Some(documents::Tree { nodes: tree.nodes.iter().map(node).collect(), links: tree.links })
     }
 }

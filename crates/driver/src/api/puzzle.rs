@@ -11,10 +11,11 @@ use crate::solving::witnessed;
 use cmodel_flatzinc::is_flatzinc;
 use cmodel_model::json::line;
 use cmodel_model::limits::{FILE_BYTES, FLATZINC_BYTES};
-use cmodel_model::typed::Body;
 use cmodel_model::{Data, Input, ReadError};
+use cmodel_render::documents;
 use cmodel_render::draw::json::Shapes;
-use cmodel_render::kinds::kind;
+use cmodel_render::kinds::{self, kind};
+use cmodel_render::report::progress;
 use cmodel_work::{Stop, Wording};
 use std::fmt;
 use std::io::{self, Read};
@@ -196,21 +197,12 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn outline(&self) -> String {
-        let file = self.file();
-        let kind = kind(self.file());
-        let mut outline = kind.outline(file);
-        outline["kind"] = kind.summary(file).0.into();
-        outline["objective"] = matches!(&file.body, Body::Model(model) if !model.ranking.is_empty()).into();
-        if let Body::Model(model) = &file.body
-            && !model.ranking.is_empty()
-        {
-            // The direction of each rank, with the penalty of the wishes first.
-            outline["maximize"] = model.ranking.objectives.iter().map(|objective| objective.maximize).collect();
-        }
-        if file.clues.is_some() {
-            outline["clues"] = true.into();
-        }
-        line(&outline)
+        line(&self.outline_document())
+    }
+
+    #[doc(hidden)]
+    pub fn outline_document(&self) -> documents::Outline {
+        kinds::outline(self.file())
     }
 
     pub(super) fn file(&self) -> &cmodel_model::Puzzle {
@@ -252,6 +244,9 @@ impl Puzzle {
     ) -> Result<(T, Option<Backend>), Error> {
         let run = options.start();
         let result = supervised(run.strategy.interrupt(), options.timeout, || work(&run))?;
+        if let Some(effort) = progress::effort(&run.strategy.context.ledger.effort_by_method()) {
+            run.strategy.progress().note("effort", effort);
+        }
         run.strategy.publisher.confirmed_by(run.strategy.context.ledger.confirmed_by());
         Ok((result.map_err(|stop| self.error(&stop))?, run.confirmed_by()))
     }

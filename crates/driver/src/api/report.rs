@@ -1,5 +1,10 @@
 //! What every result can be shown as.
 
+use crate::backend::Backend;
+use cmodel_model::json::line;
+use cmodel_render::documents::Confirmed;
+use serde::Serialize;
+
 /// A result as the command prints it. Every report also displays as its text without colour.
 pub trait Report {
     /// Lines, each with its line break. With `colour`, they have a terminal's escape codes.
@@ -28,7 +33,6 @@ macro_rules! display_as_text {
 pub(super) use display_as_text;
 
 /// A result's JSON as one line, with who has confirmed its claims.
-pub(super) fn confirmed_line(mut result: serde_json::Value, confirmed_by: Option<crate::Backend>) -> String {
-    result["confirmed_by"] = confirmed_by.map(crate::Backend::name).into();
-    cmodel_model::json::line(&result)
+pub(super) fn confirmed_line(result: impl Serialize, confirmed_by: Option<Backend>) -> String {
+    line(&Confirmed { result, confirmed_by: confirmed_by.map(Backend::name) })
 }

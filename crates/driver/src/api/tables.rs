@@ -47,7 +47,7 @@ impl Report for Counts {
 
     fn to_json(&self) -> String {
         confirmed_line(
-            report::counts::table_json(self.table.ty, &self.table.counts, &self.puzzle.file().enums),
+            report::counts::table_document(self.table.ty, &self.table.counts, &self.puzzle.file().enums),
             self.confirmed_by,
         )
     }
@@ -75,7 +75,7 @@ impl Report for Shares {
     }
 
     fn to_json(&self) -> String {
-        confirmed_line(report::counts::shares_json(self.puzzle.file(), &self.shares), self.confirmed_by)
+        confirmed_line(report::counts::shares_document(self.puzzle.file(), &self.shares), self.confirmed_by)
     }
 }
 

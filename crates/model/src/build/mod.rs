@@ -30,7 +30,7 @@ use crate::expr::{Expr, Exprs};
 use crate::op::{Comparison, Op};
 use crate::source::Span;
 use crate::typed::{
-    Axis, Bounding, Constraint, Item, Layout, Measure, Model, Objective, Ranking, Rule, Type, Variables,
+    Axis, Bounding, Constraint, Item, Layout, Measure, Model, Objective, Ranking, Rule, Site, Type, Variables,
 };
 use crate::{bounds, eval, limits};
 use smallvec::SmallVec;
@@ -142,7 +142,21 @@ impl Builder {
     pub fn require(&mut self, condition: Scalar, rule: &Arc<Rule>, instance: impl Into<String>) {
         if condition.constant() != Some(1) {
             let expr = self.expr(condition);
-            self.constraints.push(Constraint { expr, rule: rule.clone(), instance: instance.into() });
+            self.constraints.push(Constraint { expr, rule: rule.clone(), instance: instance.into(), site: None });
+        }
+    }
+
+    /// Adds a constraint, as the instance of a rule at one site.
+    pub fn require_at(&mut self, condition: Scalar, rule: &Arc<Rule>, site: Site) {
+        let first = self.constraints.len();
+        self.require(condition, rule, site.to_string());
+        self.place_from(first, site);
+    }
+
+    /// Says that the constraints from `first` on apply at this site.
+    pub fn place_from(&mut self, first: usize, site: Site) {
+        for constraint in &mut self.constraints[first..] {
+            constraint.site = Some(site);
         }
     }
 

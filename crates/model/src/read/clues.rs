@@ -11,7 +11,7 @@ use crate::domain::Domain;
 use crate::op::Op;
 use crate::source::Span;
 use crate::table::{self, Grid};
-use crate::typed::{Rule, Type};
+use crate::typed::{Rule, Site, Type};
 use crate::unroll::{Binding, Value};
 use crate::yaml::edit::Slot;
 use crate::yaml::{Content, Node, text::narrow};
@@ -180,11 +180,8 @@ impl Reader<'_> {
         let is_zero_blank = ty != Type::Bool && (0..cells.len()).all(|at| !self.domain_of(&grid, at).contains(0));
         for (at, field) in rows.iter().flatten().enumerate() {
             let Some(value) = self.clue(&grid, field, is_zero_blank)? else { continue };
-            let place = if columns == cells.len() {
-                format!("cell {}", at + 1)
-            } else {
-                format!("row {}, column {}", at / columns + 1, at % columns + 1)
-            };
+            let site = (columns < cells.len()).then(|| Site::cell(at, columns));
+            let place = site.map_or_else(|| format!("cell {}", at + 1), |site| site.to_string());
             let domain = self.domain_of(&grid, at);
             if !domain.contains(value) {
                 let [lo, hi] = [domain.lo(), domain.hi()].map(|end| ty.show(end, &self.unroller.enums));
@@ -197,7 +194,10 @@ impl Reader<'_> {
             grid.given[at] = Some(value);
             let holds = self.unroller.builder.within(cells[at], Domain::single(value), field.span)?;
             let rule = Rule::implied("clue", format!("`{}` is {} here", grid.name, field.text), field.span);
-            self.unroller.builder.require(holds, &rule, place);
+            match site {
+                Some(site) => self.unroller.builder.require_at(holds, &rule, site),
+                None => self.unroller.builder.require(holds, &rule, place),
+            }
         }
         Ok(grid)
     }

@@ -72,6 +72,6 @@ impl Reader<'_> {
         let ast = self.parse(node)?;
         self.unroller.check_names(&ast, locals, &[])?;
         let text = node.as_str().split_whitespace().collect::<Vec<_>>().join(" ");
-        Ok((Arc::new(Rule { name: name.map(|name| name.as_str().to_owned()), span: ast.span, text }), ast))
+        Ok((Arc::new(Rule { name: name.map(|name| name.as_str().to_owned()), span: ast.span, text, kind: None }), ast))
     }
 }

@@ -24,7 +24,7 @@ mod wishes;
 
 pub use inline::with_table;
 pub use measure::finish_with_measure;
-pub use schema::{schema, vocabulary};
+pub use schema::{Vocabulary, schema, vocabulary};
 
 use crate::clues::{ClueGrid, Clues};
 use crate::diagnostic::{Diagnostic, Result, Severity, error};

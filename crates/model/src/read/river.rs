@@ -7,6 +7,7 @@ use crate::build::Scalar;
 use crate::diagnostic::{Result, error};
 use crate::river::{Crew, Places, River};
 use crate::source::Span;
+use crate::typed::Site;
 use crate::typed::{Body, Type};
 use crate::unroll::{Binding, Value};
 use crate::yaml::{Content, Node};
@@ -26,10 +27,10 @@ impl Reader<'_> {
         let safe = keys.safe.as_deref();
         let on_bank = keys.safe_on_bank.as_deref();
         let in_boat = keys.safe_in_boat.as_deref();
-        self.safety(&river, &places.left, [safe, on_bank], "on the left bank")?;
-        self.safety(&river, &places.right, [safe, on_bank], "on the right bank")?;
+        self.safety(&river, &places.left, [safe, on_bank], Site::LeftBank)?;
+        self.safety(&river, &places.right, [safe, on_bank], Site::RightBank)?;
         let always = std::mem::take(&mut self.unroller.builder.constraints);
-        self.safety(&river, &places.aboard, [safe, in_boat], "in the boat")?;
+        self.safety(&river, &places.aboard, [safe, in_boat], Site::Boat)?;
         let rowers =
             keys.rowers.as_deref().map(|node| rowers(&river, node).map(|groups| (groups, node.span))).transpose()?;
         let crew = Crew { seats: seats_node.span, rowers };
@@ -57,12 +58,16 @@ impl Reader<'_> {
     }
 
     /// The user's rules for one place, where each group's name is its head count there.
-    fn safety(&mut self, river: &River, counts: &[Scalar], rules: [Option<&Node>; 2], place: &str) -> Result<()> {
+    fn safety(&mut self, river: &River, counts: &[Scalar], rules: [Option<&Node>; 2], site: Site) -> Result<()> {
         for ((name, heads), &count) in river.groups.iter().zip(counts) {
             let ty = if *heads == 1 { Type::Bool } else { Type::Int };
             self.unroller.bind(name, Binding::Value(Value::Scalar(Scalar { ty, ..count })));
         }
-        rules.into_iter().try_for_each(|rules| self.conditions(rules, place))?;
+        let first = self.unroller.builder.constraints.len();
+        for rules in rules {
+            self.conditions(rules, &site.to_string())?;
+        }
+        self.unroller.builder.place_from(first, site);
         self.stop_if_faulty()
     }
 }

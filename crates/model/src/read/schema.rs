@@ -2,20 +2,41 @@
 
 use super::keys::*;
 use serde_json::json;
+use std::collections::BTreeMap;
 
 /// For an editor without a schema: the `functions`, and the `keys` that can stand within each key. "" is the top.
-pub fn vocabulary() -> serde_json::Value {
+pub fn vocabulary() -> Vocabulary {
     let mut top =
         [Common::keys(), ModelKeys::keys(), PlanKeys::keys(), BalloonKeys::keys(), RiverKeys::keys()].concat();
     top.sort_unstable();
     top.dedup();
     let params = [GridKeys::keys(), RoomKeys::keys(), TableKeys::keys()].concat();
-    let keys = json!({
-        "": top, "params": params, "enums": ColumnKeys::keys(), "variables": Variable::keys(), "prefer": WishKeys::keys(),
-        "clues": ClueKeys::keys(), "picture": PictureKeys::keys(), "bars": BarKeys::keys(), "state": StateVariable::keys(),
-        "actions": ActionKeys::keys(), "choose": Variable::keys(), "levers": Levers::keys(), "set": [], "when": [],
-    });
-    json!({"keys": keys, "functions": crate::unroll::FUNCTIONS[..]})
+    let keys = BTreeMap::from([
+        ("", top),
+        ("params", params),
+        ("enums", ColumnKeys::keys().to_vec()),
+        ("variables", Variable::keys().to_vec()),
+        ("prefer", WishKeys::keys().to_vec()),
+        ("clues", ClueKeys::keys().to_vec()),
+        ("picture", PictureKeys::keys().to_vec()),
+        ("bars", BarKeys::keys().to_vec()),
+        ("state", StateVariable::keys().to_vec()),
+        ("actions", ActionKeys::keys().to_vec()),
+        ("choose", Variable::keys().to_vec()),
+        ("levers", Levers::keys().to_vec()),
+        ("set", Vec::new()),
+        ("when", Vec::new()),
+    ]);
+    Vocabulary { keys, functions: crate::unroll::FUNCTIONS.to_vec() }
+}
+
+/// The words that an editor offers.
+#[derive(Clone, Debug, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Vocabulary {
+    /// The keys that may stand under each key. Those of the top level stand under the empty one.
+    pub keys: BTreeMap<&'static str, Vec<&'static str>>,
+    pub functions: Vec<&'static str>,
 }
 
 /// What the reader insists on in each section: exactly one key out of each group.

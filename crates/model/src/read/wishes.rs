@@ -72,7 +72,8 @@ impl Reader<'_> {
             let mut instances = Vec::new();
             unroller.wish_instances(&ast, &mut instances)?;
             for (condition, instance) in instances {
-                let constraint = Constraint { expr: unroller.builder.expr(condition), rule: rule.clone(), instance };
+                let constraint =
+                    Constraint { expr: unroller.builder.expr(condition), rule: rule.clone(), instance, site: None };
                 unroller.push(wishes, Wish { constraint, weight }, ast.span)?;
             }
             Ok(())

@@ -5,7 +5,7 @@ use cmodel_model::{Puzzle, put};
 use serde_json::Value;
 
 fn quoted(text: &str) -> String {
-    cmodel_model::json::line(&text.into())
+    cmodel_model::json::line(text)
 }
 
 /// A JSON object with a gap for each value.

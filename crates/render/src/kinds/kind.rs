@@ -1,5 +1,6 @@
 //! What a kind of file can say in its own terms. The defaults are those of a plain model or plan.
 
+use crate::documents::Outline;
 use crate::draw::figure::{Figure, INK, text_width};
 use crate::draw::grids;
 use crate::draw::json::Shapes;
@@ -11,7 +12,6 @@ use cmodel_model::expr::Expr;
 use cmodel_model::source::{Sources, Span};
 use cmodel_model::typed::{Body, Item, Plan, Rule, Step, labels};
 use cmodel_model::yaml::Node;
-use serde_json::{Value, json};
 
 fn shown_items(puzzle: &Puzzle) -> &[Item] {
     match &puzzle.body {
@@ -36,9 +36,9 @@ pub trait Kind {
         (name, format!("{first} and {second}"))
     }
 
-    /// An object with the puzzle's parts, for a program that shows it in its own way.
-    fn outline(&self, _puzzle: &Puzzle) -> Value {
-        json!({})
+    /// The parts of an outline that only this kind has.
+    fn outline(&self, _puzzle: &Puzzle) -> Outline {
+        Outline::default()
     }
 
     fn values_text(&self, puzzle: &Puzzle, style: Style, shown: &dyn Fn(usize) -> Shown) -> String {

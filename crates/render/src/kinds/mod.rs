@@ -7,6 +7,8 @@ mod river;
 
 pub use kind::Kind;
 
+use crate::documents::Outline;
+use cmodel_model::typed::Body;
 use cmodel_model::{Puzzle, Shorthand};
 
 /// A model or a plan that is no shorthand.
@@ -19,5 +21,16 @@ pub fn kind(puzzle: &Puzzle) -> &dyn Kind {
         Shorthand::None => puzzle.picture.as_ref().map_or(&Plain, |picture| picture),
         Shorthand::Balloon(board) => board,
         Shorthand::River(river) => river,
+    }
+}
+
+pub fn outline(puzzle: &Puzzle) -> Outline {
+    let objectives = if let Body::Model(model) = &puzzle.body { &model.ranking.objectives[..] } else { &[] };
+    Outline {
+        kind: kind(puzzle).summary(puzzle).0,
+        objective: !objectives.is_empty(),
+        maximize: (!objectives.is_empty()).then(|| objectives.iter().map(|objective| objective.maximize).collect()),
+        clues: puzzle.clues.is_some(),
+        ..kind(puzzle).outline(puzzle)
     }
 }

@@ -1,5 +1,6 @@
 //! Tables of counts and shares, in words and as JSON.
 
+use crate::documents::{self, CountRow};
 use crate::draw::json::scalar;
 use cmodel_model::limits::grouped;
 use cmodel_model::typed::{Body, Enum, Item, Layout, Type, labels};
@@ -7,19 +8,19 @@ use cmodel_model::{Puzzle, put};
 use cmodel_results::{Counts, Shares};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
 /// Only a plan's cost can leave 64 bits.
 pub fn value_text(ty: Type, value: i128, enums: &[Enum]) -> String {
     i64::try_from(value).map_or_else(|_| value.to_string(), |value| ty.show(value, enums))
 }
 
-pub fn table_json(ty: Type, counts: &Counts, enums: &[Enum]) -> Value {
+pub fn table_document(ty: Type, counts: &Counts, enums: &[Enum]) -> documents::Counts {
     let row = |(&value, count): (&i128, &BigUint)| {
         let value = i64::try_from(value).map_or_else(|_| value.to_string().into(), |value| scalar(ty, value, enums));
-        json!({"value": value, "count": count.to_string()})
+        CountRow { value, count: count.to_string() }
     };
-    json!({"counts": counts.iter().map(row).collect::<Vec<_>>(), "complete": true})
+    documents::Counts { counts: counts.iter().map(row).collect(), complete: true }
 }
 
 fn shown_items(puzzle: &Puzzle) -> &[Item] {
@@ -62,9 +63,9 @@ fn in_shape<'a>(layout: &Layout, cells: &mut impl Iterator<Item = &'a Counts>, e
     }
 }
 
-pub fn shares_json(puzzle: &Puzzle, shares: &Shares) -> Value {
+pub fn shares_document(puzzle: &Puzzle, shares: &Shares) -> documents::Shares {
     let mut cells = shares.of_values.iter();
     let item = |item: &Item| (item.name.clone(), in_shape(&item.layout, &mut cells, &puzzle.enums));
-    let items: Map<String, Value> = shown_items(puzzle).iter().map(item).collect();
-    json!({"count": shares.total.to_string(), "shares": items, "complete": true})
+    let items = shown_items(puzzle).iter().map(item).collect();
+    documents::Shares { count: shares.total.to_string(), shares: items, complete: true }
 }

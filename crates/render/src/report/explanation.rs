@@ -2,6 +2,7 @@
 
 use super::solution::{bound, state_json};
 use super::{plan, rules};
+use crate::documents;
 use crate::draw::json::Shapes;
 use crate::draw::text::Style;
 use crate::kinds::balloon::advice;
@@ -11,7 +12,6 @@ use cmodel_model::limits::grouped;
 use cmodel_model::typed::{Body, Constraint, Plan};
 use cmodel_model::{Puzzle, Shorthand, put};
 use cmodel_results::{Blocked, BoardAdvice, Conflict, Explanation, Selection};
-use serde_json::{Value, json};
 
 /// Without `is_finished`, the explanation was cut short.
 pub fn text(
@@ -101,26 +101,25 @@ fn blocked_text(
     text + if is_finished { "" } else { "\nThe search was stopped before every rule was tried.\n" }
 }
 
-pub fn json(puzzle: &Puzzle, explanation: &Explanation, is_finished: bool) -> Value {
-    let shapes = Shapes::new(puzzle);
+pub fn document(puzzle: &Puzzle, explanation: &Explanation, is_finished: bool) -> documents::Explanation {
     match explanation {
-        Explanation::Model(conflict) => {
-            let cited: Vec<Value> =
-                conflict.constraints.iter().map(|cited| rules::json(puzzle, &cited.rule, &cited.instance)).collect();
-            let mut all = json!({"conflict": cited, "minimal": conflict.is_minimal, "complete": is_finished});
-            let advice = advice_on(puzzle, conflict).map(|(board, found)| advice::json(board, found));
-            for (key, value) in advice.iter().flat_map(Value::as_object).flatten() {
-                all[key] = value.clone();
+        Explanation::Model(conflict) => documents::Explanation::Conflict {
+            conflict: rules::all_cited(puzzle, &conflict.constraints),
+            minimal: conflict.is_minimal,
+            complete: is_finished,
+            advice: advice_on(puzzle, conflict).map(|(board, found)| advice::document(board, found)),
+        },
+        Explanation::Plan(blocked) => {
+            let shapes = Shapes::new(puzzle);
+            let states = blocked.states.iter().map(|state| state_json(puzzle, &shapes, state));
+            documents::Explanation::Blocked {
+                conflict: blocked.rules.iter().map(|(rule, _)| rules::cited_rule(puzzle, rule)).collect(),
+                together: blocked.together,
+                reachable: blocked.reachable,
+                states: (blocked.states.len() == blocked.reachable).then(|| states.collect()),
+                shortest: blocked.shortest,
+                complete: is_finished,
             }
-            all
         }
-        Explanation::Plan(blocked) => json!({
-            "conflict": blocked.rules.iter().map(|(rule, _)| rules::json(puzzle, rule, "")).collect::<Value>(),
-            "together": blocked.together,
-            "reachable": blocked.reachable,
-            "states": (blocked.states.len() == blocked.reachable).then(|| blocked.states.iter().map(|state| state_json(puzzle, &shapes, state)).collect::<Value>()),
-            "shortest": blocked.shortest,
-            "complete": is_finished,
-        }),
     }
 }

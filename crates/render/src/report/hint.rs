@@ -1,6 +1,7 @@
 //! What `hint` found: all of it, or with `one` a single value or step and nothing more.
 
 use super::{plan, solution};
+use crate::documents::{self, Forced, HintDetail, OneHint};
 use crate::draw::json::{Shapes, parsed, scalar};
 use crate::draw::text::Style;
 use crate::draw::values::Shown;
@@ -11,7 +12,6 @@ use cmodel_model::picture::Picture;
 use cmodel_model::typed::{Body, Plan, labels};
 use cmodel_model::{Puzzle, put};
 use cmodel_results::{Backbone, Found, Hint, Opening, Pick, Selection};
-use serde_json::{Value, json};
 
 /// The forced values; with `one`, only those that the file gives and the one to give away.
 pub fn shown(backbone: &Backbone, one: bool) -> impl Fn(usize) -> Shown {
@@ -133,54 +133,46 @@ fn all_steps(which: &str, common: usize, Pictures { shared, pair }: Pictures) ->
     )
 }
 
-pub fn json(puzzle: &Puzzle, hint: &Hint, one: bool) -> Value {
+pub fn document(puzzle: &Puzzle, hint: &Hint, one: bool) -> documents::Hint {
     let shapes = Shapes::new(puzzle);
-    let mut all = json!({"unique": hint.is_unique()});
-    match (hint, &puzzle.body) {
-        (Hint::Model(shared), Body::Model(model)) => {
-            let shown = shown(shared, one);
-            all["forced"] = parsed(|text| {
-                shapes.write_values(
-                    (0..shared.first.len()).map(|at| shown(at).value().filter(|_| shared.forced[at])),
-                    text,
-                )
-            });
-            if one {
-                let describe = |at: usize| {
-                    let (name, ty) = &labels(&model.shown, &puzzle.enums)[at];
-                    json!({"name": name, "value": scalar(*ty, shared.first[at], &puzzle.enums), "forced": shared.forced[at]})
-                };
-                all["hint"] = json!(shared.one().map(describe));
-            } else if let Some(second) = &shared.second {
-                all["solutions"] = [&shared.first, second]
-                    .iter()
-                    .map(|values| solution::json(puzzle, &shapes, Found::values(values, &[])))
-                    .collect();
-            }
-        }
-        (Hint::Plan(Opening { first, second, shared }), Body::Plan(plan)) => {
-            let step_json = |step| parsed(|text| shapes.write_step(step, text));
-            let known = if one { 1.min(*shared) } else { *shared };
-            let states: Value = first
-                .states
-                .iter()
-                .enumerate()
-                .map(|(at, state)| json!((at <= known).then(|| solution::state_json(puzzle, &shapes, state))))
-                .collect();
-            let actions: Value =
-                first.steps.iter().enumerate().map(|(at, step)| json!((at < known).then(|| step_json(step)))).collect();
-            let is_sure = second.as_ref().is_none_or(|second| !plan.has_costs && second.cost == first.cost);
-            all["forced"] = json!({"states": states, "actions": actions, "cost": is_sure.then(|| solution::json(puzzle, &shapes, Found::Plan(first))["cost"].take())});
-            if one {
-                all["hint"] =
-                    json!(first.steps.first().map(|step| json!({"action": step_json(step), "forced": *shared > 0})));
-            } else if let Some(second) = second {
-                all["solutions"] =
-                    [first, second].iter().map(|trace| solution::json(puzzle, &shapes, Found::Plan(trace))).collect();
-            }
-        }
-        _ => {}
+    let (forced, detail) = match hint {
+        Hint::Model(shared) => backbone_document(puzzle, &shapes, shared, one),
+        Hint::Plan(opening) => opening_document(puzzle, &shapes, opening, one),
+    };
+    documents::Hint::Found { unique: hint.is_unique(), forced, detail, complete: hint.stop().is_none() }
+}
+
+fn backbone_document(puzzle: &Puzzle, shapes: &Shapes, shared: &Backbone, one: bool) -> (Forced, Option<HintDetail>) {
+    let shown = shown(shared, one);
+    let values = (0..shared.first.len()).map(|at| shown(at).value().filter(|_| shared.forced[at]));
+    let forced = Forced::Values(parsed(|text| shapes.write_values(values, text)));
+    if one && let Body::Model(model) = &puzzle.body {
+        let describe = |at: usize| {
+            let (name, ty) = labels(&model.shown, &puzzle.enums).swap_remove(at);
+            OneHint::Value { name, value: scalar(ty, shared.first[at], &puzzle.enums), forced: shared.forced[at] }
+        };
+        return (forced, Some(HintDetail::Hint(shared.one().map(describe))));
     }
-    all["complete"] = hint.stop().is_none().into();
-    all
+    let whole = |values: &Vec<i64>| solution::json(puzzle, shapes, Found::values(values, &[]));
+    (forced, shared.second.as_ref().map(|second| HintDetail::Solutions([&shared.first, second].map(whole))))
+}
+
+fn opening_document(puzzle: &Puzzle, shapes: &Shapes, opening: &Opening, one: bool) -> (Forced, Option<HintDetail>) {
+    let Opening { first, second, shared } = opening;
+    let step_json = |step| parsed(|text| shapes.write_step(step, text));
+    let known = if one { 1.min(*shared) } else { *shared };
+    let state = |(at, state): (usize, &Vec<i64>)| (at <= known).then(|| solution::state_json(puzzle, shapes, state));
+    let has_costs = matches!(&puzzle.body, Body::Plan(plan) if plan.has_costs);
+    let is_cost_known = second.as_ref().is_none_or(|second| !has_costs && second.cost == first.cost);
+    let forced = Forced::Plan {
+        states: first.states.iter().enumerate().map(state).collect(),
+        actions: first.steps.iter().enumerate().map(|(at, step)| (at < known).then(|| step_json(step))).collect(),
+        cost: is_cost_known.then_some(first.cost),
+    };
+    if one {
+        let step = first.steps.first().map(|step| OneHint::Step { action: step_json(step), forced: *shared > 0 });
+        return (forced, Some(HintDetail::Hint(step)));
+    }
+    let whole = |trace| solution::json(puzzle, shapes, Found::Plan(trace));
+    (forced, second.as_ref().map(|second| HintDetail::Solutions([first, second].map(whole))))
 }

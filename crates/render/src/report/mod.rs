@@ -9,6 +9,7 @@ mod instances;
 pub mod pictures;
 mod plan;
 pub mod progress;
+pub mod repair;
 pub mod rules;
 mod scores;
 pub mod solution;

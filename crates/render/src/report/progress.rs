@@ -2,6 +2,7 @@
 
 use cmodel_model::diagnostic::plural;
 use cmodel_model::limits::grouped;
+use cmodel_work::Ticks;
 use cmodel_work::progress::{Activity, Proved};
 
 pub fn activity(activity: &Activity) -> String {
@@ -25,4 +26,13 @@ pub fn proved(proved: &Proved) -> String {
         Proved::NoPlanCheaperThan(cost) => format!("no plan costs less than {cost}"),
         Proved::NoGoalAmong { states } => format!("no goal among {} states", grouped(states)),
     }
+}
+
+/// Each method's share of the counted effort, the largest first: `huub 71%, cores 29%, of 1,200,000 ticks`.
+pub fn effort(by_method: &[(&str, Ticks)]) -> Option<String> {
+    let total: u128 = by_method.iter().map(|&(_, spent)| u128::from(spent)).sum();
+    let mut sorted = by_method.to_vec();
+    sorted.sort_by_key(|&(_, spent)| std::cmp::Reverse(spent));
+    let share = |&(method, spent): &(&str, Ticks)| format!("{method} {:.0}%, ", 100.0 * spent as f64 / total as f64);
+    (total > 0).then(|| format!("{}of {} ticks", sorted.iter().map(share).collect::<String>(), grouped(total)))
 }

@@ -2,13 +2,13 @@
 
 use super::flaws;
 use super::instances::folded;
+use crate::documents::{CitedRule, Fault};
 use crate::draw::text::{BOLD, DIM, Style};
 use crate::kinds::kind;
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::printable;
 use cmodel_model::typed::{Constraint, Rule};
 use cmodel_results::Judgement;
-use serde_json::{Value, json};
 
 /// Text has no more lines than this for instances, and counts the rest.
 const MOST_CITED: usize = 100;
@@ -88,11 +88,28 @@ fn as_ranges(same: &[(&Constraint, String)]) -> Option<Vec<String>> {
     folded(&same.iter().map(|(constraint, _)| constraint.instance.as_str()).collect::<Vec<_>>())
 }
 
-pub fn json(puzzle: &Puzzle, rule: &Rule, instance: &str) -> Value {
+pub fn cited_rule(puzzle: &Puzzle, rule: &Rule) -> CitedRule {
     let place = puzzle.sources.place(rule.span);
-    let rule_name = rule.name.as_ref().unwrap_or(&rule.text);
-    let name = if instance.is_empty() { rule_name.clone() } else { format!("{rule_name}, {instance}") };
-    json!({"name": name, "line": place.line, "text": rule.text, "column": place.column, "rule": rule.name, "instance": instance})
+    CitedRule {
+        name: rule.name.as_ref().unwrap_or(&rule.text).clone(),
+        line: place.line,
+        text: rule.text.clone(),
+        column: place.column,
+        rule: rule.name.clone(),
+        instance: String::new(),
+        cost: None,
+        kind: rule.kind.clone(),
+        site: None,
+    }
+}
+
+pub fn cited(puzzle: &Puzzle, constraint: &Constraint) -> CitedRule {
+    let instance = constraint.instance.clone();
+    CitedRule { name: constraint.title(), instance, site: constraint.site, ..cited_rule(puzzle, &constraint.rule) }
+}
+
+pub fn all_cited(puzzle: &Puzzle, constraints: &[Constraint]) -> Vec<CitedRule> {
+    constraints.iter().map(|constraint| cited(puzzle, constraint)).collect()
 }
 
 pub fn judgement_text(puzzle: &Puzzle, style: Style, judgement: &Judgement) -> String {
@@ -104,8 +121,7 @@ pub fn judgement_text(puzzle: &Puzzle, style: Style, judgement: &Judgement) -> S
     remarks + lead + &all_text(puzzle, style, judgement.broken.iter().filter(|broken| !is_said(broken)))
 }
 
-pub fn judgement_json(puzzle: &Puzzle, judgement: &Judgement) -> Value {
-    let broken: Vec<Value> =
-        judgement.broken.iter().map(|broken| json(puzzle, &broken.rule, &broken.instance)).collect();
-    json!({"remarks": flaws::remarks(puzzle, judgement), "broken": broken, "step": judgement.step()})
+pub fn fault(puzzle: &Puzzle, judgement: &Judgement, answer: usize) -> Fault {
+    let broken = all_cited(puzzle, &judgement.broken);
+    Fault { remarks: flaws::remarks(puzzle, judgement), broken, step: judgement.step(), answer }
 }

@@ -1,10 +1,10 @@
 //! The objective of a solution, and how far it may be from the best.
 
 use super::wishes;
+use crate::documents::{Ranks, Scores};
 use cmodel_model::typed::{Body, Ranking};
 use cmodel_model::{Puzzle, put};
 use cmodel_results::Outcome;
-use serde_json::Value;
 
 fn ranking<'a>(puzzle: &'a Puzzle, outcome: &Outcome) -> Option<&'a Ranking> {
     let Body::Model(model) = &puzzle.body else { return None };
@@ -17,31 +17,27 @@ fn bounds(outcome: &Outcome) -> Option<Vec<i64>> {
     (outcome.is_unproved && !outcome.bounds.is_empty()).then(|| outcome.bounds.iter().map(narrow).collect())
 }
 
-pub fn as_json(ranking: &Ranking, values: &[i64]) -> Value {
-    if ranking.is_list { values.into() } else { values[0].into() }
+/// `None` if there are no values.
+pub fn ranks(ranking: &Ranking, values: &[i64]) -> Option<Ranks> {
+    let &first = values.first()?;
+    Some(if ranking.is_list { Ranks::Ranked(values.to_vec()) } else { Ranks::One(first) })
 }
 
 pub fn as_text(ranking: &Ranking, values: &[i64]) -> String {
     if ranking.is_list { format!("{values:?}") } else { values[0].to_string() }
 }
 
-pub fn add_to_json(puzzle: &Puzzle, outcome: &Outcome, summary: &mut Value) {
-    let Some(ranking) = ranking(puzzle, outcome) else { return };
+pub fn document(puzzle: &Puzzle, outcome: &Outcome) -> Scores {
+    let Some(ranking) = ranking(puzzle, outcome) else { return Scores::default() };
     let bounds = bounds(outcome).unwrap_or_default();
     let (penalty, own) = ranking.split(&outcome.scores);
     let (penalty_bound, own_bounds) = ranking.split(&bounds);
-    let list = |values: &[i64]| (!values.is_empty()).then(|| as_json(ranking, values));
-    let entries = [
-        ("penalty", penalty.map(|&penalty| penalty.into())),
-        ("penalty_bound", penalty_bound.map(|&bound| bound.into())),
-        ("broken", outcome.broken.as_ref().filter(|_| penalty.is_some()).map(|broken| wishes::json(puzzle, broken))),
-        ("objective", list(own)),
-        ("bound", list(own_bounds)),
-    ];
-    for (key, value) in entries {
-        if let Some(value) = value {
-            summary[key] = value;
-        }
+    Scores {
+        penalty: penalty.copied(),
+        penalty_bound: penalty_bound.copied(),
+        broken: outcome.broken.as_ref().filter(|_| penalty.is_some()).map(|broken| wishes::cited(puzzle, broken)),
+        objective: ranks(ranking, own),
+        bound: ranks(ranking, own_bounds),
     }
 }
 

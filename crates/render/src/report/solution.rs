@@ -1,6 +1,7 @@
 //! A solution as text and as JSON, and what is said after the last one.
 
 use super::{plan, scores};
+use crate::documents::Summary;
 use crate::draw::json::{Shapes, parsed};
 use crate::draw::text::Style;
 use crate::draw::values::Shown;
@@ -11,7 +12,7 @@ use cmodel_model::typed::Body;
 use cmodel_model::{Puzzle, put};
 use cmodel_results::{Amount, Found, Outcome, Question, Selection, Status};
 use cmodel_work::Reasoner;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 pub fn text(puzzle: &Puzzle, style: Style, found: Found) -> String {
     match (found, &puzzle.body) {
@@ -49,12 +50,9 @@ pub fn state_json(puzzle: &Puzzle, shapes: &Shapes, state: &[i64]) -> Value {
 }
 
 /// All that `solve` says beside the solutions.
-pub fn summary(puzzle: &Puzzle, outcome: &Outcome, status: Status) -> Value {
-    let mut summary = json!({"status": status.name()});
-    scores::add_to_json(puzzle, outcome, &mut summary);
-    summary["complete"] = outcome.complete.into();
-    summary["confirmed_by"] = outcome.confirmed_by.map(Reasoner::name).into();
-    summary
+pub fn summary(puzzle: &Puzzle, outcome: &Outcome, status: Status) -> Summary {
+    let confirmed_by = outcome.confirmed_by.map(Reasoner::name);
+    Summary { status, scores: scores::document(puzzle, outcome), complete: outcome.complete, confirmed_by }
 }
 
 /// ` within 10 steps`, ` of exactly 13 steps`, or nothing.

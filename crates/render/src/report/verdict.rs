@@ -1,12 +1,12 @@
 //! What `check` says of answers: whether they keep the rules, and if so, how good they are.
 
 use super::{rules, scores, wishes};
+use crate::documents;
 use crate::draw::text::Style;
 use cmodel_model::diagnostic::plural;
 use cmodel_model::typed::{Body, Ranking};
 use cmodel_model::{Puzzle, put};
 use cmodel_results::{Caveat, Judgement, Score};
-use serde_json::{Value, json};
 
 pub fn ranking(puzzle: &Puzzle) -> Option<&Ranking> {
     if let Body::Model(model) = &puzzle.body { Some(&model.ranking) } else { None }
@@ -86,49 +86,34 @@ fn score_text(puzzle: &Puzzle, score: &Score) -> String {
     }
 }
 
-fn add_score(puzzle: &Puzzle, score: &Score, object: &mut Value) {
+fn score_document(puzzle: &Puzzle, score: &Score) -> documents::Score {
+    let none = documents::Score::default();
     match (score, ranking(puzzle)) {
-        (Score::Plan { steps, cost, .. }, _) => {
-            object["steps"] = (*steps).into();
-            object["cost"] = crate::draw::json::parsed(|text| put!(text, "{cost}"));
-        }
+        (Score::Plan { steps, cost, .. }, _) => documents::Score { steps: Some(*steps), cost: Some(*cost), ..none },
         (Score::Ranked { values, is_exact }, Some(ranking)) => {
             let (penalty, own) = ranking.split(values);
-            if let Some(&penalty) = penalty {
-                object["penalty"] = penalty.into();
-            }
-            if !own.is_empty() {
-                object["objective"] = scores::as_json(ranking, own);
-            }
-            object["exact"] = (*is_exact).into();
+            let objective = scores::ranks(ranking, own);
+            documents::Score { penalty: penalty.copied(), objective, exact: Some(*is_exact), ..none }
         }
-        (Score::Ranked { .. }, None) => {}
+        (Score::Ranked { .. }, None) => none,
     }
 }
 
-pub fn json(puzzle: &Puzzle, judgements: &[Judgement]) -> Value {
+pub fn document(puzzle: &Puzzle, judgements: &[Judgement]) -> documents::Answers {
     let mut faults = Vec::new();
     let mut scores = Vec::new();
     for (number, judgement) in (1..).zip(judgements) {
         if !judgement.is_valid() {
-            let mut fault = rules::judgement_json(puzzle, judgement);
-            fault["answer"] = number.into();
-            faults.push(fault);
+            faults.push(rules::fault(puzzle, judgement, number));
         } else if let Some(score) = &judgement.score {
-            let mut entry = json!({"answer": number});
-            add_score(puzzle, score, &mut entry);
-            scores.push(entry);
+            scores.push(documents::Score { answer: Some(number), ..score_document(puzzle, score) });
         }
     }
-    let mut all = json!({"valid": faults.is_empty(), "faults": faults});
+    let mut score = scores.pop_if(|_| judgements.len() == 1).unwrap_or_default();
+    score.answer = None;
     if let Some(broken) = broken_wishes(judgements) {
-        all["penalty"] = wishes::penalty(puzzle, broken).into();
-        all["broken"] = wishes::json(puzzle, broken);
+        score.penalty.get_or_insert(wishes::penalty(puzzle, broken));
+        score.broken = Some(wishes::cited(puzzle, broken));
     }
-    match judgements {
-        [only] => only.score.iter().for_each(|score| add_score(puzzle, score, &mut all)),
-        _ if scores.is_empty() => {}
-        _ => all["scores"] = scores.into(),
-    }
-    all
+    documents::Answers { valid: faults.is_empty(), faults, score, scores }
 }

@@ -1,10 +1,10 @@
 //! The wishes that a solution breaks, and what each costs.
 
 use super::rules;
+use crate::documents::CitedRule;
 use crate::draw::text::Style;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Body, Wish};
-use serde_json::Value;
 
 fn those<'a>(puzzle: &'a Puzzle, positions: &'a [usize]) -> impl Iterator<Item = &'a Wish> {
     let all = if let Body::Model(model) = &puzzle.body { model.ranking.wishes.as_deref() } else { None };
@@ -25,11 +25,7 @@ pub fn text(puzzle: &Puzzle, style: Style, broken: &[usize]) -> String {
     format!("{lead} broken, at a cost of {}:\n{}", penalty(puzzle, broken), rules::with_remarks(puzzle, style, cited))
 }
 
-pub fn json(puzzle: &Puzzle, broken: &[usize]) -> Value {
-    let cited = |wish: &Wish| {
-        let mut cited = rules::json(puzzle, &wish.constraint.rule, &wish.constraint.instance);
-        cited["cost"] = wish.weight.into();
-        cited
-    };
-    those(puzzle, broken).map(cited).collect()
+pub fn cited(puzzle: &Puzzle, broken: &[usize]) -> Vec<CitedRule> {
+    let with_cost = |wish: &Wish| CitedRule { cost: Some(wish.weight), ..rules::cited(puzzle, &wish.constraint) };
+    those(puzzle, broken).map(with_cost).collect()
 }

@@ -34,11 +34,11 @@ interface Results {
 function reasons(board: Board, explanation: Explanation, isBeingEntered: boolean): (HTMLElement | false)[] {
   const usable = board.cells.filter((cell) => cell !== BLOCKED).length;
   const balloons = board.stock.reduce((sum, count) => sum + count);
-  const rules = [...new Set(explanation.conflict.map((rule) => t.rule(rule.rule ?? rule.text)))];
+  const rules = [...new Set(explanation.conflict.map(t.rule))];
   // A stock that is half entered seldom has a solution, and that is no slip.
-  const slips = slipList(explanation.slips ?? []);
+  const slips = slipList(explanation.advice?.slips ?? []);
   const offer = isBeingEntered ? h("details", {}, h("summary", {}, t.findSlip), slips) : slips;
-  return [h("p", {}, balloons > usable ? t.crowded(balloons, usable) : t.conflict(rules)), boardAdvice(explanation), balloons > 1 && !explanation.repair && offer];
+  return [h("p", {}, balloons > usable ? t.crowded(balloons, usable) : t.conflict(rules)), explanation.advice !== null && boardAdvice(explanation.advice), balloons > 1 && !explanation.advice?.repair && offer];
 }
 
 export function balloonsView(host: Host<Board, State>): View {
@@ -55,7 +55,9 @@ export function balloonsView(host: Host<Board, State>): View {
   const advice = h("div", { class: "advice", "aria-live": "polite" });
   /** How a job ended, if not as it should. */
   const notice = h("div", { class: "notice", "aria-live": "polite" });
-  const [tilt, total, position] = [h("p", { class: "tilt", "aria-live": "polite" }), h("p", { class: "total" }), h("span")];
+  const tilt = h("p", { class: "tilt", "aria-live": "polite" });
+  const total = h("p", { class: "total" });
+  const position = h("span");
   const reveal = h("input", { type: "checkbox", checked: host.state.reveals !== false, onchange: () => setReveal(reveal.checked) });
   const state = (): State => ({ history: history.slice(-MOST_UNDONE), tool, reveals: reveal.checked });
   const grid = new Grid(touch);
@@ -81,7 +83,8 @@ export function balloonsView(host: Host<Board, State>): View {
     setReveal(true);
     work((ask, text) => complete(ask, text, (found.number ?? 1) + by));
   };
-  const [previous, next] = [button("‹", turn(-1), { "aria-label": t.previous }), button("›", turn(1), { "aria-label": t.next })];
+  const previous = button("‹", turn(-1), { "aria-label": t.previous });
+  const next = button("›", turn(1), { "aria-label": t.next });
 
   function restock(next: Board, lift: number, value: number): void {
     next.stock[lift - 1] = value;
@@ -129,7 +132,7 @@ export function balloonsView(host: Host<Board, State>): View {
 
   function draw(): void {
     const { solution, number = 1, count, explanation, hinted } = found;
-    const misplaced = explanation?.repair?.move.map(([row, column]) => (row - 1) * board.width + column - 1);
+    const misplaced = explanation?.advice?.repair?.move.map(([row, column]) => (row - 1) * board.width + column - 1);
     const hintText = hinted && t.hintText(t.place(Math.floor(hinted.cell / board.width) + 1, (hinted.cell % board.width) + 1), hinted.lift, hinted.forced);
     const suggested = reveal.checked ? solution : board.cells.map((_, at) => (at === hinted?.cell ? hinted.lift : 0));
     grid.show(board, { suggested, marked: hinted ? [hinted.cell] : misplaced });
@@ -185,7 +188,7 @@ export function balloonsView(host: Host<Board, State>): View {
     }
     draw();
     showCount(t.counting);
-    found.count ??= (await ask("count", text, {}, (news) => raiseBound(news.at_least))).count;
+    found.count ??= (await ask("count", text, {}, (news) => raiseBound(news.at_least ?? undefined))).count;
     showCount(t.counting);
     draw();
     if (found.count !== "0" || found.explanation) return;
@@ -210,7 +213,7 @@ export function balloonsView(host: Host<Board, State>): View {
   function hint(): void {
     setReveal(false);
     work(async (ask, text) => {
-      found.hinted = (await ask("next balloon", text, {})).hint ?? undefined;
+      found.hinted = (await ask("next_balloon", text, {})).hint ?? undefined;
       await complete(ask, text);
     });
   }

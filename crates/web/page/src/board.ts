@@ -51,7 +51,8 @@ export function torques(board: Board): [number, number] {
 export const placed = (board: Board, lift: number): number => board.cells.filter((cell) => cell === lift).length;
 
 export function toYaml(board: Board): string {
-  let [rows, stock] = ["", ""];
+  let rows = "";
+  let stock = "";
   board.cells.forEach((cell, at) => {
     rows += `${at % board.width ? "" : "\n  "}${cell === BLOCKED ? "#" : cell || "."}`;
   });

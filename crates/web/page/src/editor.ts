@@ -46,10 +46,11 @@ function completions({ keys, functions }: Vocabulary, context: CompletionContext
   const word = context.matchBefore(/[a-z_]\w*/) ?? (context.explicit ? { from: context.pos } : null);
   if (!word) return null;
   const before = context.state.sliceDoc(0, word.from);
-  const [line, around] = [before.slice(before.lastIndexOf("\n") + 1), enclosingKeys(before)];
+  const line = before.slice(before.lastIndexOf("\n") + 1);
+  const around = enclosingKeys(before);
   if (/(^| )#/.test(line)) return null;
   const isKey = /^ *$|\{([^{}[\]()]*,)? *$/.test(line);
-  const own = around.length === 0 ? keys[""] : (keys[around.find((key) => Object.hasOwn(keys, key)) ?? "none"] ?? []);
+  const own = around.length === 0 ? (keys[""] ?? []) : (keys[around.find((key) => Object.hasOwn(keys, key)) ?? "none"] ?? []);
   const options = isKey ? own.map((label) => ({ label, apply: `${label}: ` })) : functions.map((label) => ({ label, apply: `${label}(` }));
   return { from: word.from, options, validFor: /^\w*$/ };
 }

@@ -1,90 +1,23 @@
-// The engine's requests and answers, and the worker that serves them one job at a time.
+// The worker that serves the engine's requests, one job at a time.
+
+import type { Command, Mark, News, RefusalKind, Reply } from "./protocol";
 
 declare const WORKER: string;
 
-export interface Mark { line: number; column: number; length: number; message: string }
-export interface Rule { name: string; rule: string | null; instance: string; text: string; line: number }
-export interface RiverRule { name: string | null; text: string; banks: boolean; boat: boolean }
-/** `counted` is false where the file lists individuals. */
-export interface River { groups: [string, number][]; seats: number; counted: boolean; rules: RiverRule[] }
+export type * from "./protocol";
+
 /** Each group's head count on the left bank, then 1 if the boat is there. */
 export type State = number[];
 
-export type Slip =
-  | { kind: "off_centre" | "cell"; row: number; column: number }
-  | { kind: "grade" | "lift"; from: number; to: number }
-  | { kind: "count"; lift: number; change: number };
+/** The library's options that the page sets. */
+interface Settings { seed?: number; shortest?: boolean; steps?: number }
+type Name = Command["command"];
+type Arguments<N extends Name> = Omit<Extract<Command, { command: N }>, "command"> & { settings?: Settings };
 
-export interface Explanation {
-  conflict: Rule[];
-  complete: boolean;
-  minimal?: boolean;
-  reachable?: number;
-  together?: boolean;
-  nearest?: { cell: number[][]; torques: [number, number] } | null;
-  repair?: { move: [number, number][] } | null;
-  slips?: Slip[];
-}
-
-export interface Explained { explanation: Explanation | null; text?: string; marks?: Omit<Mark, "message">[] }
-
-export interface Hint {
-  subject: "solution" | "optimum" | "plan";
-  unique: boolean | null;
-  complete: boolean;
-  /** Drawn: what all solutions share, and two that differ. */
-  shared: string | null;
-  pair: [string, string] | null;
-}
-
-export interface TreeNode { state: State; row: number; offset: number; goal: boolean; used: boolean; dead_end: boolean; parts: boolean; meets: boolean }
-export interface Tree { nodes: TreeNode[]; links: [number, number, boolean][] }
-
-/** Each has a number for every rank. A bound is there only while the solution is not proved the best. */
-export interface Scores { penalty?: string[]; penalty_bound?: string[]; objective?: string[]; bound?: string[] }
-/** One solution, as the command writes it in each format. */
-export interface Result { text: string; json: string; csv: string; svg: string | null; scores: Scores; proved: boolean }
-/** What is printed, as SVG. */
-export interface Sheets { puzzle: string | null; solution: string | null }
-export interface Vocabulary { keys: Record<string, string[]>; functions: string[] }
-/** What "best" and "count" have found so far. */
-export interface News { result?: Result | null; at_least?: string }
-
-export interface Outline {
-  kind: string;
-  /** A board's cell is -1 if it is blocked, and otherwise the lift that is placed there. */
-  board?: { width: number; cells: number[]; stock: [number, number][] };
-  river?: River;
-  clues?: true;
-  /** The direction of each rank of the objective, with the penalty first. */
-  maximize?: boolean[];
-  /** The unsolved puzzle as SVG, if the file says how it is drawn. */
-  picture: string | null;
-  warnings: Mark[];
-}
-
-interface Requests {
-  read: [{}, Outline];
-  resize: [{ group?: string; count: number }, { text: string | null }];
-  solve: [{ number: number }, { solution: { cell?: number[][] } | null }];
-  best: [{}, { result: Result | null }];
-  generate: [{ seed: number }, { text: string | null; status: "unsatisfiable" | "never_unique" | null }];
-  sheets: [{}, Sheets];
-  /** `file` has a character for each byte. */
-  table: [{ name: string; file: string }, { text: string; param: string }];
-  vocabulary: [{}, Vocabulary];
-  count: [{ shortest?: boolean }, { count: string; optimal: boolean }];
-  explain: [{}, Explained];
-  hint: [{}, { hint: Hint | null }];
-  "next balloon": [{}, { hint: { cell: number; lift: number; forced: boolean } | null }];
-  check: [{ answer: object }, { broken: Rule[]; remarks: string[]; step: number | null }];
-  plans: [{ shortest?: boolean; steps?: number }, { plans: State[][]; complete: boolean; tree: Tree | null }];
-}
-
-export type Ask = <Name extends keyof Requests>(command: Name, text: string, more: Requests[Name][0], onNews?: (news: News) => void) => Promise<Requests[Name][1]>;
+export type Ask = <N extends Name>(command: N, text: string, more: Arguments<N>, onNews?: (news: News) => void) => Promise<Extract<Reply, { command: N }>>;
 
 export class Failure extends Error {
-  constructor(message: string, readonly kind: "input" | "memory" | "undecided" | "crash" | "other" = "other", readonly marks: Mark[] = []) {
+  constructor(message: string, readonly kind: RefusalKind | "crash" = "other", readonly marks: Mark[] = [], readonly tries: number | null = null) {
     super(message);
   }
 }
@@ -144,7 +77,8 @@ export class Engine {
     this.abandon?.(new Stopped(byUser));
     if (this.isComputing) {
       void this.worker.then((worker) => worker.terminate());
-      [this.worker, this.isComputing] = [this.start(), false];
+      this.worker = this.start();
+      this.isComputing = false;
     }
     this.onBusy(false);
   }
@@ -172,7 +106,7 @@ export class Engine {
     const reply = await Promise.race([abandoned, exchange(worker, JSON.stringify(request), (news) => job === this.job && onNews?.(news))]);
     this.isComputing = false;
     const answer = JSON.parse(reply);
-    if ("failure" in answer) throw new Failure(answer.failure, answer.kind, answer.marks);
+    if ("failure" in answer) throw new Failure(answer.failure, answer.kind, answer.marks, answer.tries);
     return answer;
   }
 }

@@ -1,7 +1,7 @@
 // What Solve, Count, Explain and Hint have found for one model: how each is asked for, and how it is shown.
 
 import { h } from "./dom";
-import { type Ask, type Explained, Failure, type Hint, type Outline, type Result } from "./engine";
+import { type Ask, type Explained, Failure, type Hint, type Reading, type Found } from "./engine";
 import { explanationReport, hintReport } from "./reports";
 import { isWorse, resultReport } from "./result";
 import { t } from "./strings";
@@ -15,7 +15,7 @@ export interface Finding {
   question: Question;
   isFinished?: boolean;
   failure?: Pick<Failure, "message" | "kind">;
-  best?: Result;
+  best?: Found;
   /** A lower bound, until the count is finished. */
   count?: string;
   isCountOfOptima?: boolean;
@@ -24,8 +24,8 @@ export interface Finding {
 }
 
 /** Works on a finding, and calls `onChange` whenever it has grown. Asking again never loses what was known. */
-export async function pursue(finding: Finding, ask: Ask, text: string, outline: Outline, onChange: () => void): Promise<void> {
-  const offer = (result?: Result | null) => {
+export async function pursue(finding: Finding, ask: Ask, text: string, outline: Reading, onChange: () => void): Promise<void> {
+  const offer = (result?: Found | null) => {
     if (!result || (finding.best && isWorse(result, finding.best, outline.maximize ?? []))) return;
     // The buttons under a solution must not be replaced while nothing has changed.
     if (JSON.stringify(result) === JSON.stringify(finding.best)) return;
@@ -42,7 +42,7 @@ export async function pursue(finding: Finding, ask: Ask, text: string, outline: 
       offer((await ask("best", text, {}, (news) => offer(news.result))).result);
       break;
     case "count": {
-      const { count, optimal } = await ask("count", text, {}, (news) => raise(news.at_least));
+      const { count, optimal } = await ask("count", text, {}, (news) => raise(news.at_least ?? undefined));
       finding.count = count;
       finding.isCountOfOptima = optimal && count !== "0";
       break;
@@ -56,7 +56,7 @@ export async function pursue(finding: Finding, ask: Ask, text: string, outline: 
   finding.isFinished = true;
 }
 
-function known({ question, isFinished, best, count, isCountOfOptima, explained, hint }: Finding, outline: Outline): HTMLElement[] {
+function known({ question, isFinished, best, count, isCountOfOptima, explained, hint }: Finding, outline: Reading): HTMLElement[] {
   if (best) return [resultReport(best, outline.picture !== null)];
   if (count !== undefined) {
     const words = !isFinished ? t.atLeast : isCountOfOptima ? t.optimalSolutions : t.solutions;
@@ -67,7 +67,7 @@ function known({ question, isFinished, best, count, isCountOfOptima, explained, 
   return isFinished ? [h("p", {}, question === "explain" ? t.nothingToExplain : t.tryExplain)] : [];
 }
 
-export function findingReport(finding: Finding, outline: Outline, isUnderWay: boolean): HTMLElement[] {
+export function findingReport(finding: Finding, outline: Reading, isUnderWay: boolean): HTMLElement[] {
   const report = known(finding, outline);
   if (finding.isFinished) return report;
   if (isUnderWay) return [...report, h("p", {}, t.working)];

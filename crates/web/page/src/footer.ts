@@ -10,10 +10,12 @@ import type { View } from "./view";
 export interface Footer { element: HTMLElement; refresh(): void }
 
 export function footer(view: View, draft: Draft, actions: { edit(): void; discard(): void }): Footer {
-  const [source, link] = [h("pre", { tabindex: 0 }), h("input", { readonly: true, "aria-label": t.link, hidden: true })];
+  const source = h("pre", { tabindex: 0 });
+  const link = h("input", { readonly: true, "aria-label": t.link, hidden: true });
   const note = h("p", { class: "note", role: "status" });
   const share = async () => {
-    [link.value, link.hidden] = [linkTo(view.yaml()), false];
+    link.value = linkTo(view.yaml());
+    link.hidden = false;
     link.select();
     note.textContent = (await copy(link.value)) ? t.copied : "";
   };
@@ -21,7 +23,9 @@ export function footer(view: View, draft: Draft, actions: { edit(): void; discar
   const discard = button(t.discard, () => confirm(t.confirmDiscard) && actions.discard());
   const details = draft.view !== "model" && h("details", {}, h("summary", {}, t.showYaml), source, button(t.openInEditor, actions.edit));
   const refresh = () => {
-    [source.textContent, link.hidden, note.textContent] = [view.yaml(), true, ""];
+    source.textContent = view.yaml();
+    link.hidden = true;
+    note.textContent = "";
     discard.disabled = draft.key === undefined;
   };
   refresh();

@@ -52,7 +52,8 @@ export class Grid {
     const margin = (kind: string, text: string) => h("span", { class: kind, "aria-hidden": "true" }, text);
     const number = (index: number) => margin("number", String(index + 1));
     const arm = (index: number, length: number) => margin("lever", `×${lever(index, length)}`.replace("-", "−"));
-    [this.width, this.buttons] = [board.width, board.cells.map((_, at) => cell(at))];
+    this.width = board.width;
+    this.buttons = board.cells.map((_, at) => cell(at));
     const columns = Array.from({ length: board.width }, (_, column) => column);
     const row = (at: number) => [number(at), ...this.buttons.slice(at * board.width, (at + 1) * board.width), arm(at, height(board))];
     const rows = Array.from({ length: height(board) }, (_, at) => row(at)).flat();

@@ -10,7 +10,8 @@ interface Exports {
 /** Takes a request and gives its answer, both in JSON. */
 export type Instance = (request: string) => string;
 
-const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 const NEWS_INTERVAL_MS = 200;
 

@@ -125,7 +125,8 @@ async function follow(): Promise<void> {
   if (tab.link?.hash === hash) return show({ solvesAtOnce: true });
   if (tab.link) {
     place(tab, tab.view, tab.link.replaced);
-    [tab.view, tab.link] = [tab.link.view, undefined];
+    tab.view = tab.link.view;
+    tab.link = undefined;
   }
   const text = isLink(hash) ? linkedText(hash) : undefined;
   if (text === undefined) return show({ isLinkBroken: isLink(hash) });

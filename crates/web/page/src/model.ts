@@ -2,7 +2,7 @@
 
 import { button, engineText, fill, h, menu, options, picture } from "./dom";
 import { Editor, type Kept } from "./editor";
-import { type Ask, Failure, type Outline } from "./engine";
+import { type Ask, Failure, type Reading } from "./engine";
 import { isTable, opener, print, textOf } from "./files";
 import { type Finding, QUESTIONS, type Question, findingReport, pursue } from "./findings";
 import { keptResults } from "./kept-results";
@@ -18,7 +18,7 @@ declare const SUBJECTS: Record<string, string[]>;
 const TYPING_PAUSE_MS = 400;
 
 /** Part of a job, once the model has been read. */
-type Step = (ask: Ask, outline: Outline) => Promise<unknown>;
+type Step = (ask: Ask, outline: Reading) => Promise<unknown>;
 
 /** The latest question is first. */
 interface Results { findings: Finding[] }
@@ -59,7 +59,7 @@ export function modelView(host: Host<string, Kept>, solvesAtOnce: boolean): View
   const help = () => h("p", { class: "note" }, t.modelHelp);
 
   /** Shows all that is known about the model. A finding that is on the screen already is left as it is. */
-  function showAll(outline: Outline): void {
+  function showAll(outline: Reading): void {
     const findings = results.findings ?? [];
     const warnings = outline.warnings.map(({ line, message }) => h("div", { class: "warning" }, h("p", {}, t.line(line), t.warning), engineText(message)));
     fill(preface, warnings, findings.length === 0 && [outline.picture && picture(outline.picture, t.puzzle), help()]);

@@ -9,11 +9,10 @@ import { ending } from "./view";
 export async function newPuzzle(ask: Ask, rules: string, kind: "board" | "model"): Promise<string | HTMLElement> {
   const words = t.noPuzzle[kind];
   try {
-    const { text, status } = await ask("generate", rules, { seed: randomSeed() });
+    const { text, status } = await ask("generate", rules, { settings: { seed: randomSeed() } });
     return text ?? h("p", {}, status === "unsatisfiable" ? words.noSolution : words.neverUnique);
   } catch (reason) {
     if (!(reason instanceof Failure)) throw reason;
-    const tries = reason.kind === "undecided" && reason.message.match(/two solutions, for each of the (\d+)/)?.[1];
-    return tries ? h("p", {}, words.gaveUp(tries)) : ending(reason);
+    return reason.tries ? h("p", {}, words.gaveUp(reason.tries)) : ending(reason);
   }
 }

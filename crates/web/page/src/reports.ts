@@ -1,7 +1,7 @@
 // Explanations and hints in the page's language. The engine gives the facts, and draws the grids and tables.
 
 import { engineText, h } from "./dom";
-import type { Explanation, Hint, Rule, Slip } from "./engine";
+import type { BoardAdvice, CitedRule, Explanation, Hint, Slip } from "./engine";
 import { t } from "./strings";
 
 const MOST_CITED = 100;
@@ -16,26 +16,27 @@ export function slipList(slips: Slip[]): HTMLElement {
 }
 
 /** What would mend a board that has no solution, short of changing the puzzle. */
-export function boardAdvice({ nearest, repair }: Explanation): HTMLElement {
+export function boardAdvice({ nearest, repair }: BoardAdvice): HTMLElement {
   return h("div", {},
     repair && h("p", {}, t.move(repair.move.map(([row, column]) => t.place(row, column)))),
     nearest && h("p", {}, t.nearest(t.tilt(nearest.torques))),
   );
 }
 
-function cited({ rule, instance, text, line }: Rule): HTMLElement {
-  const translated = rule === null ? undefined : t.impliedRule(rule);
-  const title = [translated ?? rule, t.instance(instance)].filter(Boolean).join(t.comma);
+function cited(citation: CitedRule): HTMLElement {
+  const { rule, kind, text, line } = citation;
+  const translated = kind && t.impliedRule(kind);
+  const title = [translated ?? rule, t.instance(citation)].filter(Boolean).join(t.comma);
   return h("li", {}, t.line(line), title, !translated && [title && t.colon, h("code", {}, text)]);
 }
 
 export function explanationReport(explanation: Explanation, inFull: string): HTMLElement[] {
-  const { conflict, minimal = false, reachable, together = false, complete } = explanation;
+  const { conflict, minimal, reachable, together, complete, advice } = explanation;
   const rules = [...conflict].sort((a, b) => a.line - b.line).slice(0, MOST_CITED);
   return [
-    h("p", {}, reachable === undefined ? t.clash(conflict.length, minimal) : t.noPlan(reachable, conflict.length, together), !complete && t.unfinished),
+    h("p", {}, reachable === null ? t.clash(conflict.length, minimal) : t.noPlan(reachable, conflict.length, together), !complete && t.unfinished),
     h("ul", {}, rules.map(cited), rules.length < conflict.length && h("li", {}, t.andMore(conflict.length - rules.length))),
-    h("div", {}, boardAdvice(explanation), Boolean(explanation.slips?.length) && slipList(explanation.slips!)),
+    h("div", {}, advice && [boardAdvice(advice), advice.slips.length > 0 && slipList(advice.slips)]),
     h("details", {}, h("summary", {}, t.inFull), engineText(inFull)),
   ];
 }

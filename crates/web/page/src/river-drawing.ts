@@ -1,23 +1,23 @@
 // Pictures of a river: one state, and the tree of plans.
 
 import { h, svg } from "./dom";
-import type { River, State, Tree, TreeNode } from "./engine";
+import type { RiverOutline, State, Tree, TreeNode } from "./engine";
 import { t } from "./strings";
 
 /** So many fit a bank on a phone. With more travellers, each group is one token and a number. */
 const MOST_TOKENS = 8;
 
 export const isBoatLeft = (state: State): boolean => state.at(-1) === 1;
-export const leftBank = (river: River, state: State): number[] => river.groups.map((_, group) => state[group]);
-export const rightBank = (river: River, state: State): number[] => river.groups.map(([, heads], group) => heads - state[group]);
+export const leftBank = (river: RiverOutline, state: State): number[] => river.groups.map((_, group) => state[group]);
+export const rightBank = (river: RiverOutline, state: State): number[] => river.groups.map(([, heads], group) => heads - state[group]);
 
-export function company(river: River, heads: number[]): string {
+export function company(river: RiverOutline, heads: number[]): string {
   const present = river.groups.flatMap(([name, all], group) => (heads[group] ? [all === 1 ? t.name(name) : t.heads(t.name(name), heads[group])] : []));
   return t.list(present) || t.nobody;
 }
 
 /** Short, and different for each group. */
-export function initials(river: River): string[] {
+export function initials(river: RiverOutline): string[] {
   const taken: string[] = [];
   for (const [name] of river.groups) {
     const letters = [...t.name(name).toUpperCase()].map((letter) => letter + (name.match(/\d$/)?.[0] ?? ""));
@@ -27,7 +27,7 @@ export function initials(river: River): string[] {
 }
 
 /** With `onPick`, the tokens are buttons. */
-export function tokens(river: River, heads: number[], onPick?: (group: number) => void, action?: (name: string) => string): HTMLElement[] {
+export function tokens(river: RiverOutline, heads: number[], onPick?: (group: number) => void, action?: (name: string) => string): HTMLElement[] {
   const everyone = river.groups.reduce((sum, [, all]) => sum + all, 0);
   const mostTokens = everyone > MOST_TOKENS ? 1 : MOST_TOKENS;
   return initials(river).flatMap((initial, group) => {
@@ -40,14 +40,15 @@ export function tokens(river: River, heads: number[], onPick?: (group: number) =
   });
 }
 
-export function drawTree(river: River, tree: Tree, plan: State[], here: State): SVGElement {
+export function drawTree(river: RiverOutline, tree: Tree<State>, plan: State[], here: State): SVGElement {
   const names = initials(river);
   const short = (heads: number[]) => heads.flatMap((count, group) => (count ? [river.groups[group][1] > 1 ? `${names[group]}${count}` : names[group]] : [])).join(" ") || "–";
-  const text = ({ state }: TreeNode) => `${short(leftBank(river, state))} ${isBoatLeft(state) ? "◀" : "▶"} ${short(rightBank(river, state))}`;
-  const [width, height] = [Math.max(96, ...tree.nodes.map((node) => 8.5 * text(node).length + 8)), 38];
+  const text = ({ state }: TreeNode<State>) => `${short(leftBank(river, state))} ${isBoatLeft(state) ? "◀" : "▶"} ${short(rightBank(river, state))}`;
+  const width = Math.max(96, ...tree.nodes.map((node) => 8.5 * text(node).length + 8));
+  const height = 38;
   const leftmost = Math.min(0, ...tree.nodes.map((node) => node.offset));
-  const centre = (node: TreeNode) => [(node.offset - leftmost + 0.5) * (width + 10), node.row * (height + 18) + 24];
-  const step = (node: TreeNode) => plan.findIndex((state) => String(state) === String(node.state));
+  const centre = (node: TreeNode<State>) => [(node.offset - leftmost + 0.5) * (width + 10), node.row * (height + 18) + 24];
+  const step = (node: TreeNode<State>) => plan.findIndex((state) => String(state) === String(node.state));
   const links = tree.links.map(([from, to, used]) => {
     const [[x1, y1], [x2, y2]] = [centre(tree.nodes[from]), centre(tree.nodes[to])];
     const isChosen = step(tree.nodes[from]) >= 0 && step(tree.nodes[to]) === step(tree.nodes[from]) + 1;

@@ -2,7 +2,7 @@
 
 import { CLASSICS } from "./classics";
 import { button, counter, fill, h, menu, options } from "./dom";
-import type { Ask, River, RiverRule, State, Tree } from "./engine";
+import type { Ask, RiverOutline, RiverRule, State, Tree } from "./engine";
 import { company, drawTree, initials, isBoatLeft, leftBank, rightBank, tokens } from "./river-drawing";
 import { t } from "./strings";
 import { type Host, MOST_UNDONE, type View, ending } from "./view";
@@ -37,18 +37,20 @@ function validPath(path: State[] | undefined, start: State): State[] {
   return Array.isArray(path) && String(path[0]) === String(start) && path.every(isState) ? path : [start];
 }
 
-function ruleList({ rules }: River): HTMLElement {
-  const item = ({ name, text, banks, boat }: RiverRule) =>
-    name === "seats" || name === "rowers" ? h("li", {}, t.crewRule(name, text)) : h("li", {}, t.holdsWhere(banks, boat), name && t.ruleInWords(name), h("code", {}, text));
+function ruleList({ rules }: RiverOutline): HTMLElement {
+  const item = ({ name, kind, text, banks, boat }: RiverRule) =>
+    kind ? h("li", {}, t.crewRule(kind, text)) : h("li", {}, t.holdsWhere(banks, boat), name && t.ruleInWords(name), h("code", {}, text));
   return h("ul", { class: "rules" }, rules.map(item), h("li", {}, t.neverEmpty));
 }
 
 export function riverView(host: Host<string, Kept>): View {
   let text = host.content;
   const pending = new Map(Array.isArray(host.state.pending) ? host.state.pending : []);
-  let river: River = { groups: [], seats: 1, counted: false, rules: [] };
+  let river: RiverOutline = { groups: [], seats: 1, rules: [] };
+  /** False where the file lists individuals. */
+  let isCounted = false;
   let plans: State[][] = [];
-  let tree: Tree | null = null;
+  let tree: Tree<State> | null = null;
   let chosen = Number(host.state.chosen) || 0;
   let wantedLength = Number(host.state.wantedLength) || 0;
   let path: State[] = [];
@@ -59,10 +61,16 @@ export function riverView(host: Host<string, Kept>): View {
   let aboard: number[] = [];
   let isSettled = false;
 
-  const [settings, legend, scene] = [h("div", { class: "counters wide" }), h("div", { class: "row note" }), h("div", { class: "scene", tabindex: 0, role: "group", "aria-label": t.views.river })];
-  const [status, verdict] = [h("div", { class: "status", role: "status" }), h("div", { class: "verdict", tabindex: 0, "aria-live": "polite" })];
-  const [position, steps, picture] = [h("span"), h("ol", { class: "steps" }), h("div", { class: "tree", tabindex: 0, role: "group", "aria-label": t.tree })];
-  const [rules, reason] = [h("div"), h("div", { "aria-live": "polite" })];
+  const settings = h("div", { class: "counters wide" });
+  const legend = h("div", { class: "row note" });
+  const scene = h("div", { class: "scene", tabindex: 0, role: "group", "aria-label": t.views.river });
+  const status = h("div", { class: "status", role: "status" });
+  const verdict = h("div", { class: "verdict", tabindex: 0, "aria-live": "polite" });
+  const position = h("span");
+  const steps = h("ol", { class: "steps" });
+  const picture = h("div", { class: "tree", tabindex: 0, role: "group", "aria-label": t.tree });
+  const rules = h("div");
+  const reason = h("div", { "aria-live": "polite" });
   const here = () => path[path.length - 1];
   const isOnPlan = (plan: State[] | undefined) => path.every((state, at) => String(state) === String(plan?.[at]));
   const back = button(t.back, () => move(path.slice(0, -1)));
@@ -70,7 +78,8 @@ export function riverView(host: Host<string, Kept>): View {
   const cross = button(t.cross, tryCrossing, { class: "primary" });
   const undo = button(t.undo, goBack, { disabled: true });
   const choose = (by: number) => () => plans[chosen + by] && move(plans[(chosen += by)].slice(0, 1));
-  const [previous, next] = [button("‹", choose(-1), { "aria-label": t.previous }), button("›", choose(1), { "aria-label": t.next })];
+  const previous = button("‹", choose(-1), { "aria-label": t.previous });
+  const next = button("›", choose(1), { "aria-label": t.next });
 
   const length = menu(t.length, [["", t.anyLength]], (steps) => {
     wantedLength = Number(steps);
@@ -110,7 +119,8 @@ export function riverView(host: Host<string, Kept>): View {
   }
 
   function goTo(states: State[]): void {
-    [path, aboard] = [states, river.groups.map(() => 0)];
+    path = states;
+    aboard = river.groups.map(() => 0);
     if (!isOnPlan(plans[chosen]) && plans.some(isOnPlan)) chosen = plans.findIndex(isOnPlan);
     const isAcross = here().every((value) => value === 0);
     const last = path.length > 1 && t.crossing(company(river, crew(path[path.length - 2], here())), !isBoatLeft(here()));
@@ -134,7 +144,8 @@ export function riverView(host: Host<string, Kept>): View {
     back.disabled = path.length < 2;
     forward.disabled = !isOnPlan(plan) || path.length === plan.length;
     cross.disabled = here().every((value) => value === 0);
-    [previous.disabled, next.disabled] = [chosen === 0, chosen + 1 >= plans.length];
+    previous.disabled = chosen === 0;
+    next.disabled = chosen + 1 >= plans.length;
     position.textContent = plans.length ? t.number(chosen + 1) : "";
     const item = (state: State, at: number) => h("li", { "aria-current": isOnPlan(plan) && at + 2 === path.length && "step" }, t.crossing(company(river, crew(plan[at], state)), !isBoatLeft(state)));
     fill(steps, plan.slice(1).map(item));
@@ -156,15 +167,15 @@ export function riverView(host: Host<string, Kept>): View {
     const crews = [...path.slice(1).map((state, at) => crew(path[at], state)), aboard];
     const answer = crews.map((heads) => ({ name: "cross", with: Object.fromEntries(river.groups.map(([name], group) => [name, heads[group]])) }));
     work(async (ask) => {
-      const { step, broken } = await ask("check", text, { answer });
+      const { step, broken } = (await ask("check", text, { answer })).fault ?? { step: null, broken: [] };
       const way = isBoatLeft(here()) ? -1 : 1;
       // A fault with no step is only that the goal is not reached yet, unless the start itself breaks a rule.
-      const faults = broken.filter((rule) => step !== null || rule.rule !== "goal");
+      const faults = broken.filter((rule) => step !== null || rule.kind?.is !== "goal");
       if (step === null && faults.length === 0) {
         move([...path, here().map((value, at) => value + way * (aboard[at] ?? 1))], true);
       } else {
         const sentence = step === null ? t.unsafeStart : t.breaks;
-        fill(verdict, faults.map((rule) => h("p", { class: "broken" }, sentence(t.rule(rule.rule ?? rule.text), t.where(rule.instance)))));
+        fill(verdict, faults.map((rule) => h("p", { class: "broken" }, sentence(t.rule(rule), t.where(rule)))));
       }
       if (!isSettled) await findPlans(ask);
     });
@@ -173,17 +184,17 @@ export function riverView(host: Host<string, Kept>): View {
   async function findPlans(ask: Ask): Promise<void> {
     isSettled = false;
     fill(status, h("p", {}, t.working));
-    const shortest = BigInt((await ask("count", text, { shortest: true })).count);
+    const shortest = BigInt((await ask("count", text, { settings: { shortest: true } })).count);
     let found = await ask("plans", text, {});
     const isAll = found.complete;
-    if (!isAll) found = await ask("plans", text, { shortest: true });
+    if (!isAll) found = await ask("plans", text, { settings: { shortest: true } });
     const fewestCrossings = (found.plans[0]?.length ?? 1) - 1;
     // Every plan has an odd number of crossings.
     const lengths = isAll ? [...new Set(found.plans.map((plan) => plan.length - 1))] : Array.from({ length: OFFERED_LENGTHS }, (_, at) => fewestCrossings + 2 * at);
     if (!lengths.includes(wantedLength)) wantedLength = 0;
     fill(length, options([["", t.anyLength], ...lengths.map((steps): [string, string] => [String(steps), t.crossings(steps)])]));
     length.value = String(wantedLength || "");
-    if (wantedLength) found = await ask("plans", text, { steps: wantedLength });
+    if (wantedLength) found = await ask("plans", text, { settings: { steps: wantedLength } });
     plans = found.plans;
     tree = found.tree;
     if (!isOnPlan(plans[chosen])) chosen = Math.max(0, plans.findIndex(isOnPlan));
@@ -192,8 +203,8 @@ export function riverView(host: Host<string, Kept>): View {
     fill(status, h("p", { class: "count" }, (wantedLength ? found.complete : isAll) ? t.plans(plans.length) : t.manyPlans));
     if (!explanation) fill(reason, t.shortest(shortest, fewestCrossings));
     else {
-      const names = explanation.conflict.map((rule) => t.rule(rule.rule ?? rule.text));
-      fill(reason, t.blockedBy(explanation.reachable ?? 0, names, explanation.together ?? false));
+      const names = explanation.conflict.map(t.rule);
+      fill(reason, t.blockedBy(explanation.reachable ?? 0, names, explanation.together));
     }
     draw();
   }
@@ -208,8 +219,10 @@ export function riverView(host: Host<string, Kept>): View {
     fill(reason);
     work(async (ask) => {
       let changed = earlier?.text ?? text;
-      for (const [group, count] of pending) changed = (await ask("resize", changed, { group: group || undefined, count })).text ?? changed;
-      river = (await ask("read", changed, {})).river ?? river;
+      for (const [group, count] of pending) changed = (await ask("resize", changed, { group: group || null, count })).text ?? changed;
+      const reading = await ask("read", changed, {});
+      river = reading.river ?? river;
+      isCounted = reading.counted;
       const isFirst = path.length === 0;
       const isChanged = pending.size > 0;
       const before: Moment = { text, path: isFirst ? (host.state.path ?? []) : path, isByHand };
@@ -245,7 +258,7 @@ export function riverView(host: Host<string, Kept>): View {
       show(value);
       return element;
     };
-    fill(settings, river.counted && river.groups.map(([name, heads]) => setting(t.name(name), heads, 0, name)), setting(t.seats, river.seats, 1, ""));
+    fill(settings, isCounted && river.groups.map(([name, heads]) => setting(t.name(name), heads, 0, name)), setting(t.seats, river.seats, 1, ""));
     fill(legend, initials(river).map((initial, group) => h("span", { class: "key" }, h("span", { class: `token small group${group % 6}` }, initial), t.name(river.groups[group][0]))));
   }
 

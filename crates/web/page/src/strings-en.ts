@@ -1,17 +1,23 @@
-import type { Slip } from "./engine";
+import type { CitedRule, RuleKind, Site, Slip } from "./engine";
 
 const plural = (count: number | bigint, noun: string) => `${count.toLocaleString("en")} ${noun}${Number(count) === 1 ? "" : "s"}`;
 const place = (row: number, column: number) => `row ${row}, column ${column}`;
 const list = (items: string[]) => items.join(", ");
 
+const IMPLIED_RULES: Partial<Record<RuleKind["is"], string>> = {
+  blocked_cell: "the blocked cells",
+  placed_balloon: "the balloons that you placed",
+  crew: "the boat can't cross empty",
+  rowers: "nobody aboard can row",
+  seats: "the boat has too few seats",
+};
+
+const SITES: Partial<Record<Site["is"], string>> = { left_bank: "on the left bank", right_bank: "on the right bank", boat: "in the boat" };
+
+/** The classics' rules by their names, as what went wrong. */
 const RULES = new Map([
-  ["blocked cell", "the blocked cells"],
-  ["placed balloon", "the balloons that you placed"],
   ["not outnumbered", "the monsters outnumber the missionaries"],
   ["chaperoned", "a wife is with another man, without her husband"],
-  ["crew", "the boat can't cross empty"],
-  ["rowers", "nobody aboard can row"],
-  ["seats", "the boat has too few seats"],
 ]);
 
 /** The classics' rules, as what must hold rather than what went wrong. */
@@ -70,18 +76,18 @@ export const english = {
     board: {
       noSolution: "No new puzzle: these balloons can't be level on a board of this size, even with no cell blocked.",
       neverUnique: "No new puzzle: whichever cells are blocked, these balloons never have just one solution. Try fewer kinds of balloon.",
-      gaveUp: (tries: string) => `New puzzle gave up after ${tries} tries: each had a second solution, even with every spare cell blocked. Try again, or with fewer balloons.`,
+      gaveUp: (tries: number) => `New puzzle gave up after ${tries} tries: each had a second solution, even with every spare cell blocked. Try again, or with fewer balloons.`,
     },
     model: {
       noSolution: "No new puzzle: these rules have no solution, even without clues.",
       neverUnique: "No new puzzle: even with every clue given, these rules leave two solutions.",
-      gaveUp: (tries: string) => `New puzzle gave up after ${tries} tries: each had a second solution, even with every clue given. Try again, or add a rule.`,
+      gaveUp: (tries: number) => `New puzzle gave up after ${tries} tries: each had a second solution, even with every clue given. Try again, or add a rule.`,
     },
   },
   print: "Print",
   puzzle: "Puzzle",
   solution: "Solution",
-  rule: (name: string) => RULES.get(name) ?? name,
+  rule: ({ kind, rule, text }: CitedRule) => (kind ? IMPLIED_RULES[kind.is] : RULES.get(rule ?? text)) ?? rule ?? text,
 
   board: "Board",
   size: "Board size",
@@ -156,13 +162,13 @@ export const english = {
   full: (seats: number) => `The boat is full: it has ${plural(seats, "seat")}.`,
   crossing: (who: string, toRight: boolean) => `${who} ${toRight ? "→ to the right" : "← to the left"}`,
   across: (crossings: number) => `Everyone is across, after ${plural(crossings, "crossing")}!`,
-  where: (instance: string) => instance.match(/on the \w+ bank|in the boat/)?.[0] ?? instance,
+  where: ({ site, instance }: CitedRule) => (site && SITES[site.is]) ?? instance,
   breaks: (rule: string, where: string) => `✗ Not allowed ${where}: ${rule}.`,
   unsafeStart: (rule: string, where: string) => `✗ The start itself is unsafe ${where}: ${rule}.`,
   rules: "Rules",
   holdsWhere: (banks: boolean, boat: boolean): string => (banks && boat ? "On both banks and in the boat: " : banks ? "On both banks: " : "In the boat: "),
   ruleInWords: (name: string) => `${DEMANDS.get(name) ?? name}. `,
-  crewRule: (_name: string, text: string) => `${text[0].toUpperCase()}${text.slice(1)}.`,
+  crewRule: (_kind: RuleKind, text: string) => `${text[0].toUpperCase()}${text.slice(1)}.`,
   neverEmpty: "The boat never crosses empty.",
   plans: (count: number) => (count ? plural(count, "plan") : "No plan"),
   length: "Length of the plans",
@@ -209,8 +215,8 @@ export const english = {
   comma: ", ",
   colon: ": ",
   /** A name for a rule that a kind of file implies, in place of the engine's English one and its sentence. */
-  impliedRule: (_name: string): string | undefined => undefined,
-  instance: (instance: string) => instance,
+  impliedRule: (_kind: RuleKind): string | undefined => undefined,
+  instance: ({ instance }: CitedRule) => instance,
   inConflict: "This rule is part of the reason why there is no solution.",
   clash: (rules: number, isMinimal: boolean): string =>
     rules === 0 ? "There is no solution: some variable's domain has no value."

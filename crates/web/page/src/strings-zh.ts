@@ -1,25 +1,28 @@
+import type { RuleKind, Site } from "./protocol";
 import type { english } from "./strings-en";
 
 const place = (row: number, column: number) => `第 ${row} 行第 ${column} 列`;
 const list = (items: string[]) => items.join("、");
 
-const BOARD_RULES = new Map([
-  ["blocked cell", "禁用的格子"],
-  ["placed balloon", "你已放的气球"],
-  ["row balance", "上下平衡"],
-  ["column balance", "左右平衡"],
-  ["total lift", "总升力"],
-]);
-const boardRule = (name: string) => BOARD_RULES.get(name) ?? (/^stock of lift \d+$/.test(name) ? `升力 ${name.split(" ")[3]} 的气球数量` : undefined);
+const BOARD_RULES: Partial<Record<RuleKind["is"], string>> = {
+  blocked_cell: "禁用的格子",
+  placed_balloon: "你已放的气球",
+  row_balance: "上下平衡",
+  column_balance: "左右平衡",
+  total_lift: "总升力",
+};
+const boardRule = (kind: RuleKind) => (kind.is === "stock" ? `升力 ${kind.lift} 的气球数量` : BOARD_RULES[kind.is]);
 
+const CREW_RULES: Partial<Record<RuleKind["is"], string>> = { crew: "船不能空着过河", rowers: "船上没有人会划船", seats: "船的座位不够" };
+
+const SITES: Partial<Record<Site["is"], string>> = { left_bank: "在左岸", right_bank: "在右岸" };
+
+/** The classics' rules, by their names. */
 const RIVER_RULES = new Map([
   ["not outnumbered", "野人比传教士多"],
   ["chaperoned", "有位妻子和别的男人在一起，丈夫却不在"],
   ["the wolf would eat the goat", "狼会吃掉羊"],
   ["the goat would eat the cabbage", "羊会吃掉白菜"],
-  ["crew", "船不能空着过河"],
-  ["rowers", "船上没有人会划船"],
-  ["seats", "船的座位不够"],
 ]);
 
 const NAMES = new Map([
@@ -96,7 +99,7 @@ export const chinese: typeof english = {
   print: "打印",
   puzzle: "题目",
   solution: "答案",
-  rule: (name) => boardRule(name) ?? RIVER_RULES.get(name) ?? name,
+  rule: ({ kind, rule, text }) => (kind ? (boardRule(kind) ?? CREW_RULES[kind.is]) : RIVER_RULES.get(rule ?? text)) ?? rule ?? text,
 
   board: "棋盘",
   size: "棋盘大小",
@@ -169,13 +172,16 @@ export const chinese: typeof english = {
   full: (seats) => `船满了：只有 ${seats} 个座位。`,
   crossing: (who, toRight) => `${who} ${toRight ? "→ 去右岸" : "← 回左岸"}`,
   across: (crossings) => `全部过河了，共渡河 ${crossings} 次！`,
-  where: (instance) => (instance.includes("left bank") ? "在左岸" : instance.includes("right bank") ? "在右岸" : "在船上"),
+  where: ({ site }) => (site && SITES[site.is]) ?? "在船上",
   breaks: (rule, where) => `✗ 不可以：${where}，${rule}。`,
   unsafeStart: (rule, where) => `✗ 起点本身就不安全：${where}，${rule}。`,
   rules: "规则",
   holdsWhere: (banks, boat) => (banks && boat ? "两岸和船上：" : banks ? "两岸：" : "船上："),
   ruleInWords: (name) => (RIVER_RULES.has(name) ? `不能出现“${RIVER_RULES.get(name)}”。` : `${name}。`),
-  crewRule: (name, text) => (name === "seats" ? `船最多载 ${text.match(/\d+/)} 个。` : `船上要有人划船：${text.split(": ")[1].split(" or ").map((who) => NAMES.get(who) ?? who).join("或")}。`),
+  crewRule: (kind, text) => {
+    if (kind.is === "seats") return `船最多载 ${kind.seats} 个。`;
+    return kind.is === "rowers" ? `船上要有人划船：${kind.groups.map((who) => NAMES.get(who) ?? who).join("或")}。` : text;
+  },
   neverEmpty: "船不能空着过河。",
   plans: (count) => (count ? `共 ${count} 个方案` : "没有方案"),
   length: "方案的长度",
@@ -220,7 +226,7 @@ export const chinese: typeof english = {
   comma: "，",
   colon: "：",
   impliedRule: boardRule,
-  instance: (instance) => instance.replace(/^row (\d+), column (\d+)$/, (_, row, column) => place(row, column)),
+  instance: ({ site, instance }) => (site?.is === "cell" ? place(site.row, site.column) : instance),
   inConflict: "这条规则是无解的原因之一。",
   clash: (rules, isMinimal) =>
     rules === 0 ? "无解：某个变量没有任何可取的值。"

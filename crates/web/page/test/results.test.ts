@@ -119,7 +119,7 @@ visitInBoth("New puzzle names each cause for finding none", PAGE, async (page, w
     await page.locator(kind === "board" ? ".status .count" : ".output .count").waitFor();
     await touch(page, words.newPuzzle);
     const message = words.noPuzzle[kind][cause];
-    await sees(page, typeof message === "string" ? message : message("300"));
+    await sees(page, typeof message === "string" ? message : message(300));
     assert.equal(await page.getByText(words.failures.memory).count(), 0);
   }
 });

@@ -14,7 +14,8 @@ const places = (page: Page, selector: string) => page.locator(selector).evaluate
 visit("an explanation, a hint and a tilt move no control", link(RING), async (page) => {
   await sees(page, "Tap or drag");
   await page.evaluate("scrollTo(0, 200)");
-  const [before, more] = [await places(page, "main button"), await centre(named(page, "More: lift 1"))];
+  const before = await places(page, "main button");
+  const more = await centre(named(page, "More: lift 1"));
   await tap(page, more);
   await sees(page, "The nearest miss");
   assert.deepEqual(await places(page, "main button"), before);
@@ -105,7 +106,8 @@ for (const name of ["q1", "q2", "q3"]) {
 visit("every slip is listed, however many kinds of balloon there are", link("board: ['##...', '###.#', '#####', '.##.#', '#####']\nballoons: {6: 1, 3: 1, 2: 1, 1: 2}"), async (page) => {
   await sees(page, "One of these slips");
   const { slips } = JSON.parse(command(["explain", "-", "--format", "json"], await yaml(page))) as { slips: { kind: string; from: number; to: number }[] };
-  const [lifts, text] = [slips.filter((slip) => slip.kind === "lift"), (await page.locator(".advice").textContent())!];
+  const lifts = slips.filter((slip) => slip.kind === "lift");
+  const text = (await page.locator(".advice").textContent())!;
   assert.ok(lifts.length > 3, JSON.stringify(slips));
   for (const { from, to } of lifts) assert.ok(text.includes(`a ${from} is a ${to}`), text);
 });

@@ -61,7 +61,8 @@ export function visit(title: string, address: string, check: (page: Page) => Pro
     // Firefox takes its colour scheme only when it starts.
     const own = IS_FIREFOX && options.colorScheme === "dark" ? await launch(true) : undefined;
     const context = await (own ?? browser).newContext({ viewport: { width: 360, height: 740 }, hasTouch: true, offline: true, locale: "en", ...options });
-    const [page, faults] = [await context.newPage(), [] as string[]];
+    const page = await context.newPage();
+    const faults = [] as string[];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
     try {

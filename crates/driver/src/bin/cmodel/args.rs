@@ -1,6 +1,7 @@
 //! The command line.
 
 use crate::each::Each;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use cmodel::{Amount, Backend, ExportFormat, Options};
 use std::path::PathBuf;
@@ -115,8 +116,8 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
         /// The format
-        #[arg(long, value_enum, ignore_case = true)]
-        to: To,
+        #[arg(long, value_parser = one_of(ExportFormat::ALL, ExportFormat::name), ignore_case = true)]
+        to: ExportFormat,
     },
     /// Be a MiniZinc solver: install cmodel as one, or solve a FlatZinc file as MiniZinc asks
     #[command(after_help = "Examples:\n  cmodel minizinc --install\n  minizinc --solver cmodel model.mzn data.dzn")]
@@ -148,8 +149,8 @@ pub struct Common {
     /// A model in YAML, MiniZinc (.mzn) or FlatZinc (.fzn), or - for YAML on standard input
     pub file: PathBuf,
     /// What does the solving
-    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
-    backend: BackendName,
+    #[arg(long, value_parser = one_of(Backend::ALL, Backend::name), ignore_case = true, default_value = "auto")]
+    backend: Backend,
     /// Replace one of the file's params
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = param)]
     pub params: Vec<(String, String)>,
@@ -220,8 +221,8 @@ pub struct SolverFlags {
     #[arg(short, value_name = "MS")]
     time: Option<u64>,
     /// What does the solving
-    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
-    backend: BackendName,
+    #[arg(long, value_parser = one_of(Backend::ALL, Backend::name), ignore_case = true, default_value = "auto")]
+    backend: Backend,
 }
 
 impl SolverFlags {
@@ -264,17 +265,10 @@ pub struct Subset {
     pub shard: Option<(u32, u32)>,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum BackendName {
-    #[default]
-    Auto,
-    Varisat,
-    Z3,
-    Cadical,
-    Huub,
-    Diagram,
-    Propagate,
-    Search,
+/// Takes the name of one of the library's choices.
+fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    let named = move |given: String| all.iter().copied().find(|&one| name(one).eq_ignore_ascii_case(&given));
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(move |given| named(given).ok_or("unknown name"))
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -289,14 +283,6 @@ pub enum Format {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum To {
-    Dimacs,
-    Opb,
-    Smtlib,
-    Lp,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 pub enum Kind {
     Balloon,
     River,
@@ -304,36 +290,12 @@ pub enum Kind {
     Plan,
 }
 
-impl From<To> for ExportFormat {
-    fn from(to: To) -> ExportFormat {
-        match to {
-            To::Dimacs => ExportFormat::Dimacs,
-            To::Opb => ExportFormat::Opb,
-            To::Smtlib => ExportFormat::Smtlib,
-            To::Lp => ExportFormat::Lp,
-        }
-    }
-}
-
 impl Common {
-    fn backend(&self) -> Backend {
-        match self.backend {
-            BackendName::Auto => Backend::Auto,
-            BackendName::Varisat => Backend::Varisat,
-            BackendName::Z3 => Backend::Z3,
-            BackendName::Cadical => Backend::Cadical,
-            BackendName::Huub => Backend::Huub,
-            BackendName::Diagram => Backend::Diagram,
-            BackendName::Propagate => Backend::Propagate,
-            BackendName::Search => Backend::Search,
-        }
-    }
-
     /// All but the timeout, which is for the whole command rather than for one call.
     pub fn options(&self, default_memory: impl FnOnce() -> usize) -> Options {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let mut options = Options::new()
-            .backend(self.backend())
+            .backend(self.backend)
             .jobs(self.jobs.map_or_else(cores, usize::from))
             .memory(self.memory.unwrap_or_else(default_memory));
         if self.verify {

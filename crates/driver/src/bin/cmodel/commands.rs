@@ -6,10 +6,10 @@ use crate::files::Inputs;
 use crate::job::{Job, Task};
 use crate::output::{Exit, Written, tell};
 use crate::{files, listing, protocol};
-use cmodel::{Backend, Diagnostic, Error, ErrorKind, Options, Puzzle, Report, Solution, Source, Start};
-use cmodel_model::clues::CLUES_LEFT_OUT;
-use cmodel_model::json::line;
-use serde_json::json;
+use cmodel::support::documents::{Confirmed, Count, Stopped, Unfinished};
+use cmodel::support::{CLUES_LEFT_OUT, json_line};
+use cmodel::{Backend, Diagnostic, Error, ErrorKind, Options, Puzzle, Report, Solution, Source, Start, Status};
+use serde_json::Value;
 use std::path::Path;
 use std::time::Instant;
 
@@ -63,22 +63,25 @@ fn print_disputed(job: &Job, solution: &Solution) {
 
 /// What makes the output whole, where the work was stopped before it had written it all.
 pub fn ending(job: &Job, written: Written) -> String {
-    let unknown = match &job.task {
+    let at_least = || Unfinished::AtLeast(job.monitor.at_least().to_string());
+    let unknown = Unfinished::Status(Status::Unknown);
+    let (missing, known): (&[&str], _) = match &job.task {
         Task::Solve { amount, .. } => return listing::cut_off(job, *amount, written),
         Task::FlatZinc(flags) => return protocol::cut_off(job, flags, written),
         _ if !job.prints_object() => return String::new(),
-        Task::Count => json!({"count": null, "at_least": job.monitor.at_least().to_string(), "complete": false}),
-        Task::CountBy(_) => json!({"counts": null, "at_least": job.monitor.at_least().to_string(), "complete": false}),
-        Task::CountEach(each) => each.json(false),
-        Task::Shares => json!({"count": null, "shares": null, "complete": false}),
-        Task::Check(_) => json!({"valid": null, "status": "unknown", "complete": false}),
-        Task::Explain => json!({"conflict": null, "status": "unknown", "complete": false}),
-        Task::Repair => json!({"give_up": null, "status": "unknown", "complete": false}),
-        Task::Hint { .. } => json!({"unique": null, "forced": null, "status": "unknown", "complete": false}),
-        Task::Generate { .. } => json!({"file": null, "status": "unknown", "complete": false}),
-        Task::Draw | Task::Encode(_) => json!({"status": "unknown", "complete": false}),
+        Task::CountEach(each) => return job.output.document(&each.json(false), job.common.format),
+        Task::Count => (&["count"], Some(at_least())),
+        Task::CountBy(_) => (&["counts"], Some(at_least())),
+        Task::Shares => (&["count", "shares"], None),
+        Task::Check(_) => (&["valid"], Some(unknown)),
+        Task::Explain => (&["conflict"], Some(unknown)),
+        Task::Repair => (&["give_up"], Some(unknown)),
+        Task::Hint { .. } => (&["unique", "forced"], Some(unknown)),
+        Task::Generate { .. } => (&["file"], Some(unknown)),
+        Task::Draw | Task::Encode(_) => (&[], Some(unknown)),
     };
-    job.output.document(&line(&unknown), job.common.format)
+    let missing = missing.iter().map(|&key| (key.to_owned(), Value::Null)).collect();
+    job.output.document(&json_line(&Stopped { missing, known, complete: false }), job.common.format)
 }
 
 /// The job's file, read once.
@@ -166,9 +169,9 @@ fn count(job: &Job, puzzle: &Puzzle) -> Result<Exit, Failure> {
     job.output.finish(&match job.common.format {
         Format::Text => count + "\n",
         Format::Csv => format!("count\n{count}\n"),
-        format => {
-            job.output.document(&line(&json!({"count": count, "complete": true, "confirmed_by": confirmed_by})), format)
-        }
+        format => job
+            .output
+            .document(&json_line(&Confirmed { result: Count { count, complete: true }, confirmed_by }), format),
     });
     Ok(Exit::Done)
 }

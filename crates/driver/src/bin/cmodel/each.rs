@@ -5,8 +5,8 @@ use crate::errors::Failure;
 use crate::files::Inputs;
 use crate::job::Job;
 use crate::output::Exit;
-use cmodel_model::json::line;
-use serde_json::{Value, json};
+use cmodel::support::documents::{CountRow, Counts};
+use cmodel::support::json_line;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -15,7 +15,7 @@ pub struct Each {
     name: String,
     ranges: Vec<RangeInclusive<i64>>,
     /// The rows so far, for a document that a stop cuts short.
-    rows: Arc<Mutex<Vec<Value>>>,
+    rows: Arc<Mutex<Vec<CountRow>>>,
 }
 
 impl Each {
@@ -31,8 +31,9 @@ impl Each {
         Ok(Each { name: name.trim().to_owned(), ranges, rows: Arc::default() })
     }
 
-    pub fn json(&self, is_complete: bool) -> Value {
-        json!({"counts": *self.rows.lock().unwrap_or_else(PoisonError::into_inner), "complete": is_complete})
+    pub fn json(&self, is_complete: bool) -> String {
+        let counts = self.rows.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        json_line(&Counts { counts, complete: is_complete })
     }
 
     pub fn count(&self, job: &Job) -> Result<Exit, Failure> {
@@ -51,10 +52,10 @@ impl Each {
             };
             job.output.append(|pending| pending.text += &row);
             job.output.flush();
-            self.rows.lock().unwrap_or_else(PoisonError::into_inner).push(json!({"value": value, "count": count}));
+            self.rows.lock().unwrap_or_else(PoisonError::into_inner).push(CountRow { value: value.into(), count });
         }
         if job.prints_object() {
-            job.output.finish(&job.output.document(&line(&self.json(true)), job.common.format));
+            job.output.finish(&job.output.document(&self.json(true), job.common.format));
         }
         Ok(Exit::Done)
     }

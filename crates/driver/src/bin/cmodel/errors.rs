@@ -2,33 +2,34 @@
 
 use crate::args::Format;
 use crate::output::document;
+use cmodel::support::documents::{Complaint, Refused};
+use cmodel::support::{json_line, printable};
 use cmodel::{Diagnostic, Error, ErrorKind};
-use cmodel_model::diagnostic::printable;
-use cmodel_model::json::line;
-use serde_json::{Value, json};
 
 pub struct BadInput {
     pub message: String,
-    errors: Vec<Value>,
-}
-
-/// An item of `errors` or `warnings`.
-pub fn entry(Diagnostic { place, message, help, .. }: &Diagnostic) -> Value {
-    json!({"file": place.file, "line": place.line, "column": place.column, "message": message, "help": help})
+    errors: Vec<Complaint>,
 }
 
 impl BadInput {
     pub fn new(error: &Error) -> BadInput {
         match error.diagnostics() {
             [] => BadInput::of_usage(format!("{error}\n")),
-            faults => BadInput { message: format!("{error}\n"), errors: faults.iter().map(entry).collect() },
+            faults => {
+                BadInput { message: format!("{error}\n"), errors: faults.iter().map(Diagnostic::document).collect() }
+            }
         }
     }
 
     pub fn of_file(name: &str, problem: &str, help: &str) -> BadInput {
         BadInput {
             message: format!("{}: error: {problem}\n  = help: {help}\n", printable(name)),
-            errors: vec![json!({"file": name, "line": null, "column": null, "message": problem, "help": help})],
+            errors: vec![Complaint {
+                file: Some(name.into()),
+                message: problem.into(),
+                help: Some(help.into()),
+                ..Complaint::default()
+            }],
         }
     }
 
@@ -36,7 +37,8 @@ impl BadInput {
     pub fn of_compiler(name: &str, messages: String, status: std::process::ExitStatus) -> BadInput {
         let message =
             if messages.trim().is_empty() { format!("error: minizinc ended with {status}\n") } else { messages };
-        let errors = vec![json!({"file": name, "line": null, "column": null, "message": message.trim(), "help": null})];
+        let errors =
+            vec![Complaint { file: Some(name.into()), message: message.trim().into(), ..Complaint::default() }];
         BadInput { message, errors }
     }
 
@@ -45,12 +47,12 @@ impl BadInput {
         let (problem, help) =
             message.split_once("\n\n").map_or((&*message, None), |(first, rest)| (first, Some(rest.trim())));
         let problem = problem.trim_start_matches("error: ").trim();
-        let errors = vec![json!({"file": null, "line": null, "column": null, "message": problem, "help": help})];
+        let errors = vec![Complaint { message: problem.into(), help: help.map(str::to_owned), ..Complaint::default() }];
         BadInput { message, errors }
     }
 
     pub fn json(&self) -> String {
-        line(&json!({"status": "error", "errors": self.errors}))
+        json_line(&Refused { errors: self.errors.clone() })
     }
 
     pub fn document(&self, format: Format) -> String {

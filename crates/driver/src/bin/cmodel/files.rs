@@ -3,9 +3,8 @@
 use crate::errors::{BadInput, Failure};
 use crate::job::{Job, Task};
 use crate::minizinc::{self, Compilation};
+use cmodel::support::{file_and_sheet, is_flatzinc, is_flatzinc_json};
 use cmodel::{Error, Puzzle, Source};
-use cmodel_flatzinc::{is_flatzinc, is_flatzinc_json};
-use cmodel_model::table::file_and_sheet;
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;

@@ -4,9 +4,8 @@ use crate::args::Format;
 use crate::errors::Failure;
 use crate::job::Job;
 use crate::output::{Exit, Pending, Written, document, tell};
+use cmodel::support::{plural, put};
 use cmodel::{Amount, Csv, Error, ErrorKind, Options, Outcome, Picture, Puzzle, Report, Solution};
-use cmodel_model::diagnostic::plural;
-use cmodel_model::put;
 use std::ops::ControlFlow;
 
 const UNKNOWN: &str = r#"{"status": "unknown", "complete": false}"#;

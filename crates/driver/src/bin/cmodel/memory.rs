@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-const MOST_BY_DEFAULT: usize = cmodel_work::DEFAULT_MEMORY;
+const MOST_BY_DEFAULT: usize = cmodel::support::DEFAULT_MEMORY;
 /// What the process may have beyond `--memory`, for its code, its stacks and the file.
 const ALLOWANCE: usize = 32 << 20;
 

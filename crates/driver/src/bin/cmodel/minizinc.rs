@@ -2,9 +2,8 @@
 
 use crate::errors::{BadInput, Failure};
 use crate::output::tell;
+use cmodel::support::{minizinc_library as library, printable};
 use cmodel::{Monitor, Source};
-use cmodel_flatzinc::library;
-use cmodel_model::diagnostic::printable;
 use serde_json::{Value, json};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};

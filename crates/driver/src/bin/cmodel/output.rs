@@ -1,9 +1,9 @@
 //! Standard output and standard error, shared by the thread that works and the one that watches it.
 
 use crate::args::Format;
-use crate::errors;
 use cmodel::Diagnostic;
-use cmodel_model::json::line;
+use cmodel::support::documents::Complaint;
+use cmodel::support::json_line;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use serde_saphyr::DoubleQuoted;
@@ -63,8 +63,8 @@ pub enum Written {
 pub struct Output {
     pub has_colour: bool,
     pending: Mutex<Pending>,
-    /// Those that have been told, as JSON.
-    warnings: Mutex<Vec<Value>>,
+    /// The warnings that have been told.
+    warnings: Mutex<Vec<Complaint>>,
 }
 
 impl Pending {
@@ -98,7 +98,7 @@ impl Output {
 
     /// Tells a warning, unless it has been told, and keeps it for the JSON.
     pub fn warn(&self, warning: &Diagnostic) {
-        let entry = errors::entry(warning);
+        let entry = warning.document();
         let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
         if !warnings.contains(&entry) {
             warnings.push(entry);
@@ -111,7 +111,7 @@ impl Output {
     pub fn with_warnings(&self, object: &str) -> String {
         let warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
         match object.strip_suffix('}').filter(|_| !warnings.is_empty()) {
-            Some(entries) => format!(r#"{entries}, "warnings": {}}}"#, line(&Value::from(warnings.clone()))),
+            Some(entries) => format!(r#"{entries}, "warnings": {}}}"#, json_line(&*warnings)),
             None => object.to_owned(),
         }
     }

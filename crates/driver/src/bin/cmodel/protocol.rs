@@ -4,8 +4,8 @@ use crate::args::SolverFlags;
 use crate::errors::Failure;
 use crate::job::Job;
 use crate::output::{Exit, Written};
+use cmodel::support::put;
 use cmodel::{Amount, ErrorKind, Puzzle, Solution, Status};
-use cmodel_model::put;
 use std::ops::ControlFlow;
 
 const END_OF_SOLUTION: &str = "----------\n";
@@ -14,7 +14,7 @@ const UNSATISFIABLE: &str = "=====UNSATISFIABLE=====\n";
 const UNKNOWN: &str = "=====UNKNOWN=====\n";
 
 fn has_objective(puzzle: &Puzzle) -> bool {
-    serde_json::from_str::<serde_json::Value>(&puzzle.outline()).is_ok_and(|outline| outline["objective"] == true)
+    puzzle.outline_document().objective
 }
 
 fn write(solution: &Solution, text: &mut String) {

@@ -1,13 +1,14 @@
 //! The advice on a board with no solution, in words and as JSON.
 
 use super::drawing;
+use crate::documents::{self, BoardRepair, NearestMiss};
 use crate::draw::text::{Style, listed};
 use crate::draw::values::Shown;
 use cmodel_model::balloon::{Board, Spot};
 use cmodel_model::diagnostic::plural;
 use cmodel_model::put;
 use cmodel_results::{BoardAdvice, Slip};
-use serde_json::{Value, json};
+use std::mem::discriminant;
 
 pub fn text(board: &Board, style: Style, advice: &BoardAdvice, is_finished: bool) -> String {
     let mut text = String::new();
@@ -42,7 +43,7 @@ pub fn text(board: &Board, style: Style, advice: &BoardAdvice, is_finished: bool
     } else if is_finished && advice.repair.is_none() && !board.has_extras {
         text += "\nNo single slip in a lift, a count or a cell explains it.\n";
     }
-    for same in advice.slips.chunk_by(|a, b| slip_json(board, *a)["kind"] == slip_json(board, *b)["kind"]) {
+    for same in advice.slips.chunk_by(|a, b| discriminant(a) == discriminant(b)) {
         let ways = listed(&same.iter().map(|&slip| slip_words(board, slip)).collect::<Vec<_>>(), "or");
         text += &match same[0] {
             Slip::OffCentre { .. } => format!("  - The level only looks 4x4, and sits in the {ways} of a 5x5 board.\n"),
@@ -64,26 +65,25 @@ fn slip_words(board: &Board, slip: Slip) -> String {
     }
 }
 
-fn slip_json(board: &Board, slip: Slip) -> Value {
-    match slip {
-        Slip::OffCentre { top, left } => json!({"kind": "off_centre", "row": top + 1, "column": left + 1}),
-        Slip::Kind { from, to } => json!({"kind": "grade", "from": from, "to": to}),
-        Slip::Lift { from, to } => json!({"kind": "lift", "from": from, "to": to}),
-        Slip::Count { lift, more } => json!({"kind": "count", "lift": lift, "change": if more { 1 } else { -1 }}),
-        Slip::Cell { cell } => {
-            json!({"kind": "cell", "row": cell / board.width() + 1, "column": cell % board.width() + 1})
-        }
-    }
-}
-
-pub fn json(board: &Board, advice: &BoardAdvice) -> Value {
-    let cells = |lifts: &[i64]| json!(lifts.chunks(board.width()).collect::<Vec<_>>());
-    let places = |moved: &[usize]| {
-        moved.iter().map(|cell| json!([cell / board.width() + 1, cell % board.width() + 1])).collect::<Value>()
+pub fn document(board: &Board, advice: &BoardAdvice) -> documents::BoardAdvice {
+    let rows = |lifts: &[i64]| lifts.chunks(board.width()).map(<[i64]>::to_vec).collect();
+    let place = |cell: usize| [cell / board.width() + 1, cell % board.width() + 1];
+    let slip = |slip: &Slip| match *slip {
+        Slip::OffCentre { top, left } => documents::Slip::OffCentre { row: top + 1, column: left + 1 },
+        Slip::Kind { from, to } => documents::Slip::Grade { from, to },
+        Slip::Lift { from, to } => documents::Slip::Lift { from, to },
+        Slip::Count { lift, more } => documents::Slip::Count { lift, change: if more { 1 } else { -1 } },
+        Slip::Cell { cell } => documents::Slip::Cell { row: place(cell)[0], column: place(cell)[1] },
     };
-    let tilt = |lifts: &[i64]| board.torques(lifts).map(|torque| torque as i64);
-    let nearest = advice.nearest.as_ref().map(|lifts| json!({"cell": cells(lifts), "torques": tilt(lifts)}));
-    let repair = advice.repair.as_ref().map(|(lifts, moved)| json!({"cell": cells(lifts), "move": places(moved)}));
-    let slips: Value = advice.slips.iter().map(|&slip| slip_json(board, slip)).collect();
-    json!({"nearest": nearest, "repair": repair, "slips": slips})
+    let nearest =
+        |lifts: &Vec<i64>| NearestMiss { cell: rows(lifts), torques: board.torques(lifts).map(|torque| torque as i64) };
+    let repair = |(lifts, moved): &(Vec<i64>, Vec<usize>)| BoardRepair {
+        cell: rows(lifts),
+        moved: moved.iter().copied().map(place).collect(),
+    };
+    documents::BoardAdvice {
+        nearest: advice.nearest.as_ref().map(nearest),
+        repair: advice.repair.as_ref().map(repair),
+        slips: advice.slips.iter().map(slip).collect(),
+    }
 }

@@ -4,15 +4,15 @@ pub mod advice;
 mod drawing;
 
 use super::kind::Kind;
+use crate::documents::{BoardOutline, Outline};
 use crate::draw::figure::Figure;
 use crate::draw::text::Style;
 use crate::draw::values::Shown;
 use cmodel_model::Puzzle;
-use cmodel_model::balloon::{BALANCE_RULES, Board, Spot, Stock, default_levers};
+use cmodel_model::balloon::{Board, Spot, Stock, default_levers};
 use cmodel_model::diagnostic::{self, plural};
 use cmodel_model::source::{Sources, Span};
-use cmodel_model::typed::Rule;
-use serde_json::{Value, json};
+use cmodel_model::typed::{Rule, RuleKind};
 
 impl Kind for Board {
     fn summary(&self, _puzzle: &Puzzle) -> (&'static str, String) {
@@ -20,12 +20,12 @@ impl Kind for Board {
     }
 
     /// A board is outlined only if that leaves nothing of the file out.
-    fn outline(&self, _puzzle: &Puzzle) -> Value {
+    fn outline(&self, _puzzle: &Puzzle) -> Outline {
         let has_game_levers =
             [&self.row_levers, &self.column_levers].iter().all(|levers| **levers == default_levers(levers.len()));
         let has_exact_stock = self.stock.iter().all(|stock| stock.least == stock.most);
         if self.has_extras || self.tolerance != 0 || self.lift.is_some() || !has_game_levers || !has_exact_stock {
-            return json!({});
+            return Outline::default();
         }
         let cell = |spot: &Spot| match spot {
             Spot::Free => 0,
@@ -33,7 +33,8 @@ impl Kind for Board {
             Spot::Placed(lift) => *lift,
         };
         let stock: Vec<[i64; 2]> = self.stock.iter().map(|stock| [stock.lift, stock.most]).collect();
-        json!({"board": {"width": self.width(), "cells": self.spots.iter().map(cell).collect::<Vec<_>>(), "stock": stock}})
+        let board = BoardOutline { width: self.width(), cells: self.spots.iter().map(cell).collect(), stock };
+        Outline { board: Some(board), ..Outline::default() }
     }
 
     fn values_text(&self, _puzzle: &Puzzle, style: Style, shown: &dyn Fn(usize) -> Shown) -> String {
@@ -71,6 +72,6 @@ impl Kind for Board {
     }
 
     fn is_remarked_on(&self, rule: &Rule) -> bool {
-        rule.name.as_deref().is_some_and(|name| BALANCE_RULES.contains(&name) || name.starts_with("stock of lift "))
+        matches!(rule.kind, Some(RuleKind::RowBalance | RuleKind::ColumnBalance | RuleKind::Stock { .. }))
     }
 }

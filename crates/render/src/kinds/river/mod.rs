@@ -3,6 +3,7 @@
 mod drawing;
 
 use super::kind::Kind;
+use crate::documents::{Outline, RiverOutline, RiverRule};
 use crate::draw::figure::Figure;
 use crate::draw::json::Shapes;
 use cmodel_model::diagnostic::{Result, error, plural};
@@ -10,7 +11,6 @@ use cmodel_model::river::River;
 use cmodel_model::typed::{Body, Constraint, Plan, Rule, Step};
 use cmodel_model::yaml::{Content, Node};
 use cmodel_model::{Puzzle, put};
-use serde_json::{Value, json};
 
 /// `missionaries ×2, monsters ×1`, since a group's name has no singular that we could know. One who is a group of
 /// their own goes by name.
@@ -23,13 +23,19 @@ fn company(river: &River, heads: &[i64]) -> String {
 }
 
 /// A river's rules, each with where it holds.
-fn rules(plan: &Plan) -> Vec<Value> {
+fn rules(plan: &Plan) -> Vec<RiverRule> {
     let in_boat = &plan.actions[0].when[..plan.actions[0].written_conditions];
     let mut rules: Vec<&Rule> = plan.always.iter().chain(in_boat).map(|constraint| &*constraint.rule).collect();
     rules.sort_by_key(|rule| rule.span.start);
     rules.dedup();
     let is_among = |rule: &Rule, constraints: &[Constraint]| constraints.iter().any(|other| *other.rule == *rule);
-    let describe = |rule: &Rule| json!({"name": rule.name, "text": rule.text, "banks": is_among(rule, &plan.always), "boat": is_among(rule, in_boat)});
+    let describe = |rule: &Rule| RiverRule {
+        name: rule.name.clone(),
+        text: rule.text.clone(),
+        banks: is_among(rule, &plan.always),
+        boat: is_among(rule, in_boat),
+        kind: rule.kind.clone(),
+    };
     rules.into_iter().map(describe).collect()
 }
 
@@ -60,9 +66,10 @@ impl Kind for River {
         ("river", format!("{} and {}", plural(self.groups.len(), "group"), plural(self.seats, "seat")))
     }
 
-    fn outline(&self, puzzle: &Puzzle) -> Value {
-        let Body::Plan(plan) = &puzzle.body else { return json!({}) };
-        json!({"river": {"groups": self.groups, "seats": self.seats, "rules": rules(plan)}})
+    fn outline(&self, puzzle: &Puzzle) -> Outline {
+        let Body::Plan(plan) = &puzzle.body else { return Outline::default() };
+        let river = RiverOutline { groups: self.groups.clone(), seats: self.seats, rules: rules(plan) };
+        Outline { river: Some(river), ..Outline::default() }
     }
 
     fn plan_heads(&self, _plan: &Plan) -> (&'static str, Vec<String>) {

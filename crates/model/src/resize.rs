@@ -1,7 +1,7 @@
 //! The one change that the page makes to a file's text: a river's numbers.
 
-use cmodel_model::source::{Sources, Span};
-use cmodel_model::yaml::{self, Node};
+use crate::source::{Sources, Span};
+use crate::yaml::{self, Node};
 
 fn entry(node: &Node, matches: impl Fn(&Node) -> bool) -> Option<&Node> {
     node.entries("").ok()?.iter().find(|entry| matches(&entry.0)).map(|entry| &entry.1)

@@ -7,6 +7,7 @@ use crate::backend::Backend;
 use cmodel_model::check::Checked;
 use cmodel_model::json::line;
 use cmodel_model::typed::Body;
+use cmodel_render::documents;
 use cmodel_render::draw::text::Style;
 use cmodel_render::report::{solution, wishes};
 use cmodel_results::{Amount, Found, Question, Solution as Content, Status};
@@ -118,6 +119,12 @@ impl Solution {
         })
     }
 
+    /// A plan's states, each as the values of its cells.
+    #[doc(hidden)]
+    pub fn states(&self) -> &[Vec<i64>] {
+        if let Content::Plan(trace) = &self.content { &trace.states } else { &[] }
+    }
+
     /// The number of steps, if this is a plan.
     pub fn steps(&self) -> Option<usize> {
         if let Content::Plan(trace) = &self.content { Some(trace.steps.len()) } else { None }
@@ -171,6 +178,11 @@ impl Outcome {
         self.facts.confirmed_by.map(Backend::of)
     }
 
+    #[doc(hidden)]
+    pub fn document(&self) -> documents::Summary {
+        solution::summary(self.puzzle.file(), &self.facts, self.status())
+    }
+
     /// Why it did not finish. A solution that it gave may then not be the best.
     pub fn error(&self) -> Option<&Error> {
         self.error.as_ref()
@@ -183,7 +195,7 @@ impl Report for Outcome {
     }
 
     fn to_json(&self) -> String {
-        line(&solution::summary(self.puzzle.file(), &self.facts, self.status()))
+        line(&self.document())
     }
 }
 

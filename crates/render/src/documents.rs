@@ -1,0 +1,388 @@
+//! The shape of each result's JSON. The fields are written in this order.
+//!
+//! A solution's shape is that of its file, so it is a [`Value`]. Counts are digits in a string, since they have no limit.
+
+use cmodel_model::typed::{RuleKind, Site};
+use cmodel_results::Status;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+/// A result, with the back end that has confirmed its claims.
+#[derive(Clone, Debug, Serialize)]
+pub struct Confirmed<T> {
+    #[serde(flatten)]
+    pub result: T,
+    pub confirmed_by: Option<&'static str>,
+}
+
+/// One instance of a rule.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CitedRule {
+    /// The rule's name, or else its text, and the instance.
+    pub name: String,
+    pub line: usize,
+    pub text: String,
+    pub column: usize,
+    pub rule: Option<String>,
+    pub instance: String,
+    /// The weight, for a wish.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<RuleKind>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub site: Option<Site>,
+}
+
+/// The value of an objective, or of each where they are ranked.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Ranks {
+    One(i64),
+    Ranked(Vec<i64>),
+}
+
+/// All that `solve` says beside the solutions.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    pub status: Status,
+    #[serde(flatten)]
+    pub scores: Scores,
+    pub complete: bool,
+    pub confirmed_by: Option<&'static str>,
+}
+
+/// A bound is there only while the solution is not proved the best.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Scores {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty_bound: Option<i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub broken: Option<Vec<CitedRule>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Ranks>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<Ranks>,
+}
+
+/// What a command says where it was stopped before it had a result.
+#[derive(Clone, Debug, Serialize)]
+pub struct Stopped {
+    /// The keys of the result, each with `null`.
+    #[serde(flatten)]
+    pub missing: Map<String, Value>,
+    #[serde(flatten)]
+    pub known: Option<Unfinished>,
+    pub complete: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unfinished {
+    AtLeast(String),
+    Status(Status),
+}
+
+/// An item of `errors` or `warnings`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Complaint {
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+/// What a command says of bad input.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "status", rename = "error")]
+pub struct Refused {
+    pub errors: Vec<Complaint>,
+}
+
+/// What `count` says.
+#[derive(Clone, Debug, Serialize)]
+pub struct Count {
+    pub count: String,
+    pub complete: bool,
+}
+
+/// What `count --by` and `count --each` say.
+#[derive(Clone, Debug, Serialize)]
+pub struct Counts {
+    pub counts: Vec<CountRow>,
+    pub complete: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct CountRow {
+    pub value: Value,
+    pub count: String,
+}
+
+/// What `hint --shares` says.
+#[derive(Clone, Debug, Serialize)]
+pub struct Shares {
+    pub count: String,
+    pub shares: Map<String, Value>,
+    pub complete: bool,
+}
+
+/// What `check` says.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Verdict {
+    OfFile { valid: bool, kind: &'static str },
+    OfAnswers(Box<Answers>),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Answers {
+    pub valid: bool,
+    pub faults: Vec<Fault>,
+    /// The score of the answer, if there is only one.
+    #[serde(flatten)]
+    pub score: Score,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scores: Vec<Score>,
+}
+
+/// Why an answer is no solution.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Fault {
+    pub remarks: Vec<String>,
+    pub broken: Vec<CitedRule>,
+    pub step: Option<usize>,
+    /// Which answer, from 1.
+    pub answer: usize,
+}
+
+/// How good an answer is.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Score {
+    /// Which answer, where there are several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub broken: Option<Vec<CitedRule>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steps: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<i128>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Ranks>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exact: Option<bool>,
+}
+
+/// What `explain` says.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Explanation {
+    Solvable {
+        conflict: [CitedRule; 0],
+        status: Status,
+    },
+    Conflict {
+        conflict: Vec<CitedRule>,
+        minimal: bool,
+        complete: bool,
+        #[serde(flatten)]
+        advice: Option<BoardAdvice>,
+    },
+    Blocked {
+        conflict: Vec<CitedRule>,
+        together: bool,
+        reachable: usize,
+        states: Option<Vec<Value>>,
+        shortest: Option<usize>,
+        complete: bool,
+    },
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct BoardAdvice {
+    pub nearest: Option<NearestMiss>,
+    pub repair: Option<BoardRepair>,
+    pub slips: Vec<Slip>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct NearestMiss {
+    pub cell: Vec<Vec<i64>>,
+    pub torques: [i64; 2],
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct BoardRepair {
+    pub cell: Vec<Vec<i64>>,
+    /// The row and the column of each placed balloon that must go.
+    #[serde(rename = "move")]
+    pub moved: Vec<[usize; 2]>,
+}
+
+/// A likely mistake in entering a board.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Slip {
+    OffCentre { row: usize, column: usize },
+    Grade { from: i64, to: i64 },
+    Lift { from: i64, to: i64 },
+    Count { lift: i64, change: i64 },
+    Cell { row: usize, column: usize },
+}
+
+/// What `explain --repair` says.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Repair {
+    /// Nothing need be given up, or nothing would help.
+    None {
+        give_up: Option<[CitedRule; 0]>,
+        status: Status,
+        complete: bool,
+    },
+    Found {
+        give_up: Vec<CitedRule>,
+        minimal: bool,
+        complete: bool,
+        solutions: [Value; 1],
+    },
+}
+
+/// What `hint` says.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Hint {
+    NoSolution {
+        unique: bool,
+        forced: (),
+        status: Status,
+    },
+    Found {
+        unique: Option<bool>,
+        forced: Forced,
+        #[serde(flatten)]
+        detail: Option<HintDetail>,
+        complete: bool,
+    },
+}
+
+/// A solution, with `null` for all that is not forced.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Forced {
+    Values(Value),
+    Plan { states: Vec<Option<Value>>, actions: Vec<Option<Value>>, cost: Option<i128> },
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HintDetail {
+    /// The one thing that is given away, unless nothing is left to find.
+    Hint(Option<OneHint>),
+    /// Two that differ.
+    Solutions([Value; 2]),
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum OneHint {
+    Value { name: String, value: Value, forced: bool },
+    Step { action: Value, forced: bool },
+}
+
+/// What `generate` says.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Generated {
+    File { file: String, minimal: bool, complete: bool },
+    None { file: (), status: NoPuzzle, complete: bool },
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum NoPuzzle {
+    Unsatisfiable,
+    NeverUnique,
+}
+
+/// A file's parts, for a program that shows it in its own way.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Outline {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<BoardOutline>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub river: Option<RiverOutline>,
+    pub kind: &'static str,
+    pub objective: bool,
+    /// The direction of each rank of the objective, with the penalty first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub maximize: Option<Vec<bool>>,
+    /// Whether new clues can be generated.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub clues: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct BoardOutline {
+    pub width: usize,
+    /// A cell is -1 if it is blocked, and otherwise the lift that is placed there.
+    pub cells: Vec<i64>,
+    /// Each lift, and how many balloons have it.
+    pub stock: Vec<[i64; 2]>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct RiverOutline {
+    pub groups: Vec<(String, i64)>,
+    pub seats: i64,
+    pub rules: Vec<RiverRule>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct RiverRule {
+    pub name: Option<String>,
+    pub text: String,
+    pub banks: bool,
+    pub boat: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<RuleKind>,
+}
+
+/// The tree of plans, laid out for drawing.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Tree<State> {
+    pub nodes: Vec<TreeNode<State>>,
+    /// From which node to which, and whether a plan takes that step.
+    pub links: Vec<(usize, usize, bool)>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TreeNode<State> {
+    pub state: State,
+    pub row: usize,
+    pub offset: f64,
+    pub goal: bool,
+    pub used: bool,
+    pub dead_end: bool,
+    pub parts: bool,
+    pub meets: bool,
+}
