@@ -17,7 +17,7 @@ pub struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    /// The guarded sums that stand for the model's products.
+    /// The conditional sums that stand for the model's products.
     pub(crate) fn product_cases(&self, budget: &mut Budget) -> Result<Vec<Constraint>> {
         let mut cases = Vec::new();
         budget.spend(self.flat.constraints.iter().map(|constraint| 100 + 60 * constraint.vars().count()).sum())?;

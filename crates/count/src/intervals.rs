@@ -57,7 +57,7 @@ impl<'a> Chain<'a> {
         let mut sums = Vec::new();
         for constraint in &part.constraints {
             let Relation::Sum { terms, lo, hi } = &constraint.relation else { return None };
-            (constraint.guard.is_empty() && terms.len() > 1 && terms.iter().all(is_plain)).then_some(())?;
+            (constraint.unless.is_empty() && terms.len() > 1 && terms.iter().all(is_plain)).then_some(())?;
             sums.push((terms, *lo, *hi));
         }
         // Each open sum, with the factor by which the state gives its partial sum.

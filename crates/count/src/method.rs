@@ -157,13 +157,13 @@ impl<'a> Method<'a> {
     fn count_around_a_sum(&self, budget: &mut Budget) -> Result<Option<BigUint>> {
         let mut others = self.part.constraints.clone();
         let longest = (0..others.len()).max_by_key(|&at| others[at].vars().count()).map(|at| others.swap_remove(at));
-        let Some(Constraint { guard, relation: Relation::Sum { terms, lo, hi }, .. }) = longest else {
+        let Some(Constraint { unless, relation: Relation::Sum { terms, lo, hi }, .. }) = longest else {
             return Ok(None);
         };
         let (least, most) = self.flat.bounds(terms);
         let is_long = 2 * terms.len() > self.part.vars.len();
         if !is_long
-            || !guard.is_empty()
+            || !unless.is_empty()
             || others.is_empty()
             || self.part.has_hidden(self.flat)
             || most - least >= WIDEST_MEASURE

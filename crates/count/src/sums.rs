@@ -14,7 +14,7 @@ pub fn positions(order: &[Var]) -> Positions {
 pub struct SumLevel<'a> {
     pub level: usize,
     pub term: Option<(&'a Term, i128)>,
-    pub guard: Option<&'a Lit>,
+    pub unless: Option<&'a Lit>,
     /// The most that later terms can add.
     pub rest: i128,
     /// The partial sums after this level that leave it open whether the sum ends within its bounds.
@@ -31,7 +31,7 @@ impl SumLevel<'_> {
 
     /// A value's weight, or `None` if it lifts the constraint.
     pub fn effect(&self, value: i64) -> Option<i64> {
-        (!self.guard.is_some_and(|lit| lit.values.contains(value))).then(|| self.weight(value) as i64)
+        (!self.unless.is_some_and(|lit| lit.values.contains(value))).then(|| self.weight(value) as i64)
     }
 
     pub fn weight(&self, value: i64) -> i128 {
@@ -59,13 +59,13 @@ pub fn stages<'a>(flat: &Flat, constraint: &'a Constraint, positions: &Positions
             reached += most - least;
             (&terms[at], least)
         });
-        let guard = constraint.guard.binary_search_by_key(&var, |lit| lit.var).ok().map(|at| &constraint.guard[at]);
+        let unless = constraint.unless.binary_search_by_key(&var, |lit| lit.var).ok().map(|at| &constraint.unless[at]);
         let rest = total - reached;
         let undecided = (
             if lo == 0 { hi - rest + 1 } else { lo - rest }.max(0),
             if hi == total { lo - 1 } else { hi }.min(reached),
         );
-        SumLevel { level, term, guard, rest, undecided, bounds: (lo, hi), total }
+        SumLevel { level, term, unless, rest, undecided, bounds: (lo, hi), total }
     };
     levels.into_iter().map(stage).collect()
 }

@@ -186,7 +186,7 @@ impl Smt {
                 Some(Truth::Equal(Number::Times(Box::new([a, b])), c))
             }
         };
-        only_or(constraint.guard.iter().map(|lit| self.literal(lit)).chain(relation).collect(), Truth::Or)
+        only_or(constraint.unless.iter().map(|lit| self.literal(lit)).chain(relation).collect(), Truth::Or)
     }
 
     fn all_different(&self, flat: &Flat, views: &[Linear]) -> Truth {

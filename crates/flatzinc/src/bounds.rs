@@ -5,62 +5,11 @@
 use crate::definitions::Definitions;
 use crate::instance::{Claim, Function, Instance, Term};
 use cmodel_model::domain::Domain;
+use cmodel_model::interval::Interval;
 use cmodel_model::op::{Comparison, Op};
 use cmodel_model::typed::Assumption;
-use num_integer::{Roots, div_ceil, div_floor};
+use num_integer::Roots;
 use std::collections::BTreeSet;
-
-/// `None` stands for no bound.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Interval {
-    lo: Option<i128>,
-    hi: Option<i128>,
-}
-
-fn both(a: Option<i128>, b: Option<i128>, combine: impl FnOnce(i128, i128) -> Option<i128>) -> Option<i128> {
-    combine(a?, b?)
-}
-
-impl Interval {
-    fn new(lo: impl Into<i128>, hi: impl Into<i128>) -> Interval {
-        Interval { lo: Some(lo.into()), hi: Some(hi.into()) }
-    }
-
-    fn around_zero(magnitude: Option<i128>) -> Interval {
-        Interval { lo: magnitude.map(|most| -most), hi: magnitude }
-    }
-
-    fn is_bounded(self) -> bool {
-        self.lo.is_some() && self.hi.is_some()
-    }
-
-    fn magnitude(self) -> Option<i128> {
-        both(self.lo, self.hi, |lo, hi| Some(lo.checked_abs()?.max(hi.checked_abs()?)))
-    }
-
-    fn plus(self, other: Interval) -> Interval {
-        Interval { lo: both(self.lo, other.lo, i128::checked_add), hi: both(self.hi, other.hi, i128::checked_add) }
-    }
-
-    fn times(self, factor: i128) -> Interval {
-        let [lo, hi] = [self.lo, self.hi].map(|end| if factor == 0 { Some(0) } else { end?.checked_mul(factor) });
-        if factor < 0 { Interval { lo: hi, hi: lo } } else { Interval { lo, hi } }
-    }
-
-    /// The integers whose product with `factor`, which is not 0, lies within this.
-    fn over(self, factor: i128) -> Interval {
-        let Interval { lo, hi } = self.times(factor.signum());
-        Interval { lo: lo.map(|lo| div_ceil(lo, factor.abs())), hi: hi.map(|hi| div_floor(hi, factor.abs())) }
-    }
-
-    fn hull(self, other: Interval) -> Interval {
-        Interval { lo: self.lo.min(other.lo), hi: both(self.hi, other.hi, |a, b| Some(a.max(b))) }
-    }
-
-    fn max(self, other: Interval) -> Interval {
-        Interval { lo: self.lo.max(other.lo), ..self.hull(other) }
-    }
-}
 
 pub struct Bounds {
     /// For each variable that no constraint defines: its domain.
@@ -127,18 +76,11 @@ impl<'a> Inference<'a> {
         match function {
             Function::Div => Interval::around_zero(magnitude()),
             Function::Mod => Interval::around_zero([magnitude(), magnitude()].into_iter().flatten().min()),
-            Function::Pow => Interval::around_zero(both(magnitude(), magnitude(), |base, exponent| {
-                base.max(1).checked_pow(exponent.try_into().ok()?)
-            })),
-            Function::Op(Op::Times) => Interval::around_zero(both(magnitude(), magnitude(), i128::checked_mul)),
-            Function::Op(Op::Abs) => Interval { lo: Some(0), hi: magnitude() },
-            Function::Op(Op::Sum(coefficients)) => args
-                .zip(coefficients)
-                .fold(Interval::new(0, 0), |sum, (arg, &factor)| sum.plus(arg.times(factor.into()))),
-            Function::Op(Op::Max) => args.reduce(Interval::max).unwrap_or_default(),
-            Function::Op(Op::Min) => args.map(|arg| arg.times(-1)).reduce(Interval::max).unwrap_or_default().times(-1),
-            Function::Op(Op::Pick { .. }) => args.skip(1).reduce(Interval::hull).unwrap_or(Interval::new(0, 0)),
-            Function::Op(_) => Interval::new(0, 1),
+            Function::Pow => {
+                let power = |(base, exponent): (i128, i128)| base.max(1).checked_pow(exponent.try_into().ok()?);
+                Interval::around_zero(magnitude().zip(magnitude()).and_then(power))
+            }
+            Function::Op(op) => Interval::of(op, &args.collect::<Vec<_>>()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Interval arithmetic: what an operation can give where it is defined, from bounds on its arguments.
 
 use crate::op::{Comparison, Op};
+use crate::{boolean_op, list_relation};
 use num_integer::div_floor;
 
 pub type Range = (i64, i64);
@@ -62,7 +63,9 @@ pub fn of(op: &Op, args: &[Range]) -> Option<Range> {
             }
         }
         Op::Within(domain) => truth(false, domain.at_least(args[0].0).is_none_or(|value| value > args[0].1)),
-        _ => (0, 1),
+        Op::Subgraph(..) | Op::Shaped(_) | list_relation!() => (0, 1),
+        Op::Const(value) => return Some((*value, *value)),
+        Op::Cell(_) => return Some((i64::MIN, i64::MAX)),
     };
     Some((lo.try_into().ok()?, hi.try_into().ok()?))
 }
@@ -74,7 +77,8 @@ pub fn can_be_undefined(op: &Op, args: &[Range]) -> bool {
         Op::Pick { first, .. } => {
             args[0].0 < *first || i128::from(args[0].1) - i128::from(*first) >= args.len() as i128 - 1
         }
-        _ => false,
+        Op::Const(_) | Op::Cell(_) | Op::Sum(_) | Op::Times | Op::Power(_) | Op::Abs => false,
+        Op::Min | Op::Max | Op::Count | Op::RegionSize { .. } | boolean_op!() => false,
     }
 }
 
@@ -86,4 +90,28 @@ pub fn product(a: Range, b: Range) -> (i128, i128) {
 /// The least and greatest of some values; zeros if there are none.
 pub fn hull(values: impl IntoIterator<Item = i128>) -> (i128, i128) {
     values.into_iter().map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::apply;
+
+    #[test]
+    fn every_value_of_an_operation_lies_within_its_bounds() {
+        let ranges: Vec<Range> = (-3..=3).flat_map(|lo| (lo..=3).map(move |hi| (lo, hi))).collect();
+        let less = Op::Compare(Comparison::Less);
+        let difference = Op::Sum([2, -3].into());
+        for op in [difference, Op::Times, Op::Quotient, Op::Remainder, Op::Power(2), Op::Abs, Op::Min, Op::Max, less] {
+            for (&a, &b) in ranges.iter().flat_map(|a| ranges.iter().map(move |b| (a, b))) {
+                let (least, most) = of(&op, &[a, b]).unwrap();
+                for (x, y) in (a.0..=a.1).flat_map(|x| (b.0..=b.1).map(move |y| (x, y))) {
+                    match apply(&op, &mut [x, y]) {
+                        Some(value) => assert!((least..=most).contains(&value), "{op:?} {a:?} {b:?}"),
+                        None => assert!(can_be_undefined(&op, &[a, b])),
+                    }
+                }
+            }
+        }
+    }
 }

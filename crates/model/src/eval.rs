@@ -2,7 +2,7 @@
 
 use crate::expr::{Expr, Exprs, Node};
 use crate::graph::grid_neighbours;
-use crate::op::{Automaton, Comparison, Op};
+use crate::op::{Automaton, Comparison, Op, Tasks, TasksWithDemands};
 use num_integer::{div_floor, mod_floor};
 
 /// Holds the values of a model's expressions under one assignment.
@@ -152,10 +152,13 @@ pub fn apply(op: &Op, args: &mut [i64]) -> Option<i64> {
         Op::Circuit { may_skip } => is_circuit(args, *may_skip),
         Op::Subgraph(graph, property) => graph.has(*property, args),
         Op::Regular(automaton) => accepts(automaton, args),
-        Op::NoOverlap => fits(&args[..half], &args[half..], &vec![1; half], 1),
+        Op::NoOverlap => {
+            let Tasks { starts, lengths } = Tasks::of(args);
+            fits(starts, lengths, &vec![1; starts.len()], 1)
+        }
         Op::Cumulative => {
-            let n = args.len() / 3;
-            fits(&args[..n], &args[n..2 * n], &args[2 * n..3 * n], args[3 * n])
+            let TasksWithDemands { tasks, demands, capacity } = TasksWithDemands::of(args);
+            fits(tasks.starts, tasks.lengths, demands, *capacity)
         }
     };
     Some(truth.into())

@@ -7,6 +7,7 @@
 pub mod balloon;
 pub mod bounds;
 pub mod build;
+pub mod builtins;
 pub mod check;
 pub mod clues;
 pub mod diagnostic;
@@ -14,6 +15,7 @@ pub mod domain;
 pub mod eval;
 pub mod expr;
 pub mod graph;
+pub mod interval;
 pub mod json;
 pub mod limits;
 pub mod op;
@@ -26,13 +28,15 @@ mod rule;
 pub mod source;
 mod syntax;
 pub mod table;
+pub mod text;
 pub mod typed;
 mod unroll;
 pub mod yaml;
 
 pub use puzzle::{Puzzle, Shorthand};
 pub use read::{
-    Data, Input, ReadError, Vocabulary, drawing, finish_with_measure, read, schema, vocabulary, with_table,
+    Analysis, Data, Input, ReadError, Symbol, SymbolKind, Vocabulary, analyse, drawing, finish_with_measure, read,
+    schema, vocabulary, with_table,
 };
 
 /// Appends formatted text to a `String`, which can't fail.

@@ -75,8 +75,96 @@ pub enum Op {
     },
     /// The positions of the true arguments are one of these lists. The lists are sorted, and so is each of them.
     Shaped(Arc<[Vec<usize>]>),
-    /// Starts, then lengths.
+    /// The arguments are [`Tasks`].
     NoOverlap,
-    /// Starts, lengths, demands, then the capacity.
+    /// The arguments are [`TasksWithDemands`].
     Cumulative,
+}
+
+/// A pattern for the Boolean operations on a list of integers. With it, a match on [`Op`] needs no catch-all.
+#[macro_export]
+macro_rules! list_relation {
+    () => {
+        Op::OneOf
+            | Op::ListsEqual(_)
+            | Op::AllDifferent
+            | Op::AllDifferentExcept
+            | Op::AllEqual
+            | Op::Increasing
+            | Op::LexLe(_)
+            | Op::Runs(_)
+            | Op::Table(_)
+            | Op::Circuit { .. }
+            | Op::Regular(_)
+            | Op::NoOverlap
+            | Op::Cumulative
+    };
+}
+
+/// A pattern for all Boolean operations.
+#[macro_export]
+macro_rules! boolean_op {
+    () => {
+        Op::Not
+            | Op::All
+            | Op::Any
+            | Op::Compare(_)
+            | Op::Within(_)
+            | Op::Subgraph(..)
+            | Op::Shaped(_)
+            | $crate::list_relation!()
+    };
+}
+
+/// A pattern for all other operations.
+#[macro_export]
+macro_rules! integer_op {
+    () => {
+        Op::Const(_)
+            | Op::Cell(_)
+            | Op::Sum(_)
+            | Op::Times
+            | Op::Quotient
+            | Op::Remainder
+            | Op::Power(_)
+            | Op::Abs
+            | Op::Min
+            | Op::Max
+            | Op::Pick { .. }
+            | Op::Count
+            | Op::RegionSize { .. }
+    };
+}
+
+/// The groups in the arguments of [`Op::NoOverlap`], in their order.
+pub struct Tasks<'a, T> {
+    pub starts: &'a [T],
+    pub lengths: &'a [T],
+}
+
+impl<'a, T> Tasks<'a, T> {
+    pub fn of(args: &'a [T]) -> Self {
+        debug_assert!(args.len().is_multiple_of(2));
+        let (starts, lengths) = args.split_at(args.len() / 2);
+        Tasks { starts, lengths }
+    }
+}
+
+/// The groups in the arguments of [`Op::Cumulative`], in their order.
+pub struct TasksWithDemands<'a, T> {
+    pub tasks: Tasks<'a, T>,
+    pub demands: &'a [T],
+    pub capacity: &'a T,
+}
+
+impl<'a, T> TasksWithDemands<'a, T> {
+    pub fn of(args: &'a [T]) -> Self {
+        debug_assert_eq!(args.len() % 3, 1);
+        let count = args.len() / 3;
+        TasksWithDemands {
+            tasks: Tasks::of(&args[..2 * count]),
+            demands: &args[2 * count..3 * count],
+            capacity: &args[3 * count],
+        }
+    }
 }

@@ -10,7 +10,7 @@ fn entry(node: &Node, matches: impl Fn(&Node) -> bool) -> Option<&Node> {
 /// A river file with another head count for a group, or without one, another number of seats.
 pub fn resized(text: &str, group: Option<&str>, count: i64) -> Option<String> {
     let mut sources = Sources::default();
-    let file = yaml::text::add_file(&mut sources, "", text.as_bytes()).ok()?;
+    let file = crate::text::add_file(&mut sources, "", text.as_bytes()).ok()?;
     let root = yaml::parse(&sources, file).ok()??;
     let section = |start: &str| entry(&root, |key| key.as_str().to_lowercase().starts_with(start));
     let old = match group {

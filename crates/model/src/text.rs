@@ -99,3 +99,23 @@ pub fn narrow(c: char) -> char {
         c => c,
     }
 }
+
+/// Refuses full-width punctuation in a name or an expression.
+pub fn check_punctuation(text: &str, span_of: impl Fn(usize, usize) -> Span) -> Result<()> {
+    let Some((at, wide, plain)) = wide_punctuation(text) else { return Ok(()) };
+    let space = if matches!(plain, ',' | ':') { ", with a space after it" } else { "" };
+    Err(error(span_of(at, at + wide.len_utf8()), format!("`{wide}` is full-width punctuation"))
+        .help(format!("write `{plain}`{space}")))
+}
+
+/// Full-width punctuation, which looks like YAML's own but is not, and what to write instead.
+pub fn wide_punctuation(text: &str) -> Option<(usize, char, char)> {
+    text.char_indices().find_map(|(at, c)| match c {
+        '，' | '：' | '；' | '（' | '）' | '［' | '］' | '｛' | '｝' | '｜' => Some((at, c, narrow(c))),
+        '、' => Some((at, c, ',')),
+        '。' => Some((at, c, '.')),
+        '【' => Some((at, c, '[')),
+        '】' => Some((at, c, ']')),
+        _ => None,
+    })
+}

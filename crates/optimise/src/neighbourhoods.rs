@@ -133,7 +133,7 @@ impl Neighbourhoods {
         }
         for (constraint, scope) in flat.constraints.iter().zip(&self.scopes) {
             let is_fixed = |var: Var| near.domain(var).fixed().is_some();
-            let is_met = constraint.guard.iter().any(|lit| is_fixed(lit.var) && lit.holds(values));
+            let is_met = constraint.unless.iter().any(|lit| is_fixed(lit.var) && lit.holds(values));
             if !is_met && !scope.iter().all(|&var| is_fixed(var)) {
                 near.constraints.push(Constraint { origin: 0, ..constraint.clone() });
             }
@@ -267,7 +267,7 @@ fn order_of(mut tasks: Vec<(&Linear, &Linear)>, values: &[i64]) -> Vec<Constrain
         let soonest_end = later.iter().map(end).min().unwrap_or(0);
         for second in later.iter().take_while(|task| task.0.value(values) < soonest_end) {
             order.extend(Linear::sum([(1, first.0), (1, first.1), (-1, second.0)]).map(|overlap| Constraint {
-                guard: Vec::new(),
+                unless: Vec::new(),
                 relation: Relation::Sum { terms: overlap.terms, lo: -UNBOUNDED, hi: -overlap.constant },
                 origin: 0,
             }));

@@ -53,7 +53,8 @@ impl Layout {
         let mut words: Vec<(usize, u64, u64)> = Vec::new();
         for &(cell, value) in facts {
             let (lo, Field { word, shift, mask }) = self.fields[cell];
-            let (mask, bits) = (mask << shift, (value.abs_diff(lo) & mask) << shift);
+            let bits = (value.abs_diff(lo) & mask) << shift;
+            let mask = mask << shift;
             match words.last_mut() {
                 Some(last) if last.0 == word => *last = (word, last.1 | mask, last.2 | bits),
                 _ => words.push((word, mask, bits)),

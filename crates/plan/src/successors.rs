@@ -100,8 +100,17 @@ impl Successors {
         }
         let index = index.into_iter().map(|(cell, bucket)| (cell, bucket.into_iter().collect())).collect();
         let values = Values::new(exprs);
-        let (candidates, cells, next) = Default::default();
-        Successors { grounded, compiled, index, unfiled, shared, values, candidates, cells, next }
+        Successors {
+            grounded,
+            compiled,
+            index,
+            unfiled,
+            shared,
+            values,
+            candidates: Default::default(),
+            cells: Default::default(),
+            next: Default::default(),
+        }
     }
 
     /// In the order of the steps.

@@ -273,7 +273,7 @@ pub enum Hint {
         unique: Option<bool>,
         forced: Forced,
         #[serde(flatten)]
-        detail: Option<HintDetail>,
+        detail: Option<Box<HintDetail>>,
         complete: bool,
     },
 }

@@ -29,7 +29,7 @@ pub fn equations(seed: u64, vars: usize, count: usize) -> Flat {
         let sum = Linear::sum(vars.iter().map(|var| (random.i128(-30..=30), var))).unwrap();
         let total = sum.value(&planted);
         flat.constraints.push(Constraint {
-            guard: Vec::new(),
+            unless: Vec::new(),
             relation: Relation::Sum { terms: sum.terms, lo: total, hi: total },
             origin: 0,
         });
@@ -66,7 +66,7 @@ fn verdicts_models_and_cores_are_right_as_the_model_grows(start: Start) {
             let assumptions = lits(round % 5);
             let meets = |values: &[i64], assumed: &[Lit]| {
                 assumed.iter().all(|lit| lit.holds(values))
-                    && flat.constraints.iter().all(|clause| clause.guard.iter().any(|lit| lit.holds(values)))
+                    && flat.constraints.iter().all(|clause| clause.unless.iter().any(|lit| lit.holds(values)))
             };
             let assignment = |code: i64| -> Vec<i64> {
                 (0..=vars.len() as u32).map(|place| 3 * code / 3i64.pow(place) % 3).collect()
@@ -111,7 +111,7 @@ fn a_variable_that_nothing_mentions_gets_a_value_from_its_domain(start: Start) {
     let pair = [1, 2].map(|_| Linear::from(flat.add_var(Domain::range(-100, 100), Role::Shown)));
     let terms = Linear::sum([(3, &pair[0]), (-1, &pair[1])]).unwrap().terms;
     flat.constraints.push(Constraint {
-        guard: Vec::new(),
+        unless: Vec::new(),
         relation: Relation::Sum { terms, lo: 400, hi: 400 },
         origin: 0,
     });

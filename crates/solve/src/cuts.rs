@@ -50,11 +50,11 @@ impl WithCuts {
     }
 }
 
-/// The property that a lazy constraint asks of these values, unless its guard holds.
+/// The property that a lazy constraint asks of these values, where no literal of its `unless` holds.
 fn demanded<'a>(constraint: &'a Constraint, values: &[i64]) -> Option<&'a Subgraph> {
     let Relation::Global(reified) = &constraint.relation else { return None };
     let Global::Subgraph(subgraph) = &reified.global else { return None };
-    (!constraint.guard.iter().any(|lit| lit.holds(values))).then_some(subgraph)
+    (!constraint.unless.iter().any(|lit| lit.holds(values))).then_some(subgraph)
 }
 
 impl Solver for WithCuts {
@@ -79,7 +79,7 @@ impl Solver for WithCuts {
             for constraint in self.lazy.iter().map(|&at| &flat.constraints[at]) {
                 let Some(subgraph) = demanded(constraint, values) else { continue };
                 for cut in subgraph.cuts(flat, values) {
-                    relaxed.add_clause([cut, constraint.guard.clone()].concat());
+                    relaxed.add_clause([cut, constraint.unless.clone()].concat());
                     is_cut = true;
                 }
                 if self.rounds_cut.is_power_of_two() {

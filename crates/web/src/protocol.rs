@@ -255,7 +255,7 @@ mod tests {
         declarations.visit::<Reply>();
         declarations.visit::<Refusal>();
         declarations.visit::<News>();
-        let head = "// Generated from crates/web/src/protocol.rs by `CMODEL_BLESS=1 cargo test -p cmodel-web`.\n";
+        let head = "// Generated from crates/web/src/protocol.rs by `CMODEL_BLESS=1 scripts/test`.\n";
         let generated = declarations.0.into_values().fold(head.to_owned(), |all, one| all + &one);
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/page/src/protocol.ts");
         if std::env::var_os("CMODEL_BLESS").is_some() {

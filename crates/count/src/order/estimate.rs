@@ -62,7 +62,7 @@ impl<'a> Estimator<'a> {
                     let each = self.bits(order[pair[0].level]);
                     each.exp2().min(seen.min(items.saturating_sub(seen)) as f64 * each)
                 }
-                _ => ((pair[0].width() + 2 * i128::from(!constraint.guard.is_empty())).max(1) as f64).log2(),
+                _ => ((pair[0].width() + 2 * i128::from(!constraint.unless.is_empty())).max(1) as f64).log2(),
             };
             each(Stretch { from: pair[0].level, to: pair[1].level, bits });
         }

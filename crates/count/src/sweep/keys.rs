@@ -267,7 +267,7 @@ impl Keys {
     }
 
     fn count(&mut self, stages: &[SumLevel], field: Field, wants_inside: bool, shared_base: Option<i128>) {
-        let last_guard = stages.iter().rposition(|stage| stage.guard.is_some()).unwrap_or(0);
+        let last_unless = stages.iter().rposition(|stage| stage.unless.is_some()).unwrap_or(0);
         let base = |at: usize| shared_base.unwrap_or(stages[at].undecided.0) as i64;
         // A need that was swapped in may lie beyond what this sum could reach, so a bound that does not bind must go.
         let (lo, hi) = stages[0].bounds;
@@ -282,7 +282,7 @@ impl Keys {
                 rest: stage.rest as i64,
                 bounds,
                 wants_inside,
-                may_yet_be_lifted: at < last_guard,
+                may_yet_be_lifted: at < last_unless,
             });
         }
     }

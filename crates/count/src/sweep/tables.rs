@@ -70,7 +70,7 @@ pub fn dense_sums(flat: &Flat, order: &[Var], constraints: &[&Constraint]) -> Ve
     let mut found = Vec::new();
     for (at, constraint) in constraints.iter().enumerate() {
         let Relation::Sum { terms, .. } = &constraint.relation else { continue };
-        if !constraint.guard.is_empty() || terms.len() < 5 || 2 * terms.len() < order.len() {
+        if !constraint.unless.is_empty() || terms.len() < 5 || 2 * terms.len() < order.len() {
             continue;
         }
         let stages = stages(flat, constraint, &places);

@@ -123,9 +123,9 @@ pub fn trackers<'a>(
     for constraint in constraints {
         match (&constraint.relation, Network::of(flat, constraint)) {
             (_, Some(network)) => {
-                memories.push(Memory::Frontier(Schedule::new(flat, network, &constraint.guard, (order, &places))?))
+                memories.push(Memory::Frontier(Schedule::new(flat, network, &constraint.unless, (order, &places))?))
             }
-            (Relation::False, _) => memories.push(flag(constraint.guard.clone(), false, true)),
+            (Relation::False, _) => memories.push(flag(constraint.unless.clone(), false, true)),
             (Relation::Global(_), _) => {
                 let views = constraint.basic_global();
                 let mut supports = supports(flat, views);

@@ -1,6 +1,6 @@
 //! Solutions for a spreadsheet.
 
-use super::results::Solution;
+use super::solution::Solution;
 use cmodel_render::report::csv;
 
 /// Writes solutions as `--format csv` does.

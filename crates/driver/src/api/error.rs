@@ -1,6 +1,6 @@
 //! What a caller gets instead.
 
-use super::results::Solution;
+use super::solution::Solution;
 use cmodel_model::diagnostic;
 use cmodel_model::source::{Sources, Span};
 use cmodel_render::documents::Complaint;

@@ -4,7 +4,7 @@ use super::error::Error;
 use super::options::Options;
 use super::puzzle::Puzzle;
 use super::report::{Report, confirmed_line, display_as_text};
-use super::results::Solution;
+use super::solution::Solution;
 use crate::backend::Backend;
 use crate::hint;
 use cmodel_model::typed::Body;

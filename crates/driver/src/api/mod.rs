@@ -1,6 +1,7 @@
 //! The stable interface: for Rust programs, and for the command and the page too.
 
 mod checking;
+mod count;
 mod csv;
 mod error;
 mod explanation;
@@ -8,20 +9,24 @@ mod export;
 mod generating;
 mod hint;
 mod options;
+mod outcome;
 mod picture;
 mod puzzle;
+mod reading;
 mod repair;
 mod report;
-mod results;
 mod searching;
 mod settings;
+mod solution;
 mod start;
 #[doc(hidden)]
 pub mod support;
 mod tables;
 mod thread;
+mod working;
 
 pub use checking::Verdict;
+pub use count::Count;
 pub use csv::Csv;
 pub use error::{Diagnostic, Error, ErrorKind, Place};
 pub use explanation::Explanation;
@@ -29,11 +34,12 @@ pub use export::{Export, ExportFormat};
 pub use generating::Generated;
 pub use hint::Hint;
 pub use options::{Monitor, Options};
+pub use outcome::Outcome;
 pub use picture::Picture;
 pub use puzzle::{Puzzle, Source, schema};
 pub use repair::Repair;
 pub use report::Report;
-pub use results::{Count, Outcome, Solution};
 pub use searching::Solutions;
+pub use solution::Solution;
 pub use start::Start;
 pub use tables::{Counts, Shares};

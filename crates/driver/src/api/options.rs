@@ -1,6 +1,6 @@
 //! What a caller can ask for.
 
-use super::results::Count;
+use super::count::Count;
 use crate::backend::Backend;
 use crate::published::{Published, SoFar};
 use crate::run::Run;
@@ -193,7 +193,8 @@ impl Options {
 /// ```
 /// use cmodel::{Monitor, Options, Puzzle};
 ///
-/// let (puzzle, monitor) = (Puzzle::parse("variables: {x: 1..9}")?, Monitor::new());
+/// let puzzle = Puzzle::parse("variables: {x: 1..9}")?;
+/// let monitor = Monitor::new();
 /// monitor.stop();
 /// assert!(puzzle.count(&Options::new().monitor(&monitor)).unwrap_err().is_interruption());
 /// # Ok::<(), cmodel::Error>(())

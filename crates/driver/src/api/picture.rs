@@ -2,9 +2,10 @@
 
 use super::error::Error;
 use super::options::Options;
+use super::outcome::Outcome;
 use super::puzzle::Puzzle;
 use super::report::Report;
-use super::results::{Outcome, Solution};
+use super::solution::Solution;
 use cmodel_model::json::line;
 use cmodel_model::typed::{Body, Plan};
 use cmodel_plan::tree::{self, Taken};
@@ -23,7 +24,8 @@ const MOST_FIGURES: usize = 200;
 /// ```
 /// use cmodel::{Amount, Options, Picture, Puzzle};
 ///
-/// let (puzzle, options) = (Puzzle::parse("board: [...]\nballoons: {1: 2}")?, Options::new());
+/// let puzzle = Puzzle::parse("board: [...]\nballoons: {1: 2}")?;
+/// let options = Options::new();
 /// let mut picture = Picture::gallery(&puzzle);
 /// let outcome = puzzle.search(&options, Amount::One, |solution| {
 ///     picture.add(solution).expect("one solution fits");

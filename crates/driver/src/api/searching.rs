@@ -1,9 +1,11 @@
 //! Finding, listing, drawing and counting solutions.
 
+use super::count::Count;
 use super::error::Error;
 use super::options::{Monitor, Options};
+use super::outcome::Outcome;
 use super::puzzle::Puzzle;
-use super::results::{Count, Outcome, Solution};
+use super::solution::Solution;
 use crate::published::SoFar;
 use crate::run::assumption;
 use crate::solving;
@@ -29,7 +31,8 @@ impl Puzzle {
     /// ```
     /// use cmodel::{Amount, Options, Puzzle, Status};
     ///
-    /// let (die, mut throws) = (Puzzle::parse("variables: {face: 1..6}")?, Vec::new());
+    /// let die = Puzzle::parse("variables: {face: 1..6}")?;
+    /// let mut throws = Vec::new();
     /// let outcome = die.search(&Options::new(), Amount::Random { draws: 100, seed: 1 }, |solution| {
     ///     throws.extend(solution.values("face").unwrap().to_vec());
     ///     std::ops::ControlFlow::Continue(())

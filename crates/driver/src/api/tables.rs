@@ -1,10 +1,10 @@
 //! Tables of counts: by the value of an expression, and by the value of each shown cell.
 
+use super::count::Count;
 use super::error::Error;
 use super::options::Options;
 use super::puzzle::Puzzle;
 use super::report::{Report, confirmed_line, display_as_text};
-use super::results::Count;
 use crate::backend::Backend;
 use crate::solving;
 use cmodel_model::table::guarded;

@@ -24,7 +24,7 @@ impl SuccessorMethod for Strategy {
             self.backend == Backend::Search
                 || self.backend == Backend::Auto && combinations(action) <= self.knobs.most_tried_choices
         };
-        if plan.actions.iter().all(|action| tries(action)) {
+        if plan.actions.iter().all(tries) {
             return Box::new(Tried::new(plan, &self.context));
         }
         // These questions are too small to be worth a thread.

@@ -33,12 +33,12 @@ impl Cnf {
         }
     }
 
-    pub(super) fn adder(&mut self, terms: &[Term], lo: i128, hi: i128, guard: &[Bit]) {
+    pub(super) fn adder(&mut self, terms: &[Term], lo: i128, hi: i128, unless: &[Bit]) {
         let mut sum = Weighted::default();
         for term in terms.iter() {
             self.weighted(term, &mut sum);
         }
-        self.require_between(sum, lo, hi, guard);
+        self.require_between(sum, lo, hi, unless);
     }
 
     pub(super) fn product(&mut self, vars: [Var; 3]) {
@@ -56,7 +56,7 @@ impl Cnf {
         self.require_between(sum, 0, 0, &[]);
     }
 
-    fn require_between(&mut self, Weighted { mut constant, bits }: Weighted, lo: i128, hi: i128, guard: &[Bit]) {
+    fn require_between(&mut self, Weighted { mut constant, bits }: Weighted, lo: i128, hi: i128, unless: &[Bit]) {
         let mut columns: Vec<VecDeque<Bit>> = vec![VecDeque::new(); i128::BITS as usize];
         for (weight, bit) in bits.into_iter().filter(|&(_, bit)| bit != FALSE) {
             constant += weight.min(0);
@@ -76,12 +76,12 @@ impl Cnf {
             digits.push(columns[place].pop_front().unwrap_or(FALSE));
         }
         if hi < constant {
-            return self.clause(guard, &[]);
+            return self.clause(unless, &[]);
         }
-        self.require_at_most(&digits, hi - constant, guard);
+        self.require_at_most(&digits, hi - constant, unless);
         // At least `lo` is the same as: the complement is at most that of `lo`.
         let complement: Vec<Bit> = digits.iter().map(|digit| -digit).collect();
-        self.require_at_most(&complement, i128::MAX - (lo - constant).max(0), guard);
+        self.require_at_most(&complement, i128::MAX - (lo - constant).max(0), unless);
     }
 
     fn full_adder(&mut self, [a, b, c]: [Bit; 3]) -> (Bit, Bit) {
@@ -100,8 +100,8 @@ impl Cnf {
     }
 
     /// That the binary number is at most `bound`, which must not have more digits than it has.
-    pub(super) fn require_at_most(&mut self, digits: &[Bit], bound: i128, guard: &[Bit]) {
-        let mut higher_falls_short = guard.to_vec();
+    pub(super) fn require_at_most(&mut self, digits: &[Bit], bound: i128, unless: &[Bit]) {
+        let mut higher_falls_short = unless.to_vec();
         for (place, &digit) in digits.iter().enumerate().rev() {
             if bound >> place & 1 == 1 {
                 higher_falls_short.push(-digit)

@@ -7,21 +7,21 @@ const MOST_PAIRWISE: usize = 9;
 const GROUP: usize = 4;
 
 impl Cnf {
-    pub(super) fn at_most_one(&mut self, bits: &[Bit], guard: &[Bit]) {
+    pub(super) fn at_most_one(&mut self, bits: &[Bit], unless: &[Bit]) {
         let bits: Vec<Bit> = bits.iter().copied().filter(|&bit| bit != FALSE).collect();
         if bits.len() <= MOST_PAIRWISE {
             for (at, &a) in bits.iter().enumerate() {
                 for &b in bits[at + 1..].iter() {
-                    self.clause(guard, &[-a, -b]);
+                    self.clause(unless, &[-a, -b]);
                 }
             }
             return;
         }
         let command = |group: &[Bit]| {
-            self.at_most_one(group, guard);
+            self.at_most_one(group, unless);
             self.any(group)
         };
         let commanders: Vec<Bit> = bits.chunks(GROUP).map(command).collect();
-        self.at_most_one(&commanders, guard);
+        self.at_most_one(&commanders, unless);
     }
 }

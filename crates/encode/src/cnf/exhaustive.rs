@@ -18,7 +18,7 @@ fn is_satisfiable(mut clauses: Vec<Vec<Bit>>) -> bool {
 fn check(domains: &[Domain], relation: impl Fn(&[Var]) -> Relation, holds: impl Fn(&[i64]) -> bool) {
     let mut flat = Flat::default();
     let vars: Vec<Var> = domains.iter().map(|domain| flat.add_var(domain.clone(), Role::Shown)).collect();
-    flat.constraints.push(Constraint { guard: Vec::new(), relation: relation(&vars), origin: 0 });
+    flat.constraints.push(Constraint { unless: Vec::new(), relation: relation(&vars), origin: 0 });
     let extend = |all: Vec<Vec<i64>>, domain: &Domain| {
         all.iter().flat_map(|start| domain.values().map(move |value| [&start[..], &[value]].concat())).collect()
     };

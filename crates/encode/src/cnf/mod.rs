@@ -73,14 +73,13 @@ pub struct Cnf {
 
 impl Cnf {
     pub fn new(forced: Forced, interrupt: &Interrupt) -> Cnf {
-        let (clauses, integers, known) = Default::default();
         Cnf {
-            clauses,
+            clauses: Default::default(),
             variables: 0,
             notes: None,
             most_literals: limits::CNF_LITERALS,
-            integers,
-            known,
+            integers: Default::default(),
+            known: Default::default(),
             forced,
             done: 0,
             interrupt: interrupt.clone(),
@@ -117,14 +116,14 @@ impl Cnf {
     }
 
     fn constraint(&mut self, flat: &Flat, constraint: &Constraint) {
-        let mut guard = Vec::new();
-        for lit in constraint.guard.iter() {
-            self.spell(lit, &mut guard);
+        let mut unless = Vec::new();
+        for lit in constraint.unless.iter() {
+            self.spell(lit, &mut unless);
         }
         match &constraint.relation {
-            Relation::False => self.clause(&guard, &[]),
-            Relation::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, &guard),
-            Relation::NotEqual { terms, value } => self.not_equal(terms, *value, &guard),
+            Relation::False => self.clause(&unless, &[]),
+            Relation::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, &unless),
+            Relation::NotEqual { terms, value } => self.not_equal(terms, *value, &unless),
             Relation::Product(vars) => self.product(*vars),
             Relation::Global(_) => {
                 let views = constraint.basic_global();
@@ -149,9 +148,9 @@ impl Cnf {
     }
 
     /// Adds the clause that has the literals of both lists.
-    fn clause(&mut self, guard: &[Bit], bits: &[Bit]) {
-        if !guard.contains(&TRUE) && !bits.contains(&TRUE) && self.clauses.len() <= limits::CNF_LITERALS {
-            self.clauses.extend(guard.iter().chain(bits).filter(|&&bit| bit != FALSE));
+    fn clause(&mut self, unless: &[Bit], bits: &[Bit]) {
+        if !unless.contains(&TRUE) && !bits.contains(&TRUE) && self.clauses.len() <= limits::CNF_LITERALS {
+            self.clauses.extend(unless.iter().chain(bits).filter(|&&bit| bit != FALSE));
             self.clauses.push(0);
         }
     }

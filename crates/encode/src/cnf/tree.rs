@@ -1,12 +1,14 @@
 //! A sum as a tree of `x + y = z` in the order encoding: the totalizer, generalised to weights (Joshi, Martins and
 //! Manquinho). A node costs the product of its children's sizes, and propagates bounds.
 
-use super::sums::Addend;
 use super::{Bit, Cnf, FALSE, TRUE};
 use crate::flat::Lit;
 use cmodel_model::domain::Domain;
 use num_integer::gcd;
 use std::collections::VecDeque;
+
+/// A term as its weights in rising order, each with the literal that it has that weight. The least is 0.
+pub type Addend = Vec<(i128, Lit)>;
 
 /// The values of a partial sum in rising order, each with the Boolean that the sum is at least that.
 struct Ladder(Vec<(i128, Bit)>);
@@ -60,7 +62,7 @@ pub fn size(addends: &[Addend], lo: i128, hi: i128) -> u128 {
 }
 
 impl Cnf {
-    pub(super) fn tree(&mut self, addends: &[Addend], lo: i128, hi: i128, guard: &[Bit]) {
+    pub(super) fn tree(&mut self, addends: &[Addend], lo: i128, hi: i128, unless: &[Bit]) {
         let (cap, lower, upper) = reach(addends, lo, hi);
         let mut nodes = reduce(addends, |addend| self.ladder(addend));
         while nodes.len() > 2 && !self.is_abandoned() {
@@ -73,10 +75,10 @@ impl Cnf {
         let [a, b] = last;
         for (value, below, above) in a.rungs() {
             if upper {
-                self.clause(guard, &[below, -b.at_least(hi - value + 1)]);
+                self.clause(unless, &[below, -b.at_least(hi - value + 1)]);
             }
             if lower {
-                self.clause(guard, &[above, b.at_least(lo - value)]);
+                self.clause(unless, &[above, b.at_least(lo - value)]);
             }
         }
     }

@@ -252,7 +252,7 @@ impl<'a> Program<'a> {
     }
 
     fn constraint(&mut self, constraint: &Constraint) {
-        let escapes = self.count(&constraint.guard);
+        let escapes = self.count(&constraint.unless);
         let none = Affine::default();
         match &constraint.relation {
             Relation::False => self.row(escapes, 1, UNBOUNDED, &none),
@@ -316,7 +316,7 @@ fn tested_for_values(flat: &Flat, cost: Option<&Linear>) -> Vec<bool> {
             Relation::Global(_) => constraint.vars().collect(),
             Relation::False | Relation::Product(_) => Vec::new(),
         };
-        for var in constraint.guard.iter().map(|lit| lit.var).chain(in_rule) {
+        for var in constraint.unless.iter().map(|lit| lit.var).chain(in_rule) {
             tested[var.index()] = true;
         }
     }

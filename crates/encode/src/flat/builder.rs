@@ -182,9 +182,9 @@ impl Builder {
         Ok(var)
     }
 
-    pub(crate) fn push(&mut self, guard: Vec<Lit>, relation: Relation) -> Result<()> {
-        let Some(guard) = self.flat.disjunction(guard) else { return Ok(()) };
-        if let ([only], Relation::False) = (&guard[..], &relation)
+    pub(crate) fn push(&mut self, unless: Vec<Lit>, relation: Relation) -> Result<()> {
+        let Some(unless) = self.flat.disjunction(unless) else { return Ok(()) };
+        if let ([only], Relation::False) = (&unless[..], &relation)
             && only.var.index() >= self.sealed
         {
             self.flat.vars[only.var.index()].domain = only.values.clone();
@@ -196,7 +196,7 @@ impl Builder {
             }
             _ => 0,
         };
-        let constraint = Constraint { guard, relation, origin: self.origin };
+        let constraint = Constraint { unless, relation, origin: self.origin };
         self.spend(2 + constraint.vars().count() + deltas / 2)?;
         self.flat.constraints.push(constraint);
         Ok(())
@@ -281,33 +281,33 @@ impl Builder {
     }
 
     /// Requires the formula, unless one of the literals holds.
-    pub fn post(&mut self, formula: Formula, guard: &[Lit]) -> Result<()> {
+    pub fn post(&mut self, formula: Formula, unless: &[Lit]) -> Result<()> {
         match formula {
-            Formula::Is(lit) => self.push([guard, &[lit]].concat(), Relation::False),
-            Formula::All(parts) => parts.into_iter().try_for_each(|part| self.post(part, guard)),
+            Formula::Is(lit) => self.push([unless, &[lit]].concat(), Relation::False),
+            Formula::All(parts) => parts.into_iter().try_for_each(|part| self.post(part, unless)),
             Formula::Any(parts) => {
-                let mut guard = guard.to_vec();
+                let mut unless = unless.to_vec();
                 let mut compound = Vec::new();
-                spread(parts, &mut guard, &mut compound);
-                let Some(mut guard) = self.flat.disjunction(guard) else { return Ok(()) };
-                // One part needs no helper: it is required unless another holds. A long guard is not worth repeating.
-                let long = guard.len() + compound.len() > 4;
+                spread(parts, &mut unless, &mut compound);
+                let Some(mut unless) = self.flat.disjunction(unless) else { return Ok(()) };
+                // One part needs no helper: it is required unless another holds. A long `unless` is not worth repeating.
+                let long = unless.len() + compound.len() > 4;
                 let last = compound.pop_if(|last| !long || !matches!(last, Formula::All(_)));
                 for part in compound {
-                    guard.push(self.reify(part)?);
+                    unless.push(self.reify(part)?);
                 }
-                self.post(last.unwrap_or(false.into()), &guard)
+                self.post(last.unwrap_or(false.into()), &unless)
             }
-            Formula::Range(terms, lo, hi) => self.push(guard.to_vec(), Relation::Sum { terms, lo, hi }),
-            Formula::NotEqual(terms, value) => self.push(guard.to_vec(), Relation::NotEqual { terms, value }),
-            Formula::Global(global, holds) => self.post_global(*global, Lit::constant(holds), guard),
+            Formula::Range(terms, lo, hi) => self.push(unless.to_vec(), Relation::Sum { terms, lo, hi }),
+            Formula::NotEqual(terms, value) => self.push(unless.to_vec(), Relation::NotEqual { terms, value }),
+            Formula::Global(global, holds) => self.post_global(*global, Lit::constant(holds), unless),
         }
     }
 
-    fn post_global(&mut self, global: Global, truth: Lit, guard: &[Lit]) -> Result<()> {
-        let Some(guard) = self.flat.disjunction(guard.to_vec()) else { return Ok(()) };
+    fn post_global(&mut self, global: Global, truth: Lit, unless: &[Lit]) -> Result<()> {
+        let Some(unless) = self.flat.disjunction(unless.to_vec()) else { return Ok(()) };
         let relation = Relation::Global(Box::new(Reified { global, truth }));
-        self.add_global(Constraint { guard, relation, origin: self.origin })
+        self.add_global(Constraint { unless, relation, origin: self.origin })
     }
 
     /// A literal that is true just where the formula is.

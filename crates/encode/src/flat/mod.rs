@@ -1,6 +1,6 @@
 //! The flat model: integer variables, with clauses, sums, products and global constraints over them.
 //!
-//! Invariant: every [`Role::Helper`] is a total function of the other variables, and is defined without a guard.
+//! Invariant: every [`Role::Helper`] is a total function of the other variables, and is defined unconditionally.
 //! So a constraint can be negated, and the flat model has as many solutions as the user's variables have.
 
 mod arithmetic;
@@ -75,7 +75,7 @@ pub const UNBOUNDED: i128 = 1 << 120;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Relation {
-    /// False: with its guard, a clause.
+    /// False: with its `unless`, a clause.
     False,
     /// `lo <= sum <= hi`. The terms are sorted by variable, one for each.
     Sum {
@@ -88,16 +88,16 @@ pub enum Relation {
         terms: Vec<Term>,
         value: i128,
     },
-    /// `a * b == c`. Never guarded.
+    /// `a * b == c`. Its `unless` is empty.
     Product([Var; 3]),
     Global(Box<Reified>),
 }
 
-/// A clause with a relation as its last member: the relation must hold, unless a literal of the guard does.
+/// A clause with a relation as its last member: the relation must hold, unless a literal of `unless` does.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Constraint {
     /// Sorted by variable, one for each.
-    pub guard: Vec<Lit>,
+    pub unless: Vec<Lit>,
     pub relation: Relation,
     /// An index into [`Flat::origins`].
     pub origin: u32,
@@ -119,15 +119,15 @@ impl Constraint {
                 of_global.extend(Some(reified.truth.var).filter(|&var| var != Var::ZERO));
             }
         }
-        let guards = self.guard.iter().map(|lit| lit.var);
-        guards.chain(terms.iter().map(|term| term.var)).chain(factors.iter().copied()).chain(of_global)
+        let unless = self.unless.iter().map(|lit| lit.var);
+        unless.chain(terms.iter().map(|term| term.var)).chain(factors.iter().copied()).chain(of_global)
     }
 
     /// Its meaning, given a value for every variable.
     pub fn holds(&self, values: &[i64]) -> bool {
         let sum = |terms: &[Term]| terms.iter().map(|term| term.weight(values[term.var.index()])).sum::<i128>();
         let value = |var: &Var| i128::from(values[var.index()]);
-        self.guard.iter().any(|lit| lit.holds(values))
+        self.unless.iter().any(|lit| lit.holds(values))
             || match &self.relation {
                 Relation::False => false,
                 Relation::Sum { terms, lo, hi } => (*lo..=*hi).contains(&sum(terms)),
@@ -225,8 +225,8 @@ impl Flat {
 
     /// Adds a clause that belongs to the search rather than to the user's file.
     pub fn add_clause(&mut self, lits: Vec<Lit>) {
-        self.constraints.extend(self.disjunction(lits).map(|guard| Constraint {
-            guard,
+        self.constraints.extend(self.disjunction(lits).map(|unless| Constraint {
+            unless,
             relation: Relation::False,
             origin: 0,
         }));
@@ -244,7 +244,7 @@ impl Flat {
 
     /// Whether presolve has found that there is no solution.
     pub fn is_contradictory(&self) -> bool {
-        matches!(&self.constraints[..], [Constraint { guard, relation: Relation::False, .. }] if guard.is_empty())
+        matches!(&self.constraints[..], [Constraint { unless, relation: Relation::False, .. }] if unless.is_empty())
     }
 
     /// The least and greatest value of a sum of terms.
@@ -255,13 +255,13 @@ impl Flat {
             .fold((0, 0), |sum, (lo, hi)| (sum.0 + lo, sum.1 + hi))
     }
 
-    /// `a * b == c` as one guarded sum for each value of the smaller factor. `None` if it has more than `most`.
+    /// `a * b == c` as one conditional sum for each value of the smaller factor. `None` if it has more than `most`.
     pub fn product_cases(&self, [a, b, c]: [Var; 3], most: u128) -> Option<Vec<Constraint>> {
         let (a, b) = if self.domain(a).size() <= self.domain(b).size() { (a, b) } else { (b, a) };
         let case = |value: i64| {
             let terms = Linear::sum([(value.into(), &b.into()), (-1, &c.into())])?.terms;
-            let guard = vec![Lit::equal(a, value).negated()];
-            Some(Constraint { guard, relation: Relation::Sum { terms, lo: 0, hi: 0 }, origin: 0 })
+            let unless = vec![Lit::equal(a, value).negated()];
+            Some(Constraint { unless, relation: Relation::Sum { terms, lo: 0, hi: 0 }, origin: 0 })
         };
         if self.domain(a).size() > most {
             return None;

@@ -7,7 +7,8 @@ use crate::flat::globals::{Cumulative, NoOverlap, Regular, Subgraph, Table};
 use crate::flat::{Builder, Formula, Linear, Lit, UNBOUNDED, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::{Expr, Exprs, Node};
-use cmodel_model::op::{Comparison, Op};
+use cmodel_model::op::{Comparison, Op, Tasks, TasksWithDemands};
+use cmodel_model::{boolean_op, integer_op};
 use rustc_hash::FxHashMap;
 
 /// Which expressions are used more than once. Those are lowered once and remembered.
@@ -40,18 +41,25 @@ pub struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     pub fn new(builder: &'a mut Builder, exprs: &'a Exprs, sharing: &'a Sharing, cells: &'a [Linear]) -> Self {
-        let (integers, truths, definedness) = Default::default();
-        Lowering { builder, exprs, sharing, cells, integers, truths, definedness }
+        Lowering {
+            builder,
+            exprs,
+            sharing,
+            cells,
+            integers: Default::default(),
+            truths: Default::default(),
+            definedness: Default::default(),
+        }
     }
 
-    pub fn require(&mut self, expr: Expr, guard: &[Lit]) -> Result<()> {
+    pub fn require(&mut self, expr: Expr, unless: &[Lit]) -> Result<()> {
         let node = &self.exprs[expr];
         if node.op == Op::All && !self.sharing.is_shared(expr) {
             // One part at a time, so that what one part fixes simplifies the next.
-            return node.args.iter().try_for_each(|&part| self.require(part, guard));
+            return node.args.iter().try_for_each(|&part| self.require(part, unless));
         }
         let formula = self.formula(expr)?;
-        self.builder.post(formula, guard)
+        self.builder.post(formula, unless)
     }
 
     /// The variable that a cell is bound to, if it is bound to no more than that.
@@ -137,7 +145,7 @@ impl<'a> Lowering<'a> {
                 builder.count(matches?)
             }
             &Op::RegionSize { columns, root } => regions::size(builder, &args, columns, root, i64::MAX),
-            op => unreachable!("{op:?} is not arithmetic"),
+            op @ (Op::Const(_) | Op::Cell(_) | boolean_op!()) => unreachable!("{op:?} is not arithmetic"),
         }
     }
 
@@ -295,8 +303,9 @@ impl<'a> Lowering<'a> {
                 self.builder.difference(&a, &b, lo, hi)
             }
             _ => {
-                let (a, b) = (self.integer_up_to(a, self.exprs[b].hi)?, self.integer_up_to(b, self.exprs[a].hi)?);
-                self.builder.difference(&a, &b, lo, hi)
+                let left = self.integer_up_to(a, self.exprs[b].hi)?;
+                let right = self.integer_up_to(b, self.exprs[a].hi)?;
+                self.builder.difference(&left, &right, lo, hi)
             }
         }
     }
@@ -322,12 +331,24 @@ fn global(builder: &mut Builder, op: &Op, args: &[Linear]) -> Result<Formula> {
         Op::Table(rows) => Ok(Table { items: args.to_vec(), rows: rows.clone() }.into()),
         Op::Regular(automaton) => Ok(Regular { word: args.to_vec(), automaton: automaton.clone() }.into()),
         Op::Circuit { may_skip } => builder.circuit(args, *may_skip),
-        Op::NoOverlap => Ok(NoOverlap { starts: front.to_vec(), lengths: back.to_vec() }.into()),
-        Op::Cumulative => {
-            let tasks = args.len() / 3;
-            let [starts, lengths, demands] = [0, 1, 2].map(|list| args[list * tasks..][..tasks].to_vec());
-            Ok(Cumulative { starts, lengths, demands, capacity: args[3 * tasks].clone() }.into())
+        Op::NoOverlap => {
+            let Tasks { starts, lengths } = Tasks::of(args);
+            Ok(NoOverlap { starts: starts.to_vec(), lengths: lengths.to_vec() }.into())
         }
-        op => unreachable!("{op:?} is not a relation"),
+        Op::Cumulative => {
+            let TasksWithDemands { tasks: Tasks { starts, lengths }, demands, capacity } = TasksWithDemands::of(args);
+            let [starts, lengths, demands] = [starts, lengths, demands].map(<[Linear]>::to_vec);
+            Ok(Cumulative { starts, lengths, demands, capacity: capacity.clone() }.into())
+        }
+        Op::Not
+        | Op::All
+        | Op::Any
+        | Op::Compare(_)
+        | Op::Within(_)
+        | Op::Subgraph(..)
+        | Op::Shaped(_)
+        | integer_op!() => {
+            unreachable!("{op:?} is no relation on a list")
+        }
     }
 }

@@ -61,13 +61,13 @@ fn ground_with(model: &Model, has_selectors: bool, interrupt: &Interrupt) -> Res
             if has_selectors {
                 *selector = Lit::equal(lowering.builder.variable(Domain::range(0, 1), Role::Hidden)?, 1);
             }
-            let guard = has_selectors.then(|| selector.negated());
+            let unless = has_selectors.then(|| selector.negated());
             match tabulator
                 .as_mut()
                 .and_then(|tabulator| tabulator.clauses(constraint.expr, &lowering.builder.flat, &vars))
             {
-                Some(clauses) => lowering.builder.post(clauses, guard.as_slice())?,
-                None => lowering.require(constraint.expr, guard.as_slice())?,
+                Some(clauses) => lowering.builder.post(clauses, unless.as_slice())?,
+                None => lowering.require(constraint.expr, unless.as_slice())?,
             }
             lowering.builder.title_if_used(|| constraint.title());
         }

@@ -141,9 +141,9 @@ impl<'a> Unrolling<'a> {
     }
 }
 
-fn require_all(lowering: &mut Lowering, constraints: &[Constraint], place: &str, guard: &[Lit]) -> Result<()> {
+fn require_all(lowering: &mut Lowering, constraints: &[Constraint], place: &str, unless: &[Lit]) -> Result<()> {
     constraints.iter().try_for_each(|constraint| {
         lowering.builder.begin(&format!("{place}: {}", constraint.title()), Some(constraint.rule.span));
-        lowering.require(constraint.expr, guard)
+        lowering.require(constraint.expr, unless)
     })
 }

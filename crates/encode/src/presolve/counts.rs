@@ -18,7 +18,7 @@ fn count_of(flat: &Flat, constraint: &Constraint) -> Option<Count> {
     };
     let lo = (*lo).max(0);
     let hi = (*hi).min(terms.len() as i128);
-    (constraint.guard.is_empty() && terms.iter().all(counts)).then(|| Count {
+    (constraint.unless.is_empty() && terms.iter().all(counts)).then(|| Count {
         terms: terms.clone(),
         lo,
         hi,
@@ -57,7 +57,7 @@ fn groups(flat: &Flat) -> Vec<(Count, Vec<Count>)> {
 /// Adds each group's total. Clause learning needs exponentially many steps to find it, as it does for pigeonholes.
 pub fn add_totals(flat: &mut Flat) {
     for (Count { terms, lo, hi, origin }, _) in groups(flat).into_iter().filter(|group| group.1.len() > 1) {
-        flat.constraints.push(Constraint { guard: Vec::new(), relation: Relation::Sum { terms, lo, hi }, origin });
+        flat.constraints.push(Constraint { unless: Vec::new(), relation: Relation::Sum { terms, lo, hi }, origin });
     }
 }
 
@@ -84,7 +84,7 @@ pub fn reduce_weights(flat: &mut Flat) {
             _ => None,
         };
         let with =
-            |relation: Relation| Constraint { guard: constraint.guard.clone(), relation, origin: constraint.origin };
+            |relation: Relation| Constraint { unless: constraint.unless.clone(), relation, origin: constraint.origin };
         match halves {
             Some(halves) => restated.extend(halves.into_iter().map(with)),
             None => restated.push(constraint),

@@ -13,7 +13,7 @@ fn group_of(flat: &Flat, constraint: &Constraint) -> Option<(Group, bool)> {
     let Relation::Sum { terms, lo, hi } = &constraint.relation else { return None };
     let role = |term: &Term| flat.vars[term.var.index()].role;
     let is_member = |term: &Term| flat.domain(term.var).size() == 2 && role(term) == role(&terms[0]);
-    if !constraint.guard.is_empty()
+    if !constraint.unless.is_empty()
         || !(2..MOST_TABULATED as usize).contains(&terms.len())
         || !terms.iter().all(is_member)
     {

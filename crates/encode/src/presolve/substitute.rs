@@ -25,7 +25,7 @@ pub fn determined(flat: &mut Flat) -> Views {
     for at in 0..flat.constraints.len() {
         let constraint = &flat.constraints[at];
         let Relation::Sum { terms, lo, hi } = &constraint.relation else { continue };
-        let ([first, second], true) = (&terms[..], lo == hi && constraint.guard.is_empty()) else { continue };
+        let ([first, second], true) = (&terms[..], lo == hi && constraint.unless.is_empty()) else { continue };
         if views.contains_key(&first.var) || views.contains_key(&second.var) {
             continue;
         }
@@ -35,7 +35,7 @@ pub fn determined(flat: &mut Flat) -> Views {
             .find_map(|(gone, source)| Some((gone.var, solve_for(flat, gone, source, *lo)?, source.var)));
         let Some((gone, view, source)) = solved else { continue };
         let fitting = view.among(flat, flat.domain(gone).intervals().iter().map(|&(lo, hi)| (lo.into(), hi.into())));
-        flat.constraints[at].guard = vec![fitting];
+        flat.constraints[at].unless = vec![fitting];
         flat.constraints[at].relation = Relation::False;
         flat.vars[source.index()].role = flat.vars[source.index()].role.max(flat.vars[gone.index()].role);
         kept.insert(source);
@@ -69,7 +69,7 @@ pub fn apply(problem: &mut Problem, views: &Views) -> Result<()> {
                 *lit = view.among(flat, lit.values.intervals().iter().map(|&(lo, hi)| (lo.into(), hi.into())));
             }
         };
-        constraint.guard.iter_mut().for_each(rewrite_lit);
+        constraint.unless.iter_mut().for_each(rewrite_lit);
         let rewrite_terms = |terms: &mut Vec<Term>| {
             let linear = rewrite(flat, views, &Linear { terms: std::mem::take(terms), constant: 0 })?;
             *terms = linear.terms;

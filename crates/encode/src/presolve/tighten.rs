@@ -59,7 +59,7 @@ pub fn tighten(flat: &mut Flat, interrupt: &Interrupt) -> Result<()> {
         pending.reverse();
     }
     flat.constraints = match failed {
-        Some(origin) => vec![Constraint { guard: Vec::new(), relation: Relation::False, origin }],
+        Some(origin) => vec![Constraint { unless: Vec::new(), relation: Relation::False, origin }],
         None => pending.into_iter().map(|(constraint, _)| constraint).collect(),
     };
     Ok(())
@@ -79,13 +79,13 @@ impl Tightener<'_> {
     }
 
     fn simplify(&mut self, constraint: &mut Constraint) -> Simplified {
-        let Some(guard) = self.flat.disjunction(take(&mut constraint.guard)) else { return Simplified::Drop };
-        constraint.guard = guard;
-        let unguarded = constraint.guard.is_empty();
+        let Some(unless) = self.flat.disjunction(take(&mut constraint.unless)) else { return Simplified::Drop };
+        constraint.unless = unless;
+        let is_unconditional = constraint.unless.is_empty();
         // What the rule comes down to, if that is a single literal.
         let residue = match &mut constraint.relation {
             Relation::False => Some(Lit::constant(false)),
-            Relation::Sum { terms, lo, hi } => self.sum(terms, lo, hi, unguarded),
+            Relation::Sum { terms, lo, hi } => self.sum(terms, lo, hi, is_unconditional),
             Relation::NotEqual { terms, value } => {
                 *value -= self.tidy(terms);
                 let (least, most) = self.flat.bounds(terms);
@@ -93,7 +93,7 @@ impl Tightener<'_> {
                     .then(|| Linear { terms: terms.clone(), constant: 0 }.among(self.flat, [(*value, *value)]));
                 equal.map(|lit| lit.negated()).or((*value < least || most < *value).then(|| Lit::constant(true)))
             }
-            Relation::Global(reified) => self.global(reified, unguarded),
+            Relation::Global(reified) => self.global(reified, is_unconditional),
             Relation::Product([a, b, c]) => {
                 let range = |var: Var| (self.flat.domain(var).lo(), self.flat.domain(var).hi());
                 let (lo, hi) = cmodel_model::bounds::product(range(*a), range(*b));
@@ -103,8 +103,8 @@ impl Tightener<'_> {
             }
         };
         let Some(residue) = residue else { return Simplified::Keep };
-        constraint.guard.push(residue);
-        let Some(clause) = self.flat.disjunction(take(&mut constraint.guard)) else { return Simplified::Drop };
+        constraint.unless.push(residue);
+        let Some(clause) = self.flat.disjunction(take(&mut constraint.unless)) else { return Simplified::Drop };
         match &clause[..] {
             [] => Simplified::Fail,
             [only] => {
@@ -112,7 +112,7 @@ impl Tightener<'_> {
                 Simplified::Drop
             }
             _ => {
-                constraint.guard = clause;
+                constraint.unless = clause;
                 constraint.relation = Relation::False;
                 Simplified::Keep
             }
@@ -127,7 +127,7 @@ impl Tightener<'_> {
         linear.constant
     }
 
-    fn sum(&mut self, terms: &mut Vec<Term>, lo: &mut i128, hi: &mut i128, unguarded: bool) -> Option<Lit> {
+    fn sum(&mut self, terms: &mut Vec<Term>, lo: &mut i128, hi: &mut i128, is_unconditional: bool) -> Option<Lit> {
         let shed = self.tidy(terms);
         for bound in [&mut *lo, &mut *hi].into_iter().filter(|bound| bound.abs() != UNBOUNDED) {
             *bound -= shed;
@@ -139,7 +139,7 @@ impl Tightener<'_> {
         if most < *lo || *hi < least || *lo <= least && most <= *hi {
             return Some(Lit::constant(*lo <= least && most <= *hi));
         }
-        if !unguarded {
+        if !is_unconditional {
             return None;
         }
         for term in terms.iter() {
@@ -154,11 +154,12 @@ impl Tightener<'_> {
         None
     }
 
-    fn global(&mut self, Reified { global, truth }: &mut Reified, unguarded: bool) -> Option<Lit> {
+    fn global(&mut self, Reified { global, truth }: &mut Reified, is_unconditional: bool) -> Option<Lit> {
         if let Some(known) = self.flat.truth(truth) {
             *truth = Lit::constant(known);
         }
-        if let (Global::AllDifferent(global), true) = (&mut *global, unguarded && *truth == Lit::constant(true)) {
+        if let (Global::AllDifferent(global), true) = (&mut *global, is_unconditional && *truth == Lit::constant(true))
+        {
             return self.all_different(&mut global.items);
         }
         for argument in global.get_mut().arguments_mut() {

@@ -9,7 +9,8 @@
 //! use cmodel_model::source::Span;
 //! use cmodel_model::typed::{Axis, Rule, Type};
 //!
-//! let (mut builder, span) = (Builder::default(), Span::START);
+//! let mut builder = Builder::default();
+//! let span = Span::START;
 //! let x = builder.array("x", &Domain::range(1, 3), Type::Int, &[(Axis::FROM_ONE, 2)], span).unwrap();
 //! let rises = builder.compare(Comparison::Less, x[0], x[1], span).unwrap();
 //! builder.require(rises, &Rule::implied("rising", "x[1] < x[2]", span), "");

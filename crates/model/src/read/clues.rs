@@ -3,7 +3,7 @@
 use super::drawing::{self, Field};
 use super::keys::{self, ClueKeys, Section};
 use super::overrides::Replacement;
-use super::{Reader, named, required};
+use super::{Reader, SymbolKind, named, required};
 use crate::build::Scalar;
 use crate::clues::{BLANK, CLUES_LEFT_OUT, ClueGrid};
 use crate::diagnostic::{Result, error, plural, warning};
@@ -11,10 +11,11 @@ use crate::domain::Domain;
 use crate::op::Op;
 use crate::source::Span;
 use crate::table::{self, Grid};
+use crate::text::narrow;
 use crate::typed::{Rule, Site, Type};
 use crate::unroll::{Binding, Value};
 use crate::yaml::edit::Slot;
-use crate::yaml::{Content, Node, text::narrow};
+use crate::yaml::{Content, Node};
 use cmodel_work::Usage;
 
 /// One entry of `clues`, before the variables are known.
@@ -124,7 +125,7 @@ impl Reader<'_> {
                 None => drawn.clone()?,
             };
             fits &= drawn.is_ok_and(|drawn| drawn == length);
-            self.declare(name, |_| Ok(Scalar::int(length).into()))?;
+            self.declare(name, SymbolKind::Param, |_| Ok(Scalar::int(length).into()))?;
         }
         Ok(fits)
     }

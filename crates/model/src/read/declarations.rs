@@ -1,7 +1,7 @@
 //! Names in general, and those of defines and variables.
 
 use super::keys::{Section, Variable};
-use super::{Reader, echo, one_or_many, required};
+use super::{Reader, Symbol, SymbolKind, echo, one_or_many, required};
 use crate::diagnostic::{Result, error};
 use crate::domain::Domain;
 use crate::limits;
@@ -9,14 +9,14 @@ use crate::source::Span;
 use crate::syntax::{self, Ast, Form, Name};
 use crate::typed::{Axis, Type};
 use crate::unroll::{Binding, Define, List, Value};
-use crate::yaml::{self, Content, Node};
+use crate::yaml::{Content, Node};
 use std::rc::Rc;
 
 type Arguments = Vec<(Name, Span)>;
 
 impl Reader<'_> {
     pub(super) fn check_new(&self, name: &str, span: Span) -> Result<()> {
-        yaml::check_punctuation(name, |_, _| span)?;
+        crate::text::check_punctuation(name, |_, _| span)?;
         if syntax::is_keyword(name) {
             return Err(error(span, format!("`{name}` is a word of the language")).help("choose another name"));
         }
@@ -30,9 +30,19 @@ impl Reader<'_> {
         Ok(())
     }
 
+    pub(super) fn note_symbol(&mut self, name: &str, kind: SymbolKind, span: Span) {
+        self.symbols.push(Symbol { name: name.to_owned(), kind, span });
+    }
+
     /// Gives a new name the value that `read` finds. After an error the name stays known, so uses of it are quiet.
-    pub(super) fn declare(&mut self, key: &Node, read: impl FnOnce(&mut Self) -> Result<Value>) -> Result<()> {
+    pub(super) fn declare(
+        &mut self,
+        key: &Node,
+        kind: SymbolKind,
+        read: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<()> {
         if self.attempt(|this| this.check_new(key.text("a name")?, key.span))?.is_some() {
+            self.note_symbol(key.as_str(), kind, key.span);
             let value = self.attempt(read)?;
             self.unroller.bind(key.as_str(), value.map_or(Binding::Broken, Binding::Value));
         }
@@ -42,6 +52,7 @@ impl Reader<'_> {
     pub(super) fn declare_defines(&mut self, entries: &[(Node, Node)]) -> Result<()> {
         for (key, body) in entries {
             let Some((name, parameters)) = self.attempt(|this| this.signature(key))? else { continue };
+            self.note_symbol(&name, SymbolKind::Define, key.span);
             let body = self.attempt(|this| this.parse(body))?;
             self.unroller.bind(
                 &name,
@@ -89,7 +100,7 @@ impl Reader<'_> {
     /// Declares each `x: DOMAIN` or `x: {domain, shape}`.
     pub(super) fn declare_variables(&mut self, entries: &[(Node, Node)]) -> Result<()> {
         for (key, node) in entries {
-            self.declare(key, |this| {
+            self.declare(key, SymbolKind::Variable, |this| {
                 let Content::Map(_) = node.content else { return this.variable(key, node, None) };
                 let keys = Variable::read(node)?;
                 this.variable(key, required(&keys.domain, key.span, "domain: 1..9")?, keys.shape.as_deref())

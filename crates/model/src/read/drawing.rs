@@ -5,7 +5,8 @@ use crate::diagnostic::{Result, error, past_limit, plural};
 use crate::limits;
 use crate::source::{Sources, Span};
 use crate::table::{self, Cell, Grid};
-use crate::yaml::{Content, Node, Style, text::narrow};
+use crate::text::narrow;
+use crate::yaml::{Content, Node, Style};
 
 /// One cell as it is written, with full-width signs narrowed.
 pub struct Field {

@@ -1,8 +1,8 @@
 //! Enums: lists of members, or the distinct values of a table's column.
 
-use super::Reader;
 use super::keys::{ColumnKeys, Section};
 use super::overrides::Replacement;
+use super::{Reader, SymbolKind};
 use crate::diagnostic::{Result, error, printable, warning};
 use crate::source::Span;
 use crate::syntax;
@@ -44,10 +44,11 @@ impl Reader<'_> {
             }
             let size = members.len() as i64;
             let ty = self.unroller.add_enum(key.as_str(), members.iter().map(|member| member.text.clone()).collect());
-            self.declare(key, |_| Ok(Value::List(List::Range(ty, 1, size))))?;
+            self.declare(key, SymbolKind::Enum, |_| Ok(Value::List(List::Range(ty, 1, size))))?;
             for member in members.iter().filter(|member| is_written && syntax::is_name(&member.text)) {
                 let is_shared = matches!(self.unroller.binding(&member.text), Some(Binding::Member));
                 if !is_shared && self.attempt(|this| this.check_new(&member.text, member.span))?.is_some() {
+                    self.note_symbol(&member.text, SymbolKind::Member, member.span);
                     self.unroller.bind(&member.text, Binding::Member);
                 }
             }
@@ -65,7 +66,7 @@ impl Reader<'_> {
         }
         // Without quotes, this is more likely a list that YAML has not split.
         let is_quoted = self.unroller.sources.text(*span).starts_with(['"', '\'']);
-        if is_written && !is_quoted { crate::yaml::check_punctuation(text, |_, _| *span) } else { Ok(()) }
+        if is_written && !is_quoted { crate::text::check_punctuation(text, |_, _| *span) } else { Ok(()) }
     }
 
     fn column_members(&mut self, node: &Node, params: &[(Node, Node)]) -> Result<Vec<Cell>> {

@@ -5,8 +5,9 @@ use super::{Reader, drawing};
 use crate::build::Scalar;
 use crate::diagnostic::{Result, error};
 use crate::source::Span;
+use crate::text::narrow;
 use crate::unroll::Value;
-use crate::yaml::{Node, text::narrow};
+use crate::yaml::Node;
 
 type Rows = Vec<Vec<drawing::Field>>;
 

@@ -34,7 +34,7 @@ fn lines(sheet: &Sheet) -> Vec<String> {
 }
 
 fn fill(sources: &mut Sources, model: &str, name: &str, bytes: &[u8]) -> Result<(String, String)> {
-    let file = yaml::text::add_file(sources, "model.yaml", model.as_bytes())?;
+    let file = crate::text::add_file(sources, "model.yaml", model.as_bytes())?;
     let mut tables = yaml::parse(sources, file)?.map_or(Vec::new(), |root| tables(sources, &root));
     let sheets = table::add_file(sources, name, bytes)?;
     let is_named = |table: &Table| name.to_lowercase().contains(&table.param.to_lowercase());

@@ -48,9 +48,11 @@ pub trait Section: Default {
         let mut section = Self::default();
         let faults = entries.iter().filter_map(|(key, value)| match section.fill(&canonical(key), key, value) {
             Ok(true) => None,
-            Ok(false) => Some(yaml::check_punctuation(key.as_str(), |_, _| key.span).err().unwrap_or_else(|| {
-                error(key.span, format!("unknown key `{}`", key.as_str())).suggest(key.as_str(), Self::keys())
-            })),
+            Ok(false) => {
+                Some(crate::text::check_punctuation(key.as_str(), |_, _| key.span).err().unwrap_or_else(|| {
+                    error(key.span, format!("unknown key `{}`", key.as_str())).suggest(key.as_str(), Self::keys())
+                }))
+            }
             Err(fault) => Some(fault),
         });
         let faults = faults.map(|fault| *fault).collect();

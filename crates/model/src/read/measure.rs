@@ -9,13 +9,13 @@ use crate::op::Op;
 use crate::source::Sources;
 use crate::typed::{Layout, Measure, Model};
 use crate::unroll::{Binding, Value};
-use crate::yaml::{self, Content, Node, Style};
+use crate::yaml::{Content, Node, Style};
 use cmodel_work::Interrupt;
 use cmodel_work::Usage;
 
 /// Reads the expression as a file of its own, so that an error in it has a place.
 pub fn parse(sources: &mut Sources, expression: &str) -> Result<Node> {
-    let text = yaml::text::add_file(sources, "--by", expression.as_bytes())?;
+    let text = crate::text::add_file(sources, "--by", expression.as_bytes())?;
     if expression.trim().is_empty() {
         return Err(error(text, "there is nothing to count by").help(Usage::ExampleMeasure));
     }

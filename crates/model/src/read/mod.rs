@@ -76,7 +76,38 @@ pub enum ReadError {
 /// More errors than this in one run are more likely echoes than news.
 const MOST_ERRORS: usize = 20;
 
+/// What reading has found, whether or not the file is free of errors.
+pub struct Analysis {
+    /// The names that the file declares, in the order in which they were read.
+    pub symbols: Vec<Symbol>,
+    /// The puzzle with its warnings, or the errors. Each has the sources that the places refer to.
+    pub puzzle: std::result::Result<Puzzle, ReadError>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Symbol {
+    pub name: String,
+    pub kind: SymbolKind,
+    /// Where it is declared.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SymbolKind {
+    Param,
+    Enum,
+    Member,
+    Variable,
+    Define,
+    /// A group of a river's travellers.
+    Group,
+}
+
 pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, ReadError> {
+    analyse(input, interrupt).puzzle
+}
+
+pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
     let mut sources = Sources::default();
     let parsed = root(&mut sources, input).and_then(|(file, root)| {
         let measure = input.measure.map(|expression| measure::parse(&mut sources, expression)).transpose()?;
@@ -85,7 +116,9 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
     });
     let (file, root, overrides, measure) = match parsed {
         Ok(parsed) => parsed,
-        Err(fault) => return Err(ReadError::Invalid(vec![*fault], Box::new(sources))),
+        Err(fault) => {
+            return Analysis { symbols: Vec::new(), puzzle: Err(ReadError::Invalid(vec![*fault], Box::new(sources))) };
+        }
     };
     let mut reader = Reader { measure, ..Reader::new(&sources, overrides, interrupt) };
     let lowered = reader.file(&root);
@@ -95,11 +128,19 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
         file,
         replaced_params: reader.overrides.as_edits(&sources, &root),
     });
-    let Reader { unroller: Unroller { enums, warnings, .. }, mut faults, name, description, ranged, picture, .. } =
-        reader;
+    let Reader {
+        unroller: Unroller { enums, warnings, .. },
+        mut faults,
+        symbols,
+        name,
+        description,
+        ranged,
+        picture,
+        ..
+    } = reader;
     let mut warnings = warnings.into_inner();
     warnings.sort_by_key(|warning| warning.span.start);
-    match lowered {
+    let puzzle = match lowered {
         Ok((body, shorthand)) if faults.is_empty() => {
             Ok(Puzzle { name, description, enums, body, shorthand, clues, picture, sources, warnings })
         }
@@ -117,11 +158,12 @@ pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, 
             }
             Err(ReadError::Invalid(faults, Box::new(sources)))
         }
-    }
+    };
+    Analysis { symbols, puzzle }
 }
 
 fn root(sources: &mut Sources, input: Input) -> Result<(Span, Node)> {
-    let file = yaml::text::add_file(sources, input.name, input.bytes)?;
+    let file = crate::text::add_file(sources, input.name, input.bytes)?;
     yaml::parse(sources, file)?.map(|root| (file, root)).ok_or_else(|| {
         error(Span { start: file.start, end: file.start }, "the file is empty").help(Usage::StartingFile)
     })
@@ -130,6 +172,7 @@ fn root(sources: &mut Sources, input: Input) -> Result<(Span, Node)> {
 struct Reader<'a> {
     unroller: Unroller<'a>,
     faults: Vec<Diagnostic>,
+    symbols: Vec<Symbol>,
     overrides: Overrides,
     /// The tables that have been read, by their params.
     sheets: FxHashMap<String, Rc<tables::Filled>>,
@@ -153,6 +196,7 @@ impl<'a> Reader<'a> {
         Reader {
             unroller: Unroller::new(sources, interrupt.clone()),
             faults: Vec::new(),
+            symbols: Vec::new(),
             overrides,
             sheets: FxHashMap::default(),
             column_types: FxHashMap::default(),
@@ -190,7 +234,7 @@ impl<'a> Reader<'a> {
             marks.into_iter().chain(hints).find(|(key, _)| find(key).is_some()).map_or("model", |(_, kind)| kind);
         let kind = find("kind").map_or(Ok(implied), |kind| kind.text("balloon, river, plan or model"))?;
         let top = Span { start: root.span.start, end: root.span.start };
-        match kind.chars().map(yaml::text::narrow).collect::<String>().to_lowercase().as_str() {
+        match kind.chars().map(crate::text::narrow).collect::<String>().to_lowercase().as_str() {
             "model" => self.prepare(root).and_then(|keys| self.model(&keys)),
             "balloon" => self.prepare(root).and_then(|keys| self.balloon(&keys, root.span)),
             "river" => self.prepare(root).and_then(|keys| self.river(&keys, top)),
@@ -245,4 +289,22 @@ fn required<'a, Shape>(section: &'a Option<Written<Shape>>, place: Span, example
 /// The items of a list, or the one value that stands in its place.
 fn one_or_many(node: &Node) -> &[Node] {
     if let Content::List(items) = &node.content { items } else { std::slice::from_ref(node) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_with_errors_keeps_its_symbols_and_their_places() {
+        let text = "params: {n: 3, m: 1 +}\nenums: {Colour: [red]}\nvariables: {x: 1..k}\ndefine: {'f(a)': a * n}";
+        let analysis = analyse(Input { name: "", bytes: text.as_bytes(), ..Input::default() }, &Interrupt::default());
+        let Err(ReadError::Invalid(faults, sources)) = &analysis.puzzle else { panic!("there are errors") };
+        assert_eq!(faults.len(), 2);
+        let describe =
+            |symbol: &Symbol| format!("{:?} {} {}", symbol.kind, symbol.name, sources.place(symbol.span).line);
+        let mut symbols: Vec<String> = analysis.symbols.iter().map(describe).collect();
+        symbols.sort();
+        assert_eq!(symbols, ["Define f 4", "Enum Colour 2", "Member red 2", "Param m 1", "Param n 1", "Variable x 3"]);
+    }
 }

@@ -28,7 +28,7 @@ fn is_yaml(name: &str) -> bool {
 }
 
 fn document(sources: &mut Sources, data: &Data) -> Result<Node> {
-    let file = yaml::text::add_file(sources, data.name, data.bytes)?;
+    let file = crate::text::add_file(sources, data.name, data.bytes)?;
     yaml::parse(sources, file)?
         .map(|node| if data.is_of_values { node.verbatim() } else { node })
         .ok_or_else(|| error(file, "the data file is empty").help("write `name: value` for each param to replace"))
@@ -53,7 +53,7 @@ fn is_bare_drawing(value: &str) -> bool {
 
 /// The value of `-D`.
 fn typed(sources: &mut Sources, name: &str, value: &str, is_clues: bool) -> Result<(Span, Replacement)> {
-    let text = yaml::text::add_file(sources, &format!("-D {name}"), value.as_bytes())?;
+    let text = crate::text::add_file(sources, &format!("-D {name}"), value.as_bytes())?;
     if is_clues && is_bare_drawing(value) {
         return Ok((text, Replacement::Text { sheets: vec![(String::new(), text)], is_spreadsheet: false }));
     }

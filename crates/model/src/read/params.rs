@@ -1,7 +1,7 @@
 //! Params, as they are written or as data files replace them.
 
-use super::Reader;
 use super::overrides::Replacement;
+use super::{Reader, SymbolKind};
 use crate::diagnostic::{Result, error, plural};
 use crate::source::Span;
 use crate::table::{self, Cell};
@@ -21,7 +21,9 @@ fn written_rank(node: &Node) -> usize {
 
 impl Reader<'_> {
     pub(super) fn declare_params(&mut self, entries: &[(Node, Node)]) -> Result<()> {
-        entries.iter().try_for_each(|(key, written)| self.declare(key, |this| this.param(key, written)))
+        entries
+            .iter()
+            .try_for_each(|(key, written)| self.declare(key, SymbolKind::Param, |this| this.param(key, written)))
     }
 
     fn param(&mut self, key: &Node, written: &Node) -> Result<Value> {

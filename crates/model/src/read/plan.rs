@@ -2,7 +2,7 @@
 
 use super::costs::ZeroCost;
 use super::keys::{ActionKeys, PlanKeys, Section, StateVariable};
-use super::{Reader, named, required};
+use super::{Reader, SymbolKind, named, required};
 use crate::Shorthand;
 use crate::build::{Operand, Scalar};
 use crate::diagnostic::{Result, error};
@@ -30,7 +30,7 @@ impl Reader<'_> {
         let zero_cost = ZeroCost::read(keys.zero_cost.as_deref())?;
         let mut start = Vec::new();
         for (key, node) in named(&keys.state, "`name: {domain: 0..9, start: 0}`")? {
-            self.declare(key, |this| this.state_variable(key, node, &mut start))?;
+            self.declare(key, SymbolKind::Variable, |this| this.state_variable(key, node, &mut start))?;
         }
         let state = take(&mut self.unroller.builder.variables);
         self.unroller.builder.first_cell = state.domains.len();

@@ -1,7 +1,7 @@
 //! The keys of the `river` kind.
 
 use super::keys::RiverKeys;
-use super::{Reader, one_or_many, required};
+use super::{Reader, SymbolKind, one_or_many, required};
 use crate::Shorthand;
 use crate::build::Scalar;
 use crate::diagnostic::{Result, error};
@@ -53,7 +53,9 @@ impl Reader<'_> {
             groups.push((name.as_str().to_owned(), heads.unwrap_or(0)));
         }
         // Each place gives the names their real values.
-        entries.iter().try_for_each(|(name, _)| self.declare(name, |_| Ok(Scalar::int(0).into())))?;
+        entries
+            .iter()
+            .try_for_each(|(name, _)| self.declare(name, SymbolKind::Group, |_| Ok(Scalar::int(0).into())))?;
         Ok(groups)
     }
 
@@ -76,7 +78,7 @@ fn rowers(river: &River, node: &Node) -> Result<Vec<usize>> {
     let names = || river.groups.iter().map(|(name, _)| name.as_str());
     let find = |rower: &Node| {
         let name = rower.text("a list of groups")?;
-        crate::yaml::check_punctuation(name, |_, _| rower.span)?;
+        crate::text::check_punctuation(name, |_, _| rower.span)?;
         names()
             .position(|group| group == name)
             .ok_or_else(|| error(rower.span, format!("unknown group `{name}`")).suggest(name, names()))

@@ -1,6 +1,7 @@
 //! The file format as editors are told it.
 
 use super::keys::*;
+use crate::builtins::{BUILTINS, Builtin};
 use serde_json::json;
 use std::collections::BTreeMap;
 
@@ -27,7 +28,7 @@ pub fn vocabulary() -> Vocabulary {
         ("set", Vec::new()),
         ("when", Vec::new()),
     ]);
-    Vocabulary { keys, functions: crate::unroll::FUNCTIONS.to_vec() }
+    Vocabulary { keys, functions: BUILTINS.iter().map(Builtin::name).collect() }
 }
 
 /// The words that an editor offers.

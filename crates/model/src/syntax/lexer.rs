@@ -4,7 +4,7 @@ use super::{Name, date_length};
 use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
 use crate::source::Span;
-use crate::yaml::{check_punctuation, text::narrow};
+use crate::text::{check_punctuation, narrow};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {

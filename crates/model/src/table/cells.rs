@@ -1,10 +1,16 @@
 //! What the text of a cell means.
 
-use super::rows::Cell;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::source::Span;
-use crate::yaml::text::narrow;
+use crate::text::narrow;
 use unicode_normalization::UnicodeNormalization;
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// Without quotes or padding.
+    pub text: String,
+    pub span: Span,
+}
 
 /// A spreadsheet runs a cell that starts with one of these as a formula.
 const FORMULA_SIGNS: [char; 4] = ['=', '+', '-', '@'];

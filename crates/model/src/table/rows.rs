@@ -1,5 +1,6 @@
 //! Separated text as rows of cells.
 
+pub use super::cells::Cell;
 use super::cells::tidy;
 use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
@@ -18,13 +19,6 @@ pub fn separators(sources: &Sources, file: Span) -> &'static [u8] {
 /// The separator in a line such as `sep=;`, with which a file tells a spreadsheet what it has.
 fn stated_separator(line: &str) -> Option<&[u8]> {
     line.strip_prefix("sep=").map(str::as_bytes).filter(|separator| separator.len() == 1)
-}
-
-#[derive(Clone, Debug)]
-pub struct Cell {
-    /// Without quotes or padding.
-    pub text: String,
-    pub span: Span,
 }
 
 /// Where each field of a record lies in its text.

@@ -1,6 +1,8 @@
-//! The built-in functions: the arguments that each takes, and the operation that it becomes.
+//! Calls of the built-in functions: the arguments that each takes, and the operation that it becomes.
 
+use super::call::Call;
 use super::{Scalar, Unroller, Value};
+use crate::builtins::{Builtin, Function};
 use crate::diagnostic::{Result, error};
 use crate::graph::Property;
 use crate::op::{Automaton, Op};
@@ -8,110 +10,66 @@ use crate::source::Span;
 use crate::syntax::{Ast, Name};
 use crate::typed::Type;
 
-pub const FUNCTIONS: [&str; 36] = [
-    "sum",
-    "all",
-    "any",
-    "min",
-    "max",
-    "all_different",
-    "all_equal",
-    "increasing",
-    "count",
-    "all_different_except",
-    "abs",
-    "len",
-    "position",
-    "neighbours",
-    "neighbors",
-    "runs",
-    "lex_le",
-    "table",
-    "circuit",
-    "subcircuit",
-    "graph",
-    "lattice",
-    "degree",
-    "loop",
-    "path",
-    "acyclic",
-    "connected",
-    "regular",
-    "no_overlap",
-    "cumulative",
-    "by_room",
-    "region_size",
-    "leading",
-    "turns",
-    "flips",
-    "shaped",
-];
-
-/// The functions whose value is a Boolean. A line that starts with `- ` and one of these is meant as an entry of a list.
-pub const CONDITIONS: [&str; 19] = [
-    "all",
-    "any",
-    "all_different",
-    "all_equal",
-    "increasing",
-    "all_different_except",
-    "runs",
-    "lex_le",
-    "table",
-    "circuit",
-    "subcircuit",
-    "loop",
-    "path",
-    "acyclic",
-    "connected",
-    "regular",
-    "no_overlap",
-    "cumulative",
-    "shaped",
-];
-
-/// Advice on a function that other languages have.
-pub fn stranger(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "range" => "write a range as `1..n`, which includes both ends",
-        "forall" => "write `all(... for i in 1..n)`",
-        "exists" => "write `any(... for i in 1..n)`",
-        "distinct" | "alldiff" => "write `all_different`",
-        "int" | "bool2int" => "leave it out: true and false count as 1 and 0",
-        "pow" => "write `x ** k`",
-        "zip" | "enumerate" => "loop over the indices: `for i in 1..len(xs)`",
-        _ => return None,
-    })
-}
-
-pub(super) fn arguments<'a, const N: usize>(args: &'a [Ast], usage: &str, span: Span) -> Result<&'a [Ast; N]> {
-    args.try_into().map_err(|_| {
-        error(span, format!("this function does not take {}", crate::diagnostic::plural(args.len(), "argument")))
-            .help(format!("write `{usage}`"))
-    })
-}
-
 impl Unroller<'_> {
     pub(super) fn call(&mut self, name: &Name, args: &[Ast], span: Span) -> Result<Value> {
         if let Some(define) = self.user_function(name) {
             return self.substitute(name, &define, args, span);
         }
-        match &**name {
-            "len" => Ok(Scalar::int(self.list(&arguments::<1>(args, "len(list)", span)?[0])?.size()).into()),
-            "position" => self.position_in_enum(&arguments::<1>(args, "position(member)", span)?[0]).map(Value::from),
-            "table" => self.among_rows(arguments(args, "table(xs, rows)", span)?, span).map(Value::from),
-            "graph" => self.graph(arguments(args, "graph(edges, used)", span)?),
-            "lattice" => self.lattice(arguments(args, "lattice(across, down)", span)?, span),
-            "neighbours" | "neighbors" => self.neighbours(arguments(args, "neighbours(matrix, r, c)", span)?),
-            "by_room" => self.by_room(arguments(args, "by_room(matrix, rooms)", span)?),
-            "turns" | "flips" => {
-                self.orientations(&arguments::<1>(args, &format!("{name}(shape)"), span)?[0], &**name == "flips")
+        let builtin = Builtin::named(name).ok_or_else(|| self.unknown_function(name, span))?;
+        let call = Call { builtin, args, span };
+        let mut ty = if builtin.is_condition { Type::Bool } else { Type::Int };
+        let total = |terms: Vec<Scalar>| (Op::Sum(vec![1; terms.len()].into()), terms);
+        let (op, scalars) = match builtin.function {
+            Function::Len => return Ok(Scalar::int(self.list(call.only()?)?.size()).into()),
+            Function::Position => return self.position_in_enum(call.only()?).map(Value::from),
+            Function::Table => return self.among_rows(call.exactly()?, span).map(Value::from),
+            Function::Graph => return self.graph(call.exactly()?),
+            Function::Lattice => return self.lattice(call.exactly()?, span),
+            Function::Neighbours => return self.neighbours(call.exactly()?),
+            Function::ByRoom => return self.by_room(call.exactly()?),
+            Function::Turns => return self.orientations(call.only()?, false),
+            Function::Flips => return self.orientations(call.only()?, true),
+            Function::Sum => total(self.gather(args, Self::as_number)?),
+            Function::Count if args.len() == 1 => total(self.gather(args, Self::as_boolean)?),
+            Function::Count => (Op::Count, self.value_then_list(call.exactly()?, span)?),
+            Function::Degree => total(self.incident(call.exactly()?)?),
+            Function::Leading => total(self.prefixes(call.only()?)?),
+            Function::RegionSize => self.region_size(call.exactly()?)?,
+            Function::Abs => (Op::Abs, vec![self.number(call.only()?)?]),
+            Function::Min | Function::Max => {
+                let (scalars, of_all) = self.ordered(args, span)?;
+                if scalars.is_empty() {
+                    return Err(error(span, format!("`{name}` of an empty list has no value"))
+                        .help(format!("give it one more argument: `{name}(0, [...])`")));
+                }
+                ty = of_all;
+                (if builtin.function == Function::Min { Op::Min } else { Op::Max }, scalars)
             }
-            _ => {
-                let (op, args, ty) = self.operation(name, args, span)?;
-                Ok(self.builder.apply(op, &args, ty, span)?.into())
+            Function::All => (Op::All, self.gather(args, Self::as_boolean)?),
+            Function::Any => (Op::Any, self.gather(args, Self::as_boolean)?),
+            Function::AllDifferent => (Op::AllDifferent, self.comparable(args, span)?.0),
+            Function::AllEqual => (Op::AllEqual, self.comparable(args, span)?.0),
+            Function::Increasing => (Op::Increasing, self.ordered(args, span)?.0),
+            Function::AllDifferentExcept => (Op::AllDifferentExcept, self.value_then_list(call.exactly()?, span)?),
+            Function::Runs => self.runs(call.exactly()?)?,
+            Function::LexLe => self.lex_le(call.exactly()?, span)?,
+            Function::Circuit => (Op::Circuit { may_skip: false }, self.successors(call)?),
+            Function::Subcircuit => (Op::Circuit { may_skip: true }, self.successors(call)?),
+            Function::Loop => self.of_edges(Property::Loop, call.only()?)?,
+            Function::Acyclic => self.of_edges(Property::Acyclic, call.only()?)?,
+            Function::Path => self.path(call.exactly()?)?,
+            Function::Connected => self.connected(call)?,
+            Function::Shaped => self.shaped(call.exactly()?)?,
+            Function::Regular => self.regular(call.exactly()?)?,
+            Function::NoOverlap => (Op::NoOverlap, self.tasks(call.exactly::<2>()?)?),
+            Function::Cumulative => {
+                let [lists @ .., capacity] = call.exactly::<4>()?;
+                let mut scalars = self.tasks(lists)?;
+                scalars.push(self.number(capacity)?);
+                (Op::Cumulative, scalars)
             }
-        }
+        };
+        Ok(self.builder.apply(op, &scalars, ty, span)?.into())
     }
 
     /// The scalars in all of `args`, each of which passes `demand`, if need be as the number that it spells.
@@ -160,73 +118,14 @@ impl Unroller<'_> {
         Ok(scalars)
     }
 
-    fn operation(&mut self, name: &str, args: &[Ast], span: Span) -> Result<(Op, Vec<Scalar>, Type)> {
-        let total = |terms: Vec<Scalar>| Ok((Op::Sum(vec![1; terms.len()].into()), terms, Type::Int));
-        let (op, scalars) = match name {
-            "sum" => return total(self.gather(args, Self::as_number)?),
-            "count" if args.len() == 1 => return total(self.gather(args, Self::as_boolean)?),
-            "count" => {
-                return Ok((
-                    Op::Count,
-                    self.value_then_list(arguments(args, "count(bs)` or `count(xs, v)", span)?, span)?,
-                    Type::Int,
-                ));
-            }
-            "degree" => return total(self.incident(arguments(args, "degree(g, node)", span)?)?),
-            "leading" => return total(self.prefixes(&arguments::<1>(args, "leading(bs)", span)?[0])?),
-            "region_size" => {
-                let (op, cells) = self.region_size(arguments(args, "region_size(matrix, r, c)", span)?)?;
-                return Ok((op, cells, Type::Int));
-            }
-            "abs" => return Ok((Op::Abs, vec![self.number(&arguments::<1>(args, "abs(x)", span)?[0])?], Type::Int)),
-            "min" | "max" => {
-                let (scalars, ty) = self.ordered(args, span)?;
-                if scalars.is_empty() {
-                    return Err(error(span, format!("`{name}` of an empty list has no value"))
-                        .help(format!("give it one more argument: `{name}(0, [...])`")));
-                }
-                return Ok((if name == "min" { Op::Min } else { Op::Max }, scalars, ty));
-            }
-            "all" => (Op::All, self.gather(args, Self::as_boolean)?),
-            "any" => (Op::Any, self.gather(args, Self::as_boolean)?),
-            "all_different" => (Op::AllDifferent, self.comparable(args, span)?.0),
-            "all_equal" => (Op::AllEqual, self.comparable(args, span)?.0),
-            "increasing" => (Op::Increasing, self.ordered(args, span)?.0),
-            "all_different_except" => (
-                Op::AllDifferentExcept,
-                self.value_then_list(arguments(args, "all_different_except(xs, v)", span)?, span)?,
-            ),
-            "runs" => self.runs(arguments(args, "runs(bs, lengths)", span)?)?,
-            "lex_le" => {
-                let [a, b] = arguments(args, "lex_le(a, b)", span)?;
-                let mut a = self.row(a)?;
-                let mut b = self.row(b)?;
-                for (a, b) in a.iter_mut().zip(&mut b) {
-                    [*a, *b] = self.settled_for_order([*a, *b], span)?;
-                    self.common_type(a.ty, b.ty, span)?;
-                }
-                (Op::LexLe(a.len()), [a, b].concat())
-            }
-            "circuit" | "subcircuit" => {
-                self.circuit(name, &arguments::<1>(args, &format!("{name}(next)"), span)?[0])?
-            }
-            "loop" => self.of_edges(Property::Loop, &arguments::<1>(args, "loop(g)", span)?[0])?,
-            "acyclic" => self.of_edges(Property::Acyclic, &arguments::<1>(args, "acyclic(g)", span)?[0])?,
-            "path" => self.path(arguments(args, "path(g, from, to)", span)?)?,
-            "connected" => self.connected(args, span)?,
-            "shaped" => self.shaped(arguments(args, "shaped(matrix, shapes)", span)?)?,
-            "regular" => self.regular(arguments(args, "regular(xs, moves, start, ends)", span)?)?,
-            "no_overlap" => (Op::NoOverlap, self.tasks(arguments::<2>(args, "no_overlap(starts, lengths)", span)?)?),
-            "cumulative" => {
-                let [lists @ .., capacity] =
-                    arguments::<4>(args, "cumulative(starts, lengths, demands, capacity)", span)?;
-                let mut scalars = self.tasks(lists)?;
-                scalars.push(self.number(capacity)?);
-                (Op::Cumulative, scalars)
-            }
-            _ => return Err(self.unknown_function(name, span)),
-        };
-        Ok((op, scalars, Type::Bool))
+    fn lex_le(&mut self, [a, b]: &[Ast; 2], span: Span) -> Result<(Op, Vec<Scalar>)> {
+        let mut a = self.row(a)?;
+        let mut b = self.row(b)?;
+        for (a, b) in a.iter_mut().zip(&mut b) {
+            [*a, *b] = self.settled_for_order([*a, *b], span)?;
+            self.common_type(a.ty, b.ty, span)?;
+        }
+        Ok((Op::LexLe(a.len()), [a, b].concat()))
     }
 
     fn position_in_enum(&mut self, ast: &Ast) -> Result<Scalar> {
@@ -284,7 +183,10 @@ impl Unroller<'_> {
         Ok((Op::Runs(runs.into()), cells))
     }
 
-    fn circuit(&mut self, name: &str, next: &Ast) -> Result<(Op, Vec<Scalar>)> {
+    /// The argument of a circuit.
+    fn successors(&mut self, call: Call) -> Result<Vec<Scalar>> {
+        let name = call.builtin.name();
+        let next = call.only()?;
         let list = self.list(next)?;
         let successors = self.flatten(&Value::List(list.clone()), next.span)?;
         list.iter().try_for_each(|item| self.check_index_type(&list, self.as_scalar(&item, next.span)?, next.span))?;
@@ -295,7 +197,7 @@ impl Unroller<'_> {
             )
             .help("declare it with `shape: [n]` and `domain: 1..n`"));
         }
-        Ok((Op::Circuit { may_skip: name == "subcircuit" }, successors))
+        Ok(successors)
     }
 
     fn regular(&mut self, [word, moves, start, ends]: &[Ast; 4]) -> Result<(Op, Vec<Scalar>)> {

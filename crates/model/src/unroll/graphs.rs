@@ -1,6 +1,6 @@
 //! Graphs as values, and the functions that make them and speak of them.
 
-use super::functions::arguments;
+use super::call::Call;
 use super::value::{GraphValue, NodeNames};
 use super::{Scalar, Unroller, Value};
 use crate::diagnostic::{Result, error, plural};
@@ -71,18 +71,18 @@ impl Unroller<'_> {
     }
 
     /// Of a matrix, of a graph, or of a list of nodes and the edges between them.
-    pub(super) fn connected(&mut self, args: &[Ast], span: Span) -> Result<(Op, Vec<Scalar>)> {
-        if let [on, edges] = args {
+    pub(super) fn connected(&mut self, call: Call) -> Result<(Op, Vec<Scalar>)> {
+        if let [on, edges] = call.args {
             return self.connected_nodes(on, edges);
         }
-        let [only] = arguments(args, "connected(matrix)`, `connected(g)` or `connected(on, edges)", span)?;
+        let only = call.only()?;
         let value = self.value(only)?;
         if let Value::Graph(graph) = value {
             return Ok((Op::Subgraph(graph.graph.clone(), Property::ConnectedEdges), graph.used.clone()));
         }
         let (rows, width) = self.as_matrix(value, only.span)?;
         let height = rows.size() as usize;
-        let cells = self.flatten(&Value::List(rows), span)?;
+        let cells = self.flatten(&Value::List(rows), call.span)?;
         cells.iter().try_for_each(|&cell| self.as_boolean(cell, only.span).map(drop))?;
         Ok((Op::Subgraph(Graph::grid(height, width).into(), Property::ConnectedNodes), cells))
     }

@@ -1,5 +1,6 @@
 //! Turns written expressions into typed ones: unrolls loops, substitutes defines, folds constants, checks types.
 
+mod call;
 mod functions;
 mod graphs;
 mod grids;
@@ -14,7 +15,6 @@ mod tables;
 mod types;
 mod value;
 
-pub use functions::{CONDITIONS, FUNCTIONS};
 pub use lookalikes::ItemPlace;
 pub use value::{List, Table, Value};
 

@@ -1,7 +1,7 @@
 //! Checks the names in an expression before it is unrolled, so that a slip shows even in a loop that never runs.
 
-use super::functions::{FUNCTIONS, stranger};
 use super::{Binding, Define, Unroller};
+use crate::builtins::{BUILTINS, Builtin, stranger};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::source::Span;
 use crate::syntax::{Ast, Clause, Form, Name};
@@ -15,7 +15,7 @@ impl Unroller<'_> {
                 return Err(self.unknown_name(name, ast.span, locals.iter()));
             }
             Form::Text(text) => drop(self.quoted(text, ast.span)?),
-            Form::Call(name, _) if self.user_function(name).is_none() && !FUNCTIONS.contains(&&**name) => {
+            Form::Call(name, _) if self.user_function(name).is_none() && Builtin::named(name).is_none() => {
                 return Err(self.unknown_function(name, ast.span));
             }
             Form::List(items) | Form::Call(_, items) if items.len() > 1 => {
@@ -89,7 +89,7 @@ impl Unroller<'_> {
             (None, Some(help)) => fault.help(help),
             (None, None) => {
                 let defined = self.globals.keys().filter(|name| self.user_function(name).is_some()).map(|name| &**name);
-                fault.suggest(name, defined.chain(FUNCTIONS))
+                fault.suggest(name, defined.chain(BUILTINS.iter().map(|builtin| builtin.name())))
             }
         }
     }

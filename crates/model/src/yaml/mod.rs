@@ -5,7 +5,6 @@
 pub mod edit;
 mod input;
 mod merge;
-pub mod text;
 mod traps;
 
 use crate::diagnostic::{Result, error, past_limit};
@@ -255,4 +254,4 @@ pub fn duplicate_key(key: &Node) -> Box<crate::diagnostic::Diagnostic> {
         .help("keep one of the two, or rename one")
 }
 
-pub(crate) use traps::{check_continuation, check_list_as_text, check_list_in_block, check_punctuation, second_dash};
+pub(crate) use traps::{check_continuation, check_list_as_text, check_list_in_block, second_dash};

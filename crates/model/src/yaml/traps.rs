@@ -1,30 +1,10 @@
 //! The ways in which YAML reads something other than what people meant, each with its remedy.
 
-use super::text::narrow;
 use super::{Content, Node, Style};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::source::{Sources, Span};
 use crate::syntax::{Ast, Form};
-
-/// Full-width punctuation, which looks like YAML's own but is not, and what to write instead.
-fn wide_punctuation(text: &str) -> Option<(usize, char, char)> {
-    text.char_indices().find_map(|(at, c)| match c {
-        '，' | '：' | '；' | '（' | '）' | '［' | '］' | '｛' | '｝' | '｜' => Some((at, c, narrow(c))),
-        '、' => Some((at, c, ',')),
-        '。' => Some((at, c, '.')),
-        '【' => Some((at, c, '[')),
-        '】' => Some((at, c, ']')),
-        _ => None,
-    })
-}
-
-/// Refuses full-width punctuation in a name or an expression.
-pub fn check_punctuation(text: &str, span_of: impl Fn(usize, usize) -> Span) -> Result<()> {
-    let Some((at, wide, plain)) = wide_punctuation(text) else { return Ok(()) };
-    let space = if matches!(plain, ',' | ':') { ", with a space after it" } else { "" };
-    Err(error(span_of(at, at + wide.len_utf8()), format!("`{wide}` is full-width punctuation"))
-        .help(format!("write `{plain}`{space}")))
-}
+use crate::text::{check_punctuation, wide_punctuation};
 
 /// Why text that was meant as `key: value` is not.
 pub fn misread_entry(node: &Node) -> Option<Box<Diagnostic>> {
@@ -119,7 +99,7 @@ pub fn check_list_as_text(sources: &Sources, node: &Node) -> Result<()> {
 
 /// Whether this calls a function whose value is a condition.
 fn calls_condition(ast: &Ast) -> bool {
-    matches!(&ast.form, Form::Call(name, _) if crate::unroll::CONDITIONS.contains(&&**name))
+    matches!(&ast.form, Form::Call(name, _) if crate::builtins::Builtin::named(name).is_some_and(|builtin| builtin.is_condition))
 }
 
 /// The one of these dashes that is read as a minus, although it has a whole condition on either side.

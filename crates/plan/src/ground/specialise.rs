@@ -21,8 +21,13 @@ pub struct Specialiser {
 
 impl Specialiser {
     pub fn new(exprs: &Exprs) -> Specialiser {
-        let (bound, done) = Default::default();
-        Specialiser { exprs: exprs.clone(), is_affected: vec![false; exprs.size()], bound, done, visits: 0 }
+        Specialiser {
+            exprs: exprs.clone(),
+            is_affected: vec![false; exprs.size()],
+            bound: Default::default(),
+            done: Default::default(),
+            visits: 0,
+        }
     }
 
     /// `None` once the work is past its limit, as with all that follows.

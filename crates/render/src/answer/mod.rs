@@ -31,7 +31,7 @@ pub fn answers(
     let file = if is_spreadsheet {
         table::add_file(sources, name, bytes)?[0].1
     } else {
-        yaml::text::add_file(sources, name, bytes)?
+        cmodel_model::text::add_file(sources, name, bytes)?
     };
     let is_drawn = || kind(puzzle).read_drawing(sources, file).is_some_and(|drawn| drawn.is_ok());
     let is_sheet = sheet::is_sheet(puzzle, sources, file) || is_spreadsheet && !is_drawn();

@@ -139,7 +139,12 @@ pub fn document(puzzle: &Puzzle, hint: &Hint, one: bool) -> documents::Hint {
         Hint::Model(shared) => backbone_document(puzzle, &shapes, shared, one),
         Hint::Plan(opening) => opening_document(puzzle, &shapes, opening, one),
     };
-    documents::Hint::Found { unique: hint.is_unique(), forced, detail, complete: hint.stop().is_none() }
+    documents::Hint::Found {
+        unique: hint.is_unique(),
+        forced,
+        detail: detail.map(Box::new),
+        complete: hint.stop().is_none(),
+    }
 }
 
 fn backbone_document(puzzle: &Puzzle, shapes: &Shapes, shared: &Backbone, one: bool) -> (Forced, Option<HintDetail>) {

@@ -20,8 +20,8 @@ const MOST_ORDERED_TASKS: usize = 120;
 const MOST_ITEMS_IN_CLAUSES: usize = 24;
 
 impl Translation {
-    /// Only connectivity has a guard.
-    pub fn global(&mut self, flat: &Flat, guard: &[Atom], global: &Global) {
+    /// Only connectivity has an `unless`.
+    pub fn global(&mut self, flat: &Flat, unless: &[Atom], global: &Global) {
         match global {
             Global::AllDifferent(global) if global.items.len() < 2 => {}
             Global::AllDifferent(global) => self.all_different(flat, &global.items, true),
@@ -31,7 +31,7 @@ impl Translation {
             Global::NoOverlap(tasks) => self.no_overlap(flat, tasks),
             Global::Subgraph(subgraph) => {
                 let chosen = subgraph.chosen.iter().map(|view| self.atom(flat, &view.among(flat, [(1, 1)]))).collect();
-                let active = self.unless(guard);
+                let active = self.unless(unless);
                 let connected = Connected::new(active, &subgraph.graph, subgraph.property, chosen, &self.controls);
                 PostingActions::add_propagator(&mut self.engine, Box::new(connected));
             }

@@ -18,49 +18,49 @@ const MOST_PAIRWISE: usize = 12;
 
 impl Translation {
     pub fn post(&mut self, flat: &Flat, constraint: &Constraint) {
-        let guard: Vec<Atom> = constraint.guard.iter().map(|lit| self.atom(flat, lit)).collect();
+        let unless: Vec<Atom> = constraint.unless.iter().map(|lit| self.atom(flat, lit)).collect();
         match &constraint.relation {
-            Relation::False => self.clause(guard),
-            Relation::Sum { terms, lo, hi } => self.range(flat, &guard, terms, (*lo, *hi)),
-            Relation::NotEqual { terms, value } => self.not_equal(flat, &guard, terms, *value),
+            Relation::False => self.clause(unless),
+            Relation::Sum { terms, lo, hi } => self.range(flat, &unless, terms, (*lo, *hi)),
+            Relation::NotEqual { terms, value } => self.not_equal(flat, &unless, terms, *value),
             Relation::Product(vars) => {
                 let [a, b, product] = vars.map(|var| self.ints[var.index()]);
                 IntMulBounds::<OverflowPossible, _, _, _>::post(&mut self.engine, a, b, product);
             }
-            Relation::Global(reified) => self.global(flat, &guard, &reified.global),
+            Relation::Global(reified) => self.global(flat, &unless, &reified.global),
         }
     }
 
-    /// An atom that holds just where none of the guard does.
-    pub fn unless(&mut self, guard: &[Atom]) -> Atom {
-        match *guard {
+    /// An atom that holds just where no literal of `unless` does.
+    pub fn unless(&mut self, unless: &[Atom]) -> Atom {
+        match *unless {
             [] => true.into(),
             [only] => !only,
             _ => {
                 let active = self.new_atom();
-                for &atom in guard.iter() {
+                for &atom in unless.iter() {
                     self.clause([!active, !atom]);
                 }
-                self.clause(guard.iter().copied().chain([active]));
+                self.clause(unless.iter().copied().chain([active]));
                 active
             }
         }
     }
 
-    pub fn range(&mut self, flat: &Flat, guard: &[Atom], terms: &[Term], (lo, hi): (i128, i128)) {
+    pub fn range(&mut self, flat: &Flat, unless: &[Atom], terms: &[Term], (lo, hi): (i128, i128)) {
         let classes = |term: &Term| term.most_classes(flat.domain(term.var));
         if let [a, b] = terms {
             let (few, many) = if classes(a) <= classes(b) { (a, b) } else { (b, a) };
             if lo == hi && classes(many) <= MOST_CLASSES {
-                self.by_classes(flat, guard, few, many, lo, true);
-                return self.by_classes(flat, guard, many, few, lo, true);
+                self.by_classes(flat, unless, few, many, lo, true);
+                return self.by_classes(flat, unless, many, few, lo, true);
             }
             if classes(few) <= MOST_THRESHOLDS {
-                return self.by_thresholds(flat, guard, few, many, (lo, hi));
+                return self.by_thresholds(flat, unless, few, many, (lo, hi));
             }
         }
         let (least, most) = flat.bounds(terms);
-        let active = self.unless(guard);
+        let active = self.unless(unless);
         for (sign, bound, binds) in [(1, hi, hi < most), (-1, -lo, lo > least)] {
             if binds {
                 let mut operands = Vec::new();
@@ -70,17 +70,17 @@ impl Translation {
         }
     }
 
-    pub fn not_equal(&mut self, flat: &Flat, guard: &[Atom], terms: &[Term], value: i128) {
+    pub fn not_equal(&mut self, flat: &Flat, unless: &[Atom], terms: &[Term], value: i128) {
         if let [a, b] = terms {
             let classes = |term: &Term| term.most_classes(flat.domain(term.var));
             let (few, many) = if classes(a) <= classes(b) { (a, b) } else { (b, a) };
             if classes(few) <= 4 * MOST_CLASSES {
-                return self.by_classes(flat, guard, few, many, value, false);
+                return self.by_classes(flat, unless, few, many, value, false);
             }
         }
         let is_above = self.new_atom();
-        self.range(flat, &[guard, &[is_above]].concat(), terms, (-UNBOUNDED, value - 1));
-        self.range(flat, &[guard, &[!is_above]].concat(), terms, (value + 1, UNBOUNDED));
+        self.range(flat, &[unless, &[is_above]].concat(), terms, (-UNBOUNDED, value - 1));
+        self.range(flat, &[unless, &[!is_above]].concat(), terms, (value + 1, UNBOUNDED));
     }
 
     fn weighs(&mut self, flat: &Flat, term: &Term, lo: i128, hi: i128) -> Atom {
@@ -88,24 +88,24 @@ impl Translation {
     }
 
     /// For each weight of one term: that the other makes up the total, or that it does not.
-    fn by_classes(&mut self, flat: &Flat, guard: &[Atom], one: &Term, other: &Term, total: i128, is_equal: bool) {
+    fn by_classes(&mut self, flat: &Flat, unless: &[Atom], one: &Term, other: &Term, total: i128, is_equal: bool) {
         for (weight, values) in one.classes(flat.domain(one.var)) {
             let here = self.atom(flat, &Lit { var: one.var, values });
             let makes_up = self.weighs(flat, other, total - weight, total - weight);
-            self.clause(guard.iter().copied().chain([!here, if is_equal { makes_up } else { !makes_up }]));
+            self.clause(unless.iter().copied().chain([!here, if is_equal { makes_up } else { !makes_up }]));
         }
     }
 
-    fn by_thresholds(&mut self, flat: &Flat, guard: &[Atom], one: &Term, other: &Term, (lo, hi): (i128, i128)) {
+    fn by_thresholds(&mut self, flat: &Flat, unless: &[Atom], one: &Term, other: &Term, (lo, hi): (i128, i128)) {
         let (least, most) = other.bounds(flat.domain(other.var));
         for (weight, _) in one.classes(flat.domain(one.var)) {
             if hi - weight < most {
                 let pair = [!self.weighs(flat, one, weight, UNBOUNDED), self.weighs(flat, other, least, hi - weight)];
-                self.clause(guard.iter().copied().chain(pair));
+                self.clause(unless.iter().copied().chain(pair));
             }
             if lo - weight > least {
                 let pair = [!self.weighs(flat, one, -UNBOUNDED, weight), self.weighs(flat, other, lo - weight, most)];
-                self.clause(guard.iter().copied().chain(pair));
+                self.clause(unless.iter().copied().chain(pair));
             }
         }
     }

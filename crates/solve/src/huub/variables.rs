@@ -37,7 +37,7 @@ fn spoken_of_by_value(flat: &Flat, constraints: &[Constraint]) -> FxHashSet<Var>
     let is_small = |term: &Term| flat.domain(term.var).size() <= MOST_EAGER_BOUNDS;
     for constraint in constraints {
         let is_no_bound = |lit: &&Lit| as_bound(flat.domain(lit.var), &lit.values).is_none();
-        vars.extend(constraint.guard.iter().filter(is_no_bound).map(|lit| lit.var));
+        vars.extend(constraint.unless.iter().filter(is_no_bound).map(|lit| lit.var));
         match &constraint.relation {
             Relation::Sum { terms, lo, hi } if lo == hi && terms.len() == 2 && terms.iter().all(is_small) => {
                 vars.extend(terms.iter().map(|term| term.var));

@@ -25,7 +25,7 @@ fn wants_indicators(flat: &Flat, cost: &Linear) -> Vec<bool> {
     let mut want = |var: Var, most: u128| wants[var.index()] |= flat.domain(var).size() <= most;
     let mut weighed: Vec<&Term> = cost.terms.iter().collect();
     for constraint in &flat.constraints {
-        for lit in constraint.guard.iter() {
+        for lit in constraint.unless.iter() {
             want(lit.var, MOST_IN_CLAUSES);
         }
         match (&constraint.relation, constraint.required_global()) {

@@ -41,7 +41,7 @@ mod tests {
         let [a, b, c, d] = [(); 4].map(|()| flat.add_var(Domain::range(-9, 9), Role::Shown));
         let sum = |[x, y]: [Var; 2], lo: i128, hi: i128| {
             let terms = Linear::sum([(1, &x.into()), (1, &y.into())]).unwrap().terms;
-            Constraint { guard: Vec::new(), relation: Relation::Sum { terms, lo, hi }, origin: 0 }
+            Constraint { unless: Vec::new(), relation: Relation::Sum { terms, lo, hi }, origin: 0 }
         };
         flat.constraints = vec![
             sum([a, b], 3, UNBOUNDED),

@@ -37,8 +37,8 @@ struct Linearisation<'a> {
     columns: &'a Columns,
     sums: Vec<Row>,
     clauses: Vec<Row>,
-    /// With a large factor on their guards. They seldom bind.
-    guarded: Vec<Row>,
+    /// With a large factor on the literals of `unless`. They seldom bind.
+    conditional: Vec<Row>,
     circuits: Vec<Arcs>,
 }
 
@@ -52,28 +52,28 @@ impl Relaxation {
             columns: &columns,
             sums: Vec::new(),
             clauses: Vec::new(),
-            guarded: Vec::new(),
+            conditional: Vec::new(),
             circuits: Vec::new(),
         };
         let mut left_out = 0;
         let mut sources_by_kind = [Vec::new(), Vec::new(), Vec::new()];
         for (at, constraint) in flat.constraints.iter().enumerate() {
             left_out += usize::from(parts.add(constraint).is_none());
-            for (sources, rows) in sources_by_kind.iter_mut().zip([&parts.sums, &parts.clauses, &parts.guarded]) {
+            for (sources, rows) in sources_by_kind.iter_mut().zip([&parts.sums, &parts.clauses, &parts.conditional]) {
                 sources.resize(rows.len(), Some(at));
             }
         }
-        let Linearisation { sums, clauses, guarded, circuits, .. } = parts;
+        let Linearisation { sums, clauses, conditional, circuits, .. } = parts;
         let choice = |columns: std::ops::Range<usize>| Row {
             terms: columns.map(|column| (column, 1)).collect(),
             most: 1,
             is_equation: true,
         };
-        let is_faithful = left_out == 0 && guarded.len() <= sums.len() + clauses.len();
+        let is_faithful = left_out == 0 && conditional.len() <= sums.len() + clauses.len();
         let choices = columns.choices().count();
         let eager = choices + sums.len() + if clauses.len() <= MOST_EAGER_CLAUSES { clauses.len() } else { 0 };
         let mut rows = Rows::default();
-        for row in columns.choices().map(choice).chain(sums).chain(clauses).chain(guarded) {
+        for row in columns.choices().map(choice).chain(sums).chain(clauses).chain(conditional) {
             rows.push(row);
         }
         let terms: usize = rows.all[..eager].iter().map(|row| row.terms.len()).sum();
@@ -102,9 +102,9 @@ impl Linearisation<'_> {
     /// `None` if some of it was left out.
     fn add(&mut self, constraint: &Constraint) -> Option<()> {
         match (&constraint.relation, constraint.required_global()) {
-            (Relation::False, _) => self.clause(&constraint.guard),
-            (Relation::Sum { terms, lo, hi }, _) => self.range(&constraint.guard, terms, (*lo, *hi)),
-            (Relation::NotEqual { terms, value }, _) => self.not_equal(&constraint.guard, terms, *value),
+            (Relation::False, _) => self.clause(&constraint.unless),
+            (Relation::Sum { terms, lo, hi }, _) => self.range(&constraint.unless, terms, (*lo, *hi)),
+            (Relation::NotEqual { terms, value }, _) => self.not_equal(&constraint.unless, terms, *value),
             (Relation::Product(vars), _) => self.product(*vars),
             (_, Some(Global::AllDifferent(global))) => self.all_different(&global.items),
             (_, Some(Global::Circuit(circuit))) => self.circuit(circuit),
@@ -128,7 +128,7 @@ impl Linearisation<'_> {
             self.clauses.push(Row::at_most(missing, 0, &self.columns.bounds)?);
             return Some(());
         }
-        // One literal may be an interval of an integer: that is a sum, guarded by the others.
+        // One literal may be an interval of an integer: that is a sum that holds unless one of the others does.
         let (linear, other): (Vec<Lit>, Vec<Lit>) =
             lits.iter().cloned().partition(|lit| self.columns.truth(lit).is_some());
         let [Lit { var, values }] = &other[..] else { return None };
@@ -137,10 +137,10 @@ impl Linearisation<'_> {
         (values.intervals().len() == 1).then_some(())
     }
 
-    fn range(&mut self, guard: &[Lit], terms: &[Term], (lo, hi): (i128, i128)) -> Option<()> {
+    fn range(&mut self, unless: &[Lit], terms: &[Term], (lo, hi): (i128, i128)) -> Option<()> {
         let sum = self.columns.sum(terms, 0)?;
-        let escapes = self.count(guard)?;
-        if lo == hi && guard.is_empty() {
+        let escapes = self.count(unless)?;
+        if lo == hi && unless.is_empty() {
             self.sums.push(Row { is_equation: true, ..Row::at_most(sum, hi, &self.columns.bounds)? });
             return Some(());
         }
@@ -150,13 +150,13 @@ impl Linearisation<'_> {
             let mut left = Affine::default();
             left.add(sign, &sum);
             left.add(sign * side.big_m, &escapes);
-            let rows = if guard.is_empty() { &mut self.sums } else { &mut self.guarded };
+            let rows = if unless.is_empty() { &mut self.sums } else { &mut self.conditional };
             rows.push(Row::at_most(left, sign * side.bound, &self.columns.bounds)?);
         }
         Some(())
     }
 
-    fn not_equal(&mut self, guard: &[Lit], terms: &[Term], value: i128) -> Option<()> {
+    fn not_equal(&mut self, unless: &[Lit], terms: &[Term], value: i128) -> Option<()> {
         let [a, b] = terms else { return None };
         if [a, b].iter().any(|term| self.flat.domain(term.var).size() > 32) {
             return None;
@@ -165,7 +165,7 @@ impl Linearisation<'_> {
             let rest = b.preimage(self.flat.domain(b.var), value - weight, value - weight);
             if !rest.is_empty() {
                 let pair = [Lit { var: a.var, values }.negated(), Lit { var: b.var, values: rest }.negated()];
-                self.clause(&[guard, &pair].concat())?;
+                self.clause(&[unless, &pair].concat())?;
             }
         }
         Some(())

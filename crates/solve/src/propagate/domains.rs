@@ -176,13 +176,13 @@ impl<const W: usize> Domains<W> {
     fn enforce(&mut self, network: &Network<W>, propagator: &Propagator<W>) -> Narrowed {
         let mut way_out = None;
         self.ticks += 2;
-        for &(var, values) in &propagator.guard {
+        for &(var, values) in &propagator.unless {
             let set = self.sets[var as usize];
             let allowed = set & values;
             if allowed.is_empty() {
                 continue;
             }
-            // Nothing follows while the guard holds, or while two of its literals still can.
+            // Nothing follows while `unless` holds, or while two of its literals still can.
             if allowed == set || way_out.is_some() {
                 return Ok(());
             }

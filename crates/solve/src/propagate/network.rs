@@ -41,7 +41,7 @@ pub enum Demand {
 }
 
 pub struct Propagator<const W: usize> {
-    pub guard: Vec<Literal<W>>,
+    pub unless: Vec<Literal<W>>,
     pub demand: Demand,
 }
 
@@ -115,20 +115,20 @@ impl<const W: usize> Network<W> {
                 return cases.iter().try_for_each(|case| self.add(flat, case));
             }
         };
-        self.attach(constraint.guard.iter().map(|lit| self.literal(lit)).collect(), demand);
+        self.attach(constraint.unless.iter().map(|lit| self.literal(lit)).collect(), demand);
         Ok(())
     }
 
-    fn attach(&mut self, guard: Vec<Literal<W>>, demand: Demand) {
+    fn attach(&mut self, unless: Vec<Literal<W>>, demand: Demand) {
         let vars: Vec<u32> = match &demand {
             Demand::False => Vec::new(),
             Demand::Sum { terms, .. } | Demand::NotEqual { terms, .. } => terms.iter().map(|term| term.var).collect(),
             Demand::Cover(group) => self.groups[*group].members.iter().map(|member| member.0).collect(),
         };
-        for (var, quiet) in guard.iter().copied().chain(vars.into_iter().map(|var| (var, Bits::EMPTY))) {
+        for (var, quiet) in unless.iter().copied().chain(vars.into_iter().map(|var| (var, Bits::EMPTY))) {
             self.watchers[var as usize].push((self.propagators.len() as u32, quiet));
         }
-        self.propagators.push(Propagator { guard, demand });
+        self.propagators.push(Propagator { unless, demand });
     }
 
     fn weights(&mut self, terms: &[Term]) -> Result<Vec<Weights>> {

@@ -18,7 +18,7 @@ const DEAD_ENDS_IN_A_DIVE: usize = 80;
 fn steered<const W: usize>(network: &Network<W>, propagator: usize) -> Option<(&[Weights], f64, f64)> {
     let propagator = &network.propagators[propagator];
     match &propagator.demand {
-        Demand::Sum { terms, lo, hi } if terms.len() >= LONG_SUM && propagator.guard.is_empty() => {
+        Demand::Sum { terms, lo, hi } if terms.len() >= LONG_SUM && propagator.unless.is_empty() => {
             Some((terms, *lo as f64, *hi as f64))
         }
         _ => None,

@@ -64,13 +64,12 @@ impl<const W: usize> Search<W> {
         }
         let domains = Domains::new(&network);
         let first_late = network.propagators.len();
-        let (decisions, assumed) = Default::default();
         Ok(Search {
             network,
             domains,
             tiers,
-            decisions,
-            assumed,
+            decisions: Default::default(),
+            assumed: Default::default(),
             first_late,
             is_diving: true,
             is_exhausted: false,

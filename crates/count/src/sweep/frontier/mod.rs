@@ -51,7 +51,7 @@ pub struct Step {
     shape: Shape,
     fields: Arc<Fields>,
     events: Vec<Event>,
-    /// For each value, if the level has a literal of the guard: whether it lifts the constraint.
+    /// For each value, if the level has a literal of `unless`: whether it lifts the constraint.
     lifts: Option<Box<[bool]>>,
     /// For each value, if the level decides it: whether the shape is forbidden rather than wanted.
     negates: Option<Box<[bool]>>,

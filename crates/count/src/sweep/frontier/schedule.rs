@@ -97,12 +97,12 @@ fn timetable(flat: &Flat, network: &Network, places: &Positions) -> Vec<(usize, 
 }
 
 impl Schedule {
-    /// For a network whose shape is wanted just where `truth` holds, unless the guard does. `None` if its frontier
+    /// For a network whose shape is wanted just where `truth` holds, and no literal of `unless` does. `None` if its frontier
     /// has more than [`MOST_SLOTS`] nodes.
     pub fn new(
         flat: &Flat,
         (network, truth): (Network, &Lit),
-        guard: &[Lit],
+        unless: &[Lit],
         (order, places): (&[Var], &Positions),
     ) -> Option<Schedule> {
         let table = |lit: &Lit, level: usize| -> Box<[bool]> {
@@ -147,7 +147,7 @@ impl Schedule {
             }
             slots.pass(element, links, events);
         }
-        for lit in guard {
+        for lit in unless {
             stages.entry(places[&lit.var]).or_default().lifts = Some(table(lit, places[&lit.var]));
         }
         let first = stages.keys().next().copied().unwrap_or(0);
@@ -168,7 +168,7 @@ impl Schedule {
     pub fn into_steps(self, fields: Fields) -> impl Iterator<Item = (usize, Step)> {
         let last_with = |has: fn(&Stage) -> bool| self.stages.iter().rfind(|(_, stage)| has(stage)).map(|(&at, _)| at);
         let last = last_with(|_| true);
-        let last_guard = last_with(|stage| stage.lifts.is_some());
+        let last_unless = last_with(|stage| stage.lifts.is_some());
         let polarity = last_with(|stage| stage.negates.is_some());
         let fields = Arc::new(fields);
         self.stages.into_iter().map(move |(level, Stage { events, lifts, negates })| {
@@ -179,7 +179,7 @@ impl Schedule {
                 lifts,
                 negates,
                 knows_polarity: Some(level) >= polarity,
-                may_yet_be_lifted: Some(level) < last_guard,
+                may_yet_be_lifted: Some(level) < last_unless,
                 is_last: Some(level) == last,
             };
             (level, step)

@@ -1,6 +1,7 @@
 //! What each command prints, and its exit status.
 
 use crate::args::Format;
+use crate::each::Each;
 use crate::errors::Failure;
 use crate::files::Inputs;
 use crate::job::{Job, Task};
@@ -131,7 +132,7 @@ fn run(job: &Job) -> Result<Exit, Failure> {
             }
             Ok(Exit::Done)
         }
-        Task::CountEach(each) => each.count(job),
+        Task::CountEach(each) => count_each(job, each),
         Task::Shares => {
             let shares = puzzle(job)?.shares(&job.options)?;
             job.print(&shares);
@@ -173,6 +174,30 @@ fn count(job: &Job, puzzle: &Puzzle) -> Result<Exit, Failure> {
             .output
             .document(&json_line(&Confirmed { result: Count { count, complete: true }, confirmed_by }), format),
     });
+    Ok(Exit::Done)
+}
+
+fn count_each(job: &Job, each: &Each) -> Result<Exit, Failure> {
+    let inputs = Inputs::read(job)?;
+    let mut header = "value,count\n";
+    for value in each.values() {
+        let puzzle = inputs.puzzle(Some((&each.name, &value.to_string())))?;
+        for warning in puzzle.warnings().iter() {
+            job.output.warn(warning);
+        }
+        let count = puzzle.count(&job.options)?.to_string();
+        let row = match job.common.format {
+            Format::Text => format!("{value}\t{count}\n"),
+            Format::Csv => format!("{}{value},{count}\n", std::mem::take(&mut header)),
+            _ => String::new(),
+        };
+        job.output.append(|pending| pending.text += &row);
+        job.output.flush();
+        each.add_row(value, count);
+    }
+    if job.prints_object() {
+        job.output.finish(&job.output.document(&each.json(true), job.common.format));
+    }
     Ok(Exit::Done)
 }
 

@@ -1,10 +1,5 @@
 //! `count --each`: one count for each value of a param.
 
-use crate::args::Format;
-use crate::errors::Failure;
-use crate::files::Inputs;
-use crate::job::Job;
-use crate::output::Exit;
 use cmodel::support::documents::{CountRow, Counts};
 use cmodel::support::json_line;
 use std::ops::RangeInclusive;
@@ -12,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 #[derive(Clone)]
 pub struct Each {
-    name: String,
+    pub name: String,
     ranges: Vec<RangeInclusive<i64>>,
     /// The rows so far, for a document that a stop cuts short.
     rows: Arc<Mutex<Vec<CountRow>>>,
@@ -36,27 +31,11 @@ impl Each {
         json_line(&Counts { counts, complete: is_complete })
     }
 
-    pub fn count(&self, job: &Job) -> Result<Exit, Failure> {
-        let inputs = Inputs::read(job)?;
-        let mut header = "value,count\n";
-        for value in self.ranges.iter().cloned().flatten() {
-            let puzzle = inputs.puzzle(Some((&self.name, &value.to_string())))?;
-            for warning in puzzle.warnings().iter() {
-                job.output.warn(warning);
-            }
-            let count = puzzle.count(&job.options)?.to_string();
-            let row = match job.common.format {
-                Format::Text => format!("{value}\t{count}\n"),
-                Format::Csv => format!("{}{value},{count}\n", std::mem::take(&mut header)),
-                _ => String::new(),
-            };
-            job.output.append(|pending| pending.text += &row);
-            job.output.flush();
-            self.rows.lock().unwrap_or_else(PoisonError::into_inner).push(CountRow { value: value.into(), count });
-        }
-        if job.prints_object() {
-            job.output.finish(&job.output.document(&self.json(true), job.common.format));
-        }
-        Ok(Exit::Done)
+    pub fn values(&self) -> impl Iterator<Item = i64> {
+        self.ranges.iter().cloned().flatten()
+    }
+
+    pub fn add_row(&self, value: i64, count: String) {
+        self.rows.lock().unwrap_or_else(PoisonError::into_inner).push(CountRow { value: value.into(), count });
     }
 }

@@ -41,7 +41,7 @@ fn main() {
             work(common, Subset::default(), Task::Generate { seed: seed.unwrap_or_else(args::fresh_seed), symmetric })
         }
         Command::Draw { common } => work(common, Subset::default(), Task::Draw),
-        Command::Encode { common, to } => work(common, Subset::default(), Task::Encode(to.into())),
+        Command::Encode { common, to } => work(common, Subset::default(), Task::Encode(to)),
         // The markers say what is known, so MiniZinc takes any other exit status for an error.
         Command::Minizinc { file: Some(file), flags, .. } => {
             match work(flags.common(file), Subset::default(), Task::FlatZinc(flags)) {

@@ -105,7 +105,7 @@ pub const TAKES_PROPAGATED: Takes = |flat, constraint| {
     match &reified.global {
         _ if reified.truth != Lit::constant(true) => false,
         Global::Subgraph(graph) => matches!(graph.property, Property::ConnectedEdges | Property::ConnectedNodes),
-        _ if !constraint.guard.is_empty() => false,
+        _ if !constraint.unless.is_empty() => false,
         Global::AllDifferent(_) => true,
         Global::Circuit(circuit) => (2..=circuit::MOST_PROPAGATED).contains(&circuit.next.len()),
         Global::Cumulative(tasks) => is_not_negative(&tasks.lengths) && is_not_negative(&tasks.demands),
@@ -127,7 +127,7 @@ impl Constraint {
     /// The global that this constraint simply requires, if it does.
     pub fn required_global(&self) -> Option<&Global> {
         let Relation::Global(reified) = &self.relation else { return None };
-        (self.guard.is_empty() && reified.truth == Lit::constant(true)).then_some(&reified.global)
+        (self.unless.is_empty() && reified.truth == Lit::constant(true)).then_some(&reified.global)
     }
 
     pub fn all_different(&self) -> Option<&[Linear]> {
@@ -144,10 +144,10 @@ impl Builder {
     /// Requires a global unless the literal holds, if it would stay whole. Says whether it did.
     fn post_if_kept(&mut self, global: Global, unless: Lit) -> Result<bool> {
         let relation = Relation::Global(Box::new(Reified { global, truth: Lit::constant(true) }));
-        let constraint = Constraint { guard: vec![unless], relation, origin: self.origin };
+        let constraint = Constraint { unless: vec![unless], relation, origin: self.origin };
         let is_kept = (self.keeps)(&self.flat, &constraint);
         if is_kept {
-            self.push(constraint.guard, constraint.relation)?;
+            self.push(constraint.unless, constraint.relation)?;
         }
         Ok(is_kept)
     }
@@ -155,7 +155,7 @@ impl Builder {
     /// Adds a constraint whose relation is a global: whole if it is kept, and otherwise decomposed.
     pub(super) fn add_global(&mut self, constraint: Constraint) -> Result<()> {
         let is_kept = (self.keeps)(&self.flat, &constraint);
-        let Constraint { guard, relation, .. } = constraint;
+        let Constraint { unless, relation, .. } = constraint;
         match relation {
             Relation::Global(mut reified) if !is_kept => {
                 for argument in reified.global.get_mut().arguments_mut() {
@@ -163,14 +163,14 @@ impl Builder {
                 }
                 let formula = reified.global.get().decompose(self)?;
                 match self.flat.truth(&reified.truth) {
-                    Some(holds) => self.post(if holds { formula } else { !formula }, &guard),
+                    Some(holds) => self.post(if holds { formula } else { !formula }, &unless),
                     None => {
-                        self.post(formula.clone(), &[&guard[..], &[reified.truth.negated()]].concat())?;
-                        self.post(!formula, &[&guard[..], &[reified.truth]].concat())
+                        self.post(formula.clone(), &[&unless[..], &[reified.truth.negated()]].concat())?;
+                        self.post(!formula, &[&unless[..], &[reified.truth]].concat())
                     }
                 }
             }
-            whole => self.push(guard, whole),
+            whole => self.push(unless, whole),
         }
     }
 }

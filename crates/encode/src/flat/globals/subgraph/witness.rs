@@ -32,10 +32,10 @@ impl Ranks {
         let mut is_less = Lit::constant(false);
         for (low, high) in self.0[parent].iter().zip(&self.0[child]) {
             let with_this_bit = hidden(builder)?;
-            let guard = [with_this_bit.negated()];
-            builder.post(any([low.negated(), high.clone()]), &guard)?;
-            builder.post(any([low.negated(), is_less.clone()]), &guard)?;
-            builder.post(any([high.clone(), is_less]), &guard)?;
+            let unless = [with_this_bit.negated()];
+            builder.post(any([low.negated(), high.clone()]), &unless)?;
+            builder.post(any([low.negated(), is_less.clone()]), &unless)?;
+            builder.post(any([high.clone(), is_less]), &unless)?;
             is_less = with_this_bit;
         }
         Ok(is_less)
@@ -62,9 +62,9 @@ pub(super) fn connected(network: &Network, unless: &Lit, builder: &mut Builder) 
 pub(super) fn disconnected(network: &Network, unless: &Lit, builder: &mut Builder) -> Result<()> {
     let is_left = several(network.graph.nodes, builder)?;
     for (used, &[a, b]) in network.used.iter().zip(&network.graph.edges) {
-        let guard = [unless.clone(), used.negated(), network.on[a].negated(), network.on[b].negated()];
-        builder.post(any([is_left[a].negated(), is_left[b].clone()]), &guard)?;
-        builder.post(any([is_left[b].negated(), is_left[a].clone()]), &guard)?;
+        let unless = [unless.clone(), used.negated(), network.on[a].negated(), network.on[b].negated()];
+        builder.post(any([is_left[a].negated(), is_left[b].clone()]), &unless)?;
+        builder.post(any([is_left[b].negated(), is_left[a].clone()]), &unless)?;
     }
     for side in [Lit::clone, Lit::negated] {
         let members = several(network.graph.nodes, builder)?;
@@ -97,13 +97,13 @@ pub(super) fn acyclic(network: &Network, unless: &Lit, builder: &mut Builder) ->
 /// Some of the used edges have no loose end among them.
 pub(super) fn cyclic(network: &Network, unless: &Lit, builder: &mut Builder) -> Result<()> {
     let in_core = several(network.used.len(), builder)?;
-    let guard = std::slice::from_ref(unless);
+    let unless = std::slice::from_ref(unless);
     for (in_core, used) in in_core.iter().zip(&network.used) {
-        builder.post(any([in_core.negated(), used.clone()]), guard)?;
+        builder.post(any([in_core.negated(), used.clone()]), unless)?;
     }
     for edges in &network.incidence {
         let degree = builder.count(edges.iter().map(|&edge| in_core[edge].clone().into()))?;
-        builder.post(!builder.range(degree, 1, 1), guard)?;
+        builder.post(!builder.range(degree, 1, 1), unless)?;
     }
-    builder.post(any(in_core), guard)
+    builder.post(any(in_core), unless)
 }
