@@ -4,6 +4,7 @@ mod counts;
 mod docs;
 mod faults;
 mod flatzinc;
+mod layout;
 mod misreadings;
 mod optimising;
 mod output;
