@@ -57,8 +57,8 @@ def edge_cases() -> Iterator[tuple[str, str]]:
     for index in ("1..0", "-2..-2", "-1..0"):
         x = f"var bool: q; array[{index}] of var -2..1: x;"
         for call in ("all_different(x)", "alldifferent_except_0(x)", "circuit(x)", "subcircuit(x)", "disjunctive(x, x)", "disjunctive_strict(x, x)"):
-            # The library of version 2.6 has no circuit of nothing.
-            if index != "1..0" or "circuit" not in call:
+            # The library of version 2.6 refuses these of nothing.
+            if index != "1..0" or not call.startswith(("circuit", "subcircuit", "disjunctive(")):
                 yield x, call
         for order in ("lex_less", "lex_lesseq"):
             yield x, f"{order}(x, [0])"
