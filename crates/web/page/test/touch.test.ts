@@ -37,7 +37,7 @@ visit("controls stay still when advice goes away at the foot of the page", link(
 });
 
 visit("Stop covers no control, and takes no tap before it shows", link(`board: [${Array(8).fill("'........'")}]\nballoons: {6: 7, 3: 7, 2: 7, 1: 7}`), async (page) => {
-  await sees(page, "Counting");
+  await sees(page, /Counting|At least/);
   const corner = await centre(named(page, "More: lift 6"));
   await page.evaluate(`scrollBy(0, ${corner[1] - 700})`);
   const more = await centre(named(page, "More: lift 6"));

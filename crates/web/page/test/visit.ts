@@ -15,15 +15,21 @@ after(() => browser.close());
 export const model = (name: string) => readFileSync(`${ROOT}/models/${name}.yaml`, "utf8");
 export const command = (words: string[], input: string) => execFileSync(CMODEL, words, { input, encoding: "utf8" }).trim();
 export const press = (page: Page, name: string) => named(page, name).click();
-export const sees = (page: Page, text: string) => page.getByText(text).first().waitFor();
+export const sees = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
 
 export const named = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).first();
 export const yaml = async (page: Page) => (await page.locator("footer pre").textContent())!;
 
-/** The editor draws only the lines in view, so `fill` would leave the others. */
+/** The text is pasted, since the editor draws only the lines in view, and the browser's own insertion sees only those. */
 export async function write(page: Page, text: string): Promise<void> {
-  await page.locator(".cm-content").press("Control+a");
-  await page.keyboard.insertText(text);
+  const editor = page.locator(".cm-content");
+  await editor.press("Control+a");
+  await editor.evaluate((content, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    // Firefox empties the data of a `ClipboardEvent` that a script makes.
+    content.dispatchEvent(Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData }));
+  }, text);
 }
 
 /** The editor draws only the lines in view, so the text is taken from the share link. */
