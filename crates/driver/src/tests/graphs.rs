@@ -1,6 +1,6 @@
 //! Random statements about small graphs, on every back end, against definitions that share no code with the product.
 
-use super::{assignments, diagram_runs, model_runs, on, read, seeds, solutions};
+use super::{assignments, diagram_runs, on, read, run_in_turn, seeds, solutions};
 use crate::backend::Backend;
 use crate::listing::cubes::whole;
 use crate::solving::count;
@@ -144,7 +144,7 @@ fn compare(
     let expected = Vec::from_iter(BTreeSet::from_iter(holding.map(|values| values[..shown].to_vec())));
     let puzzle = read(&text);
     // The solvers are slower, so they take turns.
-    let mut solver = model_runs(seed).swap_remove(seed as usize % 7);
+    let mut solver = run_in_turn(seed);
     if constraint.contains(&PADDED_NODES.to_string()) {
         // Without learning, it takes for ever to show that a witness does not exist. Z3 takes seconds.
         if solver.strategy.backend == Backend::Propagate

@@ -100,6 +100,12 @@ fn model_runs(seed: u64) -> Vec<Run> {
     backends.map(on).into_iter().chain([forced, other_method]).collect()
 }
 
+/// One of [`model_runs`], for a test that is too slow to use them all on each seed.
+fn run_in_turn(seed: u64) -> Run {
+    let mut runs = model_runs(seed);
+    runs.swap_remove(seed as usize % runs.len())
+}
+
 /// The diagram, by each of its methods.
 fn diagram_runs(seed: u64) -> [Run; 4] {
     [Preference::Fastest, Preference::Tree, Preference::Sweep, Preference::Shuffled(seed)].map(|preference| {

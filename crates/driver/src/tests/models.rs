@@ -1,7 +1,7 @@
 //! The main test: on random models, every back end's set of solutions is the one that brute force finds.
 
 use super::syntax::{Expression, Generator, Scope};
-use super::{assignments, model_runs, read, seeds, solutions};
+use super::{assignments, model_runs, read, run_in_turn, seeds, solutions};
 use crate::ambiguities::resolve;
 use crate::backend::Backend;
 use crate::checking::judge;
@@ -173,7 +173,7 @@ fn an_objective_is_refused_just_where_some_solution_leaves_it_undefined() {
         let is_faulty = all.iter().filter(is_solution).any(|values| (objective.value)(values).is_none());
         let mut puzzle = read(&sample.text());
         let needs_search = !model(&puzzle).ranking.definedness.is_empty();
-        let run = model_runs(seed).swap_remove(seed as usize % 9);
+        let run = run_in_turn(seed);
         let fault = resolve(&mut puzzle, &run.strategy).unwrap();
         assert_eq!(fault.is_some(), is_faulty, "seed {seed}\n{}", sample.text());
         refused += usize::from(is_faulty);
@@ -337,7 +337,7 @@ fn penalties_and_repairs_are_the_least_that_brute_force_finds() {
             rules.iter().map(text).collect::<Vec<_>>().join(", ")
         ));
         let best: Vec<Vec<i64>> = all.iter().filter(|values| cost(values, weight) == least(weight)).cloned().collect();
-        let run = model_runs(seed).swap_remove(seed as usize % 7);
+        let run = run_in_turn(seed);
         let Ok(mut found) = solutions(&wishes, &run, Amount::All) else { continue };
         found.sort();
         assert_eq!(found, best, "seed {seed}");

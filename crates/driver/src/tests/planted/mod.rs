@@ -143,11 +143,12 @@ fn question(case: &Case, problem: &Problem, engine: Engine, seed: u64) -> Result
 fn nothing_that_a_solver_learns_excludes_a_solution() {
     let mut answered = [0; Engine::ALL.len()];
     let is_built = |engine: Engine| engine.require_built().is_ok();
+    let others: Vec<Engine> = Engine::ALL.into_iter().filter(|&engine| engine != Engine::Huub).collect();
     for seed in seeds(100) {
         let case = Case::new(seed, disguise(seed));
         for (at, engine) in Engine::ALL.into_iter().enumerate().filter(|&(_, engine)| is_built(engine)) {
             // The others take turns, since they are slow on wide domains.
-            if engine != Engine::Huub && at != seed as usize % 4 {
+            if engine != Engine::Huub && engine != others[seed as usize % others.len()] {
                 continue;
             }
             let problem = case.presolved(engine.takes());
