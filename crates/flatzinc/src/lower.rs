@@ -68,7 +68,7 @@ pub fn lower(
 }
 
 fn is_boolean(op: &Op) -> bool {
-    !matches!(op, Op::Sum(_) | Op::Times | Op::Remainder | Op::Abs | Op::Min | Op::Max | Op::Pick { .. })
+    matches!(op, cmodel_model::boolean_op!())
 }
 
 impl Lowering<'_> {

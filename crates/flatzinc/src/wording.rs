@@ -65,7 +65,23 @@ fn name(function: &Function) -> &'static str {
             Op::Cumulative => "cumulative",
             Op::Subgraph(_, Property::Path(_)) => "path",
             Op::Subgraph(_, Property::Acyclic) => "acyclic",
-            _ => "connected",
+            Op::Subgraph(..) => "connected",
+            // No predicate of FlatZinc means one of these, or `Wording` writes it without a name.
+            Op::Const(_)
+            | Op::Cell(_)
+            | Op::Sum(_)
+            | Op::Quotient
+            | Op::Remainder
+            | Op::Power(_)
+            | Op::Count
+            | Op::Within(_)
+            | Op::OneOf
+            | Op::ListsEqual(_)
+            | Op::AllEqual
+            | Op::Increasing
+            | Op::Runs(_)
+            | Op::RegionSize { .. }
+            | Op::Shaped(_) => "constraint",
         },
     }
 }

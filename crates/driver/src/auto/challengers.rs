@@ -29,11 +29,9 @@ impl Strategy {
     }
 
     fn may_challenge(&self, reasoner: Reasoner) -> bool {
-        // The others keep no count of their effort, and so serve only a verification.
-        let is_metered = !matches!(reasoner, Reasoner::Cadical | Reasoner::Z3 | Reasoner::Search);
         let is_built = Backend::of(reasoner).engine().is_none_or(|engine| engine.is_built());
         let is_independent = !self.provers().iter().any(|&prover| prover.shares_reasoning_with(reasoner));
-        is_built && is_independent && (is_metered || self.verifies)
+        is_built && is_independent && (is_metered(reasoner) || self.verifies)
     }
 
     fn challenger(&self, reasoner: Reasoner, effort: Ticks) -> Strategy {
@@ -109,5 +107,19 @@ impl Strategy {
             Ok(None) | Err(Stop::Declined(_)) => Err(Stop::Undecided(Undecided::Unverified)),
             opinion => opinion,
         }
+    }
+}
+
+/// Whether it keeps a count of its effort. One that does not can't be held to a share, and serves only a verification.
+fn is_metered(reasoner: Reasoner) -> bool {
+    match reasoner {
+        Reasoner::Cadical | Reasoner::Z3 | Reasoner::Search => false,
+        Reasoner::Propagate
+        | Reasoner::Varisat
+        | Reasoner::Huub
+        | Reasoner::Diagram
+        | Reasoner::Relaxation
+        | Reasoner::ExactCover
+        | Reasoner::PlainSearch => true,
     }
 }

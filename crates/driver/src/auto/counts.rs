@@ -134,7 +134,7 @@ impl Strategy {
     ) -> Result<Distribution> {
         let ticks_per_solution = match cubes.engine {
             Engine::Propagate => self.knobs.ticks_per_propagated_solution,
-            _ => self.knobs.ticks_per_blocked_solution,
+            Engine::Varisat | Engine::Cadical | Engine::Z3 | Engine::Huub => self.knobs.ticks_per_blocked_solution,
         };
         let mut listed = 0;
         let mut counts = Distribution::default();

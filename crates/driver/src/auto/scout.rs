@@ -73,7 +73,7 @@ impl Strategy {
         };
         let worth = match engine {
             Engine::Propagate => work / self.knobs.diagram_before_propagating,
-            _ => self.knobs.diagram_before_blocking,
+            Engine::Varisat | Engine::Cadical | Engine::Z3 | Engine::Huub => self.knobs.diagram_before_blocking,
         };
         let effort = worth.min(longest_try);
         if diagram.is_due(effort)
