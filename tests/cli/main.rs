@@ -5,6 +5,7 @@ mod docs;
 mod faults;
 mod flatzinc;
 mod layout;
+mod lists;
 mod misreadings;
 mod optimising;
 mod output;

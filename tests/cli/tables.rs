@@ -127,8 +127,8 @@ fn a_shared_member_goes_by_its_use() {
 #[test]
 fn help_is_about_what_was_written() {
     let lists =
-        "variables: {x: {shape: [2], domain: 1..2}, y: {shape: [2], domain: 1..2}}\nconstraints: all_different(x + y)";
-    assert!(cmodel("solve -", lists).stderr.contains("`[x[i] + y[i] for i in 1..len(x)]`"));
+        "variables: {x: {shape: [2], domain: 1..2}, y: {shape: [2], domain: 1..2}}\nconstraints: all_different(x - y)";
+    assert!(cmodel("solve -", lists).stderr.contains("`[x[i] - y[i] for i in 1..len(x)]`"));
     assert!(cmodel("count models/queens.yaml -D n=1..10", "").stderr.contains("--each n=1..10"));
     assert!(cmodel(&format!("solve - --data {}", saved("bare.csv", ASKS)), MODEL).stderr.contains("--data NAME="));
 }

@@ -4,6 +4,7 @@
 //! reader and the checker as well as the encodings.
 
 use fastrand::Rng;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// `None` is undefined, which a Boolean never is.
@@ -51,7 +52,7 @@ fn floor_div(a: i64, b: i64) -> Option<i64> {
 }
 
 fn distinct(values: impl Iterator<Item = i64>) -> bool {
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     values.into_iter().all(|value| seen.insert(value))
 }
 
@@ -100,7 +101,8 @@ impl Generator<'_> {
         let b = self.integer(depth - 1);
         let x = a.text.clone();
         let y = b.text.clone();
-        match self.random.u8(..15) {
+        match self.random.u8(..17) {
+            15 | 16 => self.of_a_list(a),
             0 => number(format!("{x} + {y}"), vec![a, b], |v| Some(v[0] + v[1])),
             1 => number(format!("{x} - {y}"), vec![a, b], |v| Some(v[0] - v[1])),
             2 => number(format!("{x} * {y}"), vec![a, b], |v| Some(v[0] * v[1])),
@@ -156,6 +158,38 @@ impl Generator<'_> {
                 let weights: Vec<i64> = items.iter().map(|_| self.random.i64(-4..=7)).collect();
                 let text = format!("sum({weights:?}[i] * {}[i] for i in 1..{})", list(&items), items.len());
                 number(text, items, move |v| Some(v.iter().zip(&weights).map(|(value, weight)| value * weight).sum()))
+            }
+        }
+    }
+
+    /// A function of a list, which is joined from two and rearranged.
+    fn of_a_list(&mut self, other: Expression) -> Expression {
+        let mut items = self.some(0..=3, 0, Self::integer);
+        let tail = self.some(0..=2, 0, Self::integer);
+        let mut text = format!("{} + {}", list(&items), list(&[&tail[..], std::slice::from_ref(&other)].concat()));
+        items.extend(tail.into_iter().chain([other]));
+        if self.random.bool() {
+            text = format!("reversed({text})");
+            items.reverse();
+        }
+        if self.random.bool() {
+            text = format!("rotated({text})");
+            items.rotate_left(1);
+        }
+        match self.random.u8(..4) {
+            0 if items.len() <= 3 => number(format!("product({text})"), items, |v| Some(v.iter().product())),
+            0 | 1 => number(format!("distinct({text})"), items, |v| Some(BTreeSet::from_iter(v).len() as i64)),
+            2 => {
+                let wanted = self.integer(0);
+                number(format!("index({text}, {})", wanted.text), [vec![wanted], items].concat(), |v| {
+                    v[1..].iter().position(|&item| item == v[0]).map(|at| at as i64 + 1)
+                })
+            }
+            _ => {
+                let rank = self.random.usize(..items.len());
+                number(format!("sorted({text})[{}]", rank + 1), items, move |v| {
+                    Some(*v.to_vec().select_nth_unstable(rank).1)
+                })
             }
         }
     }
@@ -240,6 +274,13 @@ impl Generator<'_> {
             7 => {
                 let rows: Vec<Vec<i64>> =
                     (0..self.random.usize(1..8)).map(|_| (0..n).map(|_| self.random.i64(0..=2)).collect()).collect();
+                if self.random.u8(..3) == 0 {
+                    let other = self.some(n..=n, 0, Self::integer);
+                    let text = format!("{all} in {rows:?} + [{}]", list(&other));
+                    return truth(text, [items, other].concat(), move |v| {
+                        v[..n] == v[n..] || rows.iter().any(|row| *row == v[..n])
+                    });
+                }
                 let wildcard = if self.random.bool() { 2 } else { 9 };
                 let written = format!("{rows:?}").replace(&wildcard.to_string(), "'*'");
                 let fits =

@@ -127,6 +127,17 @@ impl Builder {
         self.apply(Op::Sum(terms.iter().map(|term| term.0).collect()), &scalars, Type::Int, span)
     }
 
+    /// `value`, but undefined wherever one of `others` is.
+    pub fn undefined_with(&mut self, value: Scalar, others: &[Scalar], span: Span) -> Result<Scalar> {
+        let is_partial = |other: &&Scalar| matches!(other.operand, Operand::Expr(expr) if self.exprs[expr].partial);
+        let mut terms: Vec<(i64, Scalar)> = others.iter().filter(is_partial).map(|&other| (0, other)).collect();
+        if terms.is_empty() {
+            return Ok(value);
+        }
+        terms.push((1, value));
+        self.weighted_sum(&terms, span)
+    }
+
     pub fn compare(&mut self, comparison: Comparison, a: Scalar, b: Scalar, span: Span) -> Result<Scalar> {
         self.apply(Op::Compare(comparison), &[a, b], Type::Bool, span)
     }

@@ -296,6 +296,8 @@ section!(GridKeys {
 
 section!(RoomKeys { rooms: Drawing });
 
+section!(WordKeys { words: Values });
+
 section!(
     #[schemars(deny_unknown_fields)]
     ClueKeys {

@@ -21,6 +21,7 @@ mod schema;
 mod tables;
 mod values;
 mod wishes;
+mod words;
 
 pub use inline::with_table;
 pub use measure::finish_with_measure;

@@ -115,6 +115,19 @@ impl Overrides {
         let mut edits = Vec::new();
         for section in ["params", "enums"].into_iter().filter_map(|name| keys::value(root, name)) {
             for (key, written) in section.entries("").unwrap_or_default() {
+                if let (Some(replacement), Some(own)) = (self.of(key), keys::entry(written, "words")) {
+                    let slot = Slot::new(sources, written.span, &own.0, &own.1);
+                    edits.push(match replacement {
+                        Replacement::Yaml(node) => slot.value(keys::value(&node, "words").unwrap_or(&node)),
+                        Replacement::Text { sheets, is_spreadsheet } => {
+                            let words = table::only_sheet(&sheets)
+                                .and_then(|sheet| table::saved_words(sources, key.as_str(), sheet, is_spreadsheet));
+                            let words = words.map_err(|_| key.as_str().to_owned())?;
+                            slot.drawing(&Vec::from_iter(words.into_iter().map(|word| word.text)))
+                        }
+                    });
+                    continue;
+                }
                 let drawing = keys::entry(written, "grid").or(keys::entry(written, "rooms"));
                 edits.push(match (self.of(key), drawing) {
                     (None, _) => continue,

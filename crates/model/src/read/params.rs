@@ -30,6 +30,9 @@ impl Reader<'_> {
         if self.is_table(written) {
             return self.table(key, written);
         }
+        if self.is_word_list(written) {
+            return self.word_list(key, written);
+        }
         let node = match self.overrides.of(key) {
             None => written.clone(),
             Some(Replacement::Yaml(node)) => node,

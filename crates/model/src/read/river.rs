@@ -15,9 +15,18 @@ use crate::yaml::{Content, Node};
 impl Reader<'_> {
     pub(super) fn river(&mut self, keys: &RiverKeys, top: Span) -> Result<(Body, Shorthand)> {
         let travellers = required(&keys.travellers, top, "travellers: {missionaries: 3, monsters: 3}")?;
-        let seats_node = required(&keys.seats, top, "seats: 2")?;
-        let seats = self.attempt(|this| this.integer(seats_node, 1, "the number of seats"))?.unwrap_or(1);
+        // Where a rule limits the boat, it may have a seat for everyone.
+        let boat = match (keys.seats.as_deref(), keys.safe_in_boat.as_deref()) {
+            (None, Some(rule)) => rule.span,
+            _ => required(&keys.seats, top, "seats: 2")?.span,
+        };
+        let seats = match keys.seats.as_deref() {
+            Some(node) => self.attempt(|this| this.integer(node, 1, "the number of seats"))?,
+            None => None,
+        };
         let groups = self.groups(travellers)?;
+        let everyone = groups.iter().fold(0i64, |heads, group| heads.saturating_add(group.1));
+        let seats = seats.unwrap_or(everyone.max(1));
         self.stop_if_faulty()?;
         self.check_defines(&[])?;
         let river = River { groups, seats };
@@ -33,7 +42,7 @@ impl Reader<'_> {
         self.safety(&river, &places.aboard, [safe, in_boat], Site::Boat)?;
         let rowers =
             keys.rowers.as_deref().map(|node| rowers(&river, node).map(|groups| (groups, node.span))).transpose()?;
-        let crew = Crew { seats: seats_node.span, rowers };
+        let crew = Crew { seats: boat, rowers };
         let plan = places.into_plan(&river, std::mem::take(&mut self.unroller.builder), always, crew, span)?;
         Ok((Body::Plan(plan), Shorthand::River(river)))
     }

@@ -11,7 +11,7 @@ pub fn vocabulary() -> Vocabulary {
         [Common::keys(), ModelKeys::keys(), PlanKeys::keys(), BalloonKeys::keys(), RiverKeys::keys()].concat();
     top.sort_unstable();
     top.dedup();
-    let params = [GridKeys::keys(), RoomKeys::keys(), TableKeys::keys()].concat();
+    let params = [GridKeys::keys(), RoomKeys::keys(), WordKeys::keys(), TableKeys::keys()].concat();
     let keys = BTreeMap::from([
         ("", top),
         ("params", params),
@@ -43,7 +43,7 @@ pub struct Vocabulary {
 /// What the reader insists on in each section: exactly one key out of each group.
 const REQUIRED: [(&str, &[&[&str]]); 7] = [
     ("FileWithBalloonKeys", &[&["board"], &["balloons", "remaining"]]),
-    ("FileWithRiverKeys", &[&["travellers", "travelers"], &["seats"]]),
+    ("FileWithRiverKeys", &[&["travellers", "travelers"]]),
     ("FileWithPlanKeys", &[&["state"], &["actions"], &["goal"]]),
     ("ClueKeys", &[&["grid"]]),
     ("BarKeys", &[&["start"], &["length"]]),
@@ -79,5 +79,6 @@ pub fn schema() -> serde_json::Value {
             sections[section]["oneOf"] = choice.iter().map(|key| json!({"required": [key]})).collect();
         }
     }
+    sections["FileWithRiverKeys"]["anyOf"] = json!([{"required": ["seats"]}, {"required": ["safe_in_boat"]}]);
     schema
 }

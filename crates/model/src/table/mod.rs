@@ -10,6 +10,7 @@ mod rows;
 #[cfg(not(target_family = "wasm"))]
 mod sheets;
 mod totals;
+mod words;
 #[cfg(not(target_family = "wasm"))]
 mod workbook;
 
@@ -20,6 +21,7 @@ pub use grid::Grid;
 pub use header::{Sheet, under_header};
 pub use lists::{heading_length, is_called};
 pub use rows::{Cell, all_rows, cell_at, without_margin};
+pub use words::{saved_words, split_words};
 
 use crate::diagnostic::{Diagnostic, Result, error, past_limit};
 use crate::limits;

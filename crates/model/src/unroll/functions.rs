@@ -1,6 +1,7 @@
 //! Calls of the built-in functions: the arguments that each takes, and the operation that it becomes.
 
 use super::call::Call;
+use super::grids::{AROUND, BY_AN_EDGE};
 use super::{Scalar, Unroller, Value};
 use crate::builtins::{Builtin, Function};
 use crate::diagnostic::{Result, error};
@@ -25,7 +26,25 @@ impl Unroller<'_> {
             Function::Table => return self.among_rows(call.exactly()?, span).map(Value::from),
             Function::Graph => return self.graph(call.exactly()?),
             Function::Lattice => return self.lattice(call.exactly()?, span),
-            Function::Neighbours => return self.neighbours(call.exactly()?),
+            Function::Neighbours => return self.neighbours(call.exactly()?, &BY_AN_EDGE),
+            Function::Around => return self.neighbours(call.exactly()?, &AROUND),
+            Function::Reversed => return self.reversed(call.only()?),
+            Function::Rotated => return self.rotated(call.only()?),
+            Function::Transposed => return self.columns(call.only()?, false),
+            Function::Turned => return self.columns(call.only()?, true),
+            Function::Index => return self.first_place(call.exactly()?, span).map(Value::from),
+            Function::Product => {
+                let factors = self.gather(args, Self::as_number)?;
+                return self.product(&factors, span).map(Value::from);
+            }
+            Function::Distinct => {
+                let (items, _) = self.comparable(args, span)?;
+                return self.distinct(&items, span).map(Value::from);
+            }
+            Function::Sorted => {
+                let (items, ty) = self.ordered(args, span)?;
+                return self.sorted(items, ty, span);
+            }
             Function::ByRoom => return self.by_room(call.exactly()?),
             Function::Turns => return self.orientations(call.only()?, false),
             Function::Flips => return self.orientations(call.only()?, true),

@@ -8,6 +8,11 @@ use crate::syntax::Ast;
 use crate::typed::Type;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Where the cells lie that share an edge with a cell, in reading order.
+pub const BY_AN_EDGE: [(i64, i64); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+/// The same for an edge or a corner.
+pub const AROUND: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+
 /// The row and column of each cell, sorted, and shifted so that the least of each is 0.
 #[derive(Clone, PartialEq)]
 struct Shape(Vec<[i64; 2]>);
@@ -61,14 +66,15 @@ impl Unroller<'_> {
         }
     }
 
-    pub(super) fn neighbours(&mut self, [matrix, r, c]: &[Ast; 3]) -> Result<Value> {
+    /// The cells at these offsets from one, as far as the matrix has them.
+    pub(super) fn neighbours(&mut self, [matrix, r, c]: &[Ast; 3], offsets: &[(i64, i64)]) -> Result<Value> {
         let rows = self.list(matrix)?;
         let r_index = self.scalar(r)?;
         let c_index = self.scalar(c)?;
         let row = self.position(&rows, r_index, r.span)?;
         let column = self.position(&self.as_list(rows.get(row), matrix.span)?, c_index, c.span)?;
         let mut cells = Vec::new();
-        for (row, column) in [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)] {
+        for (row, column) in offsets.iter().map(|(down, right)| (row + down, column + right)) {
             if (0..rows.size()).contains(&row) {
                 let row = self.as_list(rows.get(row), matrix.span)?;
                 cells.extend((0..row.size()).contains(&column).then(|| row.get(column)));

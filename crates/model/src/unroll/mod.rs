@@ -6,6 +6,7 @@ mod graphs;
 mod grids;
 mod index;
 mod instances;
+mod lists;
 mod lookalikes;
 mod members;
 mod names;
@@ -145,7 +146,7 @@ impl<'a> Unroller<'a> {
             Form::Index(..) => self.indexed(ast),
             Form::Range(ends) => self.range(ends),
             Form::If(parts) => self.conditional(parts, ast.span),
-            Form::Sum(terms) => self.signed_sum(terms, ast.span).map(Value::from),
+            Form::Sum(terms) => self.signed_sum(terms, ast.span),
             Form::Arithmetic(operator, operands) => self.arithmetic(*operator, operands, ast.span).map(Value::from),
             Form::Compare(first, links) => self.comparisons(first, links, ast.span).map(Value::from),
             _ => self.logic(ast).map(Value::from),

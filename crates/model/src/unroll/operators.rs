@@ -9,16 +9,39 @@ use crate::typed::Type;
 use smallvec::SmallVec;
 
 impl Unroller<'_> {
-    pub(super) fn signed_sum(&mut self, terms: &[(i64, Ast)], span: Span) -> Result<Scalar> {
-        let terms: Result<SmallVec<[_; 4]>> =
-            terms.iter().map(|(sign, term)| Ok((*sign, self.operand(term, span)?))).collect();
-        self.builder.weighted_sum(&terms?, span)
+    /// A sum of numbers, or lists joined into one.
+    pub(super) fn signed_sum(&mut self, terms: &[(i64, Ast)], span: Span) -> Result<Value> {
+        let mut numbers: SmallVec<[_; 4]> = SmallVec::new();
+        for (sign, term) in terms {
+            let value = self.value(term)?;
+            if let Value::List(first) = &value
+                && numbers.is_empty()
+                && terms.iter().all(|term| term.0 == 1)
+                && let Some(joined) = self.joined(first, &terms[1..], span)?
+            {
+                return Ok(joined);
+            }
+            numbers.push((*sign, self.as_operand(&value, term, span)?));
+        }
+        self.builder.weighted_sum(&numbers, span).map(Value::from)
+    }
+
+    pub(super) fn times(&mut self, a: Scalar, b: Scalar, span: Span) -> Result<Scalar> {
+        match (a.constant(), b.constant()) {
+            (Some(factor), _) => self.builder.weighted_sum(&[(factor, b)], span),
+            (_, Some(factor)) => self.builder.weighted_sum(&[(factor, a)], span),
+            _ => self.builder.apply(Op::Times, &[a, b], Type::Int, span),
+        }
     }
 
     /// A number within an arithmetic expression.
     fn operand(&mut self, ast: &Ast, whole: Span) -> Result<Scalar> {
         let value = self.value(ast)?;
-        match self.as_scalar(&value, ast.span) {
+        self.as_operand(&value, ast, whole)
+    }
+
+    fn as_operand(&mut self, value: &Value, ast: &Ast, whole: Span) -> Result<Scalar> {
+        match self.as_scalar(value, ast.span) {
             Err(fault) if matches!(value, Value::List(_)) => Err(fault.help(self.item_by_item(ast.span, whole))),
             scalar => {
                 let scalar = self.spelt_number(scalar?, ast.span)?;
@@ -66,12 +89,10 @@ impl Unroller<'_> {
         let a = self.operand(left, span)?;
         let b = self.operand(right, span)?;
         let op =
-            match (operator, a.constant(), b.constant()) {
-                (Arithmetic::Times, Some(factor), _) => return self.builder.weighted_sum(&[(factor, b)], span),
-                (Arithmetic::Times, _, Some(factor)) => return self.builder.weighted_sum(&[(factor, a)], span),
-                (Arithmetic::Times, ..) => Op::Times,
-                (Arithmetic::Power, _, None) => return self.variable_power(a, b, span),
-                (Arithmetic::Power, _, Some(exponent)) => {
+            match (operator, b.constant()) {
+                (Arithmetic::Times, _) => return self.times(a, b, span),
+                (Arithmetic::Power, None) => return self.variable_power(a, b, span),
+                (Arithmetic::Power, Some(exponent)) => {
                     if exponent < 0 {
                         return Err(error(right.span, format!("the exponent is {exponent}"))
                             .help("write an exponent of 0 or more"));
@@ -80,13 +101,13 @@ impl Unroller<'_> {
                     let exponent = exponent.min(64 + exponent % 2) as u32;
                     return self.builder.apply(Op::Power(exponent), &[a], Type::Int, span);
                 }
-                (_, _, Some(0)) => {
+                (_, Some(0)) => {
                     let fault = error(right.span, "division by zero");
                     return Err(self
                         .blame(b, fault.help("rule this case out first: `d != 0 and ...`, or a filter `if d != 0`")));
                 }
-                (Arithmetic::Quotient, ..) => Op::Quotient,
-                (Arithmetic::Remainder, ..) => Op::Remainder,
+                (Arithmetic::Quotient, _) => Op::Quotient,
+                (Arithmetic::Remainder, _) => Op::Remainder,
             };
         self.builder.apply(op, &[a, b], Type::Int, span)
     }
@@ -193,6 +214,10 @@ impl Unroller<'_> {
         }
     }
 
+    pub(super) fn are_equal(&mut self, left: (&Value, Span), right: (&Value, Span)) -> Result<Scalar> {
+        self.relate(Relation::Equal, left, right)
+    }
+
     fn relate(&mut self, relation: Relation, left: (&Value, Span), right: (&Value, Span)) -> Result<Scalar> {
         let span = left.1.to(right.1);
         let (comparison, swap) = match relation {
@@ -241,19 +266,41 @@ impl Unroller<'_> {
         self.builder.apply(Op::ListsEqual(wanted), &args, Type::Bool, span)
     }
 
-    fn is_in(&mut self, item: &Value, list: &List, span: Span) -> Result<Scalar> {
-        let Value::Scalar(x) = *item else {
-            let mut matches = Vec::new();
-            for row in list.iter() {
-                let same = self.lists_equal(item, &row, true, span)?;
-                self.push(&mut matches, same, span)?;
+    /// `item in list` for an item that is a list. Constant rows make a table.
+    fn is_a_row_of(&mut self, item: &Value, list: &List, span: Span) -> Result<Scalar> {
+        let scalars = self.flatten(item, span)?;
+        let is_word = item.rank() == 1 && scalars.iter().all(|scalar| matches!(scalar.ty, Type::Enum(_)));
+        let mut table = Vec::new();
+        let mut matches = Vec::new();
+        for row in list.iter() {
+            self.spend(1, span)?;
+            // A list of words has several lengths, whereas in a list of numbers that is a slip.
+            if is_word && row.rank() == 1 && self.flatten(&row, span)?.len() != scalars.len() {
+                continue;
             }
-            // One undefined value anywhere makes the whole test false.
-            let all = Value::List(list.clone());
-            let some = self.builder.apply(Op::Any, &matches, Type::Bool, span)?;
-            let defined = self.lists_equal(&all, &all, true, span)?;
-            return self.builder.apply(Op::All, &[some, defined], Type::Bool, span);
-        };
+            let pairs = self.paired(item, &row, span)?;
+            let constant = |(pair, own): (&(Scalar, Scalar), &Scalar)| {
+                pair.1.constant().filter(|_| pair.1.ty == own.ty && own.constant() == pair.0.constant())
+            };
+            match pairs.iter().zip(&scalars).map(constant).collect::<Option<Vec<i64>>>() {
+                Some(values) => table.push(values),
+                None => matches.push(self.lists_equal(item, &row, true, span)?),
+            }
+        }
+        let in_table = self.builder.apply(Op::Table(table.into()), &scalars, Type::Bool, span)?;
+        let all = Value::List(list.clone());
+        let defined = self.lists_equal(&all, &all, true, span)?;
+        if matches.is_empty() && defined.constant() == Some(1) {
+            return Ok(in_table);
+        }
+        // One undefined value anywhere makes the whole test false.
+        matches.push(in_table);
+        let some = self.builder.apply(Op::Any, &matches, Type::Bool, span)?;
+        self.builder.apply(Op::All, &[some, defined], Type::Bool, span)
+    }
+
+    fn is_in(&mut self, item: &Value, list: &List, span: Span) -> Result<Scalar> {
+        let Value::Scalar(x) = *item else { return self.is_a_row_of(item, list, span) };
         let (x, list) = self.settled_with_items(x, list, span)?;
         let list = &list;
         if let Some((domain, ty)) = self.as_domain(list, span)? {

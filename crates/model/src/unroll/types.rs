@@ -91,8 +91,12 @@ impl Unroller<'_> {
 
     pub fn as_boolean(&self, scalar: Scalar, span: Span) -> Result<Scalar> {
         if scalar.ty != Type::Bool {
-            return Err(error(span, format!("expected a Boolean, found {}", self.describe_type(scalar.ty)))
-                .help("only true and false are truth values: write a comparison, such as `x != 0`"));
+            let help = if self.sources.text(span).starts_with("distinct(") {
+                "`distinct` counts values: to make them all differ, write `all_different`"
+            } else {
+                "only true and false are truth values: write a comparison, such as `x != 0`"
+            };
+            return Err(error(span, format!("expected a Boolean, found {}", self.describe_type(scalar.ty))).help(help));
         }
         Ok(scalar)
     }
