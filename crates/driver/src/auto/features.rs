@@ -4,12 +4,13 @@ use cmodel_encode::flat::globals::Global;
 use cmodel_encode::flat::{Constraint, Flat, Linear, Relation, Var};
 use cmodel_solve::Engine;
 
-/// Past so many values, propagation's sums are slow, and it competes only for an `all_different`.
+/// Past so many values, propagation keeps only a variable's bounds, unless it is in an `all_different`.
 const WIDEST_FOR_SUMS: u128 = 512;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Feature {
-    SuitsPropagation,
+    HasNoGraphs,
+    /// The model has graphs or wide variables.
     DefeatsPropagation,
     /// The build has Huub.
     HasHuub,
@@ -25,7 +26,7 @@ pub enum Feature {
 
 pub fn has_all(features: &[Feature], flat: &Flat, cost: &Linear) -> bool {
     features.iter().all(|feature| match feature {
-        Feature::SuitsPropagation => suits_propagation(flat),
+        Feature::HasNoGraphs => !has_graphs(flat),
         Feature::DefeatsPropagation => !suits_propagation(flat),
         Feature::HasHuub => Engine::Huub.is_built(),
         Feature::SuitsHuub => suits_huub(flat),
@@ -39,7 +40,6 @@ pub fn suits_propagation(flat: &Flat) -> bool {
     let is_wide = |var: Var| flat.domain(var).size() > WIDEST_FOR_SUMS;
     let is_wide_group =
         |constraint: &Constraint| constraint.all_different().is_some() && constraint.vars().any(is_wide);
-    // Cuts home in on a solution only with a solver that starts each search from its last one.
     !has_graphs(flat) && (!flat.all_vars().any(is_wide) || flat.constraints.iter().any(is_wide_group))
 }
 

@@ -11,7 +11,7 @@ use cmodel_encode::flat::{Constraint, Flat, Linear, Lit, Relation};
 use cmodel_solve::propagate::Propagation;
 use cmodel_solve::{Engine, Solver, Verdict, effort_of_an_answer};
 use cmodel_work::scheduler::{Scheduler, Task, Turn, Weight};
-use cmodel_work::{Context, Reasoner, Result, Ticks, UNLIMITED, declined};
+use cmodel_work::{Context, Reasoner, Result, Ticks, UNLIMITED};
 use std::cell::Cell;
 
 /// The best clause-learning solver in this build.
@@ -197,8 +197,6 @@ impl Task<Query<'_>, Answer> for Deferred {
 struct Propagating {
     propagation: Propagation,
     weight: Weight,
-    /// How many variables the model had when it was last found to suit propagation.
-    vars_seen: usize,
     /// The effort of the probes since they last found a solution.
     probed_in_vain: Ticks,
     /// How many solutions the probes have found.
@@ -209,7 +207,7 @@ struct Propagating {
 impl Propagating {
     fn new(knobs: &'static Knobs, context: &Context) -> Propagating {
         let propagation = Propagation::new(context.interrupt());
-        Propagating { propagation, weight: EVEN, vars_seen: 0, probed_in_vain: 0, probed: 0, knobs }
+        Propagating { propagation, weight: EVEN, probed_in_vain: 0, probed: 0, knobs }
     }
 
     fn probe(&mut self, round: Ticks) -> Option<Answer> {
@@ -227,10 +225,6 @@ impl Propagating {
 impl Task<Query<'_>, Answer> for Propagating {
     fn resume(&mut self, query: &Query, credit: Ticks) -> Result<Turn<Answer>> {
         query.tree_size.set(None);
-        if self.vars_seen != query.flat.vars.len() && !suits_propagation(query.flat) {
-            return declined("the model has outgrown propagation");
-        }
-        self.vars_seen = query.flat.vars.len();
         let mut turn = ask(&mut self.propagation, Reasoner::Propagate, query, credit)?;
         query.tree_size.set(Some(self.propagation.tree_size()));
         // A round counts as the credit of the heavier of propagation and clause learning.

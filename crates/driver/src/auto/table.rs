@@ -12,7 +12,8 @@ pub const TABLE: Table = Table {
     decide: Rows {
         rounds: Rounds::growing(600_000, 2),
         rows: &[
-            row(Decider::Propagation, EVEN).when(&[SuitsPropagation]),
+            // Cuts home in on a solution only with a solver that starts each search from its last one.
+            row(Decider::Propagation, EVEN).when(&[HasNoGraphs]),
             row(Decider::Learning, EVEN),
             #[cfg(not(target_family = "wasm"))]
             row(Decider::Relaxation, 3).joining_at(8_000_000).assisting(),

@@ -12,6 +12,11 @@ impl<const W: usize> Bits<W> {
         bits
     }
 
+    pub fn range(bits: std::ops::Range<usize>) -> Self {
+        let below = |end: usize, word: usize| u64::MAX.checked_shr(64 - end.saturating_sub(64 * word).min(64) as u32);
+        Bits(std::array::from_fn(|word| below(bits.end, word).unwrap_or(0) & !below(bits.start, word).unwrap_or(0)))
+    }
+
     pub fn flip(&mut self, bit: usize) {
         self.0[bit / 64 % W] ^= 1 << (bit % 64);
     }

@@ -1,19 +1,29 @@
 //! The values that each variable has left, and the reasoning that removes them.
 
 use super::bits::Bits;
-use super::network::{Demand, Group, Literal, Network, Propagator, Slope, Support, Weights};
+use super::network::{Demand, Group, Literal, Network, Propagator, Restriction, Slope, Support, Weights};
+use cmodel_encode::flat::Lit;
 use cmodel_work::Ticks;
 use std::collections::VecDeque;
 
 /// Some variable has no value left.
 pub struct Conflict;
 
-type Narrowed = Result<(), Conflict>;
+pub type Narrowed = Result<(), Conflict>;
 
 pub struct Domains<const W: usize> {
     pub sets: Vec<Bits<W>>,
-    /// What each change replaced: a variable, the index of a word of its set, and that word.
-    pub trail: Vec<(u32, u32, u64)>,
+    /// For each wide variable: its least and greatest values.
+    pub ends: Vec<[i64; 2]>,
+    /// Assumptions on wide variables. Their gaps must be looked at again whenever an end moves.
+    pub assumed: Vec<Lit>,
+    /// What each change replaced: a variable, the index of a word of its set, and that word. The ends of a wide
+    /// variable count as the words `W` and `W + 1`.
+    trail: Vec<(u32, u32, u64)>,
+    /// Counts the checkpoints and the returns to them.
+    era: u64,
+    /// For each wide variable: the era in which its ends were last put on the trail.
+    saved_in: Vec<u64>,
     pub ticks: Ticks,
     changed: Vec<u32>,
     is_changed: Vec<bool>,
@@ -26,7 +36,7 @@ pub struct Domains<const W: usize> {
 
 impl Weights {
     #[inline]
-    fn bounds<const W: usize>(&self, set: Bits<W>) -> (i64, i64) {
+    pub fn bounds<const W: usize>(&self, set: Bits<W>) -> (i64, i64) {
         match self.slope {
             Slope::Rising => (self.by_rank[set.first()], self.by_rank[set.last()]),
             Slope::Falling => (self.by_rank[set.last()], self.by_rank[set.first()]),
@@ -37,7 +47,7 @@ impl Weights {
         }
     }
 
-    fn within<const W: usize>(&self, mut set: Bits<W>, lo: i64, hi: i64) -> Bits<W> {
+    pub fn within<const W: usize>(&self, mut set: Bits<W>, lo: i64, hi: i64) -> Bits<W> {
         let fits = |rank: usize| (lo..=hi).contains(&self.by_rank[rank]);
         if self.slope == Slope::Mixed {
             return set.filter(fits);
@@ -58,7 +68,11 @@ impl<const W: usize> Domains<W> {
         let vars = network.values.len();
         let mut domains = Domains {
             sets: network.values.iter().map(|values| (0..values.len()).collect()).collect(),
+            ends: network.wide.iter().map(|wide| wide.as_ref().map_or([0; 2], |all| [all.lo(), all.hi()])).collect(),
+            assumed: Vec::new(),
             trail: Vec::new(),
+            era: 1,
+            saved_in: vec![0; vars],
             ticks: 0,
             changed: (0..vars as u32).collect(),
             is_changed: vec![true; vars],
@@ -114,16 +128,48 @@ impl<const W: usize> Domains<W> {
         let old = std::mem::replace(self.sets[var as usize].word(index), new);
         if new != old {
             self.trail.push((var, index as u32, old));
-            if !std::mem::replace(&mut self.is_changed[var as usize], true) {
-                self.changed.push(var);
-            }
+            self.note_change(var);
         }
     }
 
-    /// Goes back to when the trail had this length, and nothing was waiting.
-    pub fn undo(&mut self, length: usize) {
-        for (var, index, old) in self.trail.drain(length..).rev() {
-            *self.sets[var as usize].word(index as usize) = old;
+    /// Ends can creep for millions of steps, so only the first change since a checkpoint goes on the trail.
+    pub fn replace_ends(&mut self, var: u32, new: [i64; 2]) {
+        let old = std::mem::replace(&mut self.ends[var as usize], new);
+        if std::mem::replace(&mut self.saved_in[var as usize], self.era) != self.era {
+            self.trail.extend([0, 1].map(|end| (var, (W + end) as u32, old[end].cast_unsigned())));
+        }
+        self.note_change(var);
+    }
+
+    #[inline]
+    fn note_change(&mut self, var: u32) {
+        if !std::mem::replace(&mut self.is_changed[var as usize], true) {
+            self.changed.push(var);
+        }
+    }
+
+    #[inline]
+    pub fn impose(&mut self, network: &Network<W>, restriction: &Restriction<W>) -> Narrowed {
+        match restriction {
+            Restriction::Listed(literal) => self.restrict(*literal),
+            Restriction::Wide(lit) => self.restrict_ends(network, lit),
+        }
+    }
+
+    /// What [`undo`](Self::undo) takes to come back here. Nothing may be waiting.
+    pub fn checkpoint(&mut self) -> usize {
+        debug_assert!(self.changed.is_empty() && self.queues.iter().all(VecDeque::is_empty));
+        self.era += 1;
+        self.trail.len()
+    }
+
+    pub fn undo(&mut self, checkpoint: usize) {
+        self.era += 1;
+        for (var, index, old) in self.trail.drain(checkpoint..).rev() {
+            match (index as usize).checked_sub(W) {
+                None => *self.sets[var as usize].word(index as usize) = old,
+                Some(end) => self.ends[var as usize][end] = old.cast_signed(),
+            }
         }
         for var in self.changed.drain(..) {
             self.is_changed[var as usize] = false;
@@ -137,19 +183,33 @@ impl<const W: usize> Domains<W> {
 
     /// Once every variable is fixed.
     pub fn solution(&self, network: &Network<W>) -> Vec<i64> {
-        network.values.iter().zip(&self.sets).map(|(values, set)| values[set.first()]).collect()
+        let value = |var: usize| match network.wide[var] {
+            None => network.values[var][self.sets[var].first()],
+            Some(_) => self.ends[var][0],
+        };
+        (0..self.sets.len()).map(value).collect()
     }
 
-    pub fn propagate(&mut self, network: &Network<W>) -> Narrowed {
-        loop {
+    /// Whether it has come to an end. Past the deadline it pauses, and another call goes on.
+    pub fn propagate(&mut self, network: &Network<W>, deadline: Ticks) -> Result<bool, Conflict> {
+        while self.ticks <= deadline {
             while let Some(var) = self.changed.pop() {
                 self.is_changed[var as usize] = false;
                 self.spread(network, var as usize)?;
             }
-            let Some(next) = self.queues.iter_mut().find_map(VecDeque::pop_front) else { return Ok(()) };
-            self.is_queued[next as usize] = false;
-            self.enforce(network, &network.propagators[next as usize])?;
+            if let Some(next) = self.queues.iter_mut().find_map(VecDeque::pop_front) {
+                self.is_queued[next as usize] = false;
+                self.enforce(network, &network.propagators[next as usize])?;
+                continue;
+            }
+            for at in 0..self.assumed.len() {
+                self.restrict_ends(network, &self.assumed[at].clone())?;
+            }
+            if self.changed.is_empty() {
+                return Ok(true);
+            }
         }
+        Ok(false)
     }
 
     fn spread(&mut self, network: &Network<W>, var: usize) -> Narrowed {
@@ -188,13 +248,29 @@ impl<const W: usize> Domains<W> {
             }
             way_out = Some((var, values));
         }
+        let mut wide_way_out = None;
+        for lit in &propagator.wide_unless {
+            match self.truth(lit) {
+                Some(false) => {}
+                None if way_out.is_none() && wide_way_out.is_none() => wide_way_out = Some(lit),
+                _ => return Ok(()),
+            }
+        }
+        let must = way_out.is_none() && wide_way_out.is_none();
         let is_possible = match &propagator.demand {
             Demand::False => false,
-            Demand::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, way_out.is_none())?,
-            Demand::NotEqual { terms, value } => self.not_equal(terms, *value, way_out.is_none())?,
+            Demand::Sum { terms, lo, hi } => self.sum(terms, *lo, *hi, must)?,
+            Demand::NotEqual { terms, value } => self.not_equal(terms, *value, must)?,
+            Demand::WideSum(sum) => self.wide_sum(network, &sum.0, sum.1, must)?,
+            Demand::WideNotEqual(sum) => self.wide_not_equal(network, &sum.0, sum.1),
+            Demand::Product(vars) => return self.product(network, *vars),
             Demand::Cover(group) => return self.cover(*group, &network.groups[*group]),
         };
-        if is_possible { Ok(()) } else { self.restrict(way_out.ok_or(Conflict)?) }
+        match wide_way_out {
+            _ if is_possible => Ok(()),
+            Some(lit) => self.restrict_ends(network, lit),
+            None => self.restrict(way_out.ok_or(Conflict)?),
+        }
     }
 
     /// Whether the sum can lie within its bounds. If it `must`, removes the values that put it outside.

@@ -1,18 +1,19 @@
-//! The `propagate` back end: depth-first search over domains held as bits.
+//! The `propagate` back end: depth-first search over domains held as bits, or as intervals where they are wide.
 //!
 //! It learns nothing, so a node costs very little and listing needs no blocking clauses. It removes values by the
-//! bounds of sums, by the members of an `all_different` that are fixed, and by the values that only one can take.
+//! bounds of sums and products, by the members of an `all_different` that are fixed, and by the values that only one can take.
 
 mod bits;
 mod domains;
+mod intervals;
 mod network;
 mod probe;
 mod search;
 
 use crate::solver::{Solver, Verdict};
-use cmodel_encode::flat::{Constraint, Flat, Lit, Relation};
+use cmodel_encode::flat::{Constraint, Flat, LISTABLE, Lit, Relation, Term, Var};
 use cmodel_work::Interrupt;
-use cmodel_work::{Flow, GO_ON, Result, Stop, declined, proceed};
+use cmodel_work::{Flow, GO_ON, Result, Stop, proceed};
 use cmodel_work::{Ticks, UNLIMITED};
 use search::{AnySearch, Search};
 
@@ -21,17 +22,34 @@ const SLICE: Ticks = 500_000;
 /// The effort of tabulating one value of one variable of a constraint.
 const TICKS_PER_TABLE_ENTRY: Ticks = 3;
 
+/// A variable with no more values is always listed.
+const ALWAYS_LISTED: u128 = 512;
+
+/// The most values that a set of bits must hold. A longer list is worth its cost only for a member of an
+/// `all_different`, or for a variable that indexes a table.
+fn most_listed(flat: &Flat) -> u128 {
+    let size = |var: Var| flat.domain(var).size();
+    let is_table = |term: &&Term| term.deltas.len() as u128 > ALWAYS_LISTED;
+    let mut most = flat.all_vars().map(size).filter(|&size| size <= ALWAYS_LISTED).max().unwrap_or(0);
+    for constraint in &flat.constraints {
+        let vars: Vec<Var> = match &constraint.relation {
+            Relation::Global(_) => constraint.vars().collect(),
+            Relation::Sum { terms, .. } | Relation::NotEqual { terms, .. } => {
+                terms.iter().filter(is_table).map(|term| term.var).collect()
+            }
+            Relation::False | Relation::Product(_) => continue,
+        };
+        most = vars.into_iter().map(size).filter(|&size| size <= LISTABLE).fold(most, u128::max);
+    }
+    most
+}
+
 fn start(flat: &Flat, shown_first: bool) -> Result<Box<dyn AnySearch>> {
-    Ok(match flat.vars.iter().map(|var| var.domain.size()).max().unwrap_or(0) {
+    Ok(match most_listed(flat) {
         ..=64 => Box::new(Search::<1>::new(flat, shown_first)?),
         65..=128 => Box::new(Search::<2>::new(flat, shown_first)?),
         129..=512 => Box::new(Search::<8>::new(flat, shown_first)?),
-        513..=4096 => Box::new(Search::<64>::new(flat, shown_first)?),
-        _ => {
-            return declined(
-                "the propagate back end takes no variable or intermediate result with more than 4,096 values",
-            );
-        }
+        _ => Box::new(Search::<64>::new(flat, shown_first)?),
     })
 }
 
@@ -94,12 +112,13 @@ impl Solver for Propagation {
 
     fn setup_effort(&self, flat: &Flat) -> Ticks {
         let uses = flat.constraints[self.known.1..].iter().flat_map(Constraint::vars);
-        uses.map(|var| TICKS_PER_TABLE_ENTRY * flat.domain(var).size().min(1 << 20) as Ticks).sum()
+        let entries = |var: Var| Some(flat.domain(var).size()).filter(|&size| size <= LISTABLE).unwrap_or(1);
+        uses.map(|var| TICKS_PER_TABLE_ENTRY * entries(var) as Ticks).sum()
     }
 
     /// Its ticks take longer than the other solvers' do, and much longer on the largest sets of bits.
     fn price_of_a_tick(&self, flat: &Flat) -> Ticks {
-        if flat.vars.iter().all(|var| var.domain.size() <= 512) { 4 } else { 40 }
+        if most_listed(flat) <= ALWAYS_LISTED { 4 } else { 40 }
     }
 }
 

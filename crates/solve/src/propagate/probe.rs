@@ -7,8 +7,8 @@
 
 use super::bits::Bits;
 use super::domains::Domains;
-use super::network::{Demand, Literal, Network, Weights};
-use cmodel_work::Ticks;
+use super::network::{Demand, Literal, Network, Restriction, Weights};
+use cmodel_work::{Ticks, UNLIMITED};
 
 /// Shorter sums propagate well enough.
 const LONG_SUM: usize = 6;
@@ -75,20 +75,20 @@ impl<const W: usize> Dive<'_, W> {
 
     /// Whether it has fixed every variable.
     fn descend(&mut self, order: &[u32]) -> bool {
-        // Each choice: its place in the order, the trail's length before it, and what holds if it fails.
+        // Each choice: its place in the order, the checkpoint before it, and what holds if it fails.
         let mut choices = Vec::<(usize, usize, Literal<W>)>::new();
         let mut next = 0;
         let mut dead_ends = 0;
         while dead_ends < DEAD_ENDS_IN_A_DIVE && self.domains.ticks < self.deadline {
-            let literal = if self.domains.propagate(self.network).is_ok() {
+            let literal = if self.domains.propagate(self.network, UNLIMITED).is_ok() {
                 next += order[next..].iter().take_while(|&&var| self.domains.sets[var as usize].is_single()).count();
                 let Some(&var) = order.get(next) else { return true };
                 let value = Bits::single(self.likeliest(var));
-                choices.push((next, self.domains.trail.len(), (var, !value)));
+                choices.push((next, self.domains.checkpoint(), (var, !value)));
                 (var, value)
             } else {
-                let Some((place, trail_length, otherwise)) = choices.pop() else { return false };
-                self.domains.undo(trail_length);
+                let Some((place, checkpoint, otherwise)) = choices.pop() else { return false };
+                self.domains.undo(checkpoint);
                 next = place;
                 dead_ends += 1;
                 otherwise
@@ -104,15 +104,15 @@ impl<const W: usize> Dive<'_, W> {
 pub fn probe<const W: usize>(
     network: &Network<W>,
     tiers: &[Vec<u32>],
-    assumed: &[Literal<W>],
+    assumed: &[Restriction<W>],
     (seed, effort): (u64, Ticks),
 ) -> Option<Vec<i64>> {
     (0..network.propagators.len()).find_map(|propagator| steered(network, propagator))?;
     let mut dive = Dive { network, domains: Domains::new(network), deadline: effort };
     let mut random = fastrand::Rng::with_seed(seed);
-    assumed.iter().try_for_each(|&literal| dive.domains.restrict(literal)).ok()?;
-    dive.domains.propagate(network).ok()?;
-    let root = dive.domains.trail.len();
+    assumed.iter().try_for_each(|restriction| dive.domains.impose(network, restriction)).ok()?;
+    dive.domains.propagate(network, UNLIMITED).ok()?;
+    let root = dive.domains.checkpoint();
     let heaviness = dive.heaviness();
     while dive.domains.ticks < effort {
         let mut keyed: Vec<(usize, f64, u32)> = Vec::new();

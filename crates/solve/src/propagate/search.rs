@@ -2,10 +2,11 @@
 
 use super::bits::Bits;
 use super::domains::{Conflict, Domains};
-use super::network::{Literal, Network};
+use super::network::{Network, Restriction};
 use super::probe::probe;
 use crate::solver::Verdict;
-use cmodel_encode::flat::{Constraint, Flat, Lit, Role};
+use cmodel_encode::flat::{Constraint, Flat, Lit, Role, Var};
+use cmodel_model::domain::Domain;
 use cmodel_work::Result;
 use cmodel_work::{Ticks, UNLIMITED};
 
@@ -25,8 +26,8 @@ pub trait AnySearch: Send {
 
 struct Decision<const W: usize> {
     /// What holds once this branch is done.
-    otherwise: Literal<W>,
-    trail_length: usize,
+    otherwise: Restriction<W>,
+    checkpoint: usize,
     tier: usize,
     /// The other branch's share of the tree.
     share: f64,
@@ -37,8 +38,10 @@ pub struct Search<const W: usize> {
     domains: Domains<W>,
     /// Every variable of one tier is fixed before any of the next is tried.
     tiers: [Vec<u32>; 3],
+    /// The wide variables of each tier, which `tiers` leaves out.
+    wide_tiers: [Vec<u32>; 3],
     decisions: Vec<Decision<W>>,
-    assumed: Vec<Literal<W>>,
+    assumed: Vec<Restriction<W>>,
     /// The propagators from this one on came during the search, so older nodes have not seen them.
     first_late: usize,
     is_diving: bool,
@@ -54,12 +57,14 @@ impl<const W: usize> Search<W> {
     pub fn new(flat: &Flat, shown_first: bool) -> Result<Self> {
         let network = Network::new(flat)?;
         let mut tiers: [Vec<u32>; 3] = Default::default();
+        let mut wide_tiers: [Vec<u32>; 3] = Default::default();
         for var in flat.all_vars().filter(|&var| flat.domain(var).fixed().is_none()) {
             let tier = match flat.vars[var.index()].role {
                 Role::Shown => 0,
                 Role::Hidden => usize::from(shown_first),
                 Role::Helper => 2,
             };
+            let tiers = if network.is_wide(var) { &mut wide_tiers } else { &mut tiers };
             tiers[tier].push(var.0);
         }
         let domains = Domains::new(&network);
@@ -68,6 +73,7 @@ impl<const W: usize> Search<W> {
             network,
             domains,
             tiers,
+            wide_tiers,
             decisions: Default::default(),
             assumed: Default::default(),
             first_late,
@@ -92,7 +98,7 @@ impl<const W: usize> Search<W> {
     /// Brings the node up to date with what came after it was made.
     fn refresh(&mut self) -> std::result::Result<(), Conflict> {
         self.domains.wake_from(&self.network, self.first_late);
-        self.assumed.iter().try_for_each(|&literal| self.domains.restrict(literal))
+        self.assumed.iter().try_for_each(|restriction| self.domains.impose(&self.network, restriction))
     }
 
     fn backtrack(&mut self) {
@@ -104,32 +110,58 @@ impl<const W: usize> Search<W> {
                 return;
             };
             self.share = decision.share;
-            self.domains.undo(decision.trail_length);
-            if self.domains.restrict(decision.otherwise).and_then(|()| self.refresh()).is_ok() {
+            self.domains.undo(decision.checkpoint);
+            if self.domains.impose(&self.network, &decision.otherwise).and_then(|()| self.refresh()).is_ok() {
                 return;
             }
         }
     }
 
     /// The open variable with the fewest values, its tier, and how many they are.
-    fn choose(&mut self) -> Option<(u32, usize, u32)> {
+    fn choose(&mut self) -> Option<(u32, usize, u64)> {
+        const NONE: (u64, u32) = (u64::MAX, u32::MAX);
         for (tier, vars) in self.tiers.iter().enumerate().skip(self.decisions.last().map_or(0, |last| last.tier)) {
-            let mut best = (u32::MAX, 0);
+            let mut best = NONE;
             for &var in vars {
                 let set = self.domains.sets[var as usize];
                 if !set.is_single() {
-                    best = best.min((set.count(), var));
+                    best = best.min((set.count().into(), var));
                     if best.0 == 2 {
                         break;
                     }
                 }
             }
-            self.domains.ticks += 4 + vars.len() as Ticks / 4;
-            if best.0 != u32::MAX {
+            for &var in &self.wide_tiers[tier] {
+                let [lo, hi] = self.domains.ends[var as usize];
+                if lo < hi {
+                    best = best.min((hi.abs_diff(lo).saturating_add(1), var));
+                }
+            }
+            self.domains.ticks += 4 + (vars.len() + self.wide_tiers[tier].len()) as Ticks / 4;
+            if best != NONE {
                 return Some((best.1, tier, best.0));
             }
         }
         None
+    }
+
+    /// Tries a variable's least value, or the lower half of a wide one's values.
+    fn branch(&mut self, var: u32, tier: usize, size: u64) {
+        let (first, otherwise, parts) = if self.network.is_wide(Var(var)) {
+            let [lo, hi] = self.domains.ends[var as usize];
+            let middle = lo.saturating_add_unsigned(hi.abs_diff(lo) / 2);
+            let half = |lo, hi| Restriction::Wide(Lit { var: Var(var), values: Domain::range(lo, hi) });
+            (half(lo, middle), half(middle + 1, hi), 2)
+        } else {
+            let least = Bits::single(self.domains.sets[var as usize].first());
+            (Restriction::Listed((var, least)), Restriction::Listed((var, !least)), size)
+        };
+        let share = self.share / parts as f64;
+        let checkpoint = self.domains.checkpoint();
+        self.decisions.push(Decision { otherwise, checkpoint, tier, share: self.share - share });
+        self.share = share;
+        let narrowed = self.domains.impose(&self.network, &first);
+        debug_assert!(narrowed.is_ok(), "the first branch has the least value");
     }
 }
 
@@ -139,11 +171,11 @@ impl<const W: usize> AnySearch for Search<W> {
     }
 
     fn assume(&mut self, assumptions: &[Lit]) {
-        let new: Vec<Literal<W>> = assumptions.iter().map(|lit| self.network.literal(lit)).collect();
-        let narrows = |(old, new): (&Literal<W>, &Literal<W>)| old.0 == new.0 && old.1 & new.1 == new.1;
-        if new.len() < self.assumed.len() || !self.assumed.iter().zip(&new).all(narrows) {
+        let new: Vec<Restriction<W>> = assumptions.iter().map(|lit| self.network.restriction(lit)).collect();
+        if new.len() < self.assumed.len() || !self.assumed.iter().zip(&new).all(|(old, new)| new.implies(old)) {
             self.restart();
         }
+        self.domains.assumed = assumptions.iter().filter(|lit| self.network.is_wide(lit.var)).cloned().collect();
         self.assumed = new;
         if !self.is_exhausted && self.refresh().is_err() {
             self.backtrack();
@@ -153,28 +185,19 @@ impl<const W: usize> AnySearch for Search<W> {
     fn advance(&mut self, ticks: Ticks) -> Verdict {
         let deadline = self.domains.ticks.saturating_add(ticks);
         while !self.is_exhausted {
-            if self.domains.ticks > deadline {
-                return Verdict::OutOfEffort;
-            }
-            if self.domains.propagate(&self.network).is_err() {
-                self.backtrack();
-                continue;
+            match self.domains.propagate(&self.network, deadline) {
+                Ok(true) => {}
+                Ok(false) => return Verdict::OutOfEffort,
+                Err(Conflict) => {
+                    self.backtrack();
+                    continue;
+                }
             }
             let Some((var, tier, size)) = self.choose() else {
                 self.domains.ticks += self.domains.sets.len() as Ticks;
                 return Verdict::Model(self.domains.solution(&self.network));
             };
-            let least = Bits::single(self.domains.sets[var as usize].first());
-            let share = self.share / f64::from(size);
-            self.decisions.push(Decision {
-                otherwise: (var, !least),
-                trail_length: self.domains.trail.len(),
-                tier,
-                share: self.share - share,
-            });
-            self.share = share;
-            // The variable has this value, so there is no conflict yet.
-            let _ = self.domains.restrict((var, least));
+            self.branch(var, tier, size);
         }
         Verdict::Unsatisfiable
     }
@@ -187,6 +210,10 @@ impl<const W: usize> AnySearch for Search<W> {
     }
 
     fn probe(&self, ticks: Ticks) -> Option<Vec<i64>> {
+        // A dive has no way to weigh the values of a wide variable.
+        if self.wide_tiers.iter().any(|tier| !tier.is_empty()) {
+            return None;
+        }
         // The search has moved on since the last probe, so its ticks make a new seed.
         probe(&self.network, &self.tiers, &self.assumed, (self.ticks(), ticks))
     }

@@ -152,7 +152,7 @@ fn nothing_that_a_solver_learns_excludes_a_solution() {
                 continue;
             }
             let problem = case.presolved(engine.takes());
-            if engine == Engine::Huub || is_encodable(&problem.flat) {
+            if matches!(engine, Engine::Huub | Engine::Propagate) || is_encodable(&problem.flat) {
                 let asked = attempt(question(&case, &problem, engine, seed));
                 answered[at] +=
                     asked.unwrap_or_else(|stop| panic!("{stop:?}: {engine:?}, {}", case.label)).unwrap_or(0);
