@@ -9,7 +9,7 @@ use crate::budget::Result;
 
 use super::skeleton::Layer;
 use crate::sums::{positions, stages};
-use cmodel_encode::flat::{Constraint, Flat, Relation, Var};
+use cmodel_encode::flat::{Constraint, Flat, Relation, Term, Var};
 use cmodel_work::Stop;
 use std::ops::Range;
 use std::sync::Mutex;
@@ -63,6 +63,19 @@ impl Window {
     }
 }
 
+/// Roughly log2 of the ways to give the terms their weights. In an `all_different`, each leaves the next a value less.
+fn log_assignments(flat: &Flat, terms: &[Term], constraints: &[&Constraint]) -> f64 {
+    let mut taken = vec![0; terms.len()];
+    for group in constraints.iter().filter(|constraint| constraint.all_different().is_some()) {
+        let members = group.vars().filter_map(|var| terms.binary_search_by_key(&var, |term| term.var).ok());
+        for (earlier, member) in (0..).zip(members) {
+            taken[member] = taken[member].max(earlier);
+        }
+    }
+    let choices = |(term, taken): (&Term, u128)| term.most_classes(flat.domain(term.var)).saturating_sub(taken).max(1);
+    terms.iter().zip(taken).map(|term| (choices(term) as f64).log2()).sum()
+}
+
 /// The positions in `constraints` of the sums that are better kept in tables: they span most of the levels, and have
 /// many partial sums, but so few for their terms that most of them occur.
 pub fn dense_sums(flat: &Flat, order: &[Var], constraints: &[&Constraint]) -> Vec<usize> {
@@ -75,7 +88,7 @@ pub fn dense_sums(flat: &Flat, order: &[Var], constraints: &[&Constraint]) -> Ve
         }
         let stages = stages(flat, constraint, &places);
         let width = stages.iter().map(|stage| stage.width()).max().unwrap_or(0);
-        let bits: f64 = terms.iter().map(|term| (term.most_classes(flat.domain(term.var)) as f64).log2()).sum();
+        let bits = log_assignments(flat, terms, constraints);
         found.extend((width >= LEAST_WIDTH && stages[0].total < 1 << 28).then_some((width, at, bits)));
     }
     found.sort_by_key(|sum| -sum.0);
