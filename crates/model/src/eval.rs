@@ -48,13 +48,23 @@ impl Values {
 
     pub fn run(&mut self, exprs: &Exprs, schedule: &[Expr], cells: &[i64]) {
         for &expr in schedule {
-            let node = &exprs[expr];
-            let value = if node.partial_args && self.lacks_an_argument(node) { None } else { self.apply(node, cells) };
-            self.values[expr.0 as usize] = value.unwrap_or(0);
-            if node.partial {
-                self.undefined[expr.0 as usize] = value.is_none();
-            }
+            self.run_one(expr, &exprs[expr], cells);
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn run_one(&mut self, expr: Expr, node: &Node, cells: &[i64]) {
+        let value = if node.partial_args && self.lacks_an_argument(node) { None } else { self.apply(node, cells) };
+        self.values[expr.0 as usize] = value.unwrap_or(0);
+        if node.partial {
+            self.undefined[expr.0 as usize] = value.is_none();
+        }
+    }
+
+    /// For an expression that is always defined.
+    #[inline]
+    pub(crate) fn set(&mut self, expr: Expr, value: i64) {
+        self.values[expr.0 as usize] = value;
     }
 
     #[inline]

@@ -18,6 +18,7 @@ pub mod graph;
 pub mod interval;
 pub mod json;
 pub mod limits;
+pub mod memo;
 pub mod op;
 pub mod picture;
 mod puzzle;

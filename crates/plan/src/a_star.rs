@@ -62,6 +62,8 @@ impl AStar {
         }
         self.weights[state as usize] = weight;
         self.parents.0[state as usize] = parent;
+        // States of one orbit can have different bounds, so in a reduced space a better way may turn up late.
+        self.is_closed[state as usize] = false;
         if let Some(bound) =
             self.estimator.bound(space, state).filter(|bound| weight[0].saturating_add(*bound) <= self.cutoff)
         {
@@ -73,8 +75,9 @@ impl AStar {
         }
     }
 
-    /// Pauses once the space has more than so many states.
-    pub fn resume(&mut self, space: &mut Space, most_states: usize) -> Result<Outcome> {
+    /// Pauses once the space has grown by more than so many states.
+    pub fn resume(&mut self, space: &mut Space, new_states: usize) -> Result<Outcome> {
+        let most_states = space.size().saturating_add(new_states);
         let mut edges = Vec::new();
         let mut expanded = 0;
         while space.size() <= most_states {
@@ -86,7 +89,7 @@ impl AStar {
                 self.note_progress(space, least);
             }
             if space.is_goal(state) {
-                return Ok(Outcome::Plan(self.parents.way_to(space, state)));
+                return self.parents.way_to(space, state).map(Outcome::Plan);
             }
             expanded += 1;
             space.fit(32 * self.weights.len() + 24 * self.open.len())?;

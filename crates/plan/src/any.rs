@@ -129,7 +129,7 @@ pub fn any_plan(space: &mut Space) -> Result<Option<Vec<Step>>> {
                 parents.0[target as usize].get_or_insert(Edge { target: state, label });
                 if space.is_goal(target) {
                     space.note_progress(None);
-                    return Ok(Turn::new(Some(Some(parents.way_to(space, target))), credit));
+                    return Ok(Turn::new(Some(Some(parents.way_to(space, target)?)), credit));
                 }
                 successors.push(target);
             }

@@ -19,7 +19,9 @@ pub mod plain;
 mod setup;
 pub mod simple;
 pub mod space;
+mod stubborn;
 mod successors;
+mod symmetry;
 mod trail;
 pub mod tree;
 

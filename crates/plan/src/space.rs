@@ -1,10 +1,14 @@
 //! The states that have been met, and the steps out of any one of them. It keeps no edges.
+//!
+//! A [reduced](Space::reduced) space leaves out states and steps, but keeps a best plan. Counts never use one.
 
 use crate::ground::{Grounded, ground};
 use crate::moves::Moves;
 use crate::packed::{Layout, Test};
 use crate::setup::Setup;
+use crate::stubborn::StubbornSets;
 use crate::successors::Successors;
+use crate::symmetry::Symmetry;
 use cmodel_model::typed::{Plan, Step};
 use cmodel_work::progress::Activity;
 use cmodel_work::progress::Proved;
@@ -22,9 +26,27 @@ pub struct Edge {
     pub label: u32,
 }
 
+/// The orbits that have been met. Each has the number of its first state, which stands for it.
+struct Orbits {
+    symmetry: Symmetry,
+    /// The canonical forms.
+    forms: Interner,
+    form: Vec<u64>,
+}
+
+impl Orbits {
+    /// Leaves the state's canonical form in `form`.
+    fn find(&mut self, layout: &Layout, key: &[u64]) -> Option<u32> {
+        key.clone_into(&mut self.form);
+        self.symmetry.canonicalise(layout, &mut self.form);
+        self.forms.find(&self.form)
+    }
+}
+
 /// Numbered from 0, in the order in which they were met.
 struct States<'a> {
     packed: Interner,
+    orbits: Option<Orbits>,
     is_goal: Vec<bool>,
     has_goal: bool,
     always: Test<'a>,
@@ -32,26 +54,56 @@ struct States<'a> {
 }
 
 impl States<'_> {
-    /// `None` if the state breaks a rule.
-    fn number(&mut self, layout: &Layout, key: &[u64]) -> Option<u32> {
-        if let Some(known) = self.packed.find(key) {
-            return Some(known);
+    /// `None` if the state breaks a rule, which its parent does not.
+    fn number(&mut self, layout: &Layout, key: &[u64], parent: Option<&[u64]>) -> Option<u32> {
+        let known = match &mut self.orbits {
+            Some(orbits) => orbits.find(layout, key),
+            None => self.packed.find(key),
+        };
+        if known.is_some() || !self.always.holds(layout, key, parent) {
+            return known;
         }
-        if !self.always.holds(layout, key) {
-            return None;
+        if let Some(orbits) = &mut self.orbits {
+            orbits.forms.intern(&orbits.form);
         }
-        let is_goal = self.goal.holds(layout, key);
+        let is_goal = self.goal.holds(layout, key, None);
         self.is_goal.push(is_goal);
         self.has_goal |= is_goal;
         Some(self.packed.intern(key))
     }
 }
 
+/// The cost and label that an operator had when it was last applied.
+type LastLabel = Option<(i64, u32)>;
+
 enum Source<'a> {
-    /// With the cost and label that each operator had when it was last applied.
-    Operators(Box<Successors>, Vec<Option<(i64, u32)>>),
+    Operators(Box<Successors>, Vec<LastLabel>),
     /// Where operators would be too many, or a named solver must find the steps.
     Moves(Box<dyn Moves + 'a>),
+}
+
+impl Source<'_> {
+    /// Visits each step with its cost and its next state. `among` are the operators to try, if not all are.
+    fn each_step(
+        &mut self,
+        layout: &Layout,
+        key: &[u64],
+        among: Option<&[u32]>,
+        visit: &mut impl FnMut(&mut LastLabel, &Step, i64, &[u64]) -> Result<()>,
+    ) -> Result<()> {
+        match self {
+            Source::Operators(successors, last_labels) => {
+                successors.from(layout, key, among, &mut |(number, step), cost, next| {
+                    visit(&mut last_labels[number], step, cost, next)
+                })
+            }
+            Source::Moves(moves) => {
+                let mut cells = Vec::new();
+                layout.unpack(key, &mut cells);
+                moves.from(&cells, &mut |step, cost, next| visit(&mut None, step, cost, &layout.pack(next)))
+            }
+        }
+    }
 }
 
 pub struct Space<'a> {
@@ -63,6 +115,7 @@ pub struct Space<'a> {
     layout: Layout,
     states: States<'a>,
     source: Source<'a>,
+    stubborn: Option<StubbornSets<'a>>,
     key: Vec<u64>,
     expanded: u64,
 }
@@ -70,12 +123,36 @@ pub struct Space<'a> {
 impl<'a> Space<'a> {
     /// The start is state 0, unless it breaks a rule: then there are no states.
     pub fn new(plan: &'a Plan, setup: Setup<'a>) -> Self {
+        Space::with(plan, setup, setup.successors.grounds_actions().then(|| ground(plan)).flatten(), None, None)
+    }
+
+    /// A space with one state of each orbit, and without needless orders of steps. `None` if it would be no smaller.
+    pub fn reduced(&self) -> Option<Self> {
+        let symmetry = Symmetry::new(self.plan, self.grounded(), &self.layout);
+        let stubborn = self.grounded().and_then(|grounded| StubbornSets::new(self.plan, grounded));
+        if let Some(symmetry) = &symmetry {
+            let sizes: Vec<String> = symmetry.sizes().map(|size| size.to_string()).collect();
+            self.setup.context.progress.note("parts that are alike", sizes.join(", "));
+        }
+        (symmetry.is_some() || stubborn.is_some())
+            .then(|| Space::with(self.plan, self.setup, self.grounded().cloned(), symmetry, stubborn))
+    }
+
+    fn with(
+        plan: &'a Plan,
+        setup: Setup<'a>,
+        grounded: Option<Grounded>,
+        symmetry: Option<Symmetry>,
+        stubborn: Option<StubbornSets<'a>>,
+    ) -> Self {
         let layout = Layout::new(&plan.state.domains);
         let [always, goal] = [&plan.always, &plan.goal].map(|constraints| Test::new(&plan.exprs, constraints, &layout));
-        let mut states =
-            States { packed: Interner::new(layout.words, 0), is_goal: Vec::new(), has_goal: false, always, goal };
-        states.number(&layout, &layout.pack(&plan.start));
-        let source = match setup.successors.grounds_actions().then(|| ground(plan)).flatten() {
+        let orbits =
+            symmetry.map(|symmetry| Orbits { symmetry, forms: Interner::new(layout.words, 0), form: Vec::new() });
+        let packed = Interner::new(layout.words, 0);
+        let mut states = States { packed, orbits, is_goal: Vec::new(), has_goal: false, always, goal };
+        states.number(&layout, &layout.pack(&plan.start), None);
+        let source = match grounded {
             None => Source::Moves(setup.successors.moves(plan)),
             Some(grounded) => {
                 setup.context.progress.note("operators", grounded.operators.len());
@@ -91,6 +168,7 @@ impl<'a> Space<'a> {
             layout,
             states,
             source,
+            stubborn,
             key: Vec::new(),
             expanded: 0,
         }
@@ -124,6 +202,31 @@ impl<'a> Space<'a> {
         labels.into_iter().map(|label| self.labels[label as usize].0.clone()).collect()
     }
 
+    /// The steps along some edges from the start.
+    pub fn steps_along(&mut self, edges: &[Edge]) -> Result<Vec<Step>> {
+        let Some(orbits) = &mut self.states.orbits else { return Ok(self.steps(edges.iter().map(|edge| edge.label))) };
+        // An edge leaves the state that stands for its orbit, whereas the plan may be in another. That one has a step
+        // of the same cost into the same orbit.
+        let mut key = self.states.packed.state(0).to_vec();
+        let mut steps = Vec::new();
+        for edge in edges {
+            let mut found = None;
+            self.source.each_step(&self.layout, &key, None, &mut |_, step, cost, next| {
+                if found.is_none()
+                    && cost == self.labels[edge.label as usize].1
+                    && orbits.find(&self.layout, next) == Some(edge.target)
+                {
+                    found = Some((step.clone(), next.to_vec()));
+                }
+                Ok(())
+            })?;
+            let (step, next) = found.ok_or_else(|| Stop::Internal("a symmetry lost a step".into()))?;
+            steps.push(step);
+            key = next;
+        }
+        Ok(steps)
+    }
+
     pub fn note_progress(&self, none_within: Option<usize>) {
         let progress = &self.setup.context.progress;
         progress.note("states", self.size());
@@ -136,7 +239,8 @@ impl<'a> Space<'a> {
 
     /// Checks that so many more bytes fit beside the states.
     pub fn fit(&self, bytes: usize) -> Result<()> {
-        let own = self.states.packed.bytes() + 200 * self.labels.len();
+        let forms = self.states.orbits.as_ref().map_or(0, |orbits| orbits.forms.bytes());
+        let own = self.states.packed.bytes() + forms + 200 * self.labels.len();
         if own.saturating_add(bytes) > self.setup.context.resources.memory {
             Err(Stop::OutOfMemory)
         } else if self.size() > 1 << 31 {
@@ -169,24 +273,12 @@ impl<'a> Space<'a> {
             edges.push(edge);
             if edges.len() > most_edges { Err(Stop::OutOfMemory) } else { Ok(()) }
         };
-        match &mut self.source {
-            Source::Operators(successors, last_labels) => {
-                successors.from(layout, key, &mut |(number, step), cost, next| {
-                    let Some(target) = states.number(layout, next) else { return Ok(()) };
-                    let last = &mut last_labels[number];
-                    let label = last.filter(|last| last.0 == cost).map_or_else(|| label_of(step, cost), |last| last.1);
-                    *last = Some((cost, label));
-                    add(Edge { target, label })
-                })
-            }
-            Source::Moves(moves) => {
-                let mut cells = Vec::new();
-                layout.unpack(key, &mut cells);
-                moves.from(&cells, &mut |step, cost, next| match states.number(layout, &layout.pack(next)) {
-                    Some(target) => add(Edge { target, label: label_of(step, cost) }),
-                    None => Ok(()),
-                })
-            }
-        }
+        let among = self.stubborn.as_mut().and_then(|stubborn| stubborn.operators(layout, key));
+        self.source.each_step(layout, key, among, &mut |last, step, cost, next| {
+            let Some(target) = states.number(layout, next, Some(key)) else { return Ok(()) };
+            let label = last.filter(|last| last.0 == cost).map_or_else(|| label_of(step, cost), |last| last.1);
+            *last = Some((cost, label));
+            add(Edge { target, label })
+        })
     }
 }

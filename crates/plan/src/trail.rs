@@ -3,6 +3,7 @@
 use crate::heuristic::Heuristic;
 use crate::space::{Edge, Space};
 use cmodel_model::typed::Step;
+use cmodel_work::Result;
 
 /// Progress is noted after so many expansions.
 pub const BATCH: usize = 1 << 12;
@@ -12,10 +13,15 @@ pub const BATCH: usize = 1 << 12;
 pub struct Parents(pub Vec<Option<Edge>>);
 
 impl Parents {
-    pub fn way_to(&self, space: &Space, goal: u32) -> Vec<Step> {
-        let back = std::iter::successors(self.0[goal as usize], |edge| self.0[edge.target as usize]);
-        let labels: Vec<u32> = back.map(|edge| edge.label).collect();
-        space.steps(labels.into_iter().rev())
+    pub fn way_to(&self, space: &mut Space, goal: u32) -> Result<Vec<Step>> {
+        let mut edges = Vec::new();
+        let mut state = goal;
+        while let Some(back) = self.0[state as usize] {
+            edges.push(Edge { target: state, label: back.label });
+            state = back.target;
+        }
+        edges.reverse();
+        space.steps_along(&edges)
     }
 }
 
@@ -32,6 +38,6 @@ impl Estimator {
 
     pub fn bound(&mut self, space: &Space, state: u32) -> Option<u64> {
         space.unpack(state, &mut self.cells);
-        self.heuristic.bound(&self.cells)
+        self.heuristic.bound(space.plan, &self.cells)
     }
 }

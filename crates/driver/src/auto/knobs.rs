@@ -87,8 +87,8 @@ pub struct Knobs {
     /// Roughly what it takes to ground a model and set a solver up, for each variable and each use of one.
     pub ticks_per_grounded_term: Ticks,
 
-    /// Past this many combinations of choices, a solver finds those that apply sooner than trying them all does.
-    pub most_tried_choices: u128,
+    /// Once so many choices have come to nothing in one state, a solver finds the steps sooner than trying does.
+    pub most_dropped_choices: u64,
     /// One plan is sought breadth first within so many states, and after that by the table's `best_plan`.
     pub few_states: usize,
     /// In a count of loop-free plans, a component of up to so many states is walked, with no diagram.
@@ -136,7 +136,7 @@ pub const KNOBS: Knobs = Knobs {
     second_opinion_share: 4,
     least_second_opinion: 5_000_000,
     ticks_per_grounded_term: 300,
-    most_tried_choices: 20_000,
+    most_dropped_choices: 50_000,
     few_states: 2000,
     most_walked: 2000,
     weight_of_failed_parts: 3,

@@ -5,7 +5,7 @@ use crate::backend::Backend;
 use crate::listing::cubes::whole;
 use cmodel_encode::ground::{Unrolling, UnrollingOptions};
 use cmodel_model::check::PlanChecker;
-use cmodel_model::typed::{Action, Plan};
+use cmodel_model::typed::Plan;
 use cmodel_plan::SuccessorMethod;
 use cmodel_plan::moves::{Moves, Tried, Visit};
 use cmodel_work::{GO_ON, Result, Stop};
@@ -17,20 +17,43 @@ impl SuccessorMethod for Strategy {
     }
 
     fn moves<'a>(&'a self, plan: &'a Plan) -> Box<dyn Moves + 'a> {
-        let combinations = |action: &Action| {
-            action.choices.domains.iter().fold(1u128, |all, domain| all.saturating_mul(domain.size()))
-        };
-        let tries = |action: &Action| {
-            self.backend == Backend::Search
-                || self.backend == Backend::Auto && combinations(action) <= self.knobs.most_tried_choices
-        };
-        if plan.actions.iter().all(tries) {
-            return Box::new(Tried::new(plan, &self.context));
-        }
         // These questions are too small to be worth a thread.
         let mut alone = self.aside();
         alone.context.resources.jobs = 1;
-        Box::new(Solved { plan, checker: PlanChecker::new(plan), strategy: alone })
+        let solved = Solved { plan, checker: PlanChecker::new(plan), strategy: alone };
+        match self.backend {
+            Backend::Search => Box::new(Tried::new(plan, &self.context)),
+            Backend::Auto => Box::new(TriedFirst { tried: Some(Tried::new(plan, &self.context)), solved }),
+            _ => Box::new(solved),
+        }
+    }
+}
+
+/// Tries the choices until, in some state, too many come to nothing. From there on a solver finds the steps.
+struct TriedFirst<'a> {
+    tried: Option<Tried<'a>>,
+    solved: Solved<'a>,
+}
+
+impl Moves for TriedFirst<'_> {
+    fn from(&mut self, state: &[i64], visit: Visit) -> Result<()> {
+        let mut visited = 0usize;
+        if let Some(tried) = &mut self.tried {
+            let counted: Visit = &mut |step, cost, next| {
+                visited += 1;
+                visit(step, cost, next)
+            };
+            if tried.visit_within(state, self.solved.strategy.knobs.most_dropped_choices, counted)? {
+                return Ok(());
+            }
+            self.tried = None;
+        }
+        // Both give the steps in the same order.
+        let mut seen = 0;
+        self.solved.from(state, &mut |step, cost, next| {
+            seen += 1;
+            if seen > visited { visit(step, cost, next) } else { Ok(()) }
+        })
     }
 }
 

@@ -9,14 +9,15 @@ use cmodel_plan::a_star::{AStar, Outcome};
 use cmodel_plan::any::any_plan;
 use cmodel_plan::graph::{Frontier, Graph};
 use cmodel_plan::layers;
-use cmodel_plan::space::TICKS_PER_STATE;
+use cmodel_plan::space::{Space, TICKS_PER_STATE};
 use cmodel_results::{Found, Pick, Selection};
 use cmodel_work::progress::Activity;
 use cmodel_work::scheduler::Turn;
 use cmodel_work::{ENOUGH, Result, Stop, Ticks, UNLIMITED, declined};
 
-enum Search {
-    AStar(Box<AStar>),
+enum Search<'a> {
+    /// With a reduced space, where there is one. Otherwise it works on the graph's.
+    AStar(Box<AStar>, Option<Box<Space<'a>>>),
     BreadthFirst(Frontier),
 }
 
@@ -29,15 +30,18 @@ enum End {
     ProvedBySolver,
 }
 
-impl Search {
-    fn resume(&mut self, graph: &mut Graph, most_steps: usize, credit: Ticks) -> Result<Option<End>> {
-        let most_states = graph.size().saturating_add(usize::try_from(credit / TICKS_PER_STATE).unwrap_or(usize::MAX));
+impl<'a> Search<'a> {
+    fn resume(&mut self, graph: &mut Graph<'a>, most_steps: usize, credit: Ticks) -> Result<Option<End>> {
+        let new_states = usize::try_from(credit / TICKS_PER_STATE).unwrap_or(usize::MAX);
+        let most_states = graph.size().saturating_add(new_states);
         Ok(match self {
-            Search::AStar(search) => match search.resume(&mut graph.space, most_states)? {
-                Outcome::Plan(steps) => Some(End::Best(Some(steps))),
-                Outcome::NoPlan => Some(End::Best(None)),
-                Outcome::Paused => None,
-            },
+            Search::AStar(search, reduced) => {
+                match search.resume(reduced.as_deref_mut().unwrap_or(&mut graph.space), new_states)? {
+                    Outcome::Plan(steps) => Some(End::Best(Some(steps))),
+                    Outcome::NoPlan => Some(End::Best(None)),
+                    Outcome::Paused => None,
+                }
+            }
             Search::BreadthFirst(frontier) => {
                 frontier.settles_within(graph, most_steps, most_states)?.then_some(End::Explored)
             }
@@ -45,7 +49,7 @@ impl Search {
     }
 }
 
-impl Plans<'_> {
+impl<'a> Plans<'a> {
     /// The best plan by the selection's pick; of the shortest, the cheapest. After a stop, `best` may hold one that is
     /// not proved to be.
     pub fn best(&mut self, best: &mut Option<Trace>) -> Result<()> {
@@ -67,7 +71,8 @@ impl Plans<'_> {
         match &mut self.graph {
             None => self.best_by_solver(found),
             Some(graph) if is_large && self.selection.most_steps.is_none() => {
-                any_plan(&mut graph.space)?.map_or(Ok(()), |steps| self.keep(&steps, found))
+                let mut reduced = graph.reduced();
+                any_plan(reduced.as_mut().unwrap_or(&mut graph.space))?.map_or(Ok(()), |steps| self.keep(&steps, found))
             }
             Some(_) => self.best(found),
         }
@@ -93,7 +98,9 @@ impl Plans<'_> {
         let suits_layers = layers::applies(self.plan, &self.selection) && self.is_small()?;
         let Some(graph) = &self.graph else { return Ok(()) };
         let mut search = if suits_a_star && !suits_layers {
-            Search::AStar(AStar::new(graph, pick == Pick::Shortest, most_steps).into())
+            let reduced = graph.reduced().map(Box::new);
+            let search = AStar::new(reduced.as_deref().unwrap_or(graph), pick == Pick::Shortest, most_steps);
+            Search::AStar(search.into(), reduced)
         } else {
             Search::BreadthFirst(Frontier::new(graph))
         };
@@ -105,7 +112,7 @@ impl Plans<'_> {
         self.break_ties(best)
     }
 
-    fn race(&mut self, search: &mut Search, best: &mut Option<Trace>) -> Result<End> {
+    fn race(&mut self, search: &mut Search<'a>, best: &mut Option<Trace>) -> Result<End> {
         let strategy = &self.run.strategy;
         let most_steps = self.selection.most_steps.unwrap_or(usize::MAX);
         let mut finders = strategy.knobs.table.best_plan;

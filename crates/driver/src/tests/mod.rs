@@ -8,6 +8,7 @@ mod optima;
 mod pencil;
 mod plans;
 mod planted;
+mod reductions;
 mod snapshots;
 mod subsets;
 mod syntax;

@@ -53,6 +53,9 @@ fn equalities(exprs: &Exprs, expr: Expr) -> Option<Vec<(Expr, usize, i64)>> {
             return args.iter().zip(&args[args.len() / 2..]).map(pair).collect();
         }
         Op::Within(values) => fact(args[0], values.fixed()?),
+        Op::Not if exprs[args[0]].op == Op::Any => {
+            return exprs[args[0]].args.iter().map(|&arg| fact(arg, 0)).collect();
+        }
         Op::Not => fact(args[0], 0),
         _ => fact(expr, 1),
     };

@@ -5,8 +5,10 @@
 
 mod condition;
 mod specialise;
+mod updates;
 
 pub use condition::{Condition, Fact};
+pub use updates::Updates;
 
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::{Expr, Exprs, Scheduler};
@@ -19,6 +21,7 @@ use specialise::Specialiser;
 const MOST_SPLITS: u128 = 1024;
 const MOST_OPERATORS: usize = 100_000;
 
+#[derive(Clone)]
 pub struct Operator {
     pub step: Step,
     pub condition: Condition,
@@ -34,6 +37,7 @@ impl Operator {
     }
 }
 
+#[derive(Clone)]
 pub struct Grounded {
     /// The plan's own expressions keep their numbers.
     pub exprs: Exprs,
@@ -74,7 +78,7 @@ fn index_cells<'a>(plan: &'a Plan, schedule: &[Expr], scheduler: &mut Scheduler)
 
 /// `None` if the operators would be too many.
 pub fn ground(plan: &Plan) -> Option<Grounded> {
-    let mut specialiser = Specialiser::new(&plan.exprs);
+    let mut specialiser = Specialiser::new(&plan.exprs)?;
     let mut scheduler = Scheduler::new(&plan.exprs);
     let mut operators = Vec::new();
     for (number, action) in plan.actions.iter().enumerate() {
@@ -94,6 +98,10 @@ pub fn ground(plan: &Plan) -> Option<Grounded> {
         }
     }
     let exprs = specialiser.exprs;
+    let mut updates = Updates::new(&exprs, &plan.state.domains);
+    for operator in &mut operators {
+        operator.effects.retain(|&(cell, value)| !updates.changes_nothing(cell, value));
+    }
     Some(Grounded { operators: reachable(operators, &exprs, &plan.start), exprs })
 }
 

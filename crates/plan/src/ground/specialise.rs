@@ -1,9 +1,13 @@
 //! Partial evaluation: what is left of an expression once some cells have their values.
+//!
+//! Results that are alike are one expression, so that what several operators need is worked out once for a state.
 
+use cmodel_model::domain::Domain;
 use cmodel_model::eval;
-use cmodel_model::expr::{Expr, Exprs};
+use cmodel_model::expr::{Expr, Exprs, Node};
 use cmodel_model::op::Op;
 use rustc_hash::FxHashMap;
+use std::mem::{Discriminant, discriminant};
 
 /// Grounding gives up after looking at so many operations, or after making so many.
 const MOST_VISITS: usize = 4_000_000;
@@ -14,26 +18,41 @@ pub struct Specialiser {
     pub exprs: Exprs,
     /// For each of the plan's own: whether it reads a cell that may be bound.
     is_affected: Vec<bool>,
+    /// For each of the plan's own: the one expression that stands for all like it.
+    shared: Vec<Expr>,
+    /// The shared expressions, by their kind of operation and their arguments.
+    alike: FxHashMap<(Discriminant<Op>, Vec<Expr>), Vec<Expr>>,
+    most_exprs: usize,
     bound: FxHashMap<usize, i64>,
     done: FxHashMap<Expr, Expr>,
     visits: usize,
 }
 
 impl Specialiser {
-    pub fn new(exprs: &Exprs) -> Specialiser {
-        Specialiser {
+    pub fn new(exprs: &Exprs) -> Option<Specialiser> {
+        let mut specialiser = Specialiser {
             exprs: exprs.clone(),
             is_affected: vec![false; exprs.size()],
+            shared: Vec::new(),
+            alike: Default::default(),
+            most_exprs: 0,
             bound: Default::default(),
             done: Default::default(),
             visits: 0,
+        };
+        for expr in (0..exprs.size() as u32).map(Expr) {
+            let args: Vec<Expr> = exprs[expr].args.iter().map(|arg| specialiser.shared[arg.0 as usize]).collect();
+            let shared = if args.is_empty() { expr } else { specialiser.rebuilt(expr, args)? };
+            specialiser.shared.push(shared);
         }
+        specialiser.most_exprs = specialiser.exprs.size() + MOST_NEW;
+        Some(specialiser)
     }
 
     /// `None` once the work is past its limit, as with all that follows.
     pub fn spend(&mut self, visits: usize) -> Option<()> {
         self.visits += visits;
-        (self.visits <= MOST_VISITS && self.exprs.size() <= self.is_affected.len() + MOST_NEW).then_some(())
+        (self.visits <= MOST_VISITS && self.exprs.size() <= self.most_exprs).then_some(())
     }
 
     /// Says which cells will be bound, for the expressions of this schedule.
@@ -67,7 +86,7 @@ impl Specialiser {
 
     pub fn residual(&mut self, expr: Expr) -> Option<Expr> {
         if !self.is_affected[expr.0 as usize] {
-            return Some(expr);
+            return Some(self.shared[expr.0 as usize]);
         }
         if let Some(&known) = self.done.get(&expr) {
             return Some(known);
@@ -130,12 +149,31 @@ impl Specialiser {
         }
     }
 
+    /// The operation of `expr` on other arguments.
     fn rebuilt(&mut self, expr: Expr, args: Vec<Expr>) -> Option<Expr> {
         let node = &self.exprs[expr];
-        if node.args[..] == args[..] {
-            return Some(expr);
+        // Most effects can't leave their cell's domain, and the condition that says so would count as reading the cell.
+        if let Op::Within(values) = &node.op
+            && let Node { lo, hi, partial: false, .. } = self.exprs[args[0]]
+            && Domain::range(lo, hi).without(values).is_empty()
+        {
+            return Some(self.exprs.constant(1));
         }
-        let new = self.exprs.apply(node.op.clone(), args.into(), node.boolean).ok()?;
+        let alike = self.alike.entry((discriminant(&node.op), args.clone())).or_default();
+        let is_same = |other: &&Expr| self.exprs[**other].op == node.op && self.exprs[**other].boolean == node.boolean;
+        let new = match alike.iter().find(is_same) {
+            Some(&known) => known,
+            None => {
+                let is_unchanged = node.args[..] == args[..];
+                let new = if is_unchanged {
+                    expr
+                } else {
+                    self.exprs.apply(node.op.clone(), args.into(), node.boolean).ok()?
+                };
+                alike.push(new);
+                new
+            }
+        };
         let node = &self.exprs[new];
         Some(if node.lo == node.hi && !node.partial { self.exprs.constant(node.lo) } else { new })
     }

@@ -5,9 +5,10 @@
 //! more than the cost, so the abstract distances add up to no more than the real one. The bound is also consistent.
 //!
 //! One family has an abstraction for each value that the goal names, wherever it is, such as a tile. The other has one
-//! for each cell that the goal names.
+//! for each cell that the goal names. A goal that is a sum has a bound of [its own](sums).
 
 mod abstraction;
+mod sums;
 
 use super::ground::{Condition, Fact, Grounded, Operator};
 use abstraction::{Abstract, AbstractState, Abstraction};
@@ -18,6 +19,7 @@ use cmodel_model::typed::Plan;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
+use sums::GoalSums;
 
 /// The operations that one abstraction may take, and those that a family may.
 const FOR_ONE: usize = 4_000_000;
@@ -26,9 +28,20 @@ const FOR_A_FAMILY: usize = 40_000_000;
 const MOST_KEPT: u128 = 256;
 
 struct Database {
-    kept: Vec<Domain>,
+    /// The cells of which some values are kept, with those. Its states have these cells alone.
+    kept: Vec<(usize, Domain)>,
     /// In charges. A state that can't reach the goal is left out.
     distances: FxHashMap<AbstractState, u64>,
+}
+
+impl Database {
+    /// From the values that are kept of every cell, and the distances of states that have every cell.
+    fn new(kept: Vec<Domain>, distances: FxHashMap<AbstractState, u64>) -> Database {
+        let kept: Vec<(usize, Domain)> = kept.into_iter().enumerate().filter(|cell| !cell.1.is_empty()).collect();
+        let projected = |state: AbstractState| kept.iter().map(|cell| state[cell.0]).collect();
+        let distances = distances.into_iter().map(|(state, distance)| (projected(state), distance)).collect();
+        Database { kept, distances }
+    }
 }
 
 struct Family {
@@ -40,6 +53,9 @@ struct Family {
 #[derive(Default)]
 pub struct Heuristic {
     families: Vec<Family>,
+    sums: Option<GoalSums>,
+    /// The least that a step adds to what is bounded.
+    least_step: u64,
     key: AbstractState,
 }
 
@@ -69,7 +85,7 @@ fn landmarks(grounded: &Grounded, schedules: &[Vec<Expr>]) -> Domain {
 impl Heuristic {
     /// It bounds the number of steps, or else their cost.
     pub fn new(plan: &Plan, grounded: &Grounded, counts_steps: bool) -> Heuristic {
-        let Some(Condition { facts: goal, .. }) = Condition::new(&plan.exprs, plan.goal.iter().map(|goal| goal.expr))
+        let Some(Condition { facts: goal, rest }) = Condition::new(&plan.exprs, plan.goal.iter().map(|goal| goal.expr))
         else {
             return Heuristic::default();
         };
@@ -90,17 +106,27 @@ impl Heuristic {
             (0..domains.len()).map(|cell| if cell == own { domains[cell].clone() } else { nothing.clone() }).collect()
         });
         let families = [builder.family(by_value, &shared), builder.family(by_cell, &nothing)];
-        Heuristic { families: families.into_iter().flatten().collect(), key: Vec::new() }
+        Heuristic {
+            families: families.into_iter().flatten().collect(),
+            sums: GoalSums::new(plan, grounded, &rest),
+            least_step: if counts_steps { 1 } else { plan.least_cost.unsigned_abs() },
+            key: Vec::new(),
+        }
     }
 
     /// `None` if the goal can't be reached from this state, which must itself be reachable.
-    pub fn bound(&mut self, state: &[i64]) -> Option<u64> {
-        let mut best = 0;
+    pub fn bound(&mut self, plan: &Plan, state: &[i64]) -> Option<u64> {
+        let mut best = match &mut self.sums {
+            Some(sums) => sums.steps(plan, state)?.saturating_mul(self.least_step),
+            None => 0,
+        };
         for family in &self.families {
             let mut charges = 0u64;
             for Database { kept, distances } in &family.databases {
                 self.key.clear();
-                self.key.extend(state.iter().zip(kept).map(|(&value, kept)| kept.contains(value).then_some(value)));
+                self.key.extend(
+                    kept.iter().map(|(cell, values)| Some(state[*cell]).filter(|&value| values.contains(value))),
+                );
                 charges = charges.saturating_add(*distances.get(&self.key)?);
             }
             best = best.max(charges.div_ceil(family.most_gains));
@@ -159,7 +185,7 @@ impl Builder<'_> {
             // Each abstraction has an image of every real step, so each gives a true limit.
             family.most_gains = family.most_gains.min(explored.most_gains.max(1));
             let distances = explored.distances(|state| abstraction.may_hold(&self.goal, state));
-            family.databases.push(Database { kept: abstraction.kept, distances });
+            family.databases.push(Database::new(abstraction.kept, distances));
         }
         (!family.databases.is_empty()).then_some(family)
     }
