@@ -229,6 +229,16 @@ impl Builder {
             let cases = few.cases(&self.flat).into_iter().map(|(factor, lit)| Ok((lit, self.sum([(factor, &other)])?)));
             return self.cases(cases.collect::<Result<_>>()?);
         }
+        // `3 * x * x` is a multiple of a square, and a square has much better bounds than a product of two variables.
+        for (scaled, other) in [(a, b), (b, a)] {
+            if let ([Term { var, slope, deltas }], 0) = (&scaled.terms[..], scaled.constant)
+                && deltas.is_empty()
+                && *slope != 1
+            {
+                let product = self.times(&(*var).into(), other)?;
+                return self.sum([(*slope, &product)]);
+            }
+        }
         let (lo, hi) = cmodel_model::bounds::product((a_values.lo(), a_values.hi()), (b_values.lo(), b_values.hi()));
         let domain = self.span((if a == b { lo.max(0) } else { lo }, hi))?;
         let factors = [self.var_of(a)?, self.var_of(b)?];
