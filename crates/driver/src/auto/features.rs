@@ -43,6 +43,18 @@ pub fn suits_propagation(flat: &Flat) -> bool {
     !has_graphs(flat) && (!flat.all_vars().any(is_wide) || flat.constraints.iter().any(is_wide_group))
 }
 
+/// Whether bounds may creep through a wide domain, a few values at a time, as they do under products and remainders.
+pub fn has_wide_arithmetic(flat: &Flat) -> bool {
+    let is_wide = |var: Var| flat.domain(var).size() > WIDEST_FOR_SUMS;
+    flat.constraints.iter().any(|constraint| match &constraint.relation {
+        Relation::Product(vars) => vars.iter().copied().any(is_wide),
+        Relation::Sum { terms, lo, hi } => {
+            lo == hi && terms.iter().any(|term| is_wide(term.var) && term.slope.abs() > 1)
+        }
+        Relation::False | Relation::NotEqual { .. } | Relation::Global(_) => false,
+    })
+}
+
 fn suits_huub(flat: &Flat) -> bool {
     let is_taken = |constraint: &Constraint| {
         !matches!(constraint.relation, Relation::Global(_)) || Engine::Huub.takes()(flat, constraint)

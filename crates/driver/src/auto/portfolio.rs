@@ -3,7 +3,7 @@
 //! Propagation is far quicker than clause learning where the tree is small, and can tell how much of its tree is
 //! left, so its weight follows that estimate. Where its tree is vast, a few probes look for a solution elsewhere in it.
 
-use super::features::{has_all, suits_propagation};
+use super::features::{has_all, has_wide_arithmetic, suits_propagation};
 use super::knobs::Knobs;
 use super::table::{Decider, EVEN};
 use cmodel_encode::cnf::Forced;
@@ -19,6 +19,8 @@ pub const LEARNING: Engine = if cfg!(feature = "cadical") { Engine::Cadical } el
 
 /// Roughly what it takes to give a SAT solver a clause.
 const TICKS_PER_CLAUSE: Ticks = 100;
+/// What Huub saves up before it starts on arithmetic with wide variables.
+const TICKS_FOR_CREEPING: Ticks = 60_000_000;
 
 struct Query<'a> {
     flat: &'a Flat,
@@ -65,6 +67,11 @@ fn encoding_cost(flat: &Flat) -> Ticks {
     TICKS_PER_CLAUSE * flat.constraints.iter().map(clauses).sum::<Ticks>()
 }
 
+/// Huub makes a literal for each bound that it passes, so where bounds creep, one of its turns can take seconds.
+fn creeping_cost(flat: &Flat) -> Ticks {
+    if has_wide_arithmetic(flat) { TICKS_FOR_CREEPING } else { 0 }
+}
+
 /// What must be spent before the portfolio can do anything. Propagation needs no encoding.
 pub fn starting_cost(flat: &Flat) -> Ticks {
     let is_basic = |constraint: &Constraint| {
@@ -109,7 +116,7 @@ impl Portfolio {
             let (reasoner, task): (Reasoner, Box<Member>) = match row.method {
                 Decider::Propagation => (Reasoner::Propagate, Box::new(Propagating::new(self.knobs, &self.context))),
                 Decider::Learning => self.deferred(LEARNING, encoding_cost),
-                Decider::Huub => self.deferred(Engine::Huub, |_| 0),
+                Decider::Huub => self.deferred(Engine::Huub, creeping_cost),
                 #[cfg(not(target_family = "wasm"))]
                 Decider::Relaxation => {
                     (Reasoner::Relaxation, Box::new(cmodel_solve::lp::BranchAndCut::new(&self.context)))
