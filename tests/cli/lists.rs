@@ -55,6 +55,7 @@ fn a_list_of_words_is_read_as_people_save_it() {
         ("lines.txt", "\u{feff}card\r\nWARM\r\n\r\nWard\r\ncard\r\ncocoa\r\n"),
         ("spaces.txt", "card warm\nward"),
         ("column.csv", "List\ncard\nwarm\nward\n"),
+        ("columns.csv", "rank,list\n1,card\n2,warm\n3,ward\n"),
         ("row.csv", "card;warm;ward\n"),
         ("words.yaml", "[card, warm, ward]"),
     ] {
@@ -67,6 +68,10 @@ fn a_list_of_words_is_read_as_people_save_it() {
 fn slips_with_lists_and_words_are_named() {
     assert!(refusal(&WORDS.replace("cord", "cold")).contains("`l` in `cold`"));
     assert!(refusal("params: {list: {words: cold}}\nvariables: {x: bool}").contains("enum"));
+    for (text, cause) in [("", "no words"), ("a,b\ncord,word\n", "several columns")] {
+        let ran = cmodel(&format!("count - --data list={}", saved("unclear.csv", text)), WORDS);
+        assert!(ran.status == 2 && ran.stderr.contains(cause), "{}", ran.stderr);
+    }
     let of_a_list =
         |rule: &str| refusal(&format!("variables: {{x: {{shape: [2], domain: 1..2}}}}\nconstraints: {rule}"));
     assert!(of_a_list("distinct(x)").contains("all_different"));
