@@ -86,3 +86,20 @@ fn a_boat_that_a_rule_limits_needs_no_seats() {
     assert_eq!(ran.json()["solutions"][0]["cost"], 5);
     assert!(refusal(river).contains("seats"));
 }
+
+#[test]
+fn a_generated_file_keeps_a_replaced_word_list_and_all_of_a_mapping_with_a_member_words() {
+    let clues = "variables: {x: {shape: [2], domain: 1..4}}\nclues: {x: ..}\n";
+    for (declared, replaced, kept) in [
+        (
+            "enums: {Kind: [words, numbers]}\nparams:\n  p: {words: 1, numbers: 1}",
+            "p: {words: 2, numbers: 3}",
+            "numbers: 3",
+        ),
+        ("enums: {Letter: [a, b]}\nparams:\n  p: {words: ab}", "p: baba", "words: baba"),
+    ] {
+        let data = saved("replaced.yaml", replaced);
+        let ran = cmodel(&format!("generate - --seed 1 --data {data}"), format!("{declared}\n{clues}"));
+        assert!(ran.stdout.contains(kept), "{}{}", ran.stdout, ran.stderr);
+    }
+}

@@ -115,7 +115,10 @@ impl Overrides {
         let mut edits = Vec::new();
         for section in ["params", "enums"].into_iter().filter_map(|name| keys::value(root, name)) {
             for (key, written) in section.entries("").unwrap_or_default() {
-                if let (Some(replacement), Some(own)) = (self.of(key), keys::entry(written, "words")) {
+                // With other keys beside it, `words` is a member, and this is a mapping.
+                let words =
+                    keys::entry(written, "words").filter(|_| written.entries("").is_ok_and(|all| all.len() == 1));
+                if let (Some(replacement), Some(own)) = (self.of(key), words) {
                     let slot = Slot::new(sources, written.span, &own.0, &own.1);
                     edits.push(match replacement {
                         Replacement::Yaml(node) => slot.value(keys::value(&node, "words").unwrap_or(&node)),
