@@ -124,4 +124,11 @@ impl<'a> Scheduler<'a> {
         }
         schedule
     }
+
+    /// The cells that these expressions read.
+    pub fn cells(&mut self, roots: impl IntoIterator<Item = Expr>) -> Vec<usize> {
+        let exprs = self.exprs;
+        let cell = |expr: Expr| if let Op::Cell(cell) = exprs[expr].op { Some(cell as usize) } else { None };
+        self.schedule(roots).into_iter().filter_map(cell).collect()
+    }
 }

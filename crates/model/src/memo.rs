@@ -3,7 +3,7 @@
 //! `all`, `any` and a pick look at no more arguments than they must. The meaning of each operation is that of
 //! [`Values`].
 
-use crate::eval::Values;
+use crate::eval::{Values, pick};
 use crate::expr::{Expr, Exprs};
 use crate::op::Op;
 
@@ -61,8 +61,7 @@ impl Memo {
             }
             Op::Pick { first, lazy } if lazy || !node.partial_args => {
                 let index = self.value(exprs, node.args[0], cells);
-                let position = index.and_then(|index| usize::try_from(index.checked_sub(first)?).ok());
-                if let Some(&picked) = position.and_then(|position| node.args[1..].get(position)) {
+                if let Some(&picked) = index.and_then(|index| pick(index, first, &node.args[1..])) {
                     self.ensure(exprs, picked, cells);
                 }
             }

@@ -8,8 +8,8 @@
 use crate::ground::{Condition, Fact, Grounded, Updates};
 use crate::packed::Layout;
 use cmodel_model::expr::{Expr, Scheduler};
+use cmodel_model::graph::DisjointSets;
 use cmodel_model::memo::Memo;
-use cmodel_model::op::Op;
 use cmodel_model::typed::Plan;
 use std::collections::BTreeSet;
 
@@ -39,11 +39,6 @@ struct Users {
     effects: BTreeSet<Expr>,
 }
 
-fn cells_of(scheduler: &mut Scheduler, grounded: &Grounded, roots: impl IntoIterator<Item = Expr>) -> Vec<usize> {
-    let cell = |expr: Expr| if let Op::Cell(cell) = grounded.exprs[expr].op { Some(cell as usize) } else { None };
-    scheduler.schedule(roots).into_iter().filter_map(cell).collect()
-}
-
 fn users(plan: &Plan, grounded: &Grounded, scheduler: &mut Scheduler, updates: &mut Updates) -> Vec<Users> {
     let mut users = vec![Users::default(); plan.start.len()];
     for (number, operator) in grounded.operators.iter().enumerate() {
@@ -55,7 +50,7 @@ fn users(plan: &Plan, grounded: &Grounded, scheduler: &mut Scheduler, updates: &
             read.extend(updates.table(cell, value).is_none().then_some(value));
         }
         let facts = operator.condition.facts.iter().map(|fact| fact.0);
-        for cell in facts.chain(cells_of(scheduler, grounded, read)) {
+        for cell in facts.chain(scheduler.cells(read)) {
             users[cell].readers.push(number);
         }
     }
@@ -64,32 +59,37 @@ fn users(plan: &Plan, grounded: &Grounded, scheduler: &mut Scheduler, updates: &
 
 /// Whether the effects on a cell give it the same value in any order.
 fn commute(cell: usize, effects: &BTreeSet<Expr>, updates: &mut Updates) -> bool {
-    let tables: Option<BTreeSet<Vec<usize>>> = effects.iter().map(|&value| updates.table(cell, value)).collect();
+    let tables: Option<BTreeSet<Vec<usize>>> =
+        effects.iter().map(|&value| updates.table(cell, value).map(<[usize]>::to_vec)).collect();
     let agree = |f: &Vec<usize>, g: &Vec<usize>| (0..f.len()).all(|rank| f[g[rank]] == g[f[rank]]);
     tables.is_some_and(|tables| tables.iter().all(|f| tables.iter().take_while(|&g| g < f).all(|g| agree(f, g))))
 }
 
 /// For each operator: one operator that stands for its class.
-fn classes(operators: usize, users: &[Users], updates: &mut Updates) -> Vec<usize> {
-    fn root(parents: &mut [usize], mut at: usize) -> usize {
-        while parents[at] != at {
-            parents[at] = parents[parents[at]];
-            at = parents[at];
+fn classes(
+    plan: &Plan,
+    operators: usize,
+    users: &[Users],
+    scheduler: &mut Scheduler,
+    updates: &mut Updates,
+) -> Vec<usize> {
+    let mut classes = DisjointSets::new(operators);
+    let mut join = |group: Vec<usize>| {
+        for pair in group.windows(2) {
+            classes.join(pair[0], pair[1]);
         }
-        at
-    }
-    let mut parents: Vec<usize> = (0..operators).collect();
+    };
     for (cell, Users { writers, readers, effects }) in users.iter().enumerate() {
-        if writers.is_empty() || readers.is_empty() && commute(cell, effects, updates) {
-            continue;
-        }
-        let first = root(&mut parents, writers[0]);
-        for &operator in writers.iter().chain(readers) {
-            let other = root(&mut parents, operator);
-            parents[other] = first;
+        let is_harmless = writers.is_empty() || readers.is_empty() && commute(cell, effects, updates);
+        if !is_harmless {
+            join([&writers[..], readers].concat());
         }
     }
-    (0..operators).map(|operator| root(&mut parents, operator)).collect()
+    // Steps in another order pass through other states, so all that change the cells of one rule are one class.
+    for rule in &plan.always {
+        join(scheduler.cells([rule.expr]).iter().flat_map(|&cell| &users[cell].writers).copied().collect());
+    }
+    (0..operators).map(|operator| classes.find(operator)).collect()
 }
 
 impl<'a> StubbornSets<'a> {
@@ -97,14 +97,8 @@ impl<'a> StubbornSets<'a> {
     pub fn new(plan: &'a Plan, grounded: &Grounded) -> Option<Self> {
         let mut scheduler = Scheduler::new(&grounded.exprs);
         let mut updates = Updates::new(&grounded.exprs, &plan.state.domains);
-        let mut users = users(plan, grounded, &mut scheduler, &mut updates);
-        // Steps in another order pass through other states, so all that change the cells of one rule are one class.
-        for rule in &plan.always {
-            let cells = cells_of(&mut scheduler, grounded, [rule.expr]);
-            let writers: Vec<usize> = cells.iter().flat_map(|&cell| users[cell].writers.clone()).collect();
-            users.push(Users { readers: writers.first().copied().into_iter().collect(), writers, ..Users::default() });
-        }
-        let classes = classes(grounded.operators.len(), &users, &mut updates);
+        let users = users(plan, grounded, &mut scheduler, &mut updates);
+        let classes = classes(plan, grounded.operators.len(), &users, &mut scheduler, &mut updates);
         let goal = Condition::new(&plan.exprs, plan.goal.iter().map(|goal| goal.expr))?;
         if classes.iter().all(|&class| class == classes[0])
             || (goal.facts.len() + goal.rest.len()) * classes.len() > MOST_ENTRIES
@@ -112,7 +106,7 @@ impl<'a> StubbornSets<'a> {
             return None;
         }
         let facts = goal.facts.iter().map(|&fact| (Part::Fact(fact), vec![fact.0]));
-        let others = goal.rest.iter().map(|&expr| (Part::Other(expr), cells_of(&mut scheduler, grounded, [expr])));
+        let others = goal.rest.iter().map(|&expr| (Part::Other(expr), scheduler.cells([expr])));
         let mut sets = Vec::new();
         for (part, cells) in facts.chain(others) {
             let needed: BTreeSet<usize> =

@@ -41,7 +41,7 @@ impl<'a> Updates<'a> {
     }
 
     /// For each rank of a value of the cell, that of its next value. `None` if the effect is not of this kind.
-    pub fn table(&mut self, cell: usize, value: Expr) -> Option<Vec<usize>> {
+    pub fn table(&mut self, cell: usize, value: Expr) -> Option<&[usize]> {
         let domain = &self.domains[cell];
         if domain.size() > MOST_VALUES || ![Reads::Nothing, Reads::Only(cell)].contains(&self.reads[value.0 as usize]) {
             return None;
@@ -52,7 +52,7 @@ impl<'a> Updates<'a> {
             let new = self.memo.value(self.exprs, value, &self.cells)?;
             domain.contains(new).then(|| domain.rank(new))
         };
-        self.tables.entry((cell, value)).or_insert_with(|| domain.values().map(next).collect()).clone()
+        self.tables.entry((cell, value)).or_insert_with(|| domain.values().map(next).collect()).as_deref()
     }
 
     pub fn changes_nothing(&mut self, cell: usize, value: Expr) -> bool {

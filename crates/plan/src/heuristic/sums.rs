@@ -95,10 +95,8 @@ fn most_change(grounded: &Grounded, terms: &[Term]) -> [i128; 2] {
     let mut scheduler = Scheduler::new(exprs);
     let mut terms_of_cell = FxHashMap::<usize, Vec<usize>>::default();
     for (at, term) in terms.iter().enumerate() {
-        for expr in scheduler.schedule([term.expr]) {
-            if let Op::Cell(cell) = exprs[expr].op {
-                terms_of_cell.entry(cell as usize).or_default().push(at);
-            }
+        for cell in scheduler.cells([term.expr]) {
+            terms_of_cell.entry(cell).or_default().push(at);
         }
     }
     let mut most = [0, 0];

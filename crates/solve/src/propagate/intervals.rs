@@ -7,6 +7,7 @@ use super::bits::Bits;
 use super::domains::{Conflict, Domains, Narrowed};
 use super::network::{Network, WideTerms};
 use cmodel_encode::flat::{Lit, Term, Var};
+use cmodel_model::bounds;
 use cmodel_work::Ticks;
 use num_integer::{Integer, Roots, div_ceil, div_floor};
 
@@ -45,6 +46,7 @@ fn divided((lo, hi): Range, factor: i128) -> Range {
     }
 }
 
+/// Unlike [`bounds::hull`], it is empty if there are no ranges.
 fn hull(ranges: impl IntoIterator<Item = Range>) -> Range {
     ranges.into_iter().fold((i128::MAX, i128::MIN), |all, range| (all.0.min(range.0), all.1.max(range.1)))
 }
@@ -97,9 +99,7 @@ impl<const W: usize> Domains<W> {
         let lo = lo.max(old.0) as i64;
         let hi = hi.min(old.1) as i64;
         let Some(domain) = &network.wide[var.index()] else {
-            let values = &network.values[var.index()];
-            let ranks = values.partition_point(|&value| value < lo)..values.partition_point(|&value| value <= hi);
-            return self.restrict((var.0, Bits::range(ranks)));
+            return self.restrict((var.0, Bits::range(network.ranks(var, (lo, hi)))));
         };
         match (domain.at_least(lo), domain.at_most(hi)) {
             (Some(lo), Some(hi)) if lo <= hi => self.replace_ends(var.0, [lo, hi]),
@@ -197,8 +197,7 @@ impl<const W: usize> Domains<W> {
         }
         let (a_lo, a_hi) = self.range(network, a);
         let (b_lo, b_hi) = self.range(network, b);
-        let corners = [a_lo * b_lo, a_lo * b_hi, a_hi * b_lo, a_hi * b_hi];
-        self.narrow(network, c, hull(corners.map(|corner| (corner, corner))))?;
+        self.narrow(network, c, bounds::hull([a_lo * b_lo, a_lo * b_hi, a_hi * b_lo, a_hi * b_hi]))?;
         let products = self.range(network, c);
         for (factor, other) in [(a, b), (b, a)] {
             let others = self.range(network, other);

@@ -150,10 +150,14 @@ impl<const W: usize> Network<W> {
         if self.is_wide(lit.var) { Restriction::Wide(lit.clone()) } else { Restriction::Listed(self.literal(lit)) }
     }
 
+    /// The ranks of a listed variable's values from `lo` to `hi`.
+    pub fn ranks(&self, var: Var, (lo, hi): (i64, i64)) -> std::ops::Range<usize> {
+        let values = &self.values[var.index()];
+        values.partition_point(|&value| value < lo)..values.partition_point(|&value| value <= hi)
+    }
+
     fn literal(&self, lit: &Lit) -> Literal<W> {
-        let values = &self.values[lit.var.index()];
-        let ranks = |&(lo, hi): &(i64, i64)| values.partition_point(|&v| v < lo)..values.partition_point(|&v| v <= hi);
-        (lit.var.0, lit.values.intervals().iter().flat_map(ranks).collect())
+        (lit.var.0, lit.values.intervals().iter().flat_map(|&interval| self.ranks(lit.var, interval)).collect())
     }
 
     pub fn add(&mut self, flat: &Flat, constraint: &Constraint) -> Result<()> {
