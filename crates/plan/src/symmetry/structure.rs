@@ -110,14 +110,18 @@ impl Structure {
         })
     }
 
+    /// The node of a cell of the state, or of a choice.
+    fn leaf(&self, scope: &Scope, cell: usize) -> usize {
+        if cell < self.cells { cell } else { scope.first_choice + cell - self.cells }
+    }
+
     fn add_expr(&mut self, scope: &mut Scope, expr: Expr) -> usize {
         if let Some(&known) = scope.known.get(&expr) {
             return known;
         }
         let node = &scope.exprs[expr];
         let label = match &node.op {
-            &Op::Cell(cell) if (cell as usize) < self.cells => return cell as usize,
-            &Op::Cell(cell) => return scope.first_choice + cell as usize - self.cells,
+            &Op::Cell(cell) => return self.leaf(scope, cell as usize),
             Op::Sum(_) => "sum".into(),
             op => format!("{op:?} {}", node.boolean),
         };
@@ -129,8 +133,7 @@ impl Structure {
     }
 
     fn add_condition(&mut self, scope: &mut Scope, condition: &Condition) -> usize {
-        let leaf = |cell: usize| if cell < self.cells { cell } else { scope.first_choice + cell - self.cells };
-        let facts = condition.facts.iter().map(|&(cell, value)| (value, leaf(cell))).collect();
+        let facts = condition.facts.iter().map(|&(cell, value)| (value, self.leaf(scope, cell))).collect();
         let mut edges = vec![(0, self.add("facts".into(), facts))];
         edges.extend(condition.rest.iter().map(|&expr| (1, self.add_expr(scope, expr))));
         self.add("condition".into(), edges)
@@ -183,6 +186,10 @@ impl Structure {
 
     /// A symmetry that swaps these two cells, and as few other pairs as it can. It gives each cell's image.
     pub fn swap(&mut self, a: usize, b: usize) -> Option<Vec<usize>> {
+        // `colours` would give up too, but only after a pass over all nodes, and there may be many pairs left.
+        if self.visits > MOST_VISITS {
+            return None;
+        }
         let before = self.colours(&[a, b])?;
         let after = self.colours(&[b, a])?;
         let mut images: Vec<usize> = (0..self.leaves).collect();
