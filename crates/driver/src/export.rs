@@ -4,7 +4,7 @@ use crate::run::Run;
 use cmodel_encode::export::Export;
 use cmodel_encode::flat::globals::{TAKES_BASIC, decompose};
 use cmodel_encode::flat::{Builder, Flat, Linear, Var};
-use cmodel_encode::ground::{Problem, Unrolling, UnrollingOptions, ground};
+use cmodel_encode::ground::{Problem, Unrolling, UnrollingOptions, ground_cell_by_cell};
 use cmodel_encode::presolve::tighten;
 use cmodel_model::Puzzle;
 use cmodel_model::typed::{Body, Item, Model, Plan, Type, labels};
@@ -50,7 +50,7 @@ fn single_cost(model: &Model, problem: &Problem) -> Result<Option<(Linear, bool)
 }
 
 fn of_model(puzzle: &Puzzle, model: &Model, run: &Run) -> Result<Named> {
-    let problem = ground(model, run.strategy.interrupt())?;
+    let problem = ground_cell_by_cell(model, run.strategy.interrupt())?;
     let mut remarks = Vec::new();
     if problem.costs.len() > 1 {
         remarks.push("the ranked objectives are one weighted sum".to_owned());

@@ -50,7 +50,7 @@ fn symmetries(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
 /// Where the model is an exact cover problem, and all its solutions are asked about.
 fn exact_cover(model: &Model, run: &Run) -> Option<ExactCover> {
     let is_whole = run.question.shard.is_none() && !run.question.up_to_symmetry;
-    (is_whole && run.strategy.covers_exactly()).then(|| ExactCover::of(model)).flatten()
+    (is_whole && run.strategy.covers_exactly()).then(|| ExactCover::of(model, run.strategy.interrupt())).flatten()
 }
 
 pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
@@ -250,7 +250,7 @@ fn solve_model(
     let symmetries = symmetries(puzzle, run)?;
     let takes_any_order = best.solution.is_none() && run.seed.is_none() && !matches!(amount, Amount::Random { .. });
     if takes_any_order && let Some(cover) = exact_cover(model, run) {
-        return models::cover::list(model, &cover, &run.strategy, &mut |cells| sink(Found::values(cells, &[])));
+        return models::cover::list(model, &cover, &run.strategy, &mut |shown| sink(Found::values(shown, &[])));
     }
     let stop = if amount == Amount::One && run.question.shard.is_none() && symmetries.are_trivial() {
         match models::one_solution(model, &run.strategy, run.seed, &mut best) {

@@ -63,11 +63,21 @@ pub fn of(op: &Op, args: &[Range]) -> Option<Range> {
             }
         }
         Op::Within(domain) => truth(false, domain.at_least(args[0].0).is_none_or(|value| value > args[0].1)),
+        Op::Increasing if must_fall(args) => (0, 0),
         Op::Subgraph(..) | Op::Shaped(_) | list_relation!() => (0, 1),
         Op::Const(value) => return Some((*value, *value)),
         Op::Cell(_) => return Some((i64::MIN, i64::MAX)),
     };
     Some((lo.try_into().ok()?, hi.try_into().ok()?))
+}
+
+/// Whether some value is surely less than an earlier one.
+fn must_fall(ranges: &[Range]) -> bool {
+    let mut floor = i64::MIN;
+    ranges.iter().any(|&(lo, hi)| {
+        floor = floor.max(lo);
+        hi < floor
+    })
 }
 
 /// Whether the operation can be undefined although its arguments are defined.

@@ -6,11 +6,13 @@
 
 mod cores;
 mod descent;
+mod grouping;
 mod neighbourhoods;
 mod optimisation;
 mod state;
 mod thinning;
 pub mod workers;
 
+pub use grouping::Grouping;
 pub use optimisation::{Listener, News, Optimisation};
 pub use state::{Findings, Objective, SharedState};

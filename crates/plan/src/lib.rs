@@ -6,6 +6,7 @@
 
 pub mod a_star;
 pub mod any;
+pub mod both_ends;
 mod components;
 pub mod graph;
 mod ground;

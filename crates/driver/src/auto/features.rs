@@ -2,6 +2,7 @@
 
 use cmodel_encode::flat::globals::Global;
 use cmodel_encode::flat::{Constraint, Flat, Linear, Relation, Var};
+use cmodel_optimise::Grouping;
 use cmodel_solve::Engine;
 
 /// Past so many values, propagation keeps only a variable's bounds, unless it is in an `all_different`.
@@ -22,6 +23,8 @@ pub enum Feature {
     HasCost,
     /// The cost has several terms.
     CostIsSum,
+    /// The cost is mostly for pairs of a few variables that have the same value.
+    ScoresPairs,
 }
 
 pub fn has_all(features: &[Feature], flat: &Flat, cost: &Linear) -> bool {
@@ -33,6 +36,7 @@ pub fn has_all(features: &[Feature], flat: &Flat, cost: &Linear) -> bool {
         Feature::HasNoTasks => !has_tasks(flat),
         Feature::HasCost => !cost.terms.is_empty(),
         Feature::CostIsSum => cost.terms.len() > 1,
+        Feature::ScoresPairs => Grouping::of(flat, cost).is_some(),
     })
 }
 

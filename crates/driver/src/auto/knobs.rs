@@ -68,6 +68,8 @@ pub struct Knobs {
     pub far_rounds: Ticks,
     /// Probes find a solution soon or not at all, so they end after this much effort in vain.
     pub probing: Ticks,
+    /// The same for each constraint, where that is more: a dive through a large model takes longer.
+    pub probing_per_constraint: Ticks,
     /// Probes can't finish a listing, so after so many solutions they leave the rest to the methods that can.
     pub most_probed: usize,
 
@@ -128,6 +130,7 @@ pub const KNOBS: Knobs = Knobs {
     near_rounds: 64,
     far_rounds: 4096,
     probing: 2_000_000,
+    probing_per_constraint: 3000,
     most_probed: 20,
     completing_a_start: 100_000_000,
     steering_question: 1_000_000,

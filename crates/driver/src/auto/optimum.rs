@@ -136,6 +136,9 @@ impl Strategy {
                 row.named("cores"),
                 pool.spawn(move |context| Box::new(workers::CoreGuidedWorker::new(cost, Box::new(best), context))),
             ),
+            Minimiser::Subsets => {
+                (row.named("subsets"), pool.spawn(move |context| Box::new(workers::Subsets::new(cost, context))))
+            }
             Minimiser::Diagram => {
                 let longest = self.knobs.longest_diagram_for_optimum;
                 (row.terms, Box::new(move |credit| diagram.borrow_mut().resume(credit, longest)))

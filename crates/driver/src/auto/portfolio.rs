@@ -217,8 +217,9 @@ impl Propagating {
         Propagating { propagation, weight: EVEN, probed_in_vain: 0, probed: 0, knobs }
     }
 
-    fn probe(&mut self, round: Ticks) -> Option<Answer> {
-        let effort = round.min(self.knobs.probing - self.probed_in_vain);
+    fn probe(&mut self, flat: &Flat, round: Ticks) -> Option<Answer> {
+        let allowed = self.knobs.probing.max(self.knobs.probing_per_constraint * flat.constraints.len() as Ticks);
+        let effort = round.min(allowed.saturating_sub(self.probed_in_vain));
         if effort == 0 || self.probed == self.knobs.most_probed {
             return None;
         }
@@ -250,7 +251,7 @@ impl Task<Query<'_>, Answer> for Propagating {
             EVEN / 8
         };
         if turn.report.is_none() && rounds_left >= self.knobs.near_rounds {
-            turn.report = self.probe(round);
+            turn.report = self.probe(query.flat, round);
         }
         Ok(turn.weighing(self.weight))
     }

@@ -24,6 +24,7 @@ pub const TABLE: Table = Table {
     minimise: Rows {
         rounds: Rounds { next: 2_000_000, growth: 125, longest: 60_000_000 },
         rows: &[
+            row(Minimiser::Subsets, 24).when(&[ScoresPairs]).assisting(),
             row(Minimiser::LazyDescent, 6).when(&[HasHuub]),
             #[cfg(not(target_family = "wasm"))]
             row(Minimiser::BranchAndCut, 6).assisting(),
@@ -41,8 +42,12 @@ pub const TABLE: Table = Table {
         rows: &[row(Coverer::AlgorithmX, 7), row(Coverer::Learning, 1).joining_at(400_000_000).assisting()],
     },
     best_plan: Rows {
-        rounds: Rounds::growing(400_000_000, 2),
-        rows: &[row(PlanFinder::Unrolling, 1).joining_at(800_000_000).assisting(), row(PlanFinder::Search, 7)],
+        rounds: Rounds::growing(3_125_000, 2),
+        rows: &[
+            row(PlanFinder::Unrolling, 1).joining_at(400_000_000).assisting(),
+            row(PlanFinder::BothEnds, 7).assisting(),
+            row(PlanFinder::Search, 7),
+        ],
     },
     count_loop_free_plans: Rows {
         rounds: Rounds::growing(205_000_000, 20),
@@ -107,6 +112,8 @@ pub enum Minimiser {
     /// Large neighbourhood search. There are several such workers, for the sake of threads.
     Neighbourhoods(u32),
     Cores,
+    /// Dynamic programming over the subsets of a few members that are put into groups.
+    Subsets,
     Diagram,
 }
 
@@ -121,6 +128,8 @@ pub enum Coverer {
 pub enum PlanFinder {
     /// A* or a breadth-first search, on the graph of states.
     Search,
+    /// Breadth-first searches from the start and from the goals.
+    BothEnds,
     /// The portfolio, on one more step at a time.
     Unrolling,
 }

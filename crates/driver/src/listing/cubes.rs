@@ -49,7 +49,9 @@ pub struct Cubes {
 impl Cubes {
     /// `work` estimates the whole listing. A part must be worth setting it up.
     pub fn new(flat: &Flat, engine: Engine, encodings: Forced, work: Ticks) -> Self {
-        let size: usize = flat.constraints.iter().map(|constraint| constraint.vars().count()).sum();
+        let intervals = flat.constraints.iter().flat_map(|constraint| &constraint.unless);
+        let size = flat.constraints.iter().map(|constraint| constraint.vars().count()).sum::<usize>()
+            + intervals.map(|lit| lit.values.intervals().len() / 4).sum::<usize>();
         let most = if engine == Engine::Propagate { MOST_PARTS } else { MOST_PARTS_TO_ENCODE };
         let cost_of_a_part = 1_000_000 + 5000 * size as Ticks;
         let wanted = most.min(work / cost_of_a_part);

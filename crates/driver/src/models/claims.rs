@@ -4,7 +4,7 @@ use super::first_solution;
 use crate::auto::Strategy;
 use crate::review::{Objection, review};
 use cmodel_encode::flat::{Builder, Formula, Linear, UNBOUNDED};
-use cmodel_encode::ground::{Problem, ground};
+use cmodel_encode::ground::{Problem, ground_cell_by_cell};
 use cmodel_model::check::Checked;
 use cmodel_model::typed::Model;
 use cmodel_work::{Result, Stop};
@@ -70,7 +70,7 @@ impl Claim<'_> {
 
     fn counterexample(self, model: &Model, challenger: &Strategy) -> Result<Option<Checked>> {
         let given = if let Claim::Unique { given, .. } = self { given } else { &[] };
-        let grounded = ground(model, challenger.interrupt())?.pinned(given, challenger.interrupt())?;
+        let grounded = ground_cell_by_cell(model, challenger.interrupt())?.pinned(given, challenger.interrupt())?;
         let denied = grounded.with(challenger.interrupt(), |builder| Ok(self.denial(model, &grounded, builder)))?;
         match first_solution(model, denied, challenger)? {
             Some(solution) if !self.is_refuted_by(model, &solution) => {

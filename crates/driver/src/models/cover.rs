@@ -10,7 +10,7 @@ use cmodel_solve::exact_cover::{ExactCover, Search};
 use cmodel_work::scheduler::Turn;
 use cmodel_work::{Allowance, Flow, GO_ON, Reasoner, Result, Sink, Stop, Ticks, UNLIMITED, declined, proceed};
 
-/// Gives the sink the cells of each solution, after the checker has passed them.
+/// Gives the sink the shown values of each solution, after the checker has passed them.
 pub fn list(model: &Model, cover: &ExactCover, strategy: &Strategy, sink: Sink<[i64]>) -> Result<Flow> {
     let context = &strategy.context;
     context.progress.note("back end", Reasoner::ExactCover.name());
@@ -34,7 +34,7 @@ pub fn list(model: &Model, cover: &ExactCover, strategy: &Strategy, sink: Sink<[
     let mut checker = ModelChecker::new(model);
     while let Some(cells) = verdict.model()? {
         checker.check(&cells).map_err(|_| Stop::Internal("the checker rejected an exact cover".into()))?;
-        proceed!(sink(&cells));
+        proceed!(sink(&Vec::from_iter(checker.shown())));
         verdict = next_cover(UNLIMITED)?;
     }
     GO_ON

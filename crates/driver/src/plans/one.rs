@@ -7,6 +7,7 @@ use cmodel_model::check::Trace;
 use cmodel_model::typed::Step;
 use cmodel_plan::a_star::{AStar, Outcome};
 use cmodel_plan::any::any_plan;
+use cmodel_plan::both_ends::BothEnds;
 use cmodel_plan::graph::{Frontier, Graph};
 use cmodel_plan::layers;
 use cmodel_plan::space::{Space, TICKS_PER_STATE};
@@ -23,11 +24,21 @@ enum Search<'a> {
 
 /// How the race for the best plan ends.
 enum End {
-    /// A* has the best plan, or has shown that there is none.
+    /// A search has the best plan, or has shown that there is none.
     Best(Option<Vec<Step>>),
     /// The graph reaches a goal, or all that it can.
     Explored,
     ProvedBySolver,
+}
+
+impl End {
+    fn of(outcome: Outcome) -> Option<End> {
+        match outcome {
+            Outcome::Plan(steps) => Some(End::Best(Some(steps))),
+            Outcome::NoPlan => Some(End::Best(None)),
+            Outcome::Paused => None,
+        }
+    }
 }
 
 impl<'a> Search<'a> {
@@ -36,11 +47,7 @@ impl<'a> Search<'a> {
         let most_states = graph.size().saturating_add(new_states);
         Ok(match self {
             Search::AStar(search, reduced) => {
-                match search.resume(reduced.as_deref_mut().unwrap_or(&mut graph.space), new_states)? {
-                    Outcome::Plan(steps) => Some(End::Best(Some(steps))),
-                    Outcome::NoPlan => Some(End::Best(None)),
-                    Outcome::Paused => None,
-                }
+                End::of(search.resume(reduced.as_deref_mut().unwrap_or(&mut graph.space), new_states)?)
             }
             Search::BreadthFirst(frontier) => {
                 frontier.settles_within(graph, most_steps, most_states)?.then_some(End::Explored)
@@ -117,10 +124,20 @@ impl<'a> Plans<'a> {
         let most_steps = self.selection.most_steps.unwrap_or(usize::MAX);
         let mut finders = strategy.knobs.table.best_plan;
         let mut planner = None;
+        let graph = self.graph.as_ref().filter(|_| matches!(search, Search::AStar(..)));
+        let mut both_ends = graph.and_then(|graph| BothEnds::new(graph, self.selection.most_steps));
         finders.race(&strategy.context, |finder, credit| match (finder, &mut self.graph) {
             (PlanFinder::Search, Some(graph)) => {
                 strategy.progress().note("back end", "search");
                 Ok(Turn::new(search.resume(graph, most_steps, credit)?, credit))
+            }
+            (PlanFinder::BothEnds, _) => {
+                // Its states are dropped if it fails, to leave the others their memory.
+                let Some(mut search) = both_ends.take() else { return declined("the steps can't be undone") };
+                strategy.progress().note("back end", "search");
+                let outcome = search.resume(credit)?;
+                both_ends = Some(search);
+                Ok(Turn::new(End::of(outcome), credit))
             }
             (PlanFinder::Unrolling, _) if strategy.unrolls_beside_search() => {
                 let planner = match &mut planner {

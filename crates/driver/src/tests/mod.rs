@@ -9,6 +9,7 @@ mod pencil;
 mod plans;
 mod planted;
 mod reductions;
+mod reformulations;
 mod snapshots;
 mod subsets;
 mod syntax;

@@ -125,7 +125,10 @@ fn exact_covers_are_those_of_brute_force() {
                 })
         };
         let expected: Vec<_> = assignments(&vec![vec![0, 1, 2, 3]; 6]).into_iter().filter(fits).collect();
-        assert!(matches!(&read(&text).body, Body::Model(model) if ExactCover::of(model).is_some()), "{text}");
+        assert!(
+            matches!(&read(&text).body, Body::Model(model) if ExactCover::of(model, &Default::default()).is_some()),
+            "{text}"
+        );
         with_solutions += usize::from(!expected.is_empty());
         compare(&text, &expected, seed);
     }

@@ -8,6 +8,7 @@ use cmodel_model::check::PlanChecker;
 use cmodel_model::typed::{Body, Plan, Step};
 use cmodel_plan::a_star::{AStar, Outcome};
 use cmodel_plan::any::any_plan;
+use cmodel_plan::both_ends::BothEnds;
 use cmodel_plan::moves::{Moves, Tried};
 use cmodel_plan::space::Space;
 use cmodel_plan::{Setup, SuccessorMethod, plain};
@@ -151,6 +152,68 @@ fn a_reduced_space_keeps_a_best_plan() {
         }
     }
     assert!(reduced_with_a_plan.iter().all(|&count| count >= 20), "{reduced_with_a_plan:?}");
+}
+
+/// Flips, rotations and dials. Some lose a value, and so can't be undone.
+fn turns(random: &mut Rng) -> String {
+    let mut start = if random.bool() { numbers(random, 5, -1..=2) } else { vec![-1, 0, 1, 2, 3] };
+    random.shuffle(&mut start);
+    let moves = [
+        "[p[k + 1 - i] if i <= k else p[i] for i in 1..5]",
+        "[1 - p[k + 1 - i] if i <= k else p[i] for i in 1..5]",
+        "[p[i % k + 1] if i <= k else p[i] for i in 1..5]",
+        "[(p[i] + k) % 4 - 1 if abs(i - k) <= 1 else p[i] for i in 1..5]",
+        "[p[(i - k + 2) % 3 + k - 1] if abs(i - k) <= 1 and k < 5 else p[i] for i in 1..5]",
+        "[p[i % 5 + 1] for i in 1..5]",
+        "[p[i] + 1 if i == k else p[i] for i in 1..5]",
+        "[p[i] // 2 if i == k else p[i] for i in 1..5]",
+        "[p[1] if i == k else p[i] for i in 1..5]",
+    ];
+    let [first, second] = [(); 2].map(|()| one_of(random, &moves));
+    let when = one_of(random, &["true", "true", "p[1] <= p[k]", "p[k] != 0", "k == 3"]);
+    let always = one_of(random, &["true", "true", "p[2] != p[3] + 2", "count(p, 2) < 3"]);
+    let target = format!("p == {:?}", numbers(random, 5, -1..=2));
+    let goals = ["increasing(p)", "all(p[i] >= p[i + 1] for i in 1..4)", "p[1] == 2 and p[2] // p[5] < 0", &target];
+    let goal = one_of(random, &goals);
+    format!(
+        "state: {{p: {{shape: [5], domain: -1..3, start: {start:?}}}}}
+actions:
+  one: {{choose: {{k: 2..5}}, set: {{p: \"{first}\"}}}}
+  two: {{choose: {{k: 2..3}}, when: \"{when}\", set: {{p: \"{second}\"}}}}
+always: \"{always}\"
+goal: \"{goal}\"
+"
+    )
+}
+
+#[test]
+fn a_search_from_both_ends_finds_a_shortest_plan() {
+    let mut long_plans = 0;
+    let mut without_a_plan = 0;
+    for seed in seeds(400) {
+        let mut random = Rng::with_seed(seed);
+        let text = turns(&mut random);
+        let puzzle = read(&text);
+        let Body::Plan(plan) = &puzzle.body else { panic!("not a plan") };
+        let method = Method { grounds_actions: true, context: Context::default() };
+        let setup = Setup { context: &method.context, shard: None, successors: &method, most_walked: 0 };
+        let most_steps = (seed % 4 == 0).then(|| random.usize(..4));
+        let Some(mut search) = BothEnds::new(&Space::new(plan, setup), most_steps) else { continue };
+        let found = loop {
+            match search.resume(0).unwrap() {
+                Outcome::Plan(steps) => break Some(steps),
+                Outcome::NoPlan => break None,
+                Outcome::Paused => {}
+            }
+        };
+        assert!(found.iter().all(|steps| PlanChecker::new(plan).replay(steps).1.is_ok()), "seed {seed}\n{text}");
+        let selection = Selection { pick: Pick::Shortest, most_steps, ..Selection::default() };
+        let expected = plain::best(plan, selection, &method.context).unwrap().map(|steps| steps.len());
+        assert_eq!(found.map(|steps| steps.len()), expected, "seed {seed}\n{text}");
+        long_plans += usize::from(expected >= Some(3));
+        without_a_plan += usize::from(expected.is_none());
+    }
+    assert!(long_plans >= 20 && without_a_plan >= 20, "{long_plans} {without_a_plan}");
 }
 
 #[test]

@@ -1,81 +1,130 @@
-//! Replaces a tangled constraint over a few small variables by clauses that list where it holds.
+//! Replaces a constraint that would need many helpers by clauses over its own variables.
 //!
-//! Products and quotients of variables need helpers with many more values than those variables have, and every engine
-//! does better without them.
+//! Helpers hide from an engine which values go together, and those of products and quotients have many more values
+//! than the user's variables. A tangled constraint over a few small variables is listed whole. An awkward one about a
+//! block, or about a member of an `all_different`, is split into [cases](super::cases).
 
+use super::bindings::Bindings;
+use super::cases;
+use super::trial::Trial;
 use crate::flat::{Flat, Formula, Lit, Var};
-use cmodel_model::domain::Domain;
-use cmodel_model::eval::Evaluator;
-use cmodel_model::expr::{Expr, Exprs, Scheduler};
-use cmodel_model::op::Op;
+use cmodel_model::expr::{Expr, Exprs, Node};
+use cmodel_model::op::{Comparison, Op};
+use cmodel_model::typed::Model;
+use rustc_hash::FxHashSet;
 
-/// With fewer assignments than this, the helpers are small too.
+/// With fewer assignments than this, the helpers of a tangled constraint are small too.
 const LEAST_ASSIGNMENTS: u128 = 2000;
 const MOST_ASSIGNMENTS: u128 = 100_000;
 const MOST_CLAUSES: u128 = 2500;
-/// How many operations may be evaluated for all constraints together.
-const MOST_OPERATIONS: u128 = 10_000_000;
+/// How many operations may be evaluated for all tangled constraints together, and for all awkward ones.
+const OPERATIONS_FOR_LISTS: u128 = 10_000_000;
+const OPERATIONS_FOR_CASES: u128 = 60_000_000;
+
+/// What an expression has in it, at any depth.
+#[derive(Clone, Copy, Default)]
+struct Traits {
+    /// It multiplies variables.
+    has_product: bool,
+    /// It divides by a variable, or divides a product of variables.
+    is_tangled: bool,
+    /// It has a product, a division, a variable index, a scattered set, or a choice among equations.
+    is_awkward: bool,
+}
+
+impl Traits {
+    fn of(exprs: &Exprs, node: &Node, known: &[Traits]) -> Traits {
+        let is_variable = |&arg: &Expr| !matches!(exprs[arg].op, Op::Const(_));
+        let below = |has: fn(&Traits) -> bool| node.args.iter().any(|arg| has(&known[arg.0 as usize]));
+        let is_equation = |&&arg: &&Expr| {
+            let compares_two = exprs[arg].args.iter().all(|side| is_variable(side));
+            let is_distance = exprs[arg].args.iter().any(|&side| exprs[side].op == Op::Abs);
+            exprs[arg].op == Op::Compare(Comparison::Equal) && (compares_two || is_distance)
+        };
+        let divides = matches!(node.op, Op::Quotient | Op::Remainder);
+        let has_product = below(|own| own.has_product) || node.op == Op::Times && node.args.iter().all(is_variable);
+        let is_awkward = match &node.op {
+            Op::Pick { .. } => !exprs[node.args[0]].boolean,
+            Op::Within(values) => values.intervals().len() > 2,
+            Op::Any => node.args.iter().filter(is_equation).count() > 1,
+            op => *op == Op::OneOf,
+        };
+        Traits {
+            has_product,
+            is_tangled: below(|own| own.is_tangled)
+                || divides && (is_variable(&node.args[1]) || below(|own| own.has_product)),
+            is_awkward: is_awkward || has_product || divides || below(|own| own.is_awkward),
+        }
+    }
+}
 
 pub struct Tabulator<'a> {
-    exprs: &'a Exprs,
-    /// For each expression: whether it divides by a variable, or divides a product of variables.
-    is_tangled: Vec<bool>,
-    evaluator: Evaluator<'a>,
-    scheduler: Scheduler<'a>,
-    operations_left: u128,
+    trial: Trial<'a>,
+    /// For each expression.
+    traits: Vec<Traits>,
+    /// The members of the `all_different`s.
+    members: FxHashSet<Var>,
+    left_for_lists: u128,
+    left_for_cases: u128,
 }
 
 impl<'a> Tabulator<'a> {
-    /// `None` if nothing is tangled.
-    pub fn new(exprs: &'a Exprs) -> Option<Self> {
+    /// `None` if there is surely nothing to tabulate.
+    pub fn new(model: &'a Model, bindings: &'a Bindings) -> Option<Self> {
+        let exprs = &model.exprs;
         let nodes = || (0..exprs.size() as u32).map(|index| &exprs[Expr(index)]);
-        nodes().find(|node| matches!(node.op, Op::Quotient | Op::Remainder))?;
-        let mut has_product = Vec::new();
-        let mut is_tangled = Vec::new();
+        let is_cause = |node: &Node| matches!(node.op, Op::Quotient | Op::Remainder | Op::AllDifferent);
+        (bindings.has_blocks() || nodes().any(is_cause)).then_some(())?;
+        let mut traits = Vec::with_capacity(exprs.size());
         for node in nodes() {
-            let is_variable = |&arg: &Expr| !matches!(exprs[arg].op, Op::Const(_));
-            let below = |flags: &[bool]| node.args.iter().any(|arg| flags[arg.0 as usize]);
-            let divides = matches!(node.op, Op::Quotient | Op::Remainder);
-            is_tangled.push(below(&is_tangled) || divides && (is_variable(&node.args[1]) || below(&has_product)));
-            has_product.push(below(&has_product) || node.op == Op::Times && node.args.iter().all(is_variable));
+            traits.push(Traits::of(exprs, node, &traits));
         }
-        let evaluator = Evaluator::new(exprs);
-        let scheduler = Scheduler::new(exprs);
-        Some(Tabulator { exprs, is_tangled, evaluator, scheduler, operations_left: MOST_OPERATIONS })
+        model.constraints.iter().find(|constraint| traits[constraint.expr.0 as usize].is_awkward)?;
+        let trial = Trial::new(model, bindings);
+        let groups = nodes().filter(|node| node.op == Op::AllDifferent);
+        let members = groups.flat_map(|group| &group.args).filter_map(|&member| trial.var(member)).collect();
+        let left_for_lists = OPERATIONS_FOR_LISTS;
+        Some(Tabulator { trial, traits, members, left_for_lists, left_for_cases: OPERATIONS_FOR_CASES })
     }
 
-    /// One clause for each assignment to all but the widest variable. `vars` has the variable of each cell.
-    pub fn clauses(&mut self, expr: Expr, flat: &Flat, vars: &[Var]) -> Option<Formula> {
-        self.is_tangled[expr.0 as usize].then_some(())?;
-        let schedule = self.scheduler.schedule([expr]);
-        self.operations_left = self.operations_left.checked_sub(schedule.len() as u128)?;
-        let cell = |&expr: &Expr| if let Op::Cell(cell) = self.exprs[expr].op { Some(cell as usize) } else { None };
-        let mut cells = Vec::from_iter(schedule.iter().filter_map(cell));
-        let domain = |cell: usize| flat.domain(vars[cell]);
-        cells.sort_by_key(|&cell| domain(cell).size());
-        let (&widest, others) = cells.split_last()?;
-        let clauses = others.iter().try_fold(1u128, |product, &cell| product.checked_mul(domain(cell).size()))?;
-        let assignments = clauses.checked_mul(domain(widest).size())?;
+    pub fn clauses(&mut self, expr: Expr, flat: &Flat) -> Option<Formula> {
+        let traits = self.traits[expr.0 as usize];
+        if traits.is_awkward && (self.trial.bindings.has_blocks() || !self.members.is_empty()) {
+            let bindings = self.trial.bindings;
+            let may_pivot = |var: Var| bindings.is_block(var) || self.members.contains(&var);
+            let split = cases::split(&mut self.trial, expr, flat, &may_pivot, &mut self.left_for_cases);
+            if split.is_some() {
+                return split;
+            }
+        }
+        traits.is_tangled.then(|| self.listed(expr, flat))?
+    }
+
+    /// One clause for each assignment to all but the widest variable.
+    fn listed(&mut self, expr: Expr, flat: &Flat) -> Option<Formula> {
+        let schedule = self.trial.scheduler.schedule([expr]);
+        self.left_for_lists = self.left_for_lists.checked_sub(schedule.len() as u128)?;
+        let mut vars = self.trial.vars(&schedule);
+        let size = |var: Var| flat.domain(var).size();
+        vars.sort_by_key(|&var| size(var));
+        let (&widest, others) = vars.split_last()?;
+        let clauses = others.iter().try_fold(1u128, |product, &var| product.checked_mul(size(var)))?;
+        let assignments = clauses.checked_mul(size(widest))?;
         if clauses > MOST_CLAUSES || !(LEAST_ASSIGNMENTS..=MOST_ASSIGNMENTS).contains(&assignments) {
             return None;
         }
-        self.operations_left = self.operations_left.checked_sub(assignments * schedule.len() as u128)?;
-        let mut values = vec![0; vars.len()];
+        self.left_for_lists = self.left_for_lists.checked_sub(assignments * schedule.len() as u128)?;
         let mut all = Vec::new();
         for mut number in 0..clauses {
             let mut lits = Vec::new();
-            for &cell in others {
-                values[cell] = domain(cell).nth(number % domain(cell).size())?;
-                number /= domain(cell).size();
-                lits.push(Lit::equal(vars[cell], values[cell]).negated().into());
+            for &var in others {
+                let value = flat.domain(var).nth(number % size(var))?;
+                number /= size(var);
+                self.trial.assign(var, value);
+                lits.push(Lit::equal(var, value).negated().into());
             }
-            let holds = |&value: &i64| {
-                values[widest] = value;
-                self.evaluator.run(&schedule, &values);
-                self.evaluator.holds(expr)
-            };
-            let allowed: Domain = domain(widest).values().filter(holds).collect();
-            lits.push(Lit { var: vars[widest], values: allowed }.into());
+            let allowed = self.trial.values_where(expr, &schedule, widest, flat.domain(widest));
+            lits.push(Lit { var: widest, values: allowed }.into());
             all.push(Formula::Any(lits));
         }
         Some(Formula::All(all))

@@ -1,5 +1,6 @@
 //! Simplifies a flat model without changing its solutions, so that the way a puzzle was written matters less.
 
+mod claims;
 mod counts;
 mod one_hot;
 mod substitute;
@@ -33,7 +34,8 @@ pub fn presolve(problem: &mut Problem, interrupt: &Interrupt) -> Result<()> {
     }
     let before = problem.flat.constraints.len();
     counts::add_totals(&mut problem.flat);
-    if problem.flat.constraints.len() > before {
+    let has_totals = problem.flat.constraints.len() > before;
+    if claims::add_converses(&mut problem.flat) || has_totals {
         tighten(&mut problem.flat, interrupt)?;
     }
     for linear in

@@ -6,6 +6,7 @@ mod common;
 mod core_guided;
 mod descending;
 mod lns;
+mod subsets;
 
 #[cfg(not(target_family = "wasm"))]
 pub use branch_and_cut::BranchAndCut;
@@ -13,3 +14,4 @@ pub use common::{Solvers, Worker};
 pub use core_guided::CoreGuidedWorker;
 pub use descending::Descending;
 pub use lns::LargeNeighbourhoods;
+pub use subsets::Subsets;

@@ -6,7 +6,7 @@ use cmodel_model::eval::Evaluator;
 use cmodel_model::expr::Expr;
 use cmodel_model::typed::{Action, Plan, Step};
 use cmodel_work::{Context, Result};
-use lookahead::Lookahead;
+pub(crate) use lookahead::Lookahead;
 
 /// Takes a step, its cost, and the state that it leads to, which may yet break an `always` rule.
 pub type Visit<'v> = &'v mut dyn FnMut(&Step, i64, &[i64]) -> Result<()>;

@@ -1,7 +1,14 @@
 //! Sets of small numbers, in `W` words.
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Bits<const W: usize>([u64; W]);
+
+/// The derived comparison calls `memcmp`, which costs more than these few words.
+impl<const W: usize> PartialEq for Bits<W> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |differences, (a, b)| differences | a ^ b) == 0
+    }
+}
 
 impl<const W: usize> Bits<W> {
     pub const EMPTY: Self = Bits([0; W]);

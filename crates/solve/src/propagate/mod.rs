@@ -9,6 +9,7 @@ mod intervals;
 mod network;
 mod probe;
 mod search;
+mod tightest;
 
 use crate::solver::{Solver, Verdict};
 use cmodel_encode::flat::{Constraint, Flat, LISTABLE, Lit, Relation, Term, Var};

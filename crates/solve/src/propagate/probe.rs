@@ -8,6 +8,7 @@
 use super::bits::Bits;
 use super::domains::Domains;
 use super::network::{Demand, Literal, Network, Restriction, Weights};
+use super::tightest;
 use cmodel_work::{Ticks, UNLIMITED};
 
 /// Shorter sums propagate well enough.
@@ -107,11 +108,15 @@ pub fn probe<const W: usize>(
     assumed: &[Restriction<W>],
     (seed, effort): (u64, Ticks),
 ) -> Option<Vec<i64>> {
-    (0..network.propagators.len()).find_map(|propagator| steered(network, propagator))?;
+    let has_long_sum = (0..network.propagators.len()).any(|propagator| steered(network, propagator).is_some());
+    (has_long_sum || tightest::has_permutation(network)).then_some(())?;
     let mut dive = Dive { network, domains: Domains::new(network), deadline: effort };
     let mut random = fastrand::Rng::with_seed(seed);
     assumed.iter().try_for_each(|restriction| dive.domains.impose(network, restriction)).ok()?;
     dive.domains.propagate(network, UNLIMITED).ok()?;
+    if !has_long_sum {
+        return tightest::probe(network, dive.domains, &tiers.concat(), random, effort);
+    }
     let root = dive.domains.checkpoint();
     let heaviness = dive.heaviness();
     while dive.domains.ticks < effort {
