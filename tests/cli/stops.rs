@@ -79,11 +79,16 @@ fn draws_from_a_shard_end_even_where_it_has_no_class() {
 
 #[test]
 fn a_stopped_search_says_what_it_knows() {
-    let file = "state: {x: {shape: [40], domain: bool, start: false}}\ngoal: sum(2 * i * x[i] for i in 1..40) == 41\n\
+    let file = "state: {x: {shape: [40], domain: bool, start: false}}\ngoal: sum(2 * i * x[i] for i in 1..40) == 801\n\
                 actions: {flip: {choose: {i: 1..40}, set: {\"x[i]\": \"not x[i]\"}}}";
     for (flag, known) in [("", "proved so far: no plan within"), ("--any", "proved so far: no goal among")] {
         let ran = cmodel(&format!("solve - --timeout 0.5 --backend search {flag}"), file);
         assert!(ran.status == 3 && ran.stderr.contains(known), "{}", ran.stderr);
+        assert!(
+            ran.stderr.contains("most choices are in `x`, which has 40 cells of up to 2 values\ntry: "),
+            "{}",
+            ran.stderr
+        );
     }
 }
 

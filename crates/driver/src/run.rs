@@ -6,6 +6,7 @@ use cmodel_model::Puzzle;
 use cmodel_model::typed::{Assumption, Body};
 use cmodel_plan::Setup;
 use cmodel_results::{Question, Selection};
+use cmodel_work::progress::Bulk;
 use cmodel_work::{Result, Stop, Usage, declined};
 use std::sync::Arc;
 
@@ -37,6 +38,7 @@ impl Run {
         if !is_plan && (self.question.selection != Selection::default() || self.question.takes_any_plan) {
             return declined(Usage::PlanOptionsForModel);
         }
+        self.strategy.progress().bulk(|| bulk(puzzle));
         Ok(())
     }
 
@@ -63,4 +65,26 @@ impl Run {
             ..Run::default()
         }
     }
+}
+
+fn bulk(puzzle: &Puzzle) -> Option<Bulk> {
+    let (variables, is_state) = match &puzzle.body {
+        Body::Model(model) => (&model.variables, false),
+        Body::Plan(plan) => (&plan.state, true),
+    };
+    let mut sizes = variables.domains.iter().map(|domain| domain.size());
+    let weighed = variables.items.iter().map(|item| {
+        let sizes: Vec<u128> = sizes.by_ref().take(item.layout.size()).collect();
+        let bits: f64 = sizes.iter().map(|&size| (size.max(1) as f64).log2()).sum();
+        (
+            bits,
+            Bulk {
+                name: item.name.clone(),
+                cells: sizes.len(),
+                values: sizes.into_iter().max().unwrap_or(0),
+                is_state,
+            },
+        )
+    });
+    weighed.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, bulk)| bulk)
 }

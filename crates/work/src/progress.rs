@@ -38,6 +38,16 @@ pub enum Proved {
     NoGoalAmong { states: usize },
 }
 
+/// The variable that has the most assignments, and so adds most to a search.
+#[derive(Clone, Debug)]
+pub struct Bulk {
+    pub name: String,
+    pub cells: usize,
+    /// Of its widest cell.
+    pub values: u128,
+    pub is_state: bool,
+}
+
 /// The latest event of each kind.
 #[derive(Clone, Debug, Default)]
 pub struct Latest {
@@ -46,6 +56,7 @@ pub struct Latest {
     pub activity: Option<Activity>,
     /// What makes a count so large a task.
     pub obstacle: Option<String>,
+    pub bulk: Option<Bulk>,
     /// A lower bound on the number of solutions, most of which have not been seen.
     counted: BigUint,
 }
@@ -114,6 +125,10 @@ impl Progress {
 
     pub fn obstacle(&self, obstacle: Option<String>) {
         self.update(|latest| latest.obstacle = obstacle);
+    }
+
+    pub fn bulk(&self, bulk: impl FnOnce() -> Option<Bulk>) {
+        self.update(|latest| latest.bulk = bulk());
     }
 
     /// Reports that so many solutions have been seen.

@@ -6,7 +6,7 @@ use crate::published::{Published, SoFar};
 use crate::run::Run;
 use cmodel_render::report::progress;
 use cmodel_results::{Pick, Shard};
-use cmodel_work::progress::{Display, Progress};
+use cmodel_work::progress::{Activity, Display, Progress};
 use cmodel_work::{Interrupt, Usage, Wording};
 use std::sync::Arc;
 use std::time::Duration;
@@ -242,6 +242,12 @@ impl Monitor {
         self.display.latest().obstacle
     }
 
+    /// What made the search too large, and what could make it smaller, in two lines.
+    pub fn advice(&self) -> Option<String> {
+        let latest = self.display.latest();
+        Some(progress::advice(&latest.bulk?, latest.activity.as_ref()))
+    }
+
     /// The back end whose second opinion has confirmed every claim of the last call, if it made any.
     pub fn confirmed_by(&self) -> Option<Backend> {
         self.published.so_far().confirmed_by.map(Backend::of)
@@ -250,6 +256,12 @@ impl Monitor {
     /// Names and values, as `--stats` prints them. They are for people, and may change.
     pub fn statistics(&self) -> Vec<(&'static str, String)> {
         self.display.latest().statistics
+    }
+
+    /// Whether there is a best solution or plan so far.
+    #[doc(hidden)]
+    pub fn has_best(&self) -> bool {
+        matches!(self.display.latest().activity, Some(Activity::BestPlan(_) | Activity::BestSolution { .. }))
     }
 
     pub(super) fn so_far(&self) -> SoFar {

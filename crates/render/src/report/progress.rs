@@ -3,7 +3,7 @@
 use cmodel_model::diagnostic::plural;
 use cmodel_model::limits::grouped;
 use cmodel_work::Ticks;
-use cmodel_work::progress::{Activity, Proved};
+use cmodel_work::progress::{Activity, Bulk, Proved};
 
 pub fn activity(activity: &Activity) -> String {
     match activity {
@@ -26,6 +26,28 @@ pub fn proved(proved: &Proved) -> String {
         Proved::NoPlanCheaperThan(cost) => format!("no plan costs less than {cost}"),
         Proved::NoGoalAmong { states } => format!("no goal among {} states", grouped(states)),
     }
+}
+
+/// What made a search too large, and what could make it smaller.
+pub fn advice(bulk: &Bulk, activity: Option<&Activity>) -> String {
+    let name = &bulk.name;
+    let values = grouped(bulk.values);
+    let size = match bulk.cells {
+        1 => format!("{values} values"),
+        cells => format!("{} cells of up to {values} values", grouped(cells)),
+    };
+    let extent = match activity {
+        Some(Activity::States(states)) => format!("the search met {} states, and ", grouped(states)),
+        _ => String::new(),
+    };
+    let remedy = if bulk.is_state {
+        "try: a smaller size first, or a `when` that rules out needless steps"
+    } else if bulk.cells == 1 {
+        "try: a narrower domain"
+    } else {
+        "try: a smaller size first, or constraints that fix what can be chosen freely, such as the order of parts that are alike"
+    };
+    format!("too large: {extent}most choices are in `{name}`, which has {size}\n{remedy}")
 }
 
 /// Each method's share of the counted effort, the largest first: `huub 71%, cores 29%, of 1,200,000 ticks`.

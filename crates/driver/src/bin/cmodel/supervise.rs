@@ -138,6 +138,11 @@ fn progress(job: &Job, elapsed: Duration) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ").chars().take(72).collect()
 }
 
+fn has_nothing_to_show(job: &Job) -> bool {
+    let has_solution = job.monitor.at_least().to_u128() != Some(0) || job.monitor.has_best();
+    job.task.counts() || matches!(job.task, Task::Solve { .. }) && !has_solution
+}
+
 /// `shortage` is the message of a ceiling that was passed.
 fn what_is_known(job: &Job, elapsed: Duration, is_signalled: bool, shortage: Option<&str>) -> String {
     let mut text = match job.common.timeout {
@@ -149,11 +154,14 @@ fn what_is_known(job: &Job, elapsed: Duration, is_signalled: bool, shortage: Opt
         Some(timeout) if elapsed >= timeout => format!("unknown: the time ran out after {} s\n", timeout.as_secs_f64()),
         _ => String::new(),
     };
+    let was_too_large = !text.is_empty() && !is_signalled;
     if let Some(proved) = proved(job) {
         text += &format!("proved so far: {proved}\n");
     }
     if let Some(obstacle) = job.monitor.obstacle().filter(|_| job.task.counts()) {
         text += &format!("too wide to count quickly: {}\n", printable(&obstacle));
+    } else if let Some(advice) = job.monitor.advice().filter(|_| was_too_large && has_nothing_to_show(job)) {
+        text.extend(advice.lines().map(|line| format!("{}\n", printable(line))));
     }
     if matches!(job.task, Task::Count | Task::CountBy(_)) {
         text += &format!("at least {}\n", job.monitor.at_least());
