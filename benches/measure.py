@@ -94,8 +94,10 @@ def solve(file: object, wanted: str, *flags: object, data: Data | None = None, j
 
 
 def flatten(problem: str, data: Data) -> list[object]:
-    model, given = PEERS / f"minizinc/{problem}.mzn", scratch("data.json", json.dumps(data))
-    return ["minizinc", "-c", "--solver", "gecode", "-O-", model, given, "-o", scratch("flat.fzn")]
+    model = PEERS / f"minizinc/{problem}.mzn"
+    # MiniZinc refuses an empty JSON object.
+    given = [scratch("data.json", json.dumps(data))] if data else []
+    return ["minizinc", "-c", "--solver", "gecode", "-O-", model, *given, "-o", scratch("flat.fzn")]
 
 
 def gecode(problem: str, data: Data, wanted: str, limit: float = 10) -> Result:

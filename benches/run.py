@@ -3,6 +3,7 @@
 import sys
 
 from classics import classics
+from everyday import arithmetic, everyday
 from from_python import from_python
 from measure import ROOT
 from minizinc import minizinc, minizinc_counts
@@ -13,7 +14,8 @@ from structure import structure
 from tables import tables
 from targets import balloons, counting, insight, river
 
-ALL = [balloons, river, counting, structure, insight, classics, optima, tables, from_python, pencil, plans, minizinc, minizinc_counts]
+ALL = [balloons, river, counting, structure, insight, classics, arithmetic, everyday, optima]
+ALL += [tables, from_python, pencil, plans, minizinc, minizinc_counts]
 SUITES = {suite.__name__: suite for suite in ALL}
 
 
