@@ -28,8 +28,14 @@ define:
   "after(line, gaps, k)": "[line[k + d] for d in 1..leading(gaps[k + e] for e in 1..len(line) - k)]"
   "sight(line, gaps, k)": any(before(line, gaps, k), after(line, gaps, k))
   "is_lit(r, c)": sight(lamp[r], open[r], c) or sight(lamp[.., c], open[.., c], r)
+  "starts(gaps, k)": gaps[k] and (k == 1 or not gaps[k - 1])
 constraints:
-  - walls: all(not lamp[r, c] for r, c in cells if not open[r, c])
-  - numbers: all(count(neighbours(lamp, r, c)) == clue[r, c] for r, c in cells if clue[r, c] >= 0)
-  - a lamp or its light: all(lamp[r, c] != is_lit(r, c) for r, c in cells if open[r, c])
+  - a wall never has a lamp: all(not lamp[r, c] for r, c in cells if not open[r, c])
+  - the wall in row {r}, column {c} has {clue[r, c]} lamp(s) beside it:
+      all(count(neighbours(lamp, r, c)) == clue[r, c] for r, c in cells if clue[r, c] >= 0)
+  - lamps in row {r} must not shine on each other:
+      all(sum(lamp[r, c], after(lamp[r], open[r], c)) <= 1 for r, c in cells if starts(open[r], c))
+  - lamps in column {c} must not shine on each other:
+      all(sum(lamp[r, c], after(lamp[.., c], open[.., c], r)) <= 1 for r, c in cells if starts(open[.., c], r))
+  - some lamp must light row {r}, column {c}: all(lamp[r, c] or is_lit(r, c) for r, c in cells if open[r, c])
 picture: {numbers: clue, blank: [-1, white], shade: "[[not x for x in row] for row in open]", circles: lamp}

@@ -27,8 +27,14 @@ define:
   "ends(line, k)": "[at(line, k - 1), at(line, k)]"
   "above_zero(matrix)": "[[x > 0 for x in row] for row in matrix]"
 constraints:
-  - islands: all(sum(ends(across[r], c), ends(down[.., c], r)) == clue[r, c] for r, c in cells if clue[r, c] > 0)
-  - straight: all(all_equal(ends(across[r], c)) and all_equal(ends(down[.., c], r)) for r, c in cells if clue[r, c] == 0)
-  - no crossing: all(at(across[r], c) == 0 or at(down[.., c], r) == 0 for r, c in cells if clue[r, c] == 0)
-  - together: connected(lattice(above_zero(across), above_zero(down)))
+  - the island in row {r}, column {c} has {clue[r, c]} bridge(s):
+      all(sum(ends(across[r], c), ends(down[.., c], r)) == clue[r, c] for r, c in cells if clue[r, c] > 0)
+  - a bridge goes straight over row {r}, column {c}, from side to side:
+      all(all_equal(ends(across[r], c)) for r, c in cells if clue[r, c] == 0)
+  - a bridge goes straight over row {r}, column {c}, from top to bottom:
+      all(all_equal(ends(down[.., c], r)) for r, c in cells if clue[r, c] == 0)
+  - bridges do not cross in row {r}, column {c}:
+      all(at(across[r], c) == 0 or at(down[.., c], r) == 0 for r, c in cells if clue[r, c] == 0)
+  - the bridges join all the islands: connected(lattice(above_zero(across), above_zero(down)))
 picture: {numbers: clue, blank: 0, circles: above_zero(clue), lines: [across, down]}
+called: {across: [no bridge, a single bridge, a double bridge], down: [no bridge, a single bridge, a double bridge]}

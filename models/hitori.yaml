@@ -19,10 +19,12 @@ params:
 variables:
   shaded: {shape: [rows, columns], domain: bool}
 define:
-  "once(line, numbers)": all(count(not line[k] for k in 1..len(line) if numbers[k] == n) <= 1 for n in 1..max(numbers))
+  "once(line, numbers, n)": count(not line[k] for k in 1..len(line) if numbers[k] == n) <= 1
 constraints:
-  - no repeats across: all(once(shaded[r], clue[r]) for r in 1..rows)
-  - no repeats down: all(once(shaded[.., c], clue[.., c]) for c in 1..columns)
-  - apart: all(shaded[r, c] -> not any(neighbours(shaded, r, c)) for r in 1..rows for c in 1..columns)
-  - together: connected([[not x for x in row] for row in shaded])
+  - row {r} keeps at most one {n} unshaded: all(once(shaded[r], clue[r], n) for r in 1..rows for n in 1..max(clue[r]))
+  - column {c} keeps at most one {n} unshaded:
+      all(once(shaded[.., c], clue[.., c], n) for c in 1..columns for n in 1..max(clue[.., c]))
+  - if row {r}, column {c} is shaded, the cells beside it are not:
+      all(shaded[r, c] -> not any(neighbours(shaded, r, c)) for r in 1..rows for c in 1..columns)
+  - the unshaded cells hang together: connected([[not x for x in row] for row in shaded])
 picture: {numbers: clue, shade: shaded}

@@ -32,9 +32,11 @@ define:
   "makes(digits, total)": sum(digits) == total and all_different(digits)
   "totals(drawn)": "[[max(0, total) for total in row] for row in drawn]"
 constraints:
-  - walls: all((digit[r, c] > 0) == white[r, c] for r, c in cells)
-  - across: all(makes(run(digit[r], white[r], c), right[r, c]) for r, c in cells if right[r, c] > 0)
-  - down: all(makes(run(digit[.., c], white[.., c], r), below[r, c]) for r, c in cells if below[r, c] > 0)
+  - only the white cells have digits: all((digit[r, c] > 0) == white[r, c] for r, c in cells)
+  - the run to the right of row {r}, column {c} adds up to {right[r, c]} and repeats no digit:
+      all(makes(run(digit[r], white[r], c), right[r, c]) for r, c in cells if right[r, c] > 0)
+  - the run below row {r}, column {c} adds up to {below[r, c]} and repeats no digit:
+      all(makes(run(digit[.., c], white[.., c], r), below[r, c]) for r, c in cells if below[r, c] > 0)
 picture:
   numbers: digit
   blank: 0

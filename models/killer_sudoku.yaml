@@ -24,10 +24,15 @@ define:
   caged: by_room(digit, cage)
   # Rooms are numbered in reading order.
   "is_first(r, c)": cage[r, c] > max(0, cage[1..r - 1], cage[r, 1..c - 1])
+  "makes(digits, wanted)": sum(digits) == wanted and all_different(digits)
 constraints:
-  - lines: all(all_different(digit[k]) and all_different(digit[.., k]) for k in 1..9)
-  - boxes: all(all_different(cells) for cells in by_room(digit, box))
-  - cages: all(sum(caged[k]) == total[k] and all_different(caged[k]) for k in 1..max(len(caged), len(total)))
+  - row {r} has each digit once: all(all_different(digit[r]) for r in 1..9)
+  - column {c} has each digit once: all(all_different(digit[.., c]) for c in 1..9)
+  - the box of rows {r} to {r + 2} and columns {c} to {c + 2} has each digit once:
+      all(all_different(digit[r..r + 2, c..c + 2]) for r in [1, 4, 7] for c in [1, 4, 7])
+  - the cage that starts in row {r}, column {c} adds up to {total[cage[r, c]]} and repeats no digit:
+      all(makes(caged[cage[r, c]], total[cage[r, c]]) for r in 1..9 for c in 1..9 if is_first(r, c))
+  - each total has a cage: len(total) == len(caged)
 picture:
   numbers: digit
   rooms: box

@@ -28,5 +28,7 @@ define:
   "pearl(row, column, r, c)": (white(row, c) or white(column, r)) + 2 * (arm(row, c) and arm(column, r))
   clue: "[[pearl(across[r], down[.., c], r, c) for c in 1..columns] for r in 1..rows]"
 constraints:
-  - one loop: loop(lattice(across, down))
+  - the lines make a single loop: loop(lattice(across, down))
 picture: {circles: clue, lines: [across, down]}
+called:
+  clue: [no pearl, "a white pearl, where the loop goes straight and then turns next to it", "a black pearl, where the loop turns and then goes straight both ways"]

@@ -29,7 +29,7 @@ variables:
 define:
   "around(r, c)": mine[max(1, r - 1)..min(rows, r + 1), max(1, c - 1)..min(columns, c + 1)]
 constraints:
-  - safe: all(not mine[r, c] for r, c in open)
-  - numbers: all(count(around(r, c)) == seen[r, c] for r, c in open)
-  - total: count(mine) == mines
+  - an open cell has no mine: all(not mine[r, c] for r, c in open)
+  - row {r}, column {c} has {seen[r, c]} mine(s) around it: all(count(around(r, c)) == seen[r, c] for r, c in open)
+  - the board has {mines} mine(s): count(mine) == mines
 picture: {numbers: seen, blank: covered, shade: mine}

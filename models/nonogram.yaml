@@ -20,5 +20,5 @@ params:
 variables:
   filled: {shape: [len(rows), len(columns)], domain: bool}
 constraints:
-  - row clues: all(runs(filled[r], rows[r]) for r in 1..len(rows))
-  - column clues: all(runs(filled[.., c], columns[c]) for c in 1..len(columns))
+  - row {r} has the runs {rows[r]}: all(runs(filled[r], rows[r]) for r in 1..len(rows))
+  - column {c} has the runs {columns[c]}: all(runs(filled[.., c], columns[c]) for c in 1..len(columns))

@@ -22,5 +22,6 @@ define:
   "sides(r, c)": across[r, c] + across[r + 1, c] + down[r, c] + down[r, c + 1]
   clue: "[[sides(r, c) for c in 1..columns] for r in 1..rows]"
 constraints:
-  - one loop: loop(lattice(across, down))
+  - the lines make a single loop: loop(lattice(across, down))
 picture: {numbers: clue, lines: [across, down]}
+called: {clue: "{} of its sides on the loop"}

@@ -16,8 +16,15 @@ params:
   n: len(room)
 variables:
   star: {shape: [n, n], domain: bool}
+define:
+  roomed: by_room(star, room)
+  # Rooms are numbered in reading order.
+  "is_first(r, c)": room[r, c] > max(0, room[1..r - 1], room[r, 1..c - 1])
 constraints:
-  - lines: all(count(star[k]) == stars and count(star[.., k]) == stars for k in 1..n)
-  - rooms: all(count(cells) == stars for cells in by_room(star, room))
-  - apart: all(count(star[r..r + 1, c..c + 1]) <= 1 for r in 1..n - 1 for c in 1..n - 1)
+  - row {r} has {stars} star(s): all(count(star[r]) == stars for r in 1..n)
+  - column {c} has {stars} star(s): all(count(star[.., c]) == stars for c in 1..n)
+  - the room that starts in row {r}, column {c} has {stars} star(s):
+      all(count(roomed[room[r, c]]) == stars for r in 1..n for c in 1..n if is_first(r, c))
+  - stars do not touch in rows {r} and {r + 1}, columns {c} and {c + 1}:
+      all(count(star[r..r + 1, c..c + 1]) <= 1 for r in 1..n - 1 for c in 1..n - 1)
 picture: {rooms: room, circles: "[[2 * x for x in row] for row in star]"}

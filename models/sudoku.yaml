@@ -20,7 +20,8 @@ variables:
 define:
   box: "[[3 * ((r - 1) // 3) + (c - 1) // 3 for c in 1..9] for r in 1..9]"
 constraints:
-  - rows: all(all_different(digit[r]) for r in 1..9)
-  - columns: all(all_different(digit[.., c]) for c in 1..9)
-  - boxes: all(all_different(digit[r..r + 2, c..c + 2]) for r in [1, 4, 7] for c in [1, 4, 7])
+  - row {r} has each digit once: all(all_different(digit[r]) for r in 1..9)
+  - column {c} has each digit once: all(all_different(digit[.., c]) for c in 1..9)
+  - the box of rows {r} to {r + 2} and columns {c} to {c + 2} has each digit once:
+      all(all_different(digit[r..r + 2, c..c + 2]) for r in [1, 4, 7] for c in [1, 4, 7])
 picture: {numbers: digit, rooms: box}

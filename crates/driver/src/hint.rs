@@ -51,7 +51,7 @@ fn opening(plan: &Plan, run: &Run) -> Result<Option<Opening>> {
     Ok(opening)
 }
 
-fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
+pub fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
     let mut best = Best::default();
     let grounded = optimal(model, strategy, 0, &mut best, &mut |_| Ok(()))?;
     let given = if model.ranking.is_empty() {

@@ -38,10 +38,11 @@ mod published;
 mod review;
 mod run;
 mod solving;
+mod steps;
 #[cfg(test)]
 mod tests;
 
 pub use api::*;
 pub use backend::Backend;
-pub use cmodel_results::{Amount, Status};
+pub use cmodel_results::{Amount, Difficulty, Status};
 pub use cmodel_work::Usage;

@@ -17,6 +17,8 @@ pub struct Puzzle {
     pub shorthand: Shorthand,
     pub clues: Option<Clues>,
     pub picture: Option<Picture>,
+    /// For some variables and defines: what a cell has, for each value from 0 on. The last phrase serves for the rest.
+    pub called: Vec<(String, Vec<String>)>,
     pub sources: Sources,
     /// In the order of the file.
     pub warnings: Vec<Diagnostic>,

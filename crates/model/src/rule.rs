@@ -34,6 +34,8 @@ pub struct Constraint {
     pub rule: Arc<Rule>,
     /// Which instance of the rule: `r = 3`, `on the left bank`, or nothing.
     pub instance: String,
+    /// The rule's name with the values that it quotes, if it quotes any.
+    pub sentence: Option<String>,
     /// Where the instance applies, if that is a cell or a part of a river.
     pub site: Option<Site>,
 }
@@ -41,9 +43,24 @@ pub struct Constraint {
 impl Constraint {
     /// `rows, r = 3`; an unnamed rule goes by its text.
     pub fn title(&self) -> String {
+        if let Some(sentence) = &self.sentence {
+            return sentence.clone();
+        }
         let name = self.rule.name.as_ref().unwrap_or(&self.rule.text);
         if self.instance.is_empty() { name.clone() } else { format!("{name}, {}", self.instance) }
     }
+}
+
+/// `2 lamp(s)` as `2 lamps`: each `(s)` goes by the last number before it.
+pub fn with_plurals(text: &str) -> String {
+    let mut pieces = text.split("(s)");
+    let mut done = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let number = done.split(|c: char| !c.is_ascii_digit()).rfind(|digits| !digits.is_empty());
+        done += if number == Some("1") { "" } else { "s" };
+        done += piece;
+    }
+    done
 }
 
 /// The rules that a board or a river implies.

@@ -5,7 +5,7 @@ use crate::expr::{Expr, Exprs};
 use crate::op::Op;
 use crate::source::Span;
 
-pub use crate::rule::{Constraint, Rule, RuleKind, Site};
+pub use crate::rule::{Constraint, Rule, RuleKind, Site, with_plurals};
 
 #[derive(Debug)]
 pub enum Body {
@@ -239,6 +239,12 @@ impl Model {
             _ => (expr, ty),
         };
         self.shown_values.iter().zip(types).map(written).collect()
+    }
+
+    /// The constraint that an expression has one of some values. It is not yet among the model's.
+    pub fn statement(&mut self, expr: Expr, values: Domain, rule: &std::sync::Arc<Rule>) -> Option<Constraint> {
+        let expr = self.exprs.apply(Op::Within(Box::new(values)), [expr].into_iter().collect(), true).ok()?;
+        Some(Constraint { expr, rule: rule.clone(), instance: String::new(), sentence: None, site: None })
     }
 
     /// The cells that some shown values give, as far as they do.

@@ -31,7 +31,7 @@ pub fn find(
     let Some(values) = oracle.solve(&[])? else { return Ok(None) };
     let first = verifier.checked(&values)?;
     let forced = fixed_values(problem);
-    let mut shared = Backbone { first: first.shown, scores, second: None, forced, given, stop: None };
+    let mut shared = Backbone { first: first.shown, scores, second: None, forced, given, easiest: None, stop: None };
     let mut settled = settle(&mut shared, problem, &mut oracle, &mut verifier, Flipper::new(model, &first.cells));
     if settled.is_ok() && shared.second.is_none() {
         settled = engines.review_unique(model, &shared.first, &shared.scores, &[]);

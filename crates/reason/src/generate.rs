@@ -2,23 +2,35 @@
 //!
 //! A random solution is picked, and all its clues are set. Each is then dropped in turn, unless that lets another
 //! solution in. One solver answers every question, with the clues as its assumptions.
+//!
+//! For a difficulty, a clue also stays if the puzzle would be too hard without it. One that ends too easy is thrown away.
 
 use crate::deletion;
 use crate::engines::{Engines, Purpose};
 use crate::oracle::Oracle;
 use crate::steering::steer;
+use crate::steps::{Position, grade_up_to};
 use cmodel_encode::flat::{Formula, Linear, Lit};
 use cmodel_encode::ground::Verifier;
 use cmodel_encode::ground::{Problem, ground};
 use cmodel_model::clues::{ClueGrid, Clues};
+use cmodel_model::domain::Domain;
 use cmodel_model::expr::Expr;
-use cmodel_model::typed::{Enum, Model};
+use cmodel_model::typed::{Enum, Model, Rule};
+use cmodel_results::Difficulty;
 use cmodel_work::progress::Activity;
 use cmodel_work::{Result, Stop, Undecided, declined};
 use fastrand::Rng;
 
 /// So many solutions are tried, where all their clues still leave another.
 const MOST_TRIES: usize = 300;
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub seed: u64,
+    pub is_symmetric: bool,
+    pub difficulty: Option<Difficulty>,
+}
 
 pub enum Generated {
     /// A list for each grid. After a stop they leave one solution, but some may be needless.
@@ -40,6 +52,9 @@ struct Site<'a> {
 }
 
 struct Generator<'a> {
+    request: Request,
+    clues: &'a Clues,
+    /// Without its clues, and with their cells among its shown values.
     model: &'a Model,
     enums: &'a [Enum],
     problem: &'a Problem,
@@ -55,8 +70,7 @@ pub fn generate(
     model: &Model,
     clues: &Clues,
     enums: &[Enum],
-    seed: u64,
-    is_symmetric: bool,
+    request: Request,
     engines: &dyn Engines,
 ) -> Result<Generated> {
     if !model.ranking.is_empty() {
@@ -80,9 +94,10 @@ pub fn generate(
     };
     let sites = cells().zip(views).map(site).collect();
     let oracle = Oracle::new(&problem.flat, Purpose::Clues, engines)?;
-    let random = Rng::with_seed(seed);
-    let mut generator = Generator { model: &open, enums, problem: &problem, answer, sites, oracle, engines, random };
-    generator.run(clues, is_symmetric)
+    let random = Rng::with_seed(request.seed);
+    let mut generator =
+        Generator { request, clues, model: &open, enums, problem: &problem, answer, sites, oracle, engines, random };
+    generator.run()
 }
 
 /// The sets of sites that get their clues together: each alone, or with its image after a half turn.
@@ -136,13 +151,18 @@ impl Generator<'_> {
         *is_total && grid.sign(view.value(values) as i64, self.enums).is_some()
     }
 
-    fn run(&mut self, clues: &Clues, is_symmetric: bool) -> Result<Generated> {
+    fn run(&mut self) -> Result<Generated> {
+        let clues = self.clues;
+        let is_symmetric = self.request.is_symmetric;
+        let mut nearest = None;
         let mut untried = Vec::new();
         for turn in 0..MOST_TRIES {
             // Where the rules are symmetric too, only a solution that is its own image can be the only one.
             let alike = groups(clues, is_symmetric && turn % 2 == 1);
             let Some(values) = self.random_solution(&untried, alike)? else {
-                if !untried.is_empty() {
+                if nearest.is_some() {
+                    break;
+                } else if !untried.is_empty() {
                     return Ok(Generated::NeverUnique);
                 }
                 self.engines.review_no_solution(self.model)?;
@@ -155,6 +175,16 @@ impl Generator<'_> {
             let is_another = self.forbid(self.answer.iter().map(|view| self.as_in(view, &values)).collect())?;
             if self.is_unique(&groups, &values, &is_another)? {
                 let minimised = self.minimise(&mut groups, &values, &is_another);
+                if let Some(wanted) = self.request.difficulty {
+                    // A puzzle of another grade is no answer, so a stop leaves nothing to give.
+                    minimised.clone()?;
+                    let found = self.difficulty(&groups, &values, Difficulty::Hard)?.unwrap_or(Difficulty::Expert);
+                    if found != wanted {
+                        let distance = |own: &Difficulty| (*own as u8).abs_diff(wanted as u8);
+                        nearest = nearest.into_iter().chain([found]).min_by_key(distance);
+                        continue;
+                    }
+                }
                 let stop = minimised.and_then(|()| self.review(&groups, &values)).err();
                 if let Some(stop) = stop.clone().filter(|stop| !stop.is_unknown()) {
                     return Err(stop);
@@ -164,7 +194,28 @@ impl Generator<'_> {
             // Any solution with the same clues, and no others, has a twin too.
             untried.push(self.forbid(self.sites.iter().map(|site| self.as_in(&site.view, &values)).collect())?);
         }
-        Err(Stop::Undecided(Undecided::NoUniquePuzzle { tries: MOST_TRIES }))
+        Err(Stop::Undecided(match nearest {
+            Some(nearest) => Undecided::NoPuzzleOfGrade { tries: MOST_TRIES, nearest: nearest.name() },
+            None => Undecided::NoUniquePuzzle { tries: MOST_TRIES },
+        }))
+    }
+
+    /// That of the puzzle with these clues, unless it is harder than `most`.
+    fn difficulty(&self, groups: &[Vec<usize>], values: &[i64], most: Difficulty) -> Result<Option<Difficulty>> {
+        let mut solution = Verifier::new(self.model, self.problem).checked(values)?;
+        let mut model = self.model.clone();
+        model.shown_values.truncate(self.answer.len());
+        solution.shown.truncate(self.answer.len());
+        let rule = Rule::implied("clue", "a clue", self.clues.file);
+        let cells = self.clues.grids.iter().flat_map(|grid| &grid.cells).zip(self.clue_of_each_site(groups, values));
+        let stated =
+            Vec::from_iter(cells.filter_map(|(&cell, clue)| model.statement(cell, Domain::single(clue?), &rule)));
+        // They go where the file has them, since the order of the rules breaks ties between steps.
+        let first = self.clues.constraints.start;
+        let clues = first..first + stated.len();
+        model.constraints.splice(first..first, stated);
+        let position = Position { model: &model, clues, entries: &[], solution: &solution };
+        Ok(grade_up_to(&position, most, self.engines.context().interrupt())?.map(|grade| grade.difficulty))
     }
 
     fn is_unique(&mut self, groups: &[Vec<usize>], values: &[i64], is_another: &Lit) -> Result<bool> {
@@ -176,13 +227,24 @@ impl Generator<'_> {
 
     /// Whenever this stops, the groups still leave one solution.
     fn minimise(&mut self, groups: &mut Vec<Vec<usize>>, values: &[i64], is_another: &Lit) -> Result<()> {
-        deletion::minimise(groups, |others| {
-            if !self.is_unique(others, values, is_another)? {
-                return Ok(None);
+        let most = self.request.difficulty.filter(|&wanted| wanted < Difficulty::Expert);
+        loop {
+            let before = groups.len();
+            deletion::minimise(groups, |others| {
+                let is_too_hard = |this: &Self| -> Result<bool> {
+                    most.map_or(Ok(false), |most| Ok(this.difficulty(others, values, most)?.is_none()))
+                };
+                if !self.is_unique(others, values, is_another)? || is_too_hard(self)? {
+                    return Ok(None);
+                }
+                self.engines.context().progress.doing(Activity::Clues(others.iter().map(Vec::len).sum()));
+                Ok(Some(others.to_vec()))
+            })?;
+            // Fewer clues can make an easier walk, so a clue that was needed for the grade may no longer be.
+            if most.is_none() || groups.len() == before {
+                return Ok(());
             }
-            self.engines.context().progress.doing(Activity::Clues(others.iter().map(Vec::len).sum()));
-            Ok(Some(others.to_vec()))
-        })
+        }
     }
 
     /// Has a second method confirm that these groups leave one solution.

@@ -9,12 +9,14 @@ pub mod blocked;
 pub mod conflict;
 mod deletion;
 mod engines;
+pub mod entries;
 mod flips;
 pub mod generate;
 mod oracle;
 pub mod repair;
 pub mod slips;
 pub mod steering;
+pub mod steps;
 pub mod subsets;
 
 pub use engines::{Engines, Incremental, Purpose};

@@ -274,6 +274,15 @@ pub enum Hint {
         forced: Forced,
         #[serde(flatten)]
         detail: Option<Box<HintDetail>>,
+        /// Those that lead to the one value.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        steps: Option<Vec<Step>>,
+        complete: bool,
+    },
+    WrongEntries {
+        unique: bool,
+        forced: (),
+        wrong: Vec<String>,
         complete: bool,
     },
 }
@@ -300,6 +309,59 @@ pub enum HintDetail {
 pub enum OneHint {
     Value { name: String, value: Value, forced: bool },
     Step { action: Value, forced: bool },
+}
+
+/// One deduction. Its `finds` follow from its `rules`, its `using` and the domains alone.
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    pub finds: Vec<StepFact>,
+    pub using: Vec<StepFact>,
+    pub rules: Vec<CitedRule>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum StepFact {
+    Value { name: String, value: Value },
+    Not { name: String, not: Value },
+}
+
+/// The entries to take back; or, with a status, that there is no solution whatever they are.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Impasse {
+    pub wrong: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
+}
+
+/// What `steps` says.
+#[derive(Clone, Debug, Serialize)]
+pub struct Steps {
+    pub steps: Vec<Step>,
+    pub solved: bool,
+    #[serde(flatten)]
+    pub impasse: Option<Impasse>,
+    pub complete: bool,
+}
+
+/// What `grade` says.
+#[derive(Clone, Debug, Serialize)]
+pub struct Grade {
+    pub difficulty: Option<cmodel_results::Difficulty>,
+    pub score: Option<u32>,
+    pub unique: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
+    pub complete: bool,
+}
+
+/// What `check --entries` says.
+#[derive(Clone, Debug, Serialize)]
+pub struct EntriesVerdict {
+    pub valid: bool,
+    #[serde(flatten)]
+    pub impasse: Impasse,
 }
 
 /// What `generate` says.

@@ -17,6 +17,8 @@ pub struct Backbone {
     pub forced: Vec<bool>,
     /// For each shown value: whether the file states it outright, so that it makes no hint.
     pub given: Vec<bool>,
+    /// The forced value that a person would see first, if that has been worked out.
+    pub easiest: Option<usize>,
     pub stop: Option<Stop>,
 }
 
@@ -47,6 +49,7 @@ impl Hint {
 impl Backbone {
     /// The value to give away: a forced one if there is any, and rather something than nothing.
     pub fn one(&self) -> Option<usize> {
-        (0..self.first.len()).filter(|&at| !self.given[at]).min_by_key(|&at| (!self.forced[at], self.first[at] == 0))
+        let open = (0..self.first.len()).filter(|&at| !self.given[at]);
+        self.easiest.or_else(|| open.min_by_key(|&at| (!self.forced[at], self.first[at] == 0)))
     }
 }

@@ -11,6 +11,7 @@ mod judgement;
 mod outcome;
 mod question;
 mod solution;
+mod steps;
 pub mod tree;
 
 pub use board::{BoardAdvice, Slip};
@@ -21,3 +22,4 @@ pub use judgement::{Answer, Caveat, Flaw, Judgement, Score, StepFault};
 pub use outcome::{Outcome, Status};
 pub use question::{Amount, Pick, PlanMeasure, Question, Selection, Shard};
 pub use solution::{Found, Solution};
+pub use steps::{Argument, Aspect, Deduction, Difficulty, Fact, Grade, Ground, Guidance, Unknown, Walk};

@@ -37,6 +37,8 @@ pub enum Undecided {
     AssumedBounds(String),
     /// For each of so many solutions, even all the clues left another.
     NoUniquePuzzle { tries: usize },
+    /// None of so many puzzles had the grade that was asked for. The nearest had this one.
+    NoPuzzleOfGrade { tries: usize, nearest: &'static str },
     /// A verification was asked for, and no second method takes the model.
     Unverified,
 }

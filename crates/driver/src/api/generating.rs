@@ -10,6 +10,7 @@ use cmodel_model::diagnostic::printable_lines;
 use cmodel_model::typed::Body;
 use cmodel_reason::generate::{self, Generated as Findings};
 use cmodel_render::documents::{self, NoPuzzle};
+use cmodel_render::draw::html;
 use cmodel_render::kinds::kind;
 
 const NOT_MINIMAL: &str = "# This puzzle has one solution, but it is not minimal: some of its clues may be needless.\n";
@@ -86,7 +87,12 @@ impl Puzzle {
         }
         let (findings, confirmed_by) = self.reviewed_work(options, |run| {
             run.check_fit(file)?;
-            generate::generate(model, clues, &file.enums, run.seed.unwrap_or(0), symmetric, &run.strategy)
+            let request = generate::Request {
+                seed: run.seed.unwrap_or(0),
+                is_symmetric: symmetric,
+                difficulty: options.difficulty,
+            };
+            generate::generate(model, clues, &file.enums, request, &run.strategy)
         })?;
         let none = |reason| Ok(Generated { result: Err(reason), confirmed_by, error: None });
         let (given, stop) = match findings {
@@ -111,6 +117,21 @@ impl Puzzle {
             confirmed_by,
             error: stop.map(|stop| self.error(&stop)),
         })
+    }
+
+    /// A web page to print: the puzzles in rising difficulty, with their answers at the back.
+    pub fn booklet(puzzles: &[&Puzzle], options: &Options) -> Result<String, Error> {
+        let none = || Error::invalid("error: a booklet needs puzzles that have solutions".to_owned());
+        let mut sheets = Vec::new();
+        for puzzle in puzzles {
+            let grade = puzzle.grade(options)?;
+            let solved = puzzle.solve(options)?.ok_or_else(none)?.to_svg();
+            let name = grade.difficulty().ok_or_else(none)?.name();
+            sheets.push((grade.score(), html::Sheet { grade: name, unsolved: puzzle.to_svg()?, solved }));
+        }
+        sheets.sort_by_key(|(score, _)| *score);
+        let sheets = Vec::from_iter(sheets.into_iter().map(|(_, sheet)| sheet));
+        Ok(html::booklet(puzzles.first().ok_or_else(none)?.file(), &sheets))
     }
 
     /// The puzzle as it is set, as an SVG document: a board of balloons, or the file's `picture`.

@@ -29,6 +29,8 @@ use std::time::Duration;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    pub(super) entries: super::Entries,
+    pub(super) difficulty: Option<cmodel_results::Difficulty>,
     pub(super) run: Run,
     pub(super) monitor: Option<Monitor>,
     pub(super) timeout: Option<Duration>,
@@ -71,6 +73,16 @@ impl Options {
     pub fn verify(mut self) -> Options {
         self.run.strategy.verifies = true;
         self
+    }
+
+    /// What the player has filled in, for hints, steps and [`Puzzle::check_entries`](super::Puzzle::check_entries).
+    pub fn entries(self, entries: &super::Entries) -> Options {
+        Options { entries: entries.clone(), ..self }
+    }
+
+    /// The grade that a [generated](super::Puzzle::generate) puzzle must have.
+    pub fn difficulty(self, difficulty: cmodel_results::Difficulty) -> Options {
+        Options { difficulty: Some(difficulty), ..self }
     }
 
     /// Starts the search from a solution. The result is never worse.

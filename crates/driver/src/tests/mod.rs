@@ -11,6 +11,7 @@ mod planted;
 mod reductions;
 mod reformulations;
 mod snapshots;
+mod steps;
 mod subsets;
 mod syntax;
 

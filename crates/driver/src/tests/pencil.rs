@@ -4,7 +4,7 @@ use super::{assignments, model_runs, on, read, seeds, solutions};
 use crate::backend::Backend;
 use crate::solving::count;
 use cmodel_model::typed::Body;
-use cmodel_reason::generate::{Generated, generate};
+use cmodel_reason::generate::{Generated, Request, generate};
 use cmodel_results::Amount;
 use cmodel_solve::exact_cover::ExactCover;
 use fastrand::Rng;
@@ -158,7 +158,7 @@ fn generated_clues_leave_one_solution_and_none_can_be_dropped() {
         for run in model_runs(seed).into_iter().chain([on(Backend::Auto)]) {
             let context = format!("seed {seed}, {:?}", run.strategy.backend);
             let Ok(Generated::Clues { given, stop: None }) =
-                generate(model, clues, &[], seed, is_symmetric, &run.strategy)
+                generate(model, clues, &[], Request { seed, is_symmetric, difficulty: None }, &run.strategy)
             else {
                 panic!("{context}")
             };

@@ -18,12 +18,12 @@ use cmodel_work::{Stop, UNLIMITED};
 use fastrand::Rng;
 use std::collections::BTreeSet;
 
-fn one_of<'a>(random: &mut Rng, options: &[&'a str]) -> &'a str {
+pub fn one_of<'a>(random: &mut Rng, options: &[&'a str]) -> &'a str {
     options[random.usize(..options.len())]
 }
 
 /// A row and a column for each of three stops, some of them hidden.
-fn walk(random: &mut Rng) -> String {
+pub fn walk(random: &mut Rng) -> String {
     let steps = [
         "abs(r[i] - r[i + 1]) * abs(c[i] - c[i + 1]) <= 1",
         "r[i] * c[i + 1] != r[i + 1] * c[i]",
@@ -44,7 +44,7 @@ constraints:\n  - all_different({member} for i in 1..3)\n  - {own}\n  - all({ste
 }
 
 /// Pieces on a board that they fill, or overfill, or leave a gap in.
-fn packing(random: &mut Rng) -> String {
+pub fn packing(random: &mut Rng) -> String {
     let sizes = [random.u8(1..=2), random.u8(2..=3)];
     let cell = one_of(random, &["board[1 + at[p] // 2, 1 + (at[p] + k * turn[p]) % 2]", "row[at[p] + k * turn[p]]"]);
     let mark = one_of(random, &["p", "p", "p", "1", "p + k"]);
@@ -71,7 +71,7 @@ constraints:\n  - all_different([at[p] + k * turn[p] for p in 1..3 for k in 1..s
     )
 }
 
-fn numbering(random: &mut Rng) -> String {
+pub fn numbering(random: &mut Rng) -> String {
     let rules = [
         "all(p[i] == 4 or any(p[j] == p[i] + 1 for j in 1..4 if abs(i - j) in 1..2) for i in 1..4)",
         "all(any(abs(p[j] - p[i]) == 1 for j in 1..4 if (i + j) % 2 == 1) for i in 1..4)",
@@ -94,7 +94,7 @@ constraints:\n  - all_different(p)\n  - {first}\n  - {second}\nshow: [{}]\n",
     )
 }
 
-fn every_assignment(model: &Model) -> Vec<Vec<i64>> {
+pub fn every_assignment(model: &Model) -> Vec<Vec<i64>> {
     assignments(&Vec::from_iter(model.variables.domains.iter().map(|domain| domain.values().collect())))
 }
 

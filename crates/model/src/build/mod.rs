@@ -152,9 +152,14 @@ impl Builder {
 
     /// Adds a constraint, as one instance of a rule.
     pub fn require(&mut self, condition: Scalar, rule: &Arc<Rule>, instance: impl Into<String>) {
+        self.require_as(condition, rule, instance.into(), None);
+    }
+
+    /// The same, with a sentence for the instance.
+    pub fn require_as(&mut self, condition: Scalar, rule: &Arc<Rule>, instance: String, sentence: Option<String>) {
         if condition.constant() != Some(1) {
             let expr = self.expr(condition);
-            self.constraints.push(Constraint { expr, rule: rule.clone(), instance: instance.into(), site: None });
+            self.constraints.push(Constraint { expr, rule: rule.clone(), instance, sentence, site: None });
         }
     }
 

@@ -49,10 +49,12 @@ impl Reader<'_> {
     fn rule(&mut self, name: Option<&Node>, node: &Node, place: &str) -> Result<()> {
         let (rule, ast) = self.parse_rule(name, node, &mut Vec::new())?;
         let mut instances = Vec::new();
-        self.unroller.instances(&ast, &mut instances)?;
-        for (condition, indices) in instances {
+        self.unroller.instances(&ast, rule.name.as_deref(), &mut instances)?;
+        for (condition, indices, sentence) in instances {
             let separator = if place.is_empty() || indices.is_empty() { "" } else { ", " };
-            self.unroller.builder.require(condition, &rule, indices + separator + place);
+            let sentence =
+                sentence.map(|sentence| if place.is_empty() { sentence } else { format!("{sentence}, {place}") });
+            self.unroller.builder.require_as(condition, &rule, indices + separator + place, sentence);
         }
         Ok(())
     }

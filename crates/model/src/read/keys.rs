@@ -179,6 +179,8 @@ section!(ModelKeys {
     clues: Named<Clue>,
     /// How a solution is drawn.
     picture: PictureKeys,
+    /// For a variable or a define: what a cell has, for each value from 0 or false on, such as `[no lamp, a lamp]`.
+    called: Named<Values>,
 });
 
 section!(BalloonKeys {

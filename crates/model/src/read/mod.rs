@@ -137,13 +137,14 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
         description,
         ranged,
         picture,
+        called,
         ..
     } = reader;
     let mut warnings = warnings.into_inner();
     warnings.sort_by_key(|warning| warning.span.start);
     let puzzle = match lowered {
         Ok((body, shorthand)) if faults.is_empty() => {
-            Ok(Puzzle { name, description, enums, body, shorthand, clues, picture, sources, warnings })
+            Ok(Puzzle { name, description, enums, body, shorthand, clues, picture, called, sources, warnings })
         }
         _ if interrupt.is_raised() => Err(ReadError::Interrupted),
         lowered => {
@@ -188,6 +189,7 @@ struct Reader<'a> {
     clue_grids: Vec<ClueGrid>,
     clue_constraints: Range<usize>,
     picture: Option<Picture>,
+    called: Vec<(String, Vec<String>)>,
     name: Option<String>,
     description: Option<String>,
 }
@@ -208,6 +210,7 @@ impl<'a> Reader<'a> {
             clue_grids: Vec::new(),
             clue_constraints: 0..0,
             picture: None,
+            called: Vec::new(),
             name: None,
             description: None,
         }

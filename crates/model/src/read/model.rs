@@ -31,7 +31,24 @@ impl Reader<'_> {
             show,
             picture: keys.picture.as_deref(),
         };
+        for (name, phrases) in named(&keys.called, "`name: phrases`, such as `lamp: [no lamp, a lamp]`")? {
+            self.attempt(|this| this.called(name, phrases))?;
+        }
         Ok((self.finish_model(demands)?, Shorthand::None))
+    }
+
+    fn called(&mut self, name: &Node, phrases: &Node) -> Result<()> {
+        if self.unroller.binding(name.as_str()).is_none() {
+            return Err(error(name.span, format!("there is no variable or define `{}`", name.as_str()))
+                .help("write the name of the one whose values these phrases stand for"));
+        }
+        let phrase = |node: &Node| match &node.content {
+            Content::Text(text, _) if !text.is_empty() => Ok(text.to_string()),
+            _ => Err(error(node.span, "this is no phrase").help("write a few words, in quotes if they hold `{}`")),
+        };
+        let phrases = one_or_many(phrases).iter().map(phrase).collect::<Result<_>>()?;
+        self.called.push((name.as_str().to_owned(), phrases));
+        Ok(())
     }
 
     pub(super) fn finish_model(&mut self, demands: Demands) -> Result<Body> {

@@ -70,10 +70,15 @@ impl Reader<'_> {
         self.unroller.each(&loops, &mut |unroller| {
             let weight = weight.as_ref().map_or(Ok(1), |ast| weight_of(unroller, ast))?;
             let mut instances = Vec::new();
-            unroller.wish_instances(&ast, &mut instances)?;
-            for (condition, instance) in instances {
-                let constraint =
-                    Constraint { expr: unroller.builder.expr(condition), rule: rule.clone(), instance, site: None };
+            unroller.wish_instances(&ast, rule.name.as_deref(), &mut instances)?;
+            for (condition, instance, sentence) in instances {
+                let constraint = Constraint {
+                    expr: unroller.builder.expr(condition),
+                    rule: rule.clone(),
+                    instance,
+                    sentence,
+                    site: None,
+                };
                 unroller.push(wishes, Wish { constraint, weight }, ast.span)?;
             }
             Ok(())

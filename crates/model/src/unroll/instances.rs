@@ -1,12 +1,14 @@
 //! Splits a condition into the instances of its outermost `all(... for ...)`, each with its loop indices.
 
+use super::quotes::Quotes;
 use super::{Binding, Define, Scalar, Unroller};
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::syntax::{Ast, Form, Name};
 use std::rc::Rc;
 
-type Instances = Vec<(Scalar, String)>;
+/// A condition, its loop indices, and its sentence if its rule's name quotes them.
+type Instances = Vec<(Scalar, String, Option<String>)>;
 
 /// What an expression is to the condition that is being split.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +24,7 @@ enum Role {
 #[derive(Clone, Copy)]
 struct Scope<'a> {
     enters_defines: bool,
+    quotes: Option<&'a Quotes>,
     /// The loop indices around the define that is being split.
     outer_indices: &'a str,
     /// Where the loop indices start among the locals: after the define's parameters.
@@ -47,14 +50,28 @@ impl<'a> Call<'a> {
 
 impl Unroller<'_> {
     /// Of a constraint, in which a define stays whole so that messages can speak of it as one.
-    pub fn instances(&mut self, ast: &Ast, found: &mut Instances) -> Result<()> {
-        let scope = Scope { enters_defines: false, outer_indices: "", first_index: self.frame, call: None };
+    pub fn instances(&mut self, ast: &Ast, name: Option<&str>, found: &mut Instances) -> Result<()> {
+        let quotes = Quotes::of(name, ast.span);
+        let scope = Scope {
+            quotes: quotes.as_ref(),
+            enters_defines: false,
+            outer_indices: "",
+            first_index: self.frame,
+            call: None,
+        };
         self.split(ast, Role::Condition, scope, found)
     }
 
     /// Of a wish. Each instance adds to the penalty, so a define is split as its text would be.
-    pub fn wish_instances(&mut self, ast: &Ast, found: &mut Instances) -> Result<()> {
-        let scope = Scope { enters_defines: true, outer_indices: "", first_index: self.frame, call: None };
+    pub fn wish_instances(&mut self, ast: &Ast, name: Option<&str>, found: &mut Instances) -> Result<()> {
+        let quotes = Quotes::of(name, ast.span);
+        let scope = Scope {
+            quotes: quotes.as_ref(),
+            enters_defines: true,
+            outer_indices: "",
+            first_index: self.frame,
+            call: None,
+        };
         self.split(ast, Role::Condition, scope, found)
     }
 
@@ -100,7 +117,7 @@ impl Unroller<'_> {
                 if condition.constant() == Some(1) {
                     return Ok(());
                 }
-                let instance = (condition, self.indices(scope));
+                let instance = (condition, self.indices(scope), scope.quotes.and_then(|quotes| self.sentence(quotes)));
                 self.spend(8, ast.span)?;
                 self.push(found, instance, ast.span)
             }

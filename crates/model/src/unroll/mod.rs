@@ -12,6 +12,7 @@ mod members;
 mod names;
 mod numerals;
 mod operators;
+mod quotes;
 mod tables;
 mod types;
 mod value;

@@ -1,5 +1,6 @@
 //! Reads an answer: what `solve` printed, one solution out of it, a drawn board, or a list of actions.
 
+mod drawn;
 mod sheet;
 mod states;
 
@@ -37,6 +38,36 @@ pub fn answers(
     let is_sheet = sheet::is_sheet(puzzle, sources, file) || is_spreadsheet && !is_drawn();
     let read = if is_sheet { sheet::answers } else { written_answers };
     read(puzzle, sources, file, is_partial).map(|answers| (answers, file))
+}
+
+/// A player's entries: for each shown value, what they have filled in. Of several answers, the last is taken.
+pub fn entries(
+    puzzle: &Puzzle,
+    model: &cmodel_model::typed::Model,
+    sources: &mut Sources,
+    name: &str,
+    bytes: &[u8],
+) -> Result<Vec<Option<i64>>> {
+    let is_board = matches!(puzzle.shorthand, cmodel_model::Shorthand::Balloon(_));
+    if !table::is_spreadsheet(name) {
+        let file = cmodel_model::text::add_file(sources, name, bytes)?;
+        if is_board && kind(puzzle).read_drawing(sources, file).is_some() {
+            let text = sources.text(file).replace('?', ".");
+            let file = cmodel_model::text::add_file(sources, name, text.as_bytes())?;
+            let lifts = kind(puzzle).read_drawing(sources, file).transpose()?.unwrap_or_default();
+            return Ok(lifts.into_iter().map(|lift| Some(lift).filter(|&lift| lift != 0)).collect());
+        }
+        if let Some(drawn) = drawn::entries(puzzle, model, sources.text(file), file)
+            .filter(|_| !is_board && !sheet::is_sheet(puzzle, sources, file))
+        {
+            return drawn;
+        }
+    }
+    let (mut all, span) = answers(puzzle, sources, name, bytes, true)?;
+    match all.pop() {
+        Some(Answer::Values(values)) => Ok(values),
+        Some(Answer::Plan(..)) | None => Err(error(span, "there are no entries here")),
+    }
 }
 
 fn written_answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: bool) -> Result<Vec<Answer>> {

@@ -17,7 +17,7 @@ pub struct Figure {
     pub body: String,
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     printable(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
@@ -39,6 +39,18 @@ impl Figure {
         let mut figure = Figure::new(text_width(text, 14.0), 18.0);
         put!(figure.body, r#"<text y="14" font-size="14" fill="{INK}">{}</text>"#, escaped(text));
         figure
+    }
+
+    /// Captions under each other, broken between words to about this width.
+    pub fn paragraph(text: &str, width: f64) -> Figure {
+        let mut lines = Vec::<String>::new();
+        for word in text.split_whitespace() {
+            match lines.last_mut().filter(|line| text_width(line, 14.0) + text_width(word, 14.0) < width) {
+                Some(line) => *line += &format!(" {word}"),
+                None => lines.push(word.to_owned()),
+            }
+        }
+        Figure::tiled(&Vec::from_iter(lines.iter().map(|line| Figure::caption(line))), 1, 0.0)
     }
 
     /// Centred on the point.

@@ -2,6 +2,7 @@
 
 pub mod figure;
 pub mod grids;
+pub mod html;
 pub mod json;
 pub mod picture;
 pub mod text;

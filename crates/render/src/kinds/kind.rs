@@ -54,6 +54,22 @@ pub trait Kind {
         grids::figure(shown_items(puzzle), &puzzle.enums, shown, shares)
     }
 
+    /// The values at one step of a walk. The `cited` ones are set off, where the drawing has a way to do that.
+    fn step_figure(&self, puzzle: &Puzzle, shown: &dyn Fn(usize) -> Shown, _cited: &[Expr]) -> Figure {
+        self.values_figure(puzzle, shown, None)
+    }
+
+    /// The same for a terminal. `None` where the values are only listed, which would add nothing to the step's words.
+    fn step_text(
+        &self,
+        _puzzle: &Puzzle,
+        _style: Style,
+        _shown: &dyn Fn(usize) -> Shown,
+        _cited: &[Expr],
+    ) -> Option<String> {
+        None
+    }
+
     /// The puzzle as it is set, if this kind can draw it.
     fn unsolved(&self, _puzzle: &Puzzle) -> Option<Figure> {
         None

@@ -96,6 +96,22 @@ impl Kind for Picture {
         scene.figure()
     }
 
+    fn step_figure(&self, puzzle: &Puzzle, shown: &dyn Fn(usize) -> Shown, cited: &[Expr]) -> Figure {
+        let Body::Model(model) = &puzzle.body else { return Figure::default() };
+        Drawing::new(self, puzzle, model, shown, &[]).scene(puzzle, model).citing(&model.exprs, cited).figure()
+    }
+
+    fn step_text(
+        &self,
+        puzzle: &Puzzle,
+        style: Style,
+        shown: &dyn Fn(usize) -> Shown,
+        cited: &[Expr],
+    ) -> Option<String> {
+        let Body::Model(model) = &puzzle.body else { return None };
+        Drawing::new(self, puzzle, model, shown, &[]).scene(puzzle, model).citing(&model.exprs, cited).text(style)
+    }
+
     fn unsolved(&self, puzzle: &Puzzle) -> Option<Figure> {
         Some(match &puzzle.body {
             Body::Plan(plan) => self.scene(puzzle, plan, &plan.start),

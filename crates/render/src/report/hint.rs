@@ -87,7 +87,7 @@ pub fn text(puzzle: &Puzzle, style: Style, hint: &Hint, selection: &Selection, o
     }
 }
 
-fn one_value(puzzle: &Puzzle, shared: &Backbone) -> String {
+pub fn one_value(puzzle: &Puzzle, shared: &Backbone) -> String {
     let Some(at) = shared.one() else {
         return "There is nothing left to find: the file gives every value.\n".to_owned();
     };
@@ -133,7 +133,7 @@ fn all_steps(which: &str, common: usize, Pictures { shared, pair }: Pictures) ->
     )
 }
 
-pub fn document(puzzle: &Puzzle, hint: &Hint, one: bool) -> documents::Hint {
+pub fn document(puzzle: &Puzzle, hint: &Hint, one: bool, steps: Option<Vec<documents::Step>>) -> documents::Hint {
     let shapes = Shapes::new(puzzle);
     let (forced, detail) = match hint {
         Hint::Model(shared) => backbone_document(puzzle, &shapes, shared, one),
@@ -143,6 +143,7 @@ pub fn document(puzzle: &Puzzle, hint: &Hint, one: bool) -> documents::Hint {
         unique: hint.is_unique(),
         forced,
         detail: detail.map(Box::new),
+        steps,
         complete: hint.stop().is_none(),
     }
 }

@@ -13,6 +13,7 @@ pub mod repair;
 pub mod rules;
 mod scores;
 pub mod solution;
+pub mod steps;
 pub mod stop;
 pub mod verdict;
 pub mod wishes;

@@ -15,9 +15,13 @@ const MOST_CITED: usize = 100;
 /// More instances of one rule than this are folded into ranges.
 const MOST_UNFOLDED: usize = 10;
 
-pub fn text(puzzle: &Puzzle, style: Style, rule: &Rule, instance: &str) -> String {
+fn place(puzzle: &Puzzle, style: Style, rule: &Rule) -> String {
     let place = puzzle.sources.place(rule.span);
-    let place = style.paint(&printable(&format!("{}:{}:{}", place.file, place.line, place.column)), DIM);
+    style.paint(&printable(&format!("{}:{}:{}", place.file, place.line, place.column)), DIM)
+}
+
+pub fn text(puzzle: &Puzzle, style: Style, rule: &Rule, instance: &str) -> String {
+    let place = place(puzzle, style, rule);
     let instance = if instance.is_empty() { String::new() } else { format!(", {instance}") };
     match &rule.name {
         Some(name) => format!(
@@ -46,6 +50,14 @@ pub fn with_remarks<'a>(
     let mut room = MOST_CITED;
     let mut left_out = 0;
     for same in all.chunk_by(|a, b| a.0.rule == b.0.rule) {
+        if same.iter().all(|(constraint, _)| constraint.sentence.is_some()) {
+            let (same, past_limit) = same.split_at(same.len().min(room));
+            room -= same.len();
+            left_out += past_limit.len();
+            let place = same.first().map(|(constraint, _)| place(puzzle, style, &constraint.rule)).unwrap_or_default();
+            lines.extend(same.iter().map(|(own, remark)| format!("  {place}  {}{remark}\n", printable(&own.title()))));
+            continue;
+        }
         if let Some(ranges) = as_ranges(same).filter(|ranges| ranges.len() <= room) {
             room -= ranges.len();
             lines += &text(puzzle, style, &same[0].0.rule, "");

@@ -61,6 +61,9 @@ fn undecided(reason: &Undecided) -> String {
         Undecided::NoUniquePuzzle { tries } => {
             format!("even all the clues left two solutions, for each of the {tries} that were tried")
         }
+        Undecided::NoPuzzleOfGrade { tries, nearest } => {
+            format!("none of {tries} puzzles had this grade, and the nearest was {nearest}; try another size")
+        }
         Undecided::Unverified => "no second method can take this model, so the answer is not verified".to_owned(),
     }
 }

@@ -3,7 +3,7 @@
 use crate::each::Each;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use cmodel::{Amount, Backend, ExportFormat, Options};
+use cmodel::{Amount, Backend, Difficulty, ExportFormat, Options};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -64,6 +64,9 @@ pub enum Command {
         common: Common,
         /// What `solve` printed as JSON, YAML or CSV, one solution out of it, a drawn board or a list of actions
         answer: Option<PathBuf>,
+        /// What you have filled in so far: a solution as `solve` prints or draws it, with . or null where it is open
+        #[arg(long, value_name = "FILE", conflicts_with = "answer")]
+        entries: Option<PathBuf>,
     },
     /// Say why there is no solution
     #[command(after_help = "Example:\n  cmodel explain river.yaml -D m=4 -D c=4")]
@@ -81,12 +84,32 @@ pub enum Command {
     Hint {
         #[command(flatten)]
         common: Common,
-        /// Give away a single value or step
+        /// Give away the value that is easiest to see next, with its reason; or a single step of a plan
         #[arg(long)]
         one: bool,
         /// For each shown cell, the share of the solutions with each value
         #[arg(long, conflicts_with = "one")]
         shares: bool,
+        /// What you have filled in so far: a solution as `solve` prints or draws it, with . or null where it is open
+        #[arg(long, value_name = "FILE", conflicts_with = "shares")]
+        entries: Option<PathBuf>,
+    },
+    /// Give all the steps from the clues to the solution, each with its reason
+    #[command(
+        after_help = "Examples:\n  cmodel steps sudoku.yaml\n  cmodel steps sudoku.yaml --format html > walk.html"
+    )]
+    Steps {
+        #[command(flatten)]
+        common: Common,
+        /// What you have filled in so far: a solution as `solve` prints or draws it, with . or null where it is open
+        #[arg(long, value_name = "FILE")]
+        entries: Option<PathBuf>,
+    },
+    /// Say how hard the puzzle is for a person
+    #[command(after_help = "Example:\n  cmodel grade sudoku.yaml")]
+    Grade {
+        #[command(flatten)]
+        common: Common,
     },
     /// Set a new puzzle: print the file with clues that leave one solution, none of them needless
     #[command(
@@ -101,6 +124,12 @@ pub enum Command {
         /// Keep the clues' pattern the same after a half turn
         #[arg(long)]
         symmetric: bool,
+        /// Set a puzzle of this grade: easy, medium, hard or expert
+        #[arg(long, value_name = "WORD", value_parser = difficulty)]
+        difficulty: Option<Difficulty>,
+        /// Set so many puzzles; with --format html, as a booklet to print
+        #[arg(short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1000))]
+        number: Option<u64>,
     },
     /// Draw the unsolved puzzle as SVG, to print
     #[command(after_help = "Example:\n  cmodel draw sudoku.yaml > sudoku.svg")]
@@ -280,6 +309,7 @@ pub enum Format {
     Yaml,
     Csv,
     Svg,
+    Html,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -339,6 +369,11 @@ impl HowMany {
             None => Amount::One,
         }
     }
+}
+
+fn difficulty(word: &str) -> Result<Difficulty, String> {
+    let named = Difficulty::ALL.into_iter().find(|difficulty| difficulty.name().eq_ignore_ascii_case(word));
+    named.ok_or_else(|| "write easy, medium, hard or expert".to_owned())
 }
 
 pub fn fresh_seed() -> u64 {

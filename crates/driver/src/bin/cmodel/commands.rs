@@ -6,6 +6,7 @@ use crate::errors::Failure;
 use crate::files::Inputs;
 use crate::job::{Job, Task};
 use crate::output::{Exit, Written, tell};
+use crate::reasons;
 use crate::{files, listing, protocol};
 use cmodel::support::documents::{Confirmed, Count, Stopped, Unfinished};
 use cmodel::support::{CLUES_LEFT_OUT, json_line};
@@ -74,11 +75,13 @@ pub fn ending(job: &Job, written: Written) -> String {
         Task::Count => (&["count"], Some(at_least())),
         Task::CountBy(_) => (&["counts"], Some(at_least())),
         Task::Shares => (&["count", "shares"], None),
-        Task::Check(_) => (&["valid"], Some(unknown)),
+        Task::Steps(_) => (&["steps", "solved"], Some(unknown)),
+        Task::Grade => (&["difficulty", "score"], Some(unknown)),
+        Task::Check(_) | Task::CheckEntries(_) => (&["valid"], Some(unknown)),
         Task::Explain => (&["conflict"], Some(unknown)),
         Task::Repair => (&["give_up"], Some(unknown)),
         Task::Hint { .. } => (&["unique", "forced"], Some(unknown)),
-        Task::Generate { .. } => (&["file"], Some(unknown)),
+        Task::Generate(_) => (&["file"], Some(unknown)),
         Task::Draw | Task::Encode(_) => (&[], Some(unknown)),
     };
     let missing = missing.iter().map(|&key| (key.to_owned(), Value::Null)).collect();
@@ -91,8 +94,7 @@ fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
     let puzzle = Inputs::read(job)?.puzzle(None)?;
     let (puzzle, _) = job.puzzle.get_or_init(|| (puzzle, started.elapsed()));
     // `generate` is what the warning about clues of another size advises.
-    let is_moot =
-        |warning: &&Diagnostic| matches!(job.task, Task::Generate { .. }) && warning.message == CLUES_LEFT_OUT;
+    let is_moot = |warning: &&Diagnostic| matches!(job.task, Task::Generate(_)) && warning.message == CLUES_LEFT_OUT;
     for warning in puzzle.warnings().iter().filter(|warning| !is_moot(warning)) {
         job.output.warn(warning);
     }
@@ -101,6 +103,9 @@ fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
 
 fn run(job: &Job) -> Result<Exit, Failure> {
     match &job.task {
+        task if job.common.format == Format::Html && !matches!(task, Task::Steps(_) | Task::Generate(_)) => {
+            Err(Failure::of_usage("only `steps` and `generate` write HTML; write `--format text`, `json` or `svg`"))
+        }
         Task::Solve { amount, seed, start, any } => {
             let puzzle = puzzle(job)?;
             let options = seed.iter().copied().fold(job.options.clone(), Options::seed);
@@ -114,16 +119,19 @@ fn run(job: &Job) -> Result<Exit, Failure> {
         {
             Err(Failure::of_usage("only `solve` and `count` write CSV; write `--format text`, `json` or `yaml`"))
         }
-        Task::Hint { one } => hint(job, puzzle(job)?, *one),
-        Task::Generate { seed, symmetric } => generate(job, puzzle(job)?, *seed, *symmetric),
+        Task::Hint { one, entries } => reasons::hint(job, puzzle(job)?, *one, entries.as_deref()),
+        Task::Steps(entries) => reasons::steps(job, puzzle(job)?, entries.as_deref()),
+        Task::Generate(setting) => reasons::generate(job, puzzle(job)?, setting),
         Task::Draw => {
             job.output.finish(&puzzle(job)?.to_svg()?);
             Ok(Exit::Done)
         }
         _ if job.common.format == Format::Svg => Err(Failure::of_usage(
-            "only `solve`, `hint`, `generate` and `draw` make pictures; write `--format text`, `json` or `yaml`",
+            "only `solve`, `hint`, `steps`, `generate` and `draw` make pictures; write `--format text`, `json` or `yaml`",
         )),
         Task::Count => count(job, puzzle(job)?),
+        Task::Grade => reasons::grade(job, puzzle(job)?),
+        Task::CheckEntries(entries) => reasons::check_entries(job, puzzle(job)?, entries),
         Task::CountBy(expression) => {
             let counts = puzzle(job)?.count_by(expression, &job.options)?;
             match job.common.format {
@@ -157,7 +165,7 @@ fn run(job: &Job) -> Result<Exit, Failure> {
 }
 
 /// For a result that has been printed, though it may have been cut short.
-fn exit(is_yes: bool, error: Option<&Error>) -> Result<Exit, Failure> {
+pub fn exit(is_yes: bool, error: Option<&Error>) -> Result<Exit, Failure> {
     match error {
         Some(error) => Err(error.clone().into()),
         None => Ok(if is_yes { Exit::Done } else { Exit::No }),
@@ -201,7 +209,7 @@ fn count_each(job: &Job, each: &Each) -> Result<Exit, Failure> {
     Ok(Exit::Done)
 }
 
-fn read_answer(job: &Job, path: &Path) -> Result<Source, Failure> {
+pub fn read_answer(job: &Job, path: &Path) -> Result<Source, Failure> {
     if files::is_stdin(path) && files::is_stdin(&job.common.file) {
         return Err(Failure::of_usage("the file and the answer can't both come from standard input"));
     }
@@ -223,29 +231,4 @@ fn check(job: &Job, puzzle: &Puzzle, answer: Option<&Path>) -> Result<Exit, Fail
     };
     job.print(&verdict);
     exit(verdict.is_valid(), None)
-}
-
-fn hint(job: &Job, puzzle: &Puzzle, one: bool) -> Result<Exit, Failure> {
-    let hint = puzzle.hint(&job.options)?;
-    let mut hint = if one { hint.one() } else { hint };
-    match job.common.format {
-        Format::Svg => job.output.finish(&hint.draw(&job.options)?),
-        _ => job.print(&hint),
-    }
-    let has_solution = hint.example().is_some();
-    if !has_solution {
-        job.point_to_explain();
-    }
-    exit(has_solution, hint.error())
-}
-
-fn generate(job: &Job, puzzle: &Puzzle, seed: u64, symmetric: bool) -> Result<Exit, Failure> {
-    let generated = puzzle.generate(symmetric, &job.options.clone().seed(seed))?;
-    match (job.common.format, generated.puzzle()) {
-        (Format::Svg, Some(new)) => job.output.finish(&new.to_svg()?),
-        // The file is YAML already.
-        (Format::Svg, None) | (Format::Yaml, Some(_)) => job.output.finish(&generated.to_text(false)),
-        _ => job.print(&generated),
-    }
-    exit(generated.puzzle().is_some(), generated.error())
 }

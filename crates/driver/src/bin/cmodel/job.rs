@@ -20,10 +20,21 @@ pub enum Task {
     Check(Option<PathBuf>),
     Explain,
     Repair,
-    Hint { one: bool },
-    Generate { seed: u64, symmetric: bool },
+    CheckEntries(PathBuf),
+    Hint { one: bool, entries: Option<PathBuf> },
+    Steps(Option<PathBuf>),
+    Grade,
+    Generate(Setting),
     Draw,
     Encode(ExportFormat),
+}
+
+/// What `generate` is asked for.
+pub struct Setting {
+    pub seed: u64,
+    pub symmetric: bool,
+    pub difficulty: Option<cmodel::Difficulty>,
+    pub number: Option<u64>,
 }
 
 impl Task {
@@ -66,7 +77,7 @@ impl Job {
         match self.common.format {
             Format::Json | Format::Yaml => true,
             Format::Jsonl => !matches!(self.task, Task::Solve { .. }),
-            Format::Text | Format::Csv | Format::Svg => false,
+            Format::Text | Format::Csv | Format::Svg | Format::Html => false,
         }
     }
 

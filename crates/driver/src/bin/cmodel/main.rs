@@ -11,6 +11,7 @@ mod memory;
 mod minizinc;
 mod output;
 mod protocol;
+mod reasons;
 mod supervise;
 mod usage;
 
@@ -29,16 +30,22 @@ fn main() {
         Command::Count { common, subset, by: Some(expression), .. } => work(common, subset, Task::CountBy(expression)),
         Command::Count { common, subset, each: Some(each), .. } => work(common, subset, Task::CountEach(each)),
         Command::Count { common, subset, .. } => work(common, subset, Task::Count),
-        Command::Check { common, answer } => work(common, Subset::default(), Task::Check(answer)),
+        Command::Check { common, entries: Some(entries), .. } => {
+            work(common, Subset::default(), Task::CheckEntries(entries))
+        }
+        Command::Check { common, answer, .. } => work(common, Subset::default(), Task::Check(answer)),
         Command::Explain { common, repair: true } => work(common, Subset::default(), Task::Repair),
         Command::Explain { common, .. } => work(common, Subset::default(), Task::Explain),
         // A hint's picture is shaded by the shares anyway.
         Command::Hint { common, shares: true, .. } if common.format != Format::Svg => {
             work(common, Subset::default(), Task::Shares)
         }
-        Command::Hint { common, one, .. } => work(common, Subset::default(), Task::Hint { one }),
-        Command::Generate { common, seed, symmetric } => {
-            work(common, Subset::default(), Task::Generate { seed: seed.unwrap_or_else(args::fresh_seed), symmetric })
+        Command::Hint { common, one, entries, .. } => work(common, Subset::default(), Task::Hint { one, entries }),
+        Command::Steps { common, entries } => work(common, Subset::default(), Task::Steps(entries)),
+        Command::Grade { common } => work(common, Subset::default(), Task::Grade),
+        Command::Generate { common, seed, symmetric, difficulty, number } => {
+            let setting = job::Setting { seed: seed.unwrap_or_else(args::fresh_seed), symmetric, difficulty, number };
+            work(common, Subset::default(), Task::Generate(setting))
         }
         Command::Draw { common } => work(common, Subset::default(), Task::Draw),
         Command::Encode { common, to } => work(common, Subset::default(), Task::Encode(to)),
@@ -91,7 +98,7 @@ fn print(bytes: &[u8]) -> Exit {
 fn work(mut common: Common, subset: Subset, task: Task) -> Exit {
     memory::prepare();
     let ceiling = memory::Ceiling::new(common.memory);
-    let is_seeded = matches!(task, Task::Solve { seed: Some(_), .. } | Task::Generate { .. });
+    let is_seeded = matches!(task, Task::Solve { seed: Some(_), .. } | Task::Generate(_));
     common.memory = memory::budget(common.memory, is_seeded);
     supervise::supervise(Job::new(common, &subset, task), ceiling)
 }

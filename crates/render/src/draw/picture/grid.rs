@@ -10,6 +10,8 @@ const SIDE: f64 = 36.0;
 const DARK: &str = "#323f4b";
 /// For what the solver writes in, beside the bold givens.
 const PENCIL: &str = "#3e4c59";
+/// What a step follows from.
+const CAUSE: &str = "#f59e0b";
 const NOTE_SIZE: f64 = 14.0;
 
 fn stroke(colour: &str, width: f64) -> String {
@@ -28,6 +30,7 @@ pub fn figure(scene: &Scene, layers: &Layers) -> Figure {
     let mut painter = Painter { scene, layers, figure: Figure::new(whole[0], whole[1]) };
     for at in cells.clone() {
         painter.shade(at);
+        painter.cause(at);
     }
     if layers.lines.as_ref().is_some_and(|lines| lines.join_corners) && layers.rooms.is_empty() {
         painter.dots();
@@ -156,6 +159,9 @@ impl Painter<'_> {
 
     fn edge(&mut self, layer: &Layer, at: usize, [from, to]: [[f64; 2]; 2], is_partial: bool) {
         let middle = [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0);
+        if self.scene.is_cited(layer, at) {
+            self.figure.line(from, to, &format!(r#"{} stroke-opacity="0.4""#, stroke(CAUSE, 10.0)));
+        }
         let is_marked = self.scene.is_marked(layer, at);
         let colour = if is_marked { ACCENT } else { INK };
         match self.scene.value(layer, at) {
@@ -227,6 +233,13 @@ impl Painter<'_> {
 
     fn share(&self, open: Option<Datum>) -> Option<f64> {
         self.scene.shares.get(&open?.expr).copied()
+    }
+
+    fn cause(&mut self, at: usize) {
+        let Layers { numbers, shade, circles, .. } = self.layers;
+        if [numbers, shade, circles].iter().any(|layer| self.scene.is_cited(layer, at)) {
+            self.figure.rectangle(self.frame(at, 0.0), &format!(r#"fill="{CAUSE}" fill-opacity="0.3""#));
+        }
     }
 
     fn hint(&mut self, at: usize) {

@@ -12,7 +12,7 @@ use cmodel_model::expr::{Expr, Exprs, Node};
 use cmodel_model::op::Op;
 use cmodel_model::picture::{Datum, Layer, Layers, Picture};
 use cmodel_model::typed::{Enum, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Light enough for black text, and of different greys in print.
 const TINTS: [&str; 8] = ["#bfdbfe", "#fde68a", "#f9a8a8", "#bbf7d0", "#d8b4fe", "#fdba74", "#e5e7eb", "#67e8f9"];
@@ -30,12 +30,35 @@ pub struct Scene<'a> {
     pub shares: FxHashMap<Expr, f64>,
     /// Whether what is not known is left empty, as in a puzzle, rather than asked about, as in a hint.
     pub is_unsolved: bool,
+    /// What a step follows from.
+    cited: FxHashSet<Expr>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(picture: &'a Picture, exprs: &Exprs, enums: &'a [Enum], known: FxHashMap<Expr, Shown>) -> Self {
         let values = evaluate(exprs, picture.exprs(), known);
-        Scene { picture, enums, values, shares: FxHashMap::default(), is_unsolved: false }
+        Scene { picture, enums, values, shares: FxHashMap::default(), is_unsolved: false, cited: FxHashSet::default() }
+    }
+
+    /// Sets off these values, and what is drawn from one of them alone. What is not known is left empty.
+    pub fn citing(mut self, exprs: &Exprs, cited: &[Expr]) -> Self {
+        self.cited.extend(cited);
+        for expr in self.picture.exprs() {
+            let mut open = exprs[expr].args.iter().filter(|&&arg| !matches!(exprs[arg].op, Op::Const(_)));
+            if open.next().is_some_and(|arg| cited.contains(arg)) && open.next().is_none() {
+                self.cited.insert(expr);
+            }
+        }
+        Scene { is_unsolved: true, ..self }
+    }
+
+    fn is_cited(&self, layer: &Layer, at: usize) -> bool {
+        datum(layer, at).is_some_and(|datum| self.cited.contains(&datum.expr))
+    }
+
+    /// What the terminal writes in a cell, if anything.
+    pub fn sign(&self, layers: &Layers, at: usize) -> Option<String> {
+        terminal::word(self, layers, at).map(|(sign, _)| sign)
     }
 
     pub fn figure(&self) -> Figure {

@@ -108,7 +108,7 @@ impl Canvas {
 }
 
 /// What is written in a cell, if anything is.
-fn word(scene: &Scene, layers: &Layers, at: usize) -> Option<Cell> {
+pub fn word(scene: &Scene, layers: &Layers, at: usize) -> Option<Cell> {
     let Layers { numbers, shade, circles, rooms, sums_across, sums_down, .. } = layers;
     let number = scene.number(layers, at).map(|(_, word)| word);
     let is_dark = scene.is_dark(shade, at);
@@ -126,6 +126,9 @@ fn word(scene: &Scene, layers: &Layers, at: usize) -> Option<Cell> {
     };
     if changing.iter().any(|layer| scene.is_marked(layer, at)) {
         return Some((plain(word.as_deref().unwrap_or(".")).0 + "*", "1;7"));
+    }
+    if let Some(word) = word.as_ref().filter(|_| changing.iter().any(|layer| scene.is_cited(layer, at))) {
+        return Some((plain(word.as_str()).0 + "+", "4"));
     }
     let is_given = datum(numbers, at).is_some_and(|datum| datum.is_given);
     word.map(|word| (plain(word).0, if is_given { BOLD } else { "" }))

@@ -55,6 +55,16 @@ impl Kind for Board {
         Some(Figure::stacked(&[drawing::figure(self, &placed, None)].into_iter().chain(stock).collect::<Vec<_>>()))
     }
 
+    fn step_text(
+        &self,
+        puzzle: &Puzzle,
+        style: Style,
+        shown: &dyn Fn(usize) -> Shown,
+        _cited: &[cmodel_model::expr::Expr],
+    ) -> Option<String> {
+        Some(self.values_text(puzzle, style, shown))
+    }
+
     fn value_in_words(&self, _puzzle: &Puzzle, cell: usize, lift: i64) -> String {
         match lift {
             0 => format!("{} stays empty", self.place(cell)),
