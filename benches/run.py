@@ -10,12 +10,13 @@ from minizinc import minizinc, minizinc_counts
 from optima import optima
 from pencil import pencil
 from plans import plans
+from reasons import grades, reasons
 from structure import structure
 from tables import tables
 from targets import balloons, counting, insight, river
 
 ALL = [balloons, river, counting, structure, insight, classics, arithmetic, everyday, optima]
-ALL += [tables, from_python, pencil, plans, minizinc, minizinc_counts]
+ALL += [tables, from_python, pencil, grades, reasons, plans, minizinc, minizinc_counts]
 SUITES = {suite.__name__: suite for suite in ALL}
 
 

@@ -21,7 +21,9 @@ define:
   payload: sum(mass[c] * (place[c] != ground) for c in Crate)
   moment: empty_mass * empty_arm + sum(mass[c] * arm[place[c]] for c in Crate)
 constraints:
-  - floor limits: all(sum(mass[c] * (place[c] == h) for c in Crate) <= limit[h] for h in Hold)
-  - centre of gravity: window[1] * (empty_mass + payload) <= moment <= window[2] * (empty_mass + payload)
-  - urgent: place[medicine] != ground
+  - the {h} hold carries at most {limit[h]}:
+      all(sum(mass[c] * (place[c] == h) for c in Crate) <= limit[h] for h in Hold)
+  - the centre of gravity lies within its window:
+      window[1] * (empty_mass + payload) <= moment <= window[2] * (empty_mass + payload)
+  - the medicine is not left behind: place[medicine] != ground
 maximize: payload

@@ -22,7 +22,8 @@ variables:
 define:
   "load(r, c)": sum(lift[k] * put[r, c, k] for k in 1..kinds)
 constraints:
-  - one to a cell: all(sum(put[r, c]) <= usable[r, c] for r in 1..n for c in 1..n)
-  - stock: all(sum(put[.., .., k]) == stock[k] for k in 1..kinds)
-  - rows balance: sum(lever[r] * load(r, c) for r in 1..n for c in 1..n) == 0
-  - columns balance: sum(lever[c] * load(r, c) for r in 1..n for c in 1..n) == 0
+  - row {r}, column {c} holds at most {usable[r, c]} balloon(s):
+      all(sum(put[r, c]) <= usable[r, c] for r in 1..n for c in 1..n)
+  - there are {stock[k]} of kind {k}: all(sum(put[.., .., k]) == stock[k] for k in 1..kinds)
+  - the top balances the bottom: sum(lever[r] * load(r, c) for r in 1..n for c in 1..n) == 0
+  - the left balances the right: sum(lever[c] * load(r, c) for r in 1..n for c in 1..n) == 0

@@ -14,6 +14,6 @@ variables:
 define:
   "moment(part, turn)": sum(part[(h + turn) % 12 + 1] * tube[h] for h in 0..11)
 constraints:
-  - tubes: count(tube) == k
+  - the centrifuge holds {k} tube(s): count(tube) == k
   # A sine is the cosine of three holes further on.
-  - balance: all(moment(part, turn) == 0 for part in [whole, roots] for turn in [0, 3])
+  - the tubes balance each other: all(moment(part, turn) == 0 for part in [whole, roots] for turn in [0, 3])

@@ -33,8 +33,10 @@ define:
   "paint(r, c)": board[r, c] if board[r, c] != 0 else sum(colour[p] * (piece[r, c] == p) for p in 1..last_piece)
   lit: "[[paint(r, c) for c in 1..columns] for r in 1..rows]"
 constraints:
-  - taken: all(piece[r, c] == 0 for r in 1..rows for c in 1..columns if board[r, c] != 0)
-  - shapes: all(shaped(part(piece, p), turns(part(pieces, p))) for p in 1..last_piece)
-  - across: all(count(lit[r], k) == in_rows[r, k] for r in 1..rows for k in 1..last_colour)
-  - down: all(count(lit[.., c], k) == in_columns[c, k] for c in 1..columns for k in 1..last_colour)
+  - no piece lies on row {r}, column {c}: all(piece[r, c] == 0 for r in 1..rows for c in 1..columns if board[r, c] != 0)
+  - piece {p} keeps its shape: all(shaped(part(piece, p), turns(part(pieces, p))) for p in 1..last_piece)
+  - row {r} has {in_rows[r, k]} cell(s) of colour {k}:
+      all(count(lit[r], k) == in_rows[r, k] for r in 1..rows for k in 1..last_colour)
+  - column {c} has {in_columns[c, k]} cell(s) of colour {k}:
+      all(count(lit[.., c], k) == in_columns[c, k] for c in 1..columns for k in 1..last_colour)
 picture: {shade: lit, numbers: lit, blank: [-1, 0], rooms: piece, row_notes: in_rows, column_notes: in_columns}

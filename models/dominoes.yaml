@@ -12,4 +12,4 @@ define:
   "covering(r, c)": >
     [r > 1 and down[r - 1, c], c > 1 and across[r, c - 1], c < n and across[r, c], r < n and down[r, c]]
 constraints:
-  - covered once: all(count(covering(r, c)) == 1 for r in 1..n for c in 1..n)
+  - one domino covers row {r}, column {c}: all(count(covering(r, c)) == 1 for r in 1..n for c in 1..n)

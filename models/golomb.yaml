@@ -11,8 +11,8 @@ params: {n: 6}
 variables:
   mark: {shape: [n], domain: 0..n * n}
 constraints:
-  - mark[1] == 0
-  - in order: all(mark[i] < mark[i + 1] for i in 1..n - 1)
-  - distances: all_different(mark[j] - mark[i] for i in 1..n for j in i + 1..n)
-  - not mirrored: mark[2] - mark[1] < mark[n] - mark[n - 1]
+  - the first mark is at 0: mark[1] == 0
+  - mark {i} comes before the next: all(mark[i] < mark[i + 1] for i in 1..n - 1)
+  - no two pairs of marks are equally far apart: all_different(mark[j] - mark[i] for i in 1..n for j in i + 1..n)
+  - the first gap is shorter than the last: mark[2] - mark[1] < mark[n] - mark[n - 1]
 minimize: mark[n]

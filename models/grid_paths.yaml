@@ -6,4 +6,5 @@ params: {n: 8}
 variables:
   across: {shape: [n, n - 1], domain: bool}
   down: {shape: [n - 1, n], domain: bool}
-constraints: path(lattice(across, down), [1, 1], [n, n])
+constraints:
+  - one path joins the two corners: path(lattice(across, down), [1, 1], [n, n])

@@ -29,9 +29,9 @@ define:
 constraints:
   - the island in row {r}, column {c} has {clue[r, c]} bridge(s):
       all(sum(ends(across[r], c), ends(down[.., c], r)) == clue[r, c] for r, c in cells if clue[r, c] > 0)
-  - a bridge goes straight over row {r}, column {c}, from side to side:
+  - a level bridge never ends on the water, as in row {r}, column {c}:
       all(all_equal(ends(across[r], c)) for r, c in cells if clue[r, c] == 0)
-  - a bridge goes straight over row {r}, column {c}, from top to bottom:
+  - an upright bridge never ends on the water, as in row {r}, column {c}:
       all(all_equal(ends(down[.., c], r)) for r, c in cells if clue[r, c] == 0)
   - bridges do not cross in row {r}, column {c}:
       all(at(across[r], c) == 0 or at(down[.., c], r) == 0 for r, c in cells if clue[r, c] == 0)

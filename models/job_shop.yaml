@@ -17,8 +17,10 @@ variables:
 define:
   "on(m, table_of)": "[table_of[j, k] for j in 1..jobs for k in 1..steps if machine[j, k] == m]"
 constraints:
-  - in order: all(start[j, k] + length[j, k] <= start[j, k + 1] for j in 1..jobs for k in 1..steps - 1)
-  - machines: all(no_overlap(on(m, start), on(m, length)) for m in min(machine)..max(machine))
+  - job {j} ends step {k} before it starts the next:
+      all(start[j, k] + length[j, k] <= start[j, k + 1] for j in 1..jobs for k in 1..steps - 1)
+  - machine {m} does one thing at a time:
+      all(no_overlap(on(m, start), on(m, length)) for m in min(machine)..max(machine))
 minimize: max(start[j, steps] + length[j, steps] for j in 1..jobs)
 picture:
   bars: {start: start, length: length, row: machine, label: "[j for j in 1..jobs for k in 1..steps]"}

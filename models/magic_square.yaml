@@ -12,8 +12,8 @@ params:
 variables:
   square: {shape: [n, n], domain: 1..n * n}
 constraints:
-  - each number once: all_different(square)
-  - rows: all(sum(row) == total for row in square)
-  - columns: all(sum(square[.., c]) == total for c in 1..n)
-  - diagonal: sum(square[i, i] for i in 1..n) == total
-  - other diagonal: sum(square[i, n + 1 - i] for i in 1..n) == total
+  - the square has each number once: all_different(square)
+  - row {r} adds up to {total}: all(sum(square[r]) == total for r in 1..n)
+  - column {c} adds up to {total}: all(sum(square[.., c]) == total for c in 1..n)
+  - the falling diagonal adds up to {total}: sum(square[i, i] for i in 1..n) == total
+  - the rising diagonal adds up to {total}: sum(square[i, n + 1 - i] for i in 1..n) == total

@@ -23,5 +23,5 @@ variables:
 define:
   "part(matrix, p)": "[[x == p for x in row] for row in matrix]"
 constraints:
-  - shapes: all(shaped(part(cell, p), flips(part(box, p))) for p in piece)
+  - piece {p} keeps its shape: all(shaped(part(cell, p), flips(part(box, p))) for p in piece)
 picture: {numbers: cell, shade: cell, rooms: cell}

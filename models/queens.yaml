@@ -10,6 +10,6 @@ params: {n: 8}
 variables:
   queen: {shape: [n], domain: 1..n}
 constraints:
-  - columns: all_different(queen)
-  - diagonals: all_different(queen[i] + i for i in 1..n)
-  - other diagonals: all_different(queen[i] - i for i in 1..n)
+  - no two queens share a column: all_different(queen)
+  - no two queens share a rising diagonal: all_different(queen[i] + i for i in 1..n)
+  - no two queens share a falling diagonal: all_different(queen[i] - i for i in 1..n)

@@ -27,12 +27,16 @@ params:
 variables:
   shift: {shape: [Nurse, days], domain: Shift}
 constraints:
-  - cover: all(count(shift[.., d], s) >= need[s] for d in 1..days for s in Shift)
-  - a senior by day: all(any(shift[p.name, d] == day for p in staff if p.senior) for d in 1..days)
-  - rest after a night: all(shift[n, d] == night -> shift[n, d + 1] != day for n in Nurse for d in 1..days - 1)
-  - contract: all(days - count(shift[n], off) <= most for n in Nurse)
-  - leave ends after it starts: all(l.first <= l.last for l in leave)
-  - leave: all(shift[l.nurse, d] == off for l in leave for d in l.first..l.last)
+  - day {d} needs {need[s]} on the {s} shift: all(count(shift[.., d], s) >= need[s] for d in 1..days for s in Shift)
+  - day {d} needs a senior on the day shift:
+      all(any(shift[p.name, d] == day for p in staff if p.senior) for d in 1..days)
+  - after a night on day {d}, {n} has no day shift:
+      all(shift[n, d] == night -> shift[n, d + 1] != day for n in Nurse for d in 1..days - 1)
+  - the contract of {n} allows {most} shifts: all(days - count(shift[n], off) <= most for n in Nurse)
+  - the leave of {l.nurse} from day {l.first} ends after it starts: all(l.first <= l.last for l in leave)
+  - on day {d}, {l.nurse} is on leave: all(shift[l.nurse, d] == off for l in leave for d in l.first..l.last)
 prefer:
-  - requests: {for: r in requests, rule: "shift[r.nurse, r.date] == r.shift", weight: r.weight}
-  - no long runs: all(off in shift[n, d..d + 5] for n in Nurse for d in 1..days - 5)
+  - on day {r.date}, {r.nurse} asks for {r.shift}:
+      {for: r in requests, rule: "shift[r.nurse, r.date] == r.shift", weight: r.weight}
+  - from day {d} on, {n} has a day off within six days:
+      all(off in shift[n, d..d + 5] for n in Nurse for d in 1..days - 5)

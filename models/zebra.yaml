@@ -29,19 +29,19 @@ define:
   "beside(a, b)": abs(a - b) == 1
   owns_zebra: "[home[p] == pet[zebra] for p in Person]"
 constraints:
-  - one to a house: all(all_different(kind) for kind in [home, colour, pet, drink, brand])
-  - home[English] == colour[red]
-  - home[Spaniard] == pet[dog]
-  - drink[coffee] == colour[green]
-  - home[Ukrainian] == drink[tea]
-  - colour[green] == colour[ivory] + 1
-  - brand[OldGold] == pet[snails]
-  - brand[Kools] == colour[yellow]
-  - drink[milk] == 3
-  - home[Norwegian] == 1
-  - beside(brand[Chesterfield], pet[fox])
-  - beside(brand[Kools], pet[horse])
-  - brand[LuckyStrike] == drink[juice]
-  - home[Japanese] == brand[Parliament]
-  - beside(home[Norwegian], colour[blue])
+  - no two of a kind share a house: all(all_different(kind) for kind in [home, colour, pet, drink, brand])
+  - the Englishman lives in the red house: home[English] == colour[red]
+  - the Spaniard has the dog: home[Spaniard] == pet[dog]
+  - coffee is drunk in the green house: drink[coffee] == colour[green]
+  - the Ukrainian drinks the tea: home[Ukrainian] == drink[tea]
+  - the green house is just right of the ivory one: colour[green] == colour[ivory] + 1
+  - the smoker of Old Gold keeps snails: brand[OldGold] == pet[snails]
+  - Kools are smoked in the yellow house: brand[Kools] == colour[yellow]
+  - milk is drunk in the middle house: drink[milk] == 3
+  - the Norwegian lives in the first house: home[Norwegian] == 1
+  - the smoker of Chesterfields lives next to the fox: beside(brand[Chesterfield], pet[fox])
+  - Kools are smoked next to the horse: beside(brand[Kools], pet[horse])
+  - the smoker of Lucky Strike drinks juice: brand[LuckyStrike] == drink[juice]
+  - the Japanese man smokes Parliaments: home[Japanese] == brand[Parliament]
+  - the Norwegian lives next to the blue house: beside(home[Norwegian], colour[blue])
 show: [owns_zebra, home]

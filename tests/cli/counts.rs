@@ -70,7 +70,7 @@ constraints: circuit(next) and all(next[i] in [(i + 2) % 120 + 1, (i + 4) % 120 
 #[test]
 fn a_stopped_count_gives_a_bound_and_names_what_was_wide() {
     let ran = cmodel("count models/grid_paths.yaml -D n=16 --backend diagram --memory 50M --format json", "");
-    assert!(ran.status == 3 && ran.stderr.contains("of them from `path("), "{}", ran.stderr);
+    assert!(ran.status == 3 && ran.stderr.contains("of them from `one path"), "{}", ran.stderr);
     // The count itself has 52 digits.
     assert!((20..=52).contains(&ran.json()["at_least"].as_str().unwrap().len()), "{}", ran.stdout);
 }

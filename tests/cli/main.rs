@@ -11,6 +11,7 @@ mod optimising;
 mod output;
 mod pencil;
 mod proofs;
+mod steps;
 mod stops;
 mod tables;
 

@@ -99,7 +99,8 @@ fn a_search_that_passes_its_memory_is_unknown() {
     let backend = if cfg!(feature = "cadical") { "cadical" } else { "varisat" };
     let ran = cmodel(&format!("solve - --backend {backend} --memory 20M --timeout 60 --format json"), file);
     assert_eq!((ran.status, &ran.json()["status"]), (3, &json!("unknown")));
-    assert_eq!(ran.stderr, "unknown: the memory budget ran out; `--memory` raises it\n");
+    let message = "unknown: the memory budget ran out; `--memory` raises it\ntoo large: most choices are in `x`";
+    assert!(ran.stderr.starts_with(message), "{}", ran.stderr);
 }
 
 #[test]

@@ -195,7 +195,7 @@ fn a_sheet_can_be_named_after_its_workbook() {
 fn the_gallery_ignores_none_of_its_data() {
     let leave = saved("backwards.csv", "nurse,first,last\nAmara,7,1");
     let explained = cmodel(&format!("explain models/roster.yaml -D days=7 --data leave={leave}"), "").stdout;
-    assert!(explained.contains("leave ends after it starts, l = [Amara, 7, 1]"), "{explained}");
+    assert!(explained.contains("the leave of Amara from day 7 ends after it starts"), "{explained}");
     let shop = cmodel("solve models/job_shop.yaml -D machine=[[1,4],[1,4]] -D length=[[1,5],[1,5]] --format json", "");
     assert_eq!(shop.json()["objective"], 11);
 }

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import os
+import secrets
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
 from .errors import ModelWarning
-from .options import Options, checked
+from .errors import InputError
+from .options import Options, checked, fault
 from .results import Report, Solution
 from .values import integer, to_json
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
     Path = str | os.PathLike[str]
     Data = Path | Iterable[Path] | Mapping[str, Path]
+DIFFICULTIES = ("easy", "medium", "hard", "expert")
 
 
 def read(path: Path) -> tuple[str, bytes]:
@@ -30,6 +33,10 @@ def answer_file(answer: Any) -> tuple[str, bytes]:
     if isinstance(answer, os.PathLike) or isinstance(answer, str) and os.path.isfile(answer):
         return read(answer)
     return "<answer>", (answer if isinstance(answer, str) else to_json(answer)).encode()
+
+
+def entries_file(entries: Any) -> tuple[str, bytes]:
+    return ("", b"") if entries is None else answer_file(entries)
 
 
 def load(path: Path, params: Mapping[str, Any] | None = None, data: Data = ()) -> Puzzle:
@@ -63,7 +70,7 @@ class Puzzle:
     def __repr__(self) -> str:
         return f"<cmodel.Puzzle: a {json.loads(self._native.outline())['kind']} from {self._name}>"
 
-    def _report(self, question: str, options: Options, argument: tuple[str, bytes] = ("", b"")) -> Report:
+    def _report(self, question: str | dict[str, Any], options: Options, argument: tuple[str, bytes] = ("", b"")) -> Report:
         facts, text = self._native.report(json.dumps(question), checked(options), argument)
         return Report(json.loads(facts), text)
 
@@ -99,17 +106,41 @@ class Puzzle:
             return integer(self._native.report(json.dumps("count"), checked(options), ("", b""))[0])
         return {row["value"]: integer(row["count"]) for row in self._report("count_by", options, (by, b""))["counts"]}
 
-    def hint(self, *, one: bool = False, shares: bool = False, **options: Unpack[Options]) -> Report:
-        """Whether the solution is unique, and what all solutions share."""
-        return self._report("shares" if shares else "one_hint" if one else "hint", options)
+    def hint(self, *, one: bool = False, shares: bool = False, entries: Any = None, **options: Unpack[Options]) -> Report:
+        """Whether the solution is unique, and what all solutions share; with `one`, the easiest value and its `steps`."""
+        if shares and entries is not None:
+            raise InputError("`shares` takes no `entries`; leave one of them out")
+        return self._report("shares" if shares else "one_hint" if one else "hint", options, entries_file(entries))
+
+    def steps(self, *, entries: Any = None, **options: Unpack[Options]) -> Report:
+        """The deductions from the clues and the player's `entries` to what all solutions share."""
+        return self._report("steps", options, entries_file(entries))
+
+    def grade(self, **options: Unpack[Options]) -> Report:
+        """How hard the puzzle is for a person: its `difficulty` and its `score`."""
+        return self._report("grade", options)
+
+    def generate(self, *, seed: int | None = None, difficulty: str | None = None, symmetric: bool = False, **options: Unpack[Options]) -> Report:
+        """A new puzzle with one solution. The report's `file` is its text, which `Puzzle` reads."""
+        if difficulty not in (None, *DIFFICULTIES):
+            raise InputError(f"`difficulty` is {difficulty!r}; write one of {', '.join(DIFFICULTIES)}")
+        if wanted := fault("seed", seed or 0):
+            raise InputError(f"`seed` is {seed!r}; write {wanted}")
+        request = {"symmetric": bool(symmetric), "difficulty": difficulty, "seed": secrets.randbits(64) if seed is None else seed}
+        return self._report({"generate": request}, options)
 
     def explain(self, *, repair: bool = False, **options: Unpack[Options]) -> Report:
         """Why there is no solution; with `repair`, the fewest rules to give up."""
         return self._report("repair" if repair else "explain", options)
 
-    def check(self, answer: Any = None, **options: Unpack[Options]) -> Report:
+    def check(self, answer: Any = None, *, entries: Any = None, **options: Unpack[Options]) -> Report:
         """True if the answer keeps every rule: a mapping, the text of one, or a file.
 
         The report has a valid answer's `objective`, `penalty` or `cost` under that key, and says what a wrong one breaks.
+        With `entries` in its place, it is true if those are part of a solution, and `wrong` has the fewest to take back.
         """
+        if entries is not None and answer is not None:
+            raise InputError("`check` takes an answer or `entries`; leave one of them out")
+        if entries is not None:
+            return self._report("check_entries", options, entries_file(entries))
         return self._report("validate", options) if answer is None else self._report("check", options, answer_file(answer))

@@ -24,6 +24,10 @@ enum Question {
     Shares,
     Hint,
     OneHint,
+    Steps,
+    Grade,
+    CheckEntries,
+    Generate { symmetric: bool, difficulty: Option<String>, seed: u64 },
     Explain,
     Repair,
     Check,
@@ -159,15 +163,28 @@ impl Puzzle {
         let puzzle = self.0.clone();
         let (options, monitor) = parsed::<Settings>(keywords)?.options();
         waiting::run(py, &monitor, move || {
+            let takes_entries =
+                matches!(question, Question::Hint | Question::OneHint | Question::Steps | Question::CheckEntries);
+            let source = Source::new(name.clone(), bytes);
+            let options =
+                if takes_entries && !name.is_empty() { options.entries(&puzzle.entries(&source)?) } else { options };
             Ok(match question {
                 Question::Count => (puzzle.count(&options)?.to_string(), String::new()),
                 Question::CountBy => told(&puzzle.count_by(&name, &options)?),
                 Question::Shares => told(&puzzle.shares(&options)?),
                 Question::Hint => told(&puzzle.hint(&options)?),
-                Question::OneHint => told(&puzzle.hint(&options)?.one()),
+                Question::OneHint => told(&puzzle.next_hint(&options)?),
+                Question::Steps => told(&puzzle.steps(&options)?),
+                Question::Grade => told(&puzzle.grade(&options)?),
+                Question::CheckEntries => told(&puzzle.check_entries(&options)?),
+                Question::Generate { symmetric, difficulty, seed } => {
+                    let named =
+                        cmodel::Difficulty::ALL.into_iter().filter(|own| Some(own.name()) == difficulty.as_deref());
+                    told(&puzzle.generate(symmetric, &named.fold(options.seed(seed), cmodel::Options::difficulty))?)
+                }
                 Question::Explain => told(&puzzle.explain(&options)?),
                 Question::Repair => told(&puzzle.repair(&options)?),
-                Question::Check => told(&puzzle.check(&Source::new(name, bytes), &options)?),
+                Question::Check => told(&puzzle.check(&source, &options)?),
                 Question::Validate => told(&puzzle.validate(&options)?),
             })
         })

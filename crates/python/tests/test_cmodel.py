@@ -96,3 +96,14 @@ def test_a_solution_draws_itself_in_a_notebook():
 def test_check_gives_the_objective():
     verdict = cmodel.Puzzle({"variables": {"x": "1..9"}, "maximize": "2 * x"}).check({"x": 4})
     assert verdict and verdict["objective"] == 8
+
+
+def test_a_player_gets_steps_and_an_author_a_graded_puzzle():
+    rules = cmodel.Puzzle("variables: {x: {shape: [4], domain: 1..4}}\nconstraints: all_different(x)\nclues: {x: ....}")
+    puzzle = cmodel.Puzzle(rules.generate(seed=1, difficulty="easy")["file"])
+    assert puzzle.grade()["difficulty"] == "easy"
+    (step,) = puzzle.steps()["steps"]
+    assert puzzle.hint(one=True)["steps"] == [step]
+    assert rules.check(entries={"x": [1, 2, None, None]})
+    assert rules.check(entries={"x": [1, 2, 3, 3]})["wrong"] in (["x[3]"], ["x[4]"])
+    assert rules.steps(entries={"x": [1, 2, 3, None]})["solved"]

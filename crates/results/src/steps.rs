@@ -38,6 +38,13 @@ pub enum Aspect {
     Reach,
 }
 
+impl Aspect {
+    /// Whether it takes tracing a line or a region across the board.
+    pub fn is_global(self) -> bool {
+        matches!(self, Aspect::Cycle | Aspect::Reach)
+    }
+}
+
 /// A constraint, by its position in the model, and the side of it. A definition has no position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
@@ -52,10 +59,10 @@ pub enum Argument {
     Rule(Ground),
     /// All other values are ruled out.
     LastValue,
-    /// A supposition, the values that would follow from it, and the rule that would then break.
+    /// A supposition, the values that each rule would then give, and the rule that would then break.
     Contradiction {
         supposed: Fact,
-        consequences: Vec<Fact>,
+        consequences: Vec<(Ground, Vec<Fact>)>,
         broken: Ground,
         stranded: Option<Unknown>,
     },
@@ -84,6 +91,8 @@ pub struct Deduction {
 pub struct Walk {
     /// The clues and the entries.
     pub start: Vec<Fact>,
+    /// What the rules about single unknowns rule out, which goes without saying.
+    pub excluded: Vec<Fact>,
     pub steps: Vec<Deduction>,
     /// Whether every shown value is known at the end.
     pub is_solved: bool,

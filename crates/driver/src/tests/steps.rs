@@ -56,6 +56,7 @@ fn digits(random: &mut Rng) -> String {
         "all_different(x[2..5]) and sum(x[2..5]) == 2",
         "all_different(x[1], x[1] + 1, x[5], 0)",
         "all_different(x[1], x[3], x[5])",
+        "all_different(x[1..3]) and x[1] < 1 and x[2] < 1 and x[3] != 2",
         "x[1] == x[5]",
         "x[1] + x[2] < x[3]",
         "x[2] // x[4] == 1",

@@ -4,11 +4,12 @@
 //! broken rule, and keeps only the links that led there.
 
 use super::board::{Board, Move, Removal};
-use super::filter::Failure;
-use super::grade::{ONE_RULE, SUPPOSITION};
+use super::grade::{ONE_RULE, SUPPOSITION, TRACING};
+use super::parts::Part;
 use super::premises::premises;
+use super::slots::Failure;
 use super::unknowns::{Ranks, ranks_in};
-use cmodel_results::{Argument, Aspect, Fact};
+use cmodel_results::{Argument, Aspect, Fact, Ground};
 use cmodel_work::{Interrupt, Result, Stop};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -118,7 +119,7 @@ fn follow(board: &Board, (place, rank): Supposition, reach: usize) -> Option<Vec
         for &number in changed.drain(..).flat_map(|place| &board.watchers[place]) {
             let aspect = board.parts[number].ground.aspect;
             if aspect != Aspect::Combinations && !std::mem::replace(&mut is_queued[number], true) {
-                queues[usize::from(matches!(aspect, Aspect::Cycle | Aspect::Reach))].push_back(number);
+                queues[usize::from(aspect.is_global())].push_back(number);
             }
         }
         // At the end of its reach, a chain still gets a look at the whole graphs.
@@ -150,14 +151,14 @@ struct Trace<'a> {
     /// For each place, the ranks that the later links need to be gone.
     needed: BTreeMap<usize, Ranks>,
     rules: BTreeSet<usize>,
-    consequences: Vec<Fact>,
+    consequences: Vec<(Ground, Vec<Fact>)>,
     effort: u32,
 }
 
 impl Trace<'_> {
     fn keep_if_needed(&mut self, link: &Link) {
         let part = &self.board.parts[link.part];
-        let allowed = link.after.as_ref().ok().map(|after| self.take_needed(&part.scope, &link.before, after));
+        let allowed = link.after.as_ref().ok().map(|after| self.take_needed(part, &link.before, after));
         if allowed.as_ref().is_some_and(|allowed| allowed.iter().all(|&set| set == Ranks::MAX)) {
             return;
         }
@@ -170,14 +171,16 @@ impl Trace<'_> {
         self.effort += match part.ground.aspect {
             Aspect::Link => 0,
             Aspect::Once => ONE_RULE / 2,
+            Aspect::Cycle | Aspect::Reach => TRACING - SUPPOSITION,
             _ => ONE_RULE,
         };
     }
 
     /// What a link must leave for the later ones' sake. That is then no longer asked of the earlier ones.
-    fn take_needed(&mut self, scope: &[usize], before: &[Ranks], after: &[Ranks]) -> Vec<Ranks> {
-        let mut allowed = vec![Ranks::MAX; scope.len()];
-        for (slot, place) in scope.iter().enumerate().rev() {
+    fn take_needed(&mut self, part: &Part, before: &[Ranks], after: &[Ranks]) -> Vec<Ranks> {
+        let mut allowed = vec![Ranks::MAX; part.scope.len()];
+        let mut facts = Vec::new();
+        for (slot, place) in part.scope.iter().enumerate() {
             let Some(needed) = self.needed.get_mut(place).filter(|needed| **needed & before[slot] & !after[slot] != 0)
             else {
                 continue;
@@ -187,9 +190,10 @@ impl Trace<'_> {
             allowed[slot] = !own;
             if after[slot].is_power_of_two() && before[slot] != after[slot] {
                 let fact = self.board.unknowns.entries[*place].fact(after[slot].ilog2() as usize, true);
-                self.consequences.push(fact);
+                facts.push(fact);
             }
         }
+        self.consequences.extend((!facts.is_empty()).then_some((part.ground, facts)));
         allowed
     }
 }

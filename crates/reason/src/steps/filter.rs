@@ -4,60 +4,12 @@
 
 use super::graphs::GraphFilter;
 use super::ranges::RangeFilter;
+use super::slots::{Failure, Filtered, Flag, Term, require};
 use super::unknowns::{Ranks, ranks_in};
 use std::rc::Rc;
 
 /// How many nodes a search for one combination may take. Past that the value is kept.
 const MOST_NODES: u32 = 3000;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Failure {
-    Broken,
-    /// The unknown in this slot has no value left.
-    Stranded(usize),
-}
-
-pub type Filtered = Result<(), Failure>;
-
-pub fn require(holds: bool) -> Filtered {
-    if holds { Ok(()) } else { Err(Failure::Broken) }
-}
-
-/// A function of the unknown in one slot.
-#[derive(Clone)]
-pub struct Term {
-    pub slot: usize,
-    pub by_rank: Vec<i64>,
-}
-
-impl Term {
-    pub fn ranks_where(&self, test: impl Fn(i64) -> bool) -> Ranks {
-        self.by_rank.iter().enumerate().filter(|(_, value)| test(**value)).fold(0, |set, (rank, _)| set | 1 << rank)
-    }
-
-    fn bounds(&self, set: Ranks) -> (i128, i128) {
-        let values = ranks_in(set).map(|rank| i128::from(self.by_rank[rank]));
-        values.fold((i128::MAX, i128::MIN), |(lo, hi), value| (lo.min(value), hi.max(value)))
-    }
-}
-
-/// A condition on the unknown in one slot.
-#[derive(Clone, Copy)]
-pub struct Flag {
-    pub slot: usize,
-    pub true_for: Ranks,
-}
-
-impl Flag {
-    pub fn can_be(self, truth: bool, sets: &[Ranks]) -> bool {
-        sets[self.slot] & if truth { self.true_for } else { !self.true_for } != 0
-    }
-
-    pub fn set(self, truth: bool, sets: &mut [Ranks]) -> Filtered {
-        sets[self.slot] &= if truth { self.true_for } else { !self.true_for };
-        require(sets[self.slot] != 0)
-    }
-}
 
 /// For one value of an `all_different`: that each member which can take it does so.
 pub type Takers = Vec<Flag>;

@@ -1,20 +1,26 @@
 //! How hard a step is, and how hard a puzzle is. One method serves all genres.
 //!
 //! A step's effort grows with the rules that must be held in mind at once, and with the cells that must be looked at.
-//! A puzzle's score is the effort of its hardest step, and a share of that of all the steps that take more than one rule.
+//! A puzzle's score is the weight of its hardest step, and a share of what all its steps take beyond one rule.
 
-use cmodel_results::{Deduction, Difficulty, Grade};
+use cmodel_results::{Argument, Deduction, Difficulty, Grade};
 
 /// The least effort of each kind of step.
 pub const ONE_RULE: u32 = 10;
 pub const COMBINATIONS: u32 = 20;
+/// That of a set of three.
+pub const FEW_COMBINATIONS: u32 = 32;
+/// A pattern of two neighbouring rules is seen sooner than a line is traced.
+pub const TRACING: u32 = 35;
 pub const SUPPOSITION: u32 = 10;
 pub const SEARCH: u32 = 200;
 
-/// No step by one rule alone takes this much, and every other step does.
+/// No step by one local rule takes this much, and every other step does.
 const BEYOND_ONE_RULE: u32 = 20;
-/// One part in so many of each such step's effort counts.
-const SHARE: u32 = 10;
+/// What a step weighs beyond its effort if it takes tracing, which can't be learnt as a pattern.
+const TRACING_PENALTY: u32 = 20;
+/// One part in so many of each step's weight beyond one rule counts.
+const SHARE: u32 = 5;
 
 /// The least score that is too high for a difficulty.
 pub fn ceiling(difficulty: Difficulty) -> u32 {
@@ -28,9 +34,19 @@ pub fn ceiling(difficulty: Difficulty) -> u32 {
 
 /// It never falls as steps are added.
 pub fn score(steps: &[Deduction]) -> u32 {
-    let efforts = steps.iter().map(|step| step.effort);
-    let labour: u32 = efforts.clone().filter(|&effort| effort >= BEYOND_ONE_RULE).sum();
-    efforts.max().unwrap_or(0) + labour / SHARE
+    let labour: u32 = steps.iter().map(|step| weight(step).saturating_sub(BEYOND_ONE_RULE)).sum();
+    steps.iter().map(weight).max().unwrap_or(0) + labour / SHARE
+}
+
+fn weight(step: &Deduction) -> u32 {
+    match step.argument {
+        Argument::Rule(ground) | Argument::Contradiction { broken: ground, .. }
+            if ground.aspect.is_global() && step.effort >= TRACING =>
+        {
+            step.effort + TRACING_PENALTY
+        }
+        _ => step.effort,
+    }
 }
 
 pub fn grade(steps: &[Deduction]) -> Grade {

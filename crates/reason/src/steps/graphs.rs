@@ -1,6 +1,6 @@
 //! The filters for rules about graphs and regions. A rule such as `loop` has several, so that a step cites the one it uses.
 
-use super::filter::{Filtered, Flag, require};
+use super::slots::{Filtered, Flag, require};
 use super::unknowns::Ranks;
 use cmodel_model::graph::{DisjointSets, Graph};
 use std::sync::Arc;

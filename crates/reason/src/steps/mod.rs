@@ -14,6 +14,7 @@ mod premises;
 mod prover;
 mod ranges;
 mod singles;
+mod slots;
 mod telling;
 mod unknowns;
 
@@ -23,7 +24,7 @@ use chains::Chains;
 use cmodel_model::check::Checked;
 use cmodel_model::op::Op;
 use cmodel_model::typed::Model;
-use cmodel_results::{Deduction, Difficulty, Fact, Grade, Unknown, Walk};
+use cmodel_results::{Argument, Deduction, Difficulty, Fact, Grade, Unknown, Walk};
 use cmodel_work::{Interrupt, Result, Stop, unless_cut_short};
 use parts::Part;
 use prover::Prover;
@@ -80,7 +81,10 @@ pub fn walk(position: &Position, forced: &[bool], wanted: Option<&[bool]>, engin
     let start = rulebook.stated.iter().map(|&place| entries[place].fact(entries[place].solved, true)).collect();
     let is_solved = stop.is_none() && walker.is_solved();
     walker.teller.steps.truncate(verified);
-    Ok(Walk { start, steps: walker.teller.steps, is_solved, stop })
+    let openings =
+        walker.board.log.iter().filter(|entry| entry.is_silent && entry.deduction.argument == Argument::Opening);
+    let excluded = openings.flat_map(|entry| entry.deduction.finds.iter().copied()).collect();
+    Ok(Walk { start, excluded, steps: walker.teller.steps, is_solved, stop })
 }
 
 /// The grade of a puzzle with one solution, unless it is harder than `most` or takes a search. Nothing is verified.
@@ -196,16 +200,18 @@ impl<'a> Walker<'a> {
         if let Some(next) = self.singles.plain(&mut self.board) {
             return Ok(Some(next));
         }
-        if too_much <= grade::COMBINATIONS {
-            return Ok(None);
+        let traced = self.singles.by_tracing(&mut self.board).filter(|next| next.effort < too_much);
+        if too_much <= grade::COMBINATIONS || traced.as_ref().is_some_and(|next| next.effort <= grade::ONE_RULE) {
+            return Ok(traced);
         }
         let combined = self.singles.by_combinations(&mut self.board).filter(|next| next.effort < too_much);
         // Going through one rule's combinations is easier to tell than a chain that is hardly shorter.
-        if combined.as_ref().is_some_and(|next| next.effort <= grade::COMBINATIONS + 12) {
+        if combined.as_ref().is_some_and(|next| next.effort <= grade::FEW_COMBINATIONS) {
             return Ok(combined);
         }
-        let too_much = combined.as_ref().map_or(too_much, |next| next.effort);
-        Ok(self.chains.easiest(&self.board, too_much, interrupt)?.or(combined))
+        let by_one_rule = combined.into_iter().chain(traced).min_by_key(|next| next.effort);
+        let too_much = by_one_rule.as_ref().map_or(too_much, |next| next.effort);
+        Ok(self.chains.easiest(&self.board, too_much, interrupt)?.or(by_one_rule))
     }
 
     /// Plays a move, and the links that pass its finds on.

@@ -1,8 +1,9 @@
 //! Takes a model's rules apart into what a person applies at one go, each part with the [filter](super::filter) that fits it.
 
-use super::filter::{Filter, Flag, Takers, Term};
+use super::filter::{Filter, Takers};
 use super::graphs::{Demand, GraphFilter};
 use super::ranges::RangeFilter;
+use super::slots::{Flag, Term};
 use super::unknowns::{Ranks, Unknowns};
 use cmodel_model::eval::Evaluator;
 use cmodel_model::expr::{Expr, Exprs, Scheduler};

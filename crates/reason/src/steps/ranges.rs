@@ -1,6 +1,6 @@
 //! The filter for a condition of any form. It tries each value by interval arithmetic on the others.
 
-use super::filter::{Filtered, require};
+use super::slots::{Filtered, require};
 use super::unknowns::{Ranks, ranks_in};
 use cmodel_model::bounds::{self, Range};
 use cmodel_model::eval;

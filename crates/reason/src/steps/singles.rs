@@ -1,7 +1,7 @@
 //! The moves that one rule gives: by one of its parts, or by going through its combinations.
 
 use super::board::{Board, Move};
-use super::grade::{COMBINATIONS, ONE_RULE};
+use super::grade::{COMBINATIONS, ONE_RULE, TRACING};
 use super::parts::Part;
 use cmodel_results::{Argument, Aspect};
 
@@ -13,12 +13,14 @@ impl Singles {
         Singles(vec![None; board.parts.len()])
     }
 
-    /// The easiest move that needs no combinations.
+    /// The easiest move by one local rule.
     pub fn plain(&mut self, board: &mut Board) -> Option<Move> {
-        // A rule about a whole graph takes far longer to apply, for us and for a person.
-        let is_local = |aspect| !matches!(aspect, Aspect::Cycle | Aspect::Reach | Aspect::Combinations);
-        let local = self.easiest(board, is_local).into_iter().chain(last_value(board)).min_by_key(|next| next.effort);
-        local.or_else(|| self.easiest(board, |aspect| matches!(aspect, Aspect::Cycle | Aspect::Reach)))
+        let by_rule = self.easiest(board, |aspect| !aspect.is_global() && aspect != Aspect::Combinations);
+        by_rule.into_iter().chain(last_value(board)).min_by_key(|next| next.effort)
+    }
+
+    pub fn by_tracing(&mut self, board: &mut Board) -> Option<Move> {
+        self.easiest(board, Aspect::is_global)
     }
 
     pub fn link(&mut self, board: &mut Board) -> Option<Move> {
@@ -52,7 +54,9 @@ fn move_of(board: &Board, part: &Part) -> Option<Move> {
     debug_assert!(filtered.is_ok(), "a filter rejects a solution");
     let mut next = board.move_by(part, &left, |causes| match part.ground.aspect {
         Aspect::Link => 0,
-        Aspect::Cycle | Aspect::Reach => ONE_RULE + 8,
+        // Once a loop has closed, there is nothing to trace.
+        Aspect::Cycle if left.iter().all(|set| set.is_power_of_two()) => ONE_RULE,
+        Aspect::Cycle | Aspect::Reach => TRACING,
         _ => ONE_RULE + causes.min(8),
     })?;
     if part.ground.aspect == Aspect::Combinations {

@@ -7,10 +7,11 @@ use crate::files::Inputs;
 use crate::job::{Job, Task};
 use crate::output::{Exit, Written, tell};
 use crate::reasons;
-use crate::{files, listing, protocol};
+use crate::shared::{exit, read_answer};
+use crate::{listing, protocol};
 use cmodel::support::documents::{Confirmed, Count, Stopped, Unfinished};
 use cmodel::support::{CLUES_LEFT_OUT, json_line};
-use cmodel::{Backend, Diagnostic, Error, ErrorKind, Options, Puzzle, Report, Solution, Source, Start, Status};
+use cmodel::{Backend, Diagnostic, ErrorKind, Options, Puzzle, Report, Solution, Start, Status};
 use serde_json::Value;
 use std::path::Path;
 use std::time::Instant;
@@ -164,14 +165,6 @@ fn run(job: &Job) -> Result<Exit, Failure> {
     }
 }
 
-/// For a result that has been printed, though it may have been cut short.
-pub fn exit(is_yes: bool, error: Option<&Error>) -> Result<Exit, Failure> {
-    match error {
-        Some(error) => Err(error.clone().into()),
-        None => Ok(if is_yes { Exit::Done } else { Exit::No }),
-    }
-}
-
 fn count(job: &Job, puzzle: &Puzzle) -> Result<Exit, Failure> {
     let count = puzzle.count(&job.options)?.to_string();
     let confirmed_by = job.monitor.confirmed_by().map(Backend::name);
@@ -207,13 +200,6 @@ fn count_each(job: &Job, each: &Each) -> Result<Exit, Failure> {
         job.output.finish(&job.output.document(&each.json(true), job.common.format));
     }
     Ok(Exit::Done)
-}
-
-pub fn read_answer(job: &Job, path: &Path) -> Result<Source, Failure> {
-    if files::is_stdin(path) && files::is_stdin(&job.common.file) {
-        return Err(Failure::of_usage("the file and the answer can't both come from standard input"));
-    }
-    Ok(files::read(path)?)
 }
 
 fn read_start(job: &Job, puzzle: &Puzzle, path: &Path) -> Result<Start, Failure> {

@@ -12,6 +12,7 @@ mod minizinc;
 mod output;
 mod protocol;
 mod reasons;
+mod shared;
 mod supervise;
 mod usage;
 

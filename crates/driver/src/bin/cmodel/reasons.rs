@@ -1,10 +1,10 @@
 //! The commands for players and authors: hints, steps, grades, entries and new puzzles.
 
 use crate::args::Format;
-use crate::commands::{exit, read_answer};
 use crate::errors::Failure;
 use crate::job::{Job, Setting};
 use crate::output::Exit;
+use crate::shared::{exit, read_answer};
 use cmodel::{Generated, Options, Puzzle, Report};
 use std::path::Path;
 

@@ -33,7 +33,7 @@ pub struct Told<'a> {
 
 impl<'a> Told<'a> {
     pub fn new(puzzle: &'a Puzzle, model: &'a Model, walk: &'a Walk) -> Self {
-        let mut narrator = Narrator::new(puzzle, model);
+        let mut narrator = Narrator::new(puzzle, model, &walk.excluded);
         let sentences = walk.steps.iter().map(|step| narrator.tell(step)).collect();
         Told { puzzle, model, walk, phrases: narrator.phrases, sentences }
     }
@@ -74,7 +74,13 @@ impl<'a> Told<'a> {
 
     /// What a step follows from: its facts, its clues, and the cells of its one rule if those are few.
     fn cited(&self, step: &Deduction) -> Vec<Expr> {
-        let mut cited: Vec<Expr> = step.using.iter().map(|fact| self.phrases.expr(fact.unknown)).collect();
+        // Where a value fits in one place only, the cells that are filled in need no mark.
+        let is_cause = |fact: &&Fact| match step.argument {
+            Argument::Rule(Ground { aspect: Aspect::Somewhere(value), .. }) => fact.value == value,
+            _ => true,
+        };
+        let mut cited: Vec<Expr> =
+            step.using.iter().filter(is_cause).map(|fact| self.phrases.expr(fact.unknown)).collect();
         let is_clue = |rule: &&usize| self.puzzle.clues.as_ref().is_some_and(|clues| clues.constraints.contains(rule));
         let clues = step.rules.iter().filter(is_clue).map(|&rule| &self.model.exprs[self.model.constraints[rule].expr]);
         cited.extend(clues.flat_map(|node| node.args.first()));

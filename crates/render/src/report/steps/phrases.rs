@@ -9,7 +9,7 @@ use cmodel_model::typed::{Model, Type, labels, with_plurals};
 use cmodel_model::{Puzzle, Shorthand};
 use cmodel_results::{Fact, Unknown};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
@@ -39,6 +39,8 @@ pub struct Phrases<'a> {
     cells: Vec<(String, Type)>,
     shown: Vec<(String, Type)>,
     cell_exprs: Vec<Expr>,
+    /// What is not so from the outset.
+    excluded: BTreeSet<Fact>,
     /// For what the picture draws as an edge: the cell beside it, and on which side it lies.
     edges: FxHashMap<Expr, (Subject, &'static str)>,
 }
@@ -60,7 +62,12 @@ impl<'a> Phrases<'a> {
         let edges =
             if let Some(Picture::Grid(layers)) = &puzzle.picture { edges(layers) } else { FxHashMap::default() };
         let [cells, shown] = [&model.variables.items, &model.shown].map(|items| labels(items, &puzzle.enums));
-        Phrases { puzzle, model, cells, shown, cell_exprs: model.exprs.cells(), edges }
+        Phrases { puzzle, model, cells, shown, cell_exprs: model.exprs.cells(), excluded: BTreeSet::new(), edges }
+    }
+
+    /// Leaves these facts unsaid, and their values out of what an unknown can be.
+    pub fn without(self, excluded: &[Fact]) -> Self {
+        Phrases { excluded: excluded.iter().copied().collect(), ..self }
     }
 
     /// As in JSON, with its type.
@@ -141,7 +148,9 @@ impl<'a> Phrases<'a> {
     fn others(&self, unknown: Unknown, gone: &[i64]) -> Option<Vec<i64>> {
         let Unknown::Cell(cell) = unknown else { return None };
         let domain = &self.model.variables.domains[cell];
-        (domain.size() <= 128).then(|| domain.values().filter(|value| !gone.contains(value)).collect())
+        let is_left =
+            |&value: &i64| !gone.contains(&value) && !self.excluded.contains(&Fact { unknown, value, holds: false });
+        (domain.size() <= 128).then(|| domain.values().filter(is_left).collect())
     }
 
     /// What some facts about one unknown say. Of the values that are gone and those that are left, the fewer are named.
@@ -163,7 +172,7 @@ impl<'a> Phrases<'a> {
     /// One clause for each thing that is said, with all the subjects that it is said of.
     pub fn clauses(&self, facts: &[Fact]) -> Vec<String> {
         let mut by_unknown = BTreeMap::<Unknown, Vec<&Fact>>::new();
-        for fact in facts {
+        for fact in facts.iter().filter(|fact| !self.excluded.contains(fact)) {
             by_unknown.entry(fact.unknown).or_default().push(fact);
         }
         let mut sides = BTreeMap::<(Predicate, Subject), Vec<String>>::new();
@@ -273,6 +282,25 @@ impl Phrases<'_> {
             };
             *subject = Subject::Cell { row, column };
         }
+    }
+
+    /// The point at which these edges meet, where the lines join the corners of cells.
+    pub fn common_corner(&self, unknowns: impl Iterator<Item = Unknown>) -> Option<String> {
+        let ends = |unknown: Unknown| {
+            let &(Subject::Cell { row, column }, side) = self.edges.get(&self.expr(unknown))? else { return None };
+            Some(match side {
+                "above" => [(row, column), (row, column + 1)],
+                "below" => [(row + 1, column), (row + 1, column + 1)],
+                "on the left" => [(row, column), (row + 1, column)],
+                "on the right" => [(row, column + 1), (row + 1, column + 1)],
+                _ => return None,
+            })
+        };
+        let all = unknowns.map(ends).collect::<Option<Vec<_>>>().filter(|all| all.len() > 1)?;
+        let (row, column) = all[0].into_iter().find(|point| all.iter().all(|ends| ends.contains(point)))?;
+        let (row, upright) = if row > 1 { (row - 1, "bottom") } else { (row, "top") };
+        let (column, sideways) = if column > 1 { (column - 1, "right") } else { (column, "left") };
+        Some(format!("the {upright} {sideways} corner of row {row}, column {column}"))
     }
 
     /// The cell that the most of these unknowns are edges of, if that is more than one.

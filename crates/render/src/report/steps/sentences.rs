@@ -11,6 +11,7 @@ use cmodel_results::{Argument, Aspect, Deduction, Fact, Ground, Unknown};
 /// A step that rests on more clauses leaves them to its picture.
 const MOST_PREMISES: usize = 4;
 const MOST_CONSEQUENCES: usize = 12;
+const MOST_REASONED: usize = 5;
 const MOST_RULES: usize = 6;
 
 pub struct Narrator<'a> {
@@ -31,8 +32,13 @@ fn capitalised(text: &str) -> String {
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(puzzle: &'a Puzzle, model: &'a Model) -> Self {
-        Narrator { puzzle, model, phrases: Phrases::new(puzzle, model), scheduler: Scheduler::new(&model.exprs) }
+    pub fn new(puzzle: &'a Puzzle, model: &'a Model, excluded: &[Fact]) -> Self {
+        Narrator {
+            puzzle,
+            model,
+            phrases: Phrases::new(puzzle, model).without(excluded),
+            scheduler: Scheduler::new(&model.exprs),
+        }
     }
 
     pub fn tell(&mut self, step: &Deduction) -> String {
@@ -47,11 +53,11 @@ impl<'a> Narrator<'a> {
         let text = match &step.argument {
             Argument::Opening if step.rules.len() > 1 => {
                 let rule = &self.model.constraints[step.rules[0]];
-                let example = if rule.sentence.is_some() { ", and so on" } else { "" };
+                let example = if rule.sentence.is_some() { ", and the same goes elsewhere" } else { "" };
                 format!(
                     "{}{example}. That settles {}.",
                     capitalised(&self.whole_rule(step.rules[0])),
-                    plural(told.len(), "cell")
+                    plural(told.len(), "place")
                 )
             }
             Argument::Opening => format!("{}, so {finds}.", capitalised(&self.rules(&step.rules))),
@@ -102,7 +108,15 @@ impl<'a> Narrator<'a> {
                     self.place_within(ground, find.unknown)
                 )
             }
-            (Aspect::Degree, _) => format!("{rule}, which never branches or ends. {lead} {finds}."),
+            (Aspect::Degree, _) => {
+                let edges = step.premises.iter().chain(&step.finds[..step.told]).map(|fact| fact.unknown);
+                let corner = self
+                    .phrases
+                    .common_corner(edges)
+                    .map(|corner| format!(", not even at {corner}"))
+                    .unwrap_or_default();
+                format!("{rule}, which never branches or ends{corner}. {lead} {finds}.")
+            }
             (Aspect::Cycle, _) if step.finds.len() > 4 => {
                 format!("{rule}, and it has closed. So there is no other line.")
             }
@@ -135,12 +149,24 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    fn consequences(&self, facts: &[Fact]) -> String {
-        let first = facts.iter().take(MOST_CONSEQUENCES).map(|fact| self.said(std::slice::from_ref(fact)));
-        let more =
-            (facts.len() > MOST_CONSEQUENCES).then(|| format!("so on for {} more", facts.len() - MOST_CONSEQUENCES));
-        let all: Vec<String> = first.chain(more).collect();
-        if all.is_empty() { String::new() } else { format!(" Then {}.", listed(&all, "and")) }
+    /// A short chain gives the rule for each link, and a long one only the values.
+    fn consequences(&self, links: &[(Ground, Vec<Fact>)]) -> String {
+        let told = links.iter().filter(|(ground, _)| ground.aspect != Aspect::Link);
+        let link = |(ground, facts): &(Ground, Vec<Fact>)| match (ground.rule, ground.aspect) {
+            (Some(_), Aspect::Degree) if told.clone().count() <= MOST_REASONED => {
+                format!(" Then {}, since a line never branches or ends.", self.said(facts))
+            }
+            (Some(rule), _) if told.clone().count() <= MOST_REASONED => {
+                format!(" Then {}, since {}.", self.said(facts), self.rule(rule))
+            }
+            _ => format!(" Then {}.", self.said(facts)),
+        };
+        let more = told.clone().count().checked_sub(MOST_CONSEQUENCES).filter(|&more| more > 0);
+        told.clone()
+            .take(MOST_CONSEQUENCES)
+            .map(link)
+            .chain(more.map(|more| format!(" That goes on for {}.", plural(more, "more step"))))
+            .collect()
     }
 
     fn breach(&self, broken: Ground, stranded: Option<Unknown>) -> String {
@@ -166,7 +192,12 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    fn rules(&self, rules: &[usize]) -> String {
+    /// Those about a single cell go without saying, beside others.
+    fn rules(&self, all: &[usize]) -> String {
+        let mut scheduler = Scheduler::new(&self.model.exprs);
+        let mut is_wider = |rule: &usize| scheduler.cells([self.model.constraints[*rule].expr]).len() > 1;
+        let wider: Vec<usize> = all.iter().copied().filter(&mut is_wider).collect();
+        let rules = if wider.is_empty() { all } else { &wider };
         let first = rules.iter().take(MOST_RULES).map(|&rule| self.rule(rule));
         let more =
             (rules.len() > MOST_RULES).then(|| format!("{} hold too", plural(rules.len() - MOST_RULES, "other rule")));
@@ -217,7 +248,7 @@ fn in_words(constraint: &Constraint) -> String {
         (_, Some(RuleKind::PlacedBalloon), _) => format!("the balloon in {} is already placed", constraint.instance),
         (_, Some(_), _) => rule.text.clone(),
         // A name of several words is taken for a sentence.
-        (_, _, Some(name)) if name.split(' ').count() > 3 && instance.is_empty() => name.clone(),
+        (_, _, Some(name)) if name.split(' ').count() > 3 => name.clone(),
         (_, _, Some(name)) => format!("the rule \"{name}\" holds{instance}"),
         (_, _, None) => format!("the rule `{}` holds{instance}", rule.text),
     }
