@@ -10,8 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
-from .errors import ModelWarning
-from .errors import InputError
+from .errors import InputError, ModelWarning
 from .options import Options, checked, fault
 from .results import Report, Solution
 from .values import integer, to_json

@@ -57,13 +57,15 @@ fn digits(random: &mut Rng) -> String {
         "all_different(x[1], x[1] + 1, x[5], 0)",
         "all_different(x[1], x[3], x[5])",
         "all_different(x[1..3]) and x[1] < 1 and x[2] < 1 and x[3] != 2",
+        "all_different(x[3..5]) and x[4] > 0 and x[5] > 0 and x[3] != 0",
+        "all_different(x[2], x[4]) and x[2] + x[4] + x[5] == 5",
         "x[1] == x[5]",
         "x[1] + x[2] < x[3]",
         "x[2] // x[4] == 1",
         "not (x[2] % x[3] == 0)",
         "x[x[1] + 2] == 2",
     ];
-    let rules: String = (0..3).map(|_| format!("  - {}\n", one_of(random, &rules))).collect();
+    let rules: String = (0..random.u8(1..=3)).map(|_| format!("  - {}\n", one_of(random, &rules))).collect();
     let clue = one_of(random, &[". . . . .", "2 . . . .", ". . 0 . 1"]);
     format!("variables: {{x: {{shape: [5], domain: -1..2}}}}\nclues: {{x: {clue}}}\nconstraints:\n{rules}")
 }

@@ -37,7 +37,7 @@ impl Traits {
         let is_variable = |&arg: &Expr| !matches!(exprs[arg].op, Op::Const(_));
         let below = |has: fn(&Traits) -> bool| node.args.iter().any(|arg| has(&known[arg.0 as usize]));
         let is_equation = |&&arg: &&Expr| {
-            let compares_two = exprs[arg].args.iter().all(|side| is_variable(side));
+            let compares_two = exprs[arg].args.iter().all(is_variable);
             let is_distance = exprs[arg].args.iter().any(|&side| exprs[side].op == Op::Abs);
             exprs[arg].op == Op::Compare(Comparison::Equal) && (compares_two || is_distance)
         };

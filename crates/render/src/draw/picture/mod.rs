@@ -40,7 +40,7 @@ impl<'a> Scene<'a> {
         Scene { picture, enums, values, shares: FxHashMap::default(), is_unsolved: false, cited: FxHashSet::default() }
     }
 
-    /// Sets off these values, and what is drawn from one of them alone. What is not known is left empty.
+    /// Sets off these values, and what is drawn from one of them alone.
     pub fn citing(mut self, exprs: &Exprs, cited: &[Expr]) -> Self {
         self.cited.extend(cited);
         for expr in self.picture.exprs() {
@@ -49,7 +49,7 @@ impl<'a> Scene<'a> {
                 self.cited.insert(expr);
             }
         }
-        Scene { is_unsolved: true, ..self }
+        self
     }
 
     fn is_cited(&self, layer: &Layer, at: usize) -> bool {

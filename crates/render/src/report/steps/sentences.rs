@@ -84,7 +84,7 @@ impl<'a> Narrator<'a> {
                 capitalised(&self.rules(&step.rules))
             ),
         };
-        printable(&text).into()
+        printable(&text)
     }
 
     fn said(&self, facts: &[Fact]) -> String {
