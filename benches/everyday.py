@@ -52,7 +52,7 @@ def everyday() -> Iterator[str]:
         is_counted = path.stem in COUNTED
         own = cmodel("count", path) if is_counted else cmodel("solve", path, "--format=json", read=outcome)
         model = yaml.safe_load(path.read_text())
-        theirs = python("plain/run.py", path.stem, model.get("params", {}) | model.get("clues", {}))
+        theirs = python("plain/plainly.py", path.stem, model.get("params", {}) | model.get("clues", {}))
         agree(path.stem, own, theirs)
         memory = f"{own.megabytes:.0f}" if own.answer is not None else ""
         yield f"| {path.stem.replace('_', ' ')} | {'count' if is_counted else 'solve'} | {own} | {theirs} | {ratio(own, theirs)} | {memory} |"

@@ -12,7 +12,7 @@ def klotski(h: list[int], w: list[int]) -> int:
     def mask(r: int, c: int, rows: int, columns: int) -> int:
         return sum(1 << (4 * (r + i) + c + j) for i in range(rows) for j in range(columns))
 
-    masks = {(a, b, r, c): mask(r, c, a, b) for a in (1, 2) for b in (1, 2) for r in range(6 - a) for c in range(5 - b)}
+    masks: dict[Row, int] = {(a, b, r, c): mask(r, c, a, b) for a in (1, 2) for b in (1, 2) for r in range(6 - a) for c in range(5 - b)}
 
     def moves(blocks: frozenset[Row]) -> Iterator[frozenset[Row]]:
         taken = sum(masks[block] for block in blocks)
@@ -22,7 +22,7 @@ def klotski(h: list[int], w: list[int]) -> int:
                 if moved in masks and not masks[moved] & (taken - masks[block]):
                     yield blocks - {block} | {moved}
 
-    start = frozenset(zip(h, w, [0, 0, 0, 2, 2, 2, 3, 3, 4, 4], [1, 0, 3, 0, 3, 1, 1, 2, 0, 3], strict=True))
+    start: frozenset[Row] = frozenset(zip(h, w, [0, 0, 0, 2, 2, 2, 3, 3, 4, 4], [1, 0, 3, 0, 3, 1, 1, 2, 0, 3], strict=True))
     return distance(start, moves, lambda blocks: (2, 2, 3, 1) in blocks)
 
 
@@ -57,7 +57,8 @@ def couples() -> int:
                 if is_safe(*left) and is_safe(*across) and is_safe(both, he + lone_he, she + lone_she):
                     yield (*across, 1 - side)
 
-    return distance((10, 0, 0, 0), moves, lambda state: state == (10, 0, 0, 1))
+    start: Row = (10, 0, 0, 0)
+    return distance(start, moves, lambda state: state == (10, 0, 0, 1))
 
 
 def lights_out() -> int:
@@ -125,7 +126,7 @@ def six_knights() -> int:
                 moved[a], moved[b] = 0, board[a]
                 yield tuple(moved)
 
-    start = (1, 1, 1, 0, 0, 0, 0, 0, 0, 2, 2, 2)
+    start: Row = (1, 1, 1, 0, 0, 0, 0, 0, 0, 2, 2, 2)
     return distance(start, moves, lambda board: board == start[::-1])
 
 
