@@ -1,4 +1,5 @@
 // Joins the engine, the scripts, the styles and the gallery into one file.
+import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
@@ -15,9 +16,11 @@ async function bundled(entry, constants = {}) {
 const names = readdirSync(new URL("models", root)).filter((name) => name.endsWith(".yaml"));
 const sections = read("models/README.md").toString().split("\n## ").slice(1);
 const subjects = sections.map((section) => [section.split("\n")[0], [...section.matchAll(/\((\w+)\.yaml\)/g)].map((link) => link[1])]);
+// Zopfli writes ordinary gzip, a twentieth smaller than zlib's best.
+const engine = await gzipAsync(read("target/wasm/wasm32-unknown-unknown/web/cmodel_web.wasm"), { numiterations: 1 });
 const parts = {
   style: await bundled("src/style.css"),
-  engine: gzipSync(read("target/wasm/wasm32-unknown-unknown/web/cmodel_web.wasm"), { level: 9 }).toString("base64"),
+  engine: Buffer.from(engine).toString("base64"),
   script: await bundled("src/main.ts", {
     WORKER: await bundled("src/worker.ts"),
     SUBJECTS: Object.fromEntries(subjects),
