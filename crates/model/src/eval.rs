@@ -116,7 +116,7 @@ fn compare(comparison: Comparison, a: i64, b: i64) -> bool {
     }
 }
 
-pub(crate) fn pick<T>(index: i64, first: i64, items: &[T]) -> Option<&T> {
+pub fn pick<T>(index: i64, first: i64, items: &[T]) -> Option<&T> {
     items.get(usize::try_from(index.checked_sub(first)?).ok()?)
 }
 

@@ -134,3 +134,11 @@ fn assignments(domains: &[Vec<i64>]) -> Vec<Vec<i64>> {
     };
     domains.iter().fold(vec![Vec::new()], extend)
 }
+
+fn every_assignment(model: &cmodel_model::typed::Model) -> Vec<Vec<i64>> {
+    assignments(&Vec::from_iter(model.variables.domains.iter().map(|domain| domain.values().collect())))
+}
+
+fn one_of<'a>(random: &mut fastrand::Rng, options: &[&'a str]) -> &'a str {
+    options[random.usize(..options.len())]
+}

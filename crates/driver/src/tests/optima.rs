@@ -1,7 +1,7 @@
 //! Random problems of the kinds that people optimise. Every engine and lane finds the optimum that brute force does,
 //! and claims no floor above it.
 
-use super::{assignments, built, describe, minimising_by, on, read, seeds};
+use super::{built, describe, every_assignment, minimising_by, on, read, seeds};
 use crate::auto::Strategy;
 use crate::auto::table::Minimiser;
 
@@ -104,13 +104,12 @@ fn problem(seed: u64) -> String {
 
 /// The best and the worst solution.
 fn extremes(model: &Model) -> Option<[Checked; 2]> {
-    let domains: Vec<Vec<i64>> = model.variables.domains.iter().map(|domain| domain.values().collect()).collect();
     let mut checker = ModelChecker::new(model);
     let sign = model.ranking.objectives[0].sign() as i64;
     let ranked = |cells: Vec<i64>| {
         checker.check(&cells).ok().map(|()| (Vec::from_iter(checker.scores().map(|score| sign * score)), cells))
     };
-    let all: Vec<(Vec<i64>, Vec<i64>)> = assignments(&domains).into_iter().filter_map(ranked).collect();
+    let all: Vec<(Vec<i64>, Vec<i64>)> = every_assignment(model).into_iter().filter_map(ranked).collect();
     Some([all.iter().min()?, all.iter().max()?].map(|(_, cells)| Checked::new(model, cells).unwrap()))
 }
 

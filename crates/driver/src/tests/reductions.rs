@@ -1,7 +1,7 @@
 //! The shortcuts of a search for one plan, against the plain search, which uses nothing but the checker.
 
 use super::syntax::{Generator, Scope};
-use super::{assignments, leaked, read, seeds};
+use super::{assignments, leaked, one_of, read, seeds};
 use crate::auto::Strategy;
 use crate::auto::knobs::{KNOBS, Knobs};
 use cmodel_model::check::PlanChecker;
@@ -33,10 +33,6 @@ impl SuccessorMethod for Method {
 
 fn numbers(random: &mut Rng, length: usize, values: std::ops::RangeInclusive<i64>) -> Vec<i64> {
     (0..length).map(|_| random.i64(values.clone())).collect()
-}
-
-fn one_of<'a>(random: &mut Rng, options: &[&'a str]) -> &'a str {
-    options[random.usize(..options.len())]
 }
 
 /// Pieces of two kinds, each with a place and a flag. Some rules and goals tell pieces apart, and some only seem to.

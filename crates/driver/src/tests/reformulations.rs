@@ -1,6 +1,6 @@
 //! Blocks, case splits, claims and groupings, against the checker on every assignment.
 
-use super::{assignments, leaked, model_runs, on, read, seeds, solutions};
+use super::{every_assignment, leaked, model_runs, on, one_of, read, seeds, solutions};
 use crate::auto::Strategy;
 use crate::auto::knobs::KNOBS;
 use crate::auto::table::{Minimiser, row};
@@ -10,17 +10,13 @@ use crate::solving::count;
 use cmodel_encode::flat::Role;
 use cmodel_encode::ground::{Verifier, ground};
 use cmodel_model::check::ModelChecker;
-use cmodel_model::typed::{Body, Model};
+use cmodel_model::typed::Body;
 use cmodel_optimise::{Grouping, News, Objective};
 use cmodel_results::Amount;
 use cmodel_solve::exact_cover::ExactCover;
 use cmodel_work::{Stop, UNLIMITED};
 use fastrand::Rng;
 use std::collections::BTreeSet;
-
-pub fn one_of<'a>(random: &mut Rng, options: &[&'a str]) -> &'a str {
-    options[random.usize(..options.len())]
-}
 
 /// A row and a column for each of three stops, some of them hidden.
 pub fn walk(random: &mut Rng) -> String {
@@ -92,10 +88,6 @@ pub fn numbering(random: &mut Rng) -> String {
 constraints:\n  - all_different(p)\n  - {first}\n  - {second}\nshow: [{}]\n",
         one_of(random, &["p", "p, q"])
     )
-}
-
-pub fn every_assignment(model: &Model) -> Vec<Vec<i64>> {
-    assignments(&Vec::from_iter(model.variables.domains.iter().map(|domain| domain.values().collect())))
 }
 
 #[test]

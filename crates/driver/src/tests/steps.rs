@@ -1,7 +1,7 @@
 //! Steps, wrong entries and puzzles set to a grade, against an oracle that tries every assignment.
 
-use super::reformulations::{every_assignment, numbering, one_of, packing, walk};
-use super::{on, read, seeds};
+use super::reformulations::{numbering, packing, walk};
+use super::{every_assignment, on, one_of, read, seeds};
 use crate::backend::Backend;
 use crate::steps::steps;
 use crate::{Difficulty, Options, Puzzle, Report};
@@ -11,6 +11,11 @@ use cmodel_model::typed::{Body, Model};
 use cmodel_results::{Argument, Aspect, Fact, Guidance, Unknown, Walk};
 use fastrand::Rng;
 use std::collections::BTreeSet;
+
+/// So many rules at random, as the entries of a list.
+fn some_of(random: &mut Rng, rules: &[&str], count: u8) -> String {
+    (0..count).map(|_| format!("  - {}\n", one_of(random, rules))).collect()
+}
 
 fn lines(random: &mut Rng) -> String {
     let shapes = [
@@ -44,7 +49,7 @@ fn shading(random: &mut Rng) -> String {
         "x[2, 2] != any(x[1])",
         "3 * x[1, 4] - 2 * x[2, 1] + x[3, 3] - x[1, 4] >= 2",
     ];
-    let rules: String = (0..4).map(|_| format!("  - {}\n", one_of(random, &rules))).collect();
+    let rules = some_of(random, &rules, 4);
     format!(
         "variables: {{x: {{shape: [3, 4], domain: bool}}}}\ndefine: {{total: count(x)}}\nconstraints:\n{rules}show: [x, total]\n"
     )
@@ -65,7 +70,8 @@ fn digits(random: &mut Rng) -> String {
         "not (x[2] % x[3] == 0)",
         "x[x[1] + 2] == 2",
     ];
-    let rules: String = (0..random.u8(1..=3)).map(|_| format!("  - {}\n", one_of(random, &rules))).collect();
+    let count = random.u8(1..=3);
+    let rules = some_of(random, &rules, count);
     let clue = one_of(random, &[". . . . .", "2 . . . .", ". . 0 . 1"]);
     format!("variables: {{x: {{shape: [5], domain: -1..2}}}}\nclues: {{x: {clue}}}\nconstraints:\n{rules}")
 }
@@ -80,7 +86,7 @@ fn wide(random: &mut Rng) -> String {
         "w - 100 * y == 3",
         "not (y // x < 0)",
     ];
-    let rules: String = (0..3).map(|_| format!("  - {}\n", one_of(random, &rules))).collect();
+    let rules = some_of(random, &rules, 3);
     format!("variables: {{w: -2..200, x: -2..3, y: 0..2}}\nconstraints:\n{rules}")
 }
 

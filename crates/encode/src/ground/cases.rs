@@ -7,6 +7,7 @@
 use super::trial::Trial;
 use crate::flat::{Flat, Formula, LISTABLE, Lit, Var};
 use cmodel_model::domain::Domain;
+use cmodel_model::eval::pick;
 use cmodel_model::expr::{Expr, Exprs};
 use cmodel_model::op::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -151,8 +152,7 @@ impl<'a, 'b> Splitter<'a, 'b> {
             match node.op {
                 Op::Pick { first, lazy } if (lazy || !node.partial_args) && !self.unsettled.contains(&node.args[0]) => {
                     let index = self.trial.evaluator.value(node.args[0]);
-                    let position = index.and_then(|index| usize::try_from(index.checked_sub(first)?).ok());
-                    pending.extend(position.and_then(|position| node.args[1..].get(position)));
+                    pending.extend(index.and_then(|index| pick(index, first, &node.args[1..])));
                 }
                 _ => pending.extend(&node.args),
             }

@@ -51,27 +51,18 @@ impl<'a> Call<'a> {
 impl Unroller<'_> {
     /// Of a constraint, in which a define stays whole so that messages can speak of it as one.
     pub fn instances(&mut self, ast: &Ast, name: Option<&str>, found: &mut Instances) -> Result<()> {
-        let quotes = Quotes::of(name, ast.span);
-        let scope = Scope {
-            quotes: quotes.as_ref(),
-            enters_defines: false,
-            outer_indices: "",
-            first_index: self.frame,
-            call: None,
-        };
-        self.split(ast, Role::Condition, scope, found)
+        self.split_rule(ast, name, false, found)
     }
 
     /// Of a wish. Each instance adds to the penalty, so a define is split as its text would be.
     pub fn wish_instances(&mut self, ast: &Ast, name: Option<&str>, found: &mut Instances) -> Result<()> {
+        self.split_rule(ast, name, true, found)
+    }
+
+    fn split_rule(&mut self, ast: &Ast, name: Option<&str>, enters_defines: bool, found: &mut Instances) -> Result<()> {
         let quotes = Quotes::of(name, ast.span);
-        let scope = Scope {
-            quotes: quotes.as_ref(),
-            enters_defines: true,
-            outer_indices: "",
-            first_index: self.frame,
-            call: None,
-        };
+        let scope =
+            Scope { quotes: quotes.as_ref(), enters_defines, outer_indices: "", first_index: self.frame, call: None };
         self.split(ast, Role::Condition, scope, found)
     }
 

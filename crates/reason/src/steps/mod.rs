@@ -53,10 +53,9 @@ pub fn walk(position: &Position, forced: &[bool], wanted: Option<&[bool]>, engin
     let mut walker = Walker::new(&rulebook, wanted);
     let places = rulebook.unknowns.of_shown.iter().zip(forced).filter(|(_, is_forced)| **is_forced);
     let forced = Vec::from_iter(BTreeSet::from_iter(places.map(|(&place, _)| place)));
-    let mut prover = None;
     let mut verified = 0;
     let ended = (|| {
-        let prover = prover.insert(Prover::new(position.model, engines)?);
+        let mut prover = Prover::new(position.model, engines)?;
         loop {
             let open: Vec<usize> = forced.iter().copied().filter(|&place| !walker.board.is_settled[place]).collect();
             let is_done = open.is_empty() || wanted.is_some() && !walker.teller.steps.is_empty();
@@ -73,7 +72,9 @@ pub fn walk(position: &Position, forced: &[bool], wanted: Option<&[bool]>, engin
                 None => prover.search(&walker.board, &rulebook.rules, &open)?,
                 found => found,
             };
-            next.into_iter().for_each(|next| walker.play(next));
+            if let Some(next) = next {
+                walker.play(next);
+            }
         }
     })();
     let stop = unless_cut_short(ended)?.err();

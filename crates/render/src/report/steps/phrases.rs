@@ -3,6 +3,7 @@
 //! A cell of a matrix goes by its row and column, and an edge by the cell that it lies beside. What a value is called
 //! comes from the file's `called`, or else from its picture and the variable's name.
 
+use crate::draw::text;
 use cmodel_model::expr::Expr;
 use cmodel_model::picture::{Layers, Picture};
 use cmodel_model::typed::{Model, Type, labels, with_plurals};
@@ -45,15 +46,13 @@ pub struct Phrases<'a> {
     edges: FxHashMap<Expr, (Subject, &'static str)>,
 }
 
-/// `a`, `a and b`, `a, b and c`. Items with commas of their own are set off by more.
+/// As [`text::listed`], but items with commas of their own are set off by more.
 pub fn listed(items: &[String], last_word: &str) -> String {
     let has_commas = items.iter().any(|item| item.contains(','));
     match items {
-        [] => String::new(),
-        [only] => only.clone(),
         [first, second] if has_commas => format!("{first}, {last_word} {second}"),
-        [others @ .., last] if has_commas => format!("{}; {last_word} {last}", others.join("; ")),
-        [others @ .., last] => format!("{} {last_word} {last}", others.join(", ")),
+        [others @ .., last] if has_commas && !others.is_empty() => format!("{}; {last_word} {last}", others.join("; ")),
+        _ => text::listed(items, last_word),
     }
 }
 
