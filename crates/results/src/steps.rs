@@ -34,6 +34,8 @@ pub enum Aspect {
     Degree,
     /// No cycle may close, or none but the whole loop.
     Cycle,
+    /// The loop has closed, so no other edge is on it.
+    Closed,
     /// No part may be cut off.
     Reach,
 }

@@ -28,6 +28,11 @@ pub struct GraphFilter {
 }
 
 impl GraphFilter {
+    /// Whether it allows one cycle, and no other.
+    pub fn is_of_one_loop(&self) -> bool {
+        matches!(self.demand, Demand::NoCycle { allows_one: true })
+    }
+
     pub fn apply(&self, sets: &mut [Ranks]) -> Filtered {
         let is_sure: Vec<bool> = self.flags.iter().map(|flag| !flag.can_be(false, sets)).collect();
         let is_possible: Vec<bool> = self.flags.iter().map(|flag| flag.can_be(true, sets)).collect();

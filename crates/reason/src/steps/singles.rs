@@ -1,9 +1,10 @@
 //! The moves that one rule gives: by one of its parts, or by going through its combinations.
 
 use super::board::{Board, Move};
+use super::filter::Filter;
 use super::grade::{COMBINATIONS, ONE_RULE, TRACING};
 use super::parts::Part;
-use cmodel_results::{Argument, Aspect};
+use cmodel_results::{Argument, Aspect, Ground};
 
 /// For each part, its move as of the last time that it was looked at.
 pub struct Singles(Vec<Option<Move>>);
@@ -52,13 +53,18 @@ fn move_of(board: &Board, part: &Part) -> Option<Move> {
     }
     let filtered = part.filter.apply(&mut left);
     debug_assert!(filtered.is_ok(), "a filter rejects a solution");
+    let is_loop = matches!(&*part.filter, Filter::Graph(graph) if graph.is_of_one_loop());
+    let has_closed = is_loop && left.iter().all(|set| set.is_power_of_two());
     let mut next = board.move_by(part, &left, |causes| match part.ground.aspect {
         Aspect::Link => 0,
         // Once a loop has closed, there is nothing to trace.
-        Aspect::Cycle if left.iter().all(|set| set.is_power_of_two()) => ONE_RULE,
+        Aspect::Cycle if has_closed => ONE_RULE,
         Aspect::Cycle | Aspect::Reach => TRACING,
         _ => ONE_RULE + causes.min(8),
     })?;
+    if has_closed {
+        next.argument = Argument::Rule(Ground { aspect: Aspect::Closed, ..part.ground });
+    }
     if part.ground.aspect == Aspect::Combinations {
         // The cells that matter are those whose values it takes into account, or else all that are open.
         let narrowed = next.premises.iter().filter(|premise| !board.is_settled[premise.0]).count() as u32;

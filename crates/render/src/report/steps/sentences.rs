@@ -117,10 +117,10 @@ impl<'a> Narrator<'a> {
                     .unwrap_or_default();
                 format!("{rule}, which never branches or ends{corner}. {lead} {finds}.")
             }
-            (Aspect::Cycle, _) if step.finds.len() > 4 => {
+            (Aspect::Closed, _) => {
                 format!("{rule}, and it has closed. So there is no other line.")
             }
-            (Aspect::Cycle, _) => format!("{rule}, so no smaller loop may close. That means that {finds}."),
+            (Aspect::Cycle, _) => format!("{rule}, so no loop may close here. That means that {finds}."),
             (Aspect::Reach, _) => format!("{rule}, so nothing may be cut off from the rest. That means that {finds}."),
             (Aspect::Combinations, _) => {
                 format!("{rule}. {lead}, however that is done, {finds}.").replace("that means that,", "and")
@@ -186,7 +186,7 @@ impl<'a> Narrator<'a> {
                 )
             }
             (Aspect::Degree, _) => format!("{rule}, which would have to branch or end"),
-            (Aspect::Cycle, _) => format!("{rule}, and a smaller loop would close"),
+            (Aspect::Cycle, _) => format!("{rule}, and a loop would close that must not"),
             (Aspect::Reach, _) => format!("{rule}, and a part would be cut off"),
             _ => format!("{rule}, and that could no longer be so"),
         }
