@@ -62,7 +62,7 @@ def reasons() -> Iterator[str]:
     theirs = measure([[sys.executable, PEERS / "stepwise.py", clues]], number, 60)
     yield f"| CPMpy's walk through the same sudoku | {theirs.answer or ''} | {theirs} |"
     new = scratch("new.yaml")
-    for genre, flags in (("sudoku", []), ("slitherlink", ["-Drows=7", "-Dcolumns=7"])):
+    for genre, flags in (("sudoku", []), ("slitherlink", ["-Drows=7", "-Dcolumns=7"]), ("akari", ["-Drows=10", "-Dcolumns=10"])):
         for difficulty in ("easy", "hard"):
             runs = []
             for seed in range(3):

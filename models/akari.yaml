@@ -39,3 +39,24 @@ constraints:
       all(sum(lamp[r, c], after(lamp[.., c], open[.., c], r)) <= 1 for r, c in cells if starts(open[.., c], r))
   - some lamp must light row {r}, column {c}: all(lamp[r, c] or is_lit(r, c) for r, c in cells if open[r, c])
 picture: {numbers: clue, blank: [-1, white], shade: "[[not x for x in row] for row in open]", circles: lamp}
+# `cmodel generate -D rows=10 -D columns=10` sets a new puzzle from this model of a puzzle with its answer.
+setter:
+  params:
+    rows: len(clue)
+    columns: len(clue[1])
+    cells: "[[r, c] for r in 1..rows for c in 1..columns]"
+  variables:
+    open: {shape: [rows, columns], domain: bool}
+    lamp: {shape: [rows, columns], domain: bool}
+  define:
+    "sight(line, gaps, k)": any(line[j] and all(gaps[min(j, k)..max(j, k)]) for j in 1..len(line) if j != k)
+    "drawn(r, c)": white if open[r, c] else count(neighbours(lamp, r, c))
+  constraints:
+    - about a fifth of the cells are walls: len(cells) - count(open) <= len(cells) * 22 // 100 + 1
+    - the lamps light every white cell, and not each other:
+        all(lamp[r, c] == (open[r, c] and not is_lit(r, c)) for r, c in cells)
+  pattern: open
+  sets:
+    clue:
+      value: "[[drawn(r, c) for c in 1..columns] for r in 1..rows]"
+      plainer: "[[white if x else -1 for x in row] for row in open]"

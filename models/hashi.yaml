@@ -38,3 +38,27 @@ constraints:
   - the bridges join all the islands: connected(lattice(above_zero(across), above_zero(down)))
 picture: {numbers: clue, blank: 0, circles: above_zero(clue), lines: [across, down]}
 called: {across: [no bridge, a single bridge, a double bridge], down: [no bridge, a single bridge, a double bridge]}
+# `cmodel generate -D rows=10 -D columns=10` sets a new puzzle from this model of a puzzle with its answer.
+setter:
+  params:
+    rows: len(clue)
+    columns: len(clue[1])
+    cells: "[[r, c] for r in 1..rows for c in 1..columns]"
+  variables:
+    island: {shape: [rows, columns], domain: bool}
+    across: {shape: [rows, columns - 1], domain: 0..2}
+    down: {shape: [rows - 1, columns], domain: 0..2}
+  define:
+    "bridges(r, c)": sum(ends(across[r], c), ends(down[.., c], r))
+    "is_passed(r, c)": all_equal(ends(across[r], c)) and all_equal(ends(down[.., c], r))
+    "is_crossed(r, c)": at(across[r], c) > 0 and at(down[.., c], r) > 0
+  constraints:
+    - there are some islands: count(island) in 2..len(cells) * 3 // 10
+    - islands lie apart: all(island[r, c] -> not any(neighbours(island, r, c)) for r, c in cells)
+    - each island has a bridge: all(island[r, c] -> bridges(r, c) > 0 for r, c in cells)
+    - bridges go straight over the water:
+        all(island[r, c] or is_passed(r, c) and not is_crossed(r, c) for r, c in cells)
+    - the bridges join all the islands: connected(lattice(above_zero(across), above_zero(down)))
+  pattern: island
+  sets:
+    clue: "[[bridges(r, c) if island[r, c] else 0 for c in 1..columns] for r in 1..rows]"

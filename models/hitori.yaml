@@ -28,3 +28,23 @@ constraints:
       all(shaded[r, c] -> not any(neighbours(shaded, r, c)) for r in 1..rows for c in 1..columns)
   - the unshaded cells hang together: connected([[not x for x in row] for row in shaded])
 picture: {numbers: clue, shade: shaded}
+# `cmodel generate -D rows=8 -D columns=8` sets a new puzzle from this model of a puzzle with its answer.
+setter:
+  params:
+    rows: len(clue)
+    columns: len(clue[1])
+    cells: "[[r, c] for r in 1..rows for c in 1..columns]"
+  variables:
+    shaded: {shape: [rows, columns], domain: bool}
+    number: {shape: [rows, columns], domain: "1..max(rows, columns)"}
+  define:
+    kept: "[[0 if shaded[r, c] else number[r, c] for c in 1..columns] for r in 1..rows]"
+    "repeats(r, c)": any(x == number[r, c] for x in kept[r] + kept[.., c])
+  constraints:
+    - no row keeps a number twice: all(all_different_except(row, 0) for row in kept)
+    - no column keeps a number twice: all(all_different_except(column, 0) for column in transposed(kept))
+    - a shaded cell repeats a number that is kept: all(shaded[r, c] -> repeats(r, c) for r, c in cells)
+    - shaded cells lie apart: all(shaded[r, c] -> not any(neighbours(shaded, r, c)) for r, c in cells)
+    - the unshaded cells hang together: connected([[not x for x in row] for row in shaded])
+  pattern: shaded
+  sets: {clue: number}

@@ -38,3 +38,31 @@ picture:
   rooms: box
   cages: cage
   corners: "[[total[cage[r, c]] if is_first(r, c) else 0 for c in 1..9] for r in 1..9]"
+# `cmodel generate --seed 1` sets a new puzzle from this model of a puzzle with its answer.
+setter:
+  params:
+    cells: "[[r, c] for r in 1..9 for c in 1..9]"
+    # A cage is a head and some of the cells beside it. These are the steps from a cell to its head.
+    step: [[0, 0], [0, 1], [1, 0], [0, -1], [-1, 0]]
+  variables:
+    way: {shape: [9, 9], domain: 1..5}
+    digit: {shape: [9, 9], domain: 1..9}
+  define:
+    "ways_in(r, c)": "[w for w in 2..5 if r - step[w, 1] in 1..9 and c - step[w, 2] in 1..9]"
+    "from(matrix, r, c, w)": matrix[r - step[w, 1], c - step[w, 2]]
+    "limbs(r, c)": "[from(digit, r, c, w) if from(way, r, c, w) == w else 0 for w in ways_in(r, c)]"
+    cage: "[[9 * (r + step[way[r, c], 1]) + c + step[way[r, c], 2] for c in 1..9] for r in 1..9]"
+    "is_first(r, c)": all(cage[i, j] != cage[r, c] for i, j in cells[1..9 * (r - 1) + c - 1])
+    "total_of(r, c)": sum(digit[i, j] if cage[i, j] == cage[r, c] else 0 for i, j in cells)
+  constraints:
+    - rows: all(all_different(row) for row in digit)
+    - columns: all(all_different(column) for column in transposed(digit))
+    - boxes: all(all_different(digit[r..r + 2, c..c + 2]) for r in [1, 4, 7] for c in [1, 4, 7])
+    - no way leads off the board:
+        all(way[r, c] != w for r, c in cells for w in 2..5 if not (r + step[w, 1] in 1..9 and c + step[w, 2] in 1..9))
+    - just the heads have limbs:
+        all((way[r, c] == 1) == any(from(way, r, c, w) == w for w in ways_in(r, c)) for r, c in cells)
+    - a cage repeats no digit: all(all_different_except(limbs(r, c), 0) for r, c in cells)
+  sets:
+    cage: cage
+    total: {value: "[total_of(r, c) if is_first(r, c) else 0 for r, c in cells]", without: 0}

@@ -33,3 +33,17 @@ constraints:
   - row {r}, column {c} has {seen[r, c]} mine(s) around it: all(count(around(r, c)) == seen[r, c] for r, c in open)
   - the board has {mines} mine(s): count(mine) == mines
 picture: {numbers: seen, blank: covered, shade: mine}
+# `cmodel generate -D rows=9 -D columns=9` sets a new puzzle from this model of a puzzle with its answer.
+setter:
+  params:
+    rows: len(seen)
+    columns: len(seen[1])
+  variables:
+    mine: {shape: [rows, columns], domain: bool}
+  constraints:
+    - the board has its mines: count(mine) == mines
+  pattern: mine
+  sets:
+    seen:
+      value: "[[covered if mine[r, c] else count(around(r, c)) for c in 1..columns] for r in 1..rows]"
+      plainer: "[[covered for x in row] for row in mine]"

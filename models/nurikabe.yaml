@@ -38,3 +38,33 @@ constraints:
 show: [sea]
 picture: {numbers: clue, blank: 0, shade: sea}
 called: {sea: [land, sea], island: [sea, "land of island {}"]}
+# `cmodel generate -D rows=8 -D columns=8` sets a new puzzle from this model of a puzzle with its answer.
+setter:
+  params:
+    rows: len(clue)
+    columns: len(clue[1])
+    cells: "[[r, c] for r in 1..rows for c in 1..columns]"
+    islands: len(cells) // 5 + 1
+  variables:
+    land: {shape: [rows, columns], domain: bool}
+    # How many steps a cell of land is from its island's number, and where that number is.
+    steps: {shape: [rows, columns], domain: 0..3}
+    home_row: {shape: [rows, columns], domain: 1..rows}
+    home_column: {shape: [rows, columns], domain: 1..columns}
+  define:
+    is_seed: "[[land[r, c] and steps[r, c] == 0 for c in 1..columns] for r in 1..rows]"
+    "beside(r, c)": "[[i, j] for i, j in cells if abs(i - r) + abs(j - c) == 1]"
+    "has_home(r, c, i, j)": home_row[r, c] == i and home_column[r, c] == j
+    "is_joined(r, c)": any(land[i, j] and steps[i, j] < steps[r, c] for i, j in beside(r, c))
+  constraints:
+    - a number is its own home: all(is_seed[r, c] -> has_home(r, c, r, c) for r, c in cells)
+    - other land leads to a number: all(land[r, c] and not is_seed[r, c] -> is_joined(r, c) for r, c in cells)
+    - land that touches has one home:
+        all(land[r, c] and land[i, j] -> has_home(r, c, home_row[i, j], home_column[i, j])
+            for r, c in cells for i, j in beside(r, c))
+    - the sea has no pool: all(any(land[r..r + 1, c..c + 1]) for r, c in cells if r < rows and c < columns)
+    - the sea is all in one piece: connected([[not x for x in row] for row in land])
+    - there are not too many islands: count(is_seed) in 1..islands
+  pattern: is_seed
+  sets:
+    clue: "[[region_size(land, r, c) if is_seed[r, c] else 0 for c in 1..columns] for r in 1..rows]"

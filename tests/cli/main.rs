@@ -11,6 +11,7 @@ mod optimising;
 mod output;
 mod pencil;
 mod proofs;
+mod setters;
 mod steps;
 mod stops;
 mod tables;

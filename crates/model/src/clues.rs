@@ -69,13 +69,18 @@ impl ClueGrid {
             let row = |signs: &[String]| node(Content::List(signs.iter().map(cell).collect()));
             return self.slot.value(&node(Content::List(signs.chunks(self.columns).map(row).collect())));
         }
-        let width = signs.iter().map(|sign| sign.chars().count()).max().unwrap_or(1);
-        let row = |signs: &[String]| match signs {
-            _ if width == 1 => signs.concat(),
-            _ => signs.iter().map(|sign| format!("{sign:width$}")).collect::<Vec<_>>().join(" ").trim_end().to_owned(),
-        };
-        self.slot.drawing(&signs.chunks(self.columns).map(row).collect::<Vec<_>>())
+        self.slot.drawing(&lines_of(&signs, self.columns))
     }
+}
+
+/// The lines of a drawing with these signs, which stand apart if any is longer than one character.
+pub(crate) fn lines_of(signs: &[String], columns: usize) -> Vec<String> {
+    let width = signs.iter().map(|sign| sign.chars().count()).max().unwrap_or(1);
+    let row = |signs: &[String]| match signs {
+        _ if width == 1 => signs.concat(),
+        _ => signs.iter().map(|sign| format!("{sign:width$}")).collect::<Vec<_>>().join(" ").trim_end().to_owned(),
+    };
+    signs.chunks(columns).map(row).collect()
 }
 
 /// How new clues are written.

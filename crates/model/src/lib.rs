@@ -26,6 +26,7 @@ mod read;
 pub mod resize;
 pub mod river;
 mod rule;
+pub mod setter;
 pub mod source;
 mod syntax;
 pub mod table;

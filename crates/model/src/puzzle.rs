@@ -5,6 +5,7 @@ use crate::clues::Clues;
 use crate::diagnostic::Diagnostic;
 use crate::picture::Picture;
 use crate::river::River;
+use crate::setter::Setter;
 use crate::source::Sources;
 use crate::typed::{Body, Enum};
 
@@ -16,6 +17,9 @@ pub struct Puzzle {
     pub body: Body,
     pub shorthand: Shorthand,
     pub clues: Option<Clues>,
+    pub has_setter: bool,
+    /// Only where the input asks for it.
+    pub setter: Option<Setter>,
     pub picture: Option<Picture>,
     /// For some variables and defines: what a cell has, for each value from 0 on. The last phrase serves for the rest.
     pub called: Vec<(String, Vec<String>)>,

@@ -22,14 +22,24 @@ use cmodel_work::progress::Activity;
 use cmodel_work::{Result, Stop, Undecided, declined};
 use fastrand::Rng;
 
-/// So many solutions are tried, where all their clues still leave another.
-const MOST_TRIES: usize = 300;
+/// So many solutions are tried, where all their clues still leave another or their puzzle has another grade.
+pub(crate) const MOST_TRIES: usize = 300;
+
+pub(crate) const HAS_OBJECTIVE: &str =
+    "`generate` needs a model without an objective or wishes, since clues would change what is best";
 
 #[derive(Clone, Copy)]
 pub struct Request {
     pub seed: u64,
     pub is_symmetric: bool,
     pub difficulty: Option<Difficulty>,
+}
+
+impl Request {
+    /// The grade that must not be passed, if there is one.
+    pub(crate) fn hardest(self) -> Option<Difficulty> {
+        self.difficulty.filter(|&wanted| wanted < Difficulty::Expert)
+    }
 }
 
 pub enum Generated {
@@ -74,9 +84,7 @@ pub fn generate(
     engines: &dyn Engines,
 ) -> Result<Generated> {
     if !model.ranking.is_empty() {
-        return declined(
-            "`generate` needs a model without an objective or wishes, since clues would change what is best",
-        );
+        return declined(HAS_OBJECTIVE);
     }
     let cells = || clues.grids.iter().flat_map(|grid| grid.cells.iter().map(move |&expr| (grid, expr)));
     let mut open = model.clone();
@@ -227,7 +235,7 @@ impl Generator<'_> {
 
     /// Whenever this stops, the groups still leave one solution.
     fn minimise(&mut self, groups: &mut Vec<Vec<usize>>, values: &[i64], is_another: &Lit) -> Result<()> {
-        let most = self.request.difficulty.filter(|&wanted| wanted < Difficulty::Expert);
+        let most = self.request.hardest();
         loop {
             let before = groups.len();
             deletion::minimise(groups, |others| {

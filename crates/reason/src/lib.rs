@@ -14,6 +14,7 @@ mod flips;
 pub mod generate;
 mod oracle;
 pub mod repair;
+pub mod setting;
 pub mod slips;
 pub mod steering;
 pub mod steps;

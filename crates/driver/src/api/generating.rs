@@ -5,20 +5,37 @@ use super::options::Options;
 use super::puzzle::{Puzzle, Source};
 use super::report::{Report, confirmed_line, display_as_text};
 use crate::backend::Backend;
-use cmodel_model::clues::Notation;
+use crate::run::Run;
+use cmodel_model::clues::{Clues, Notation};
 use cmodel_model::diagnostic::printable_lines;
-use cmodel_model::typed::Body;
+use cmodel_model::setter::Drawing;
+use cmodel_model::typed::{Body, Model};
+use cmodel_model::{Input, ReadError};
 use cmodel_reason::generate::{self, Generated as Findings};
+use cmodel_reason::setting::{self, Set};
 use cmodel_render::documents::{self, NoPuzzle};
 use cmodel_render::draw::html;
 use cmodel_render::kinds::kind;
+use cmodel_work::{Interrupt, declined};
+use std::sync::OnceLock;
 
 const NOT_MINIMAL: &str = "# This puzzle has one solution, but it is not minimal: some of its clues may be needless.\n";
+
+/// What messages call a new file.
+const NEW_FILE: &str = "<generated>";
+
+/// Why there is no puzzle.
+enum Obstacle {
+    Unsatisfiable,
+    /// With the names of the setter's rules that can't all hold.
+    SetterClashes(Vec<String>),
+    NeverUnique,
+}
 
 /// What `cmodel generate` prints.
 pub struct Generated {
     /// The new puzzle and its text, or why there is none.
-    result: Result<(Puzzle, String), NoPuzzle>,
+    result: Result<(Puzzle, String), Obstacle>,
     confirmed_by: Option<Backend>,
     error: Option<Error>,
 }
@@ -37,9 +54,11 @@ impl Generated {
     #[doc(hidden)]
     pub fn document(&self) -> documents::Generated {
         let is_whole = self.error.is_none();
+        let none = |status| documents::Generated::None { file: (), status, complete: true };
         match &self.result {
             Ok((_, text)) => documents::Generated::File { file: text.clone(), minimal: is_whole, complete: is_whole },
-            Err(reason) => documents::Generated::None { file: (), status: *reason, complete: true },
+            Err(Obstacle::Unsatisfiable | Obstacle::SetterClashes(_)) => none(NoPuzzle::Unsatisfiable),
+            Err(Obstacle::NeverUnique) => none(NoPuzzle::NeverUnique),
         }
     }
 }
@@ -48,8 +67,15 @@ impl Report for Generated {
     fn to_text(&self, _colour: bool) -> String {
         match &self.result {
             Ok((_, text)) => text.clone(),
-            Err(NoPuzzle::Unsatisfiable) => "No solution, even without clues.\n".to_owned(),
-            Err(NoPuzzle::NeverUnique) => "No puzzle: even all the clues leave two solutions.\n".to_owned(),
+            Err(Obstacle::SetterClashes(rules)) => {
+                let lines = String::from_iter(rules.iter().map(|rule| format!("  {rule}\n")));
+                format!(
+                    "No puzzle: at this size, these rules of the setter can't all hold.\n{}",
+                    printable_lines(&lines)
+                )
+            }
+            Err(Obstacle::Unsatisfiable) => "No solution, even without clues.\n".to_owned(),
+            Err(Obstacle::NeverUnique) => "No puzzle: even all the clues leave two solutions.\n".to_owned(),
         }
     }
 
@@ -62,7 +88,7 @@ display_as_text!(Generated);
 
 impl Puzzle {
     /// The file with new `clues` that leave exactly one solution, and of which none can be dropped. For balloons it
-    /// blocks cells. The options' seed picks the puzzle. If `symmetric`, the clues' pattern is the same after a half
+    /// blocks cells, and a file with a `setter` gets new params. The options' seed picks the puzzle. If `symmetric`, the clues' pattern is the same after a half
     /// turn, and no such pair can be dropped.
     ///
     /// ```
@@ -74,49 +100,74 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn generate(&self, symmetric: bool, options: &Options) -> Result<Generated, Error> {
-        let file = self.file();
-        let (Body::Model(model), Some(clues)) = (&file.body, &file.clues) else {
-            return Err(Error::invalid(
-                "error: `generate` needs a balloon file, or a model with the key `clues`".to_owned(),
-            ));
-        };
-        if let Err(name) = &clues.replaced_params {
-            return Err(Error::invalid(format!(
-                "error: the data for `{name}` can't be written into the new file; give it as YAML"
-            )));
+        match (&self.file().body, &self.file().clues) {
+            (Body::Model(model), Some(clues)) => self.with_new_clues(model, clues, symmetric, options),
+            _ => self.with_setter(options)?.with_new_params(symmetric, options),
         }
+    }
+
+    fn with_new_clues(
+        &self,
+        model: &Model,
+        clues: &Clues,
+        symmetric: bool,
+        options: &Options,
+    ) -> Result<Generated, Error> {
+        let file = self.file();
+        clues.replaced_params.as_ref().map_err(|name| unwritable_data(name))?;
         let (findings, confirmed_by) = self.reviewed_work(options, |run| {
             run.check_fit(file)?;
-            let request = generate::Request {
-                seed: run.seed.unwrap_or(0),
-                is_symmetric: symmetric,
-                difficulty: options.difficulty,
-            };
-            generate::generate(model, clues, &file.enums, request, &run.strategy)
+            generate::generate(model, clues, &file.enums, request(run, symmetric, options), &run.strategy)
         })?;
         let none = |reason| Ok(Generated { result: Err(reason), confirmed_by, error: None });
         let (given, stop) = match findings {
             Findings::Clues { given, stop } => (given, stop),
-            Findings::NoSolution => return none(NoPuzzle::Unsatisfiable),
-            Findings::NeverUnique => return none(NoPuzzle::NeverUnique),
+            Findings::NoSolution => return none(Obstacle::Unsatisfiable),
+            Findings::NeverUnique => return none(Obstacle::NeverUnique),
         };
         let written = |notation| {
-            let text = printable_lines(&clues.file_with(&given, notation, &file.sources, &file.enums)?);
-            let text = if stop.is_some() { NOT_MINIMAL.to_owned() + &text } else { text.replace(NOT_MINIMAL, "") };
-            let new = Puzzle::read(&Source::new("<generated>", &*text), &[], &[], &Options::new()).ok()?;
+            let text = marked(&clues.file_with(&given, notation, &file.sources, &file.enums)?, stop.is_none());
+            let new = read_new(&text).ok()?;
             clues.are_in(&given, new.file().clues.as_ref()?, &file.enums).then_some((new, text))
-        };
-        let unwritable = || {
-            Error::invalid(
-                "error: the new clues can't be written into this file; write the old ones out, without aliases"
-                    .to_owned(),
-            )
         };
         Ok(Generated {
             result: Ok(written(Notation::Drawing).or_else(|| written(Notation::Lists)).ok_or_else(unwritable)?),
             confirmed_by,
             error: stop.map(|stop| self.error(&stop)),
         })
+    }
+
+    fn with_new_params(&self, symmetric: bool, options: &Options) -> Result<Generated, Error> {
+        let file = self.file();
+        let Some(setter) = &file.setter else {
+            return Err(Error::invalid(
+                "error: `generate` needs a balloon file, or a model with the key `clues` or `setter`".to_owned(),
+            ));
+        };
+        setter.replaced_params.as_ref().map_err(|name| unwritable_data(name))?;
+        let text_with =
+            |drawing: &Drawing| setter.file_with(drawing, &file.sources, &file.enums).ok_or_else(unwritable);
+        let invalid = OnceLock::new();
+        let outcome = self.reviewed_work(options, |run| {
+            run.check_fit(file)?;
+            let read = |drawing: &Drawing| {
+                let model = text_with(drawing).and_then(|text| model_of(&text, run.strategy.interrupt()));
+                run.strategy.context.check_interrupt()?;
+                model.or_else(|error| declined(invalid.get_or_init(|| error).to_string()))
+            };
+            setting::set(setter, request(run, symmetric, options), &read, &run.strategy)
+        });
+        let (set, confirmed_by) = outcome.map_err(|error| invalid.into_inner().unwrap_or(error))?;
+        let none = |reason| Ok(Generated { result: Err(reason), confirmed_by, error: None });
+        match set {
+            Set::Drawing { drawing, stop } => {
+                let text = marked(&text_with(&drawing)?, stop.is_none());
+                let error = stop.map(|stop| self.error(&stop));
+                Ok(Generated { result: Ok((read_new(&text)?, text)), confirmed_by, error })
+            }
+            Set::Impossible(rules) => none(Obstacle::SetterClashes(rules)),
+            Set::NeverUnique => none(Obstacle::NeverUnique),
+        }
     }
 
     /// A web page to print: the puzzles in rising difficulty, with their answers at the back.
@@ -140,4 +191,37 @@ impl Puzzle {
         let none = || Error::invalid("error: this file does not say how it is drawn; give it a `picture`".to_owned());
         Ok(figure.ok_or_else(none)?.document(self.file()))
     }
+}
+
+fn request(run: &Run, is_symmetric: bool, options: &Options) -> generate::Request {
+    generate::Request { seed: run.seed.unwrap_or(0), is_symmetric, difficulty: options.difficulty }
+}
+
+/// The text of a new file, with a first line that says so if it is not minimal.
+fn marked(text: &str, is_minimal: bool) -> String {
+    let text = printable_lines(text).replace(NOT_MINIMAL, "");
+    if is_minimal { text } else { NOT_MINIMAL.to_owned() + &text }
+}
+
+fn read_new(text: &str) -> Result<Puzzle, Error> {
+    Puzzle::read(&Source::new(NEW_FILE, text), &[], &[], &Options::new())
+}
+
+/// The model of a file that the search is trying.
+fn model_of(text: &str, interrupt: &Interrupt) -> Result<Model, Error> {
+    let input = Input { name: NEW_FILE, bytes: text.as_bytes(), ..Input::default() };
+    match cmodel_model::read(input, interrupt).map(|file| file.body) {
+        Ok(Body::Model(model)) => Ok(model),
+        Err(ReadError::Invalid(faults, sources)) => Err(Error::located(&faults, &sources, ToString::to_string)),
+        Ok(Body::Plan(_)) | Err(ReadError::Interrupted) => Err(unwritable()),
+    }
+}
+
+fn unwritable() -> Error {
+    let message = "error: the new clues can't be written into this file; write the old ones out, without aliases";
+    Error::invalid(message.to_owned())
+}
+
+fn unwritable_data(name: &str) -> Error {
+    Error::invalid(format!("error: the data for `{name}` can't be written into the new file; give it as YAML"))
 }

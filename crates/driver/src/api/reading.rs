@@ -59,17 +59,27 @@ impl Puzzle {
     /// ```
     pub fn read(file: &Source, data: &[Source], params: &[(&str, &str)], options: &Options) -> Result<Puzzle, Error> {
         let params = params.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-        Puzzle::from_inputs(Arc::new(Inputs { file: file.clone(), data: data.to_vec(), params }), None, options)
+        Puzzle::from_inputs(
+            Arc::new(Inputs { file: file.clone(), data: data.to_vec(), params }),
+            Input::default(),
+            options,
+        )
     }
 
     pub(super) fn with_measure(&self, expression: &str, options: &Options) -> Result<Puzzle, Error> {
-        Puzzle::from_inputs(self.inputs(), Some(expression), options)
+        Puzzle::from_inputs(self.inputs(), Input { measure: Some(expression), ..Input::default() }, options)
     }
 
-    fn from_inputs(inputs: Arc<Inputs>, measure: Option<&str>, options: &Options) -> Result<Puzzle, Error> {
+    pub(super) fn with_setter(&self, options: &Options) -> Result<Puzzle, Error> {
+        Puzzle::from_inputs(self.inputs(), Input { with_setter: true, ..Input::default() }, options)
+    }
+
+    /// `extras` says what is read beside the file's own model.
+    fn from_inputs(inputs: Arc<Inputs>, extras: Input, options: &Options) -> Result<Puzzle, Error> {
         let data: Vec<Data> = inputs.data.iter().map(Source::as_data).collect();
         let params: Vec<(&str, &str)> = inputs.params.iter().map(|(name, value)| (&**name, &**value)).collect();
-        let input = Input { name: &inputs.file.name, bytes: &inputs.file.bytes, data: &data, params: &params, measure };
+        let input =
+            Input { name: &inputs.file.name, bytes: &inputs.file.bytes, data: &data, params: &params, ..extras };
         let run = options.start();
         let wording = options.wording.unwrap_or(ToString::to_string);
         let interrupt = run.strategy.interrupt();

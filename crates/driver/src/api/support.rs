@@ -7,6 +7,7 @@ pub use cmodel_model::diagnostic::{plural, printable};
 pub use cmodel_model::json::line as json_line;
 pub use cmodel_model::limits::grouped;
 pub use cmodel_model::resize::resized;
+pub use cmodel_model::setter::FOR_THE_SETTER;
 pub use cmodel_model::table::file_and_sheet;
 pub use cmodel_model::typed::{RuleKind, Site};
 pub use cmodel_model::{Vocabulary, put, vocabulary};

@@ -143,6 +143,7 @@ shape!(Counts, g => {"type": ["object", "array", "string"], "additionalPropertie
 shape!(Declaration, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<Variable>()]});
 shape!(Members, g => {"anyOf": [g.subschema_for::<Vec<Expression>>(), g.subschema_for::<ColumnKeys>()]});
 shape!(Clue, g => {"anyOf": [g.subschema_for::<Drawing>(), g.subschema_for::<ClueKeys>()]});
+shape!(NewValue, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<SetKeys>()]});
 shape!(AnyLevers, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<Levers>()]});
 
 type Named<Shape> = BTreeMap<String, Shape>;
@@ -181,7 +182,39 @@ section!(ModelKeys {
     picture: PictureKeys,
     /// For a variable or a define: what a cell has, for each value from 0 or false on, such as `[no lamp, a lamp]`.
     called: Named<Values>,
+    /// A second model, whose solutions `generate` turns into new values for some params.
+    setter: SetterKeys,
 });
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    SetterKeys {
+        /// Constants such as the size, which `-D` can replace. They hide the file's of the same names.
+        params: Named<Anything>,
+        /// Drawn at random, in this order.
+        variables: Named<Declaration>,
+        /// Named expressions, with or without arguments.
+        define: Named<Values>,
+        /// What must hold of a new puzzle and its answer.
+        constraints: Conditions,
+        /// The matrix that `--symmetric` makes the same after a half turn.
+        pattern: Values,
+        /// For some of the file's params, the new value.
+        sets: Named<NewValue>,
+    }
+);
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    SetKeys {
+        /// The new value, with every clue.
+        value: Values,
+        /// The same without the clues that may be dropped.
+        plainer: Values,
+        /// A number that is left out of the lists, so that their lengths can vary.
+        without: Expression,
+    }
+);
 
 section!(BalloonKeys {
     /// A drawing after `|`: `.` is usable, `#` is blocked, a number is a balloon already placed.

@@ -18,6 +18,7 @@ mod picture;
 mod plan;
 mod river;
 mod schema;
+mod setter;
 mod tables;
 mod values;
 mod wishes;
@@ -55,6 +56,8 @@ pub struct Input<'a> {
     pub params: &'a [(&'a str, &'a str)],
     /// For a model: an expression to count its solutions by.
     pub measure: Option<&'a str>,
+    /// Whether the file's `setter` is read too.
+    pub with_setter: bool,
 }
 
 /// A data file.
@@ -122,7 +125,10 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
         }
     };
     let mut reader = Reader { measure, ..Reader::new(&sources, overrides, interrupt) };
-    let lowered = reader.file(&root);
+    let lowered = reader.file(&root).and_then(|lowered| {
+        let is_wanted = input.with_setter && reader.faults.is_empty();
+        Ok((lowered, if is_wanted { reader.setter(&root, file)? } else { None }))
+    });
     let clues = (!reader.clue_grids.is_empty()).then(|| Clues {
         grids: std::mem::take(&mut reader.clue_grids),
         constraints: reader.clue_constraints.clone(),
@@ -143,8 +149,22 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
     let mut warnings = warnings.into_inner();
     warnings.sort_by_key(|warning| warning.span.start);
     let puzzle = match lowered {
-        Ok((body, shorthand)) if faults.is_empty() => {
-            Ok(Puzzle { name, description, enums, body, shorthand, clues, picture, called, sources, warnings })
+        Ok(((body, shorthand), setter)) if faults.is_empty() => {
+            let has_setter = keys::value(&root, "setter").is_some();
+            Ok(Puzzle {
+                name,
+                description,
+                enums,
+                body,
+                shorthand,
+                clues,
+                has_setter,
+                setter,
+                picture,
+                called,
+                sources,
+                warnings,
+            })
         }
         _ if interrupt.is_raised() => Err(ReadError::Interrupted),
         lowered => {
@@ -176,6 +196,8 @@ struct Reader<'a> {
     faults: Vec<Diagnostic>,
     symbols: Vec<Symbol>,
     overrides: Overrides,
+    /// Those that name a param of the `setter`.
+    for_setter: Overrides,
     /// The tables that have been read, by their params.
     sheets: FxHashMap<String, Rc<tables::Filled>>,
     /// For each param and column that gives an enum its members, that enum.
@@ -201,6 +223,7 @@ impl<'a> Reader<'a> {
             faults: Vec::new(),
             symbols: Vec::new(),
             overrides,
+            for_setter: Overrides::default(),
             sheets: FxHashMap::default(),
             column_types: FxHashMap::default(),
             ranged: Vec::new(),
@@ -263,6 +286,7 @@ impl<'a> Reader<'a> {
         self.description = text(common.description.as_deref()).transpose()?;
         let enums = named(&common.enums, "`name: [member, ...]`")?;
         let params = named(&common.params, "`name: value`")?;
+        self.reserve_for_setter(root)?;
         let clues = keys::value(root, "clues");
         let of_clues = clues.map_or(Ok(Vec::new()), clues::replaceable)?;
         self.overrides.check_names(enums.iter().chain(params).map(|(key, _)| key).chain(of_clues).map(Node::as_str))?;

@@ -149,6 +149,16 @@ impl Overrides {
         Ok(edits)
     }
 
+    /// Takes out those that name one of these entries.
+    pub fn split_off(&mut self, entries: &[(Node, Node)]) -> Overrides {
+        let is_named = |name: &str| entries.iter().any(|(key, _)| key.as_str() == name);
+        Overrides(self.0.extract_if(.., |(name, ..)| is_named(name)).collect())
+    }
+
+    pub fn first_place(&self) -> Option<Span> {
+        self.0.first().map(|(_, span, _)| *span)
+    }
+
     pub fn of(&self, key: &Node) -> Option<Replacement> {
         self.0.iter().rev().find(|(name, ..)| name == key.as_str()).map(|(.., replacement)| replacement.clone())
     }

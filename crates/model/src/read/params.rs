@@ -26,7 +26,7 @@ impl Reader<'_> {
             .try_for_each(|(key, written)| self.declare(key, SymbolKind::Param, |this| this.param(key, written)))
     }
 
-    fn param(&mut self, key: &Node, written: &Node) -> Result<Value> {
+    pub(super) fn param(&mut self, key: &Node, written: &Node) -> Result<Value> {
         if self.is_table(written) {
             return self.table(key, written);
         }

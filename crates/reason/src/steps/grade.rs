@@ -23,7 +23,7 @@ const TRACING_PENALTY: u32 = 20;
 const SHARE: u32 = 5;
 
 /// The least score that is too high for a difficulty.
-pub fn ceiling(difficulty: Difficulty) -> u32 {
+pub const fn ceiling(difficulty: Difficulty) -> u32 {
     match difficulty {
         Difficulty::Easy => BEYOND_ONE_RULE,
         Difficulty::Medium => 60,

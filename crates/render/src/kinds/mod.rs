@@ -30,7 +30,7 @@ pub fn outline(puzzle: &Puzzle) -> Outline {
         kind: kind(puzzle).summary(puzzle).0,
         objective: !objectives.is_empty(),
         maximize: (!objectives.is_empty()).then(|| objectives.iter().map(|objective| objective.maximize).collect()),
-        clues: puzzle.clues.is_some(),
+        clues: puzzle.clues.is_some() || puzzle.has_setter,
         ..kind(puzzle).outline(puzzle)
     }
 }

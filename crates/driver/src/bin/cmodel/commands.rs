@@ -10,7 +10,7 @@ use crate::reasons;
 use crate::shared::{exit, read_answer};
 use crate::{listing, protocol};
 use cmodel::support::documents::{Confirmed, Count, Stopped, Unfinished};
-use cmodel::support::{CLUES_LEFT_OUT, json_line};
+use cmodel::support::{CLUES_LEFT_OUT, FOR_THE_SETTER, json_line};
 use cmodel::{Backend, Diagnostic, ErrorKind, Options, Puzzle, Report, Solution, Start, Status};
 use serde_json::Value;
 use std::path::Path;
@@ -94,8 +94,10 @@ fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
     let started = Instant::now();
     let puzzle = Inputs::read(job)?.puzzle(None)?;
     let (puzzle, _) = job.puzzle.get_or_init(|| (puzzle, started.elapsed()));
-    // `generate` is what the warning about clues of another size advises.
-    let is_moot = |warning: &&Diagnostic| matches!(job.task, Task::Generate(_)) && warning.message == CLUES_LEFT_OUT;
+    // `generate` is what the warnings about another size advise.
+    let is_moot = |warning: &&Diagnostic| {
+        matches!(job.task, Task::Generate(_)) && [CLUES_LEFT_OUT, FOR_THE_SETTER].contains(&&*warning.message)
+    };
     for warning in puzzle.warnings().iter().filter(|warning| !is_moot(warning)) {
         job.output.warn(warning);
     }
