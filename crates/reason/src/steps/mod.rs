@@ -157,12 +157,13 @@ impl<'a> Walker<'a> {
         walker
     }
 
-    /// Applies the parts that speak of one unknown. Those of one rule that leave it one value make a single step.
+    /// Applies the parts that speak of one unknown. Those of one rule, or one kind of rule, that leave it one value make a single step.
     fn open(&mut self, rulebook: &Rulebook) {
         let rule_of = |part: &Part| part.ground.rule.map(|rule| &rulebook.model.constraints[rule].rule);
         let unary =
             Vec::from_iter(rulebook.parts.iter().filter(|part| part.scope.len() == 1 && part.ground.rule.is_some()));
-        for same in unary.chunk_by(|a, b| rule_of(a) == rule_of(b)) {
+        let kind_of = |part: &Part| rule_of(part).and_then(|rule| rule.kind.as_ref());
+        for same in unary.chunk_by(|a, b| rule_of(a) == rule_of(b) || kind_of(a).is_some() && kind_of(a) == kind_of(b)) {
             let mut opening = Move::opening();
             for part in same {
                 let place = part.scope[0];

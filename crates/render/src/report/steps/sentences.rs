@@ -79,6 +79,9 @@ impl<'a> Narrator<'a> {
                 )
             }
             Argument::Search if step.rules.is_empty() => format!("It follows from what is known that {finds}."),
+            Argument::Search if step.rules.len() > 2 && step.rules.iter().all(|&rule| self.is_of_the_game(rule)) => {
+                format!("Trying all the ways to place the balloons in balance shows that {finds}.")
+            }
             Argument::Search => format!(
                 "{}. Trying all the ways to keep to that shows that {finds}.",
                 capitalised(&self.rules(&step.rules))
@@ -204,11 +207,17 @@ impl<'a> Narrator<'a> {
         listed(&Vec::from_iter(first.chain(more)), "and")
     }
 
+    /// Whether it is a rule of every balloon board, which its players know.
+    fn is_of_the_game(&self, position: usize) -> bool {
+        self.model.constraints[position].rule.kind.is_some()
+    }
+
     /// For all the instances of a constraint's rule.
     fn whole_rule(&self, position: usize) -> String {
         let constraint = &self.model.constraints[position];
         match constraint.rule.kind {
             Some(RuleKind::BlockedCell) => "a blocked cell has no balloon".to_owned(),
+            Some(RuleKind::PlacedBalloon) => "a balloon that is already placed stays".to_owned(),
             _ => in_words(&Constraint { instance: String::new(), ..constraint.clone() }),
         }
     }
@@ -246,6 +255,7 @@ fn in_words(constraint: &Constraint) -> String {
         (_, Some(RuleKind::ColumnBalance), _) => "the lift on the left must balance the lift on the right".to_owned(),
         (_, Some(RuleKind::BlockedCell), _) => format!("{} is blocked", constraint.instance),
         (_, Some(RuleKind::PlacedBalloon), _) => format!("the balloon in {} is already placed", constraint.instance),
+        (_, Some(RuleKind::Stock { .. }), _) => rule.text.replacen("place", "the board must have", 1),
         (_, Some(_), _) => rule.text.clone(),
         // A name of several words is taken for a sentence.
         (_, _, Some(name)) if name.split(' ').count() > 3 => name.clone(),
