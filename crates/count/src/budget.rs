@@ -29,6 +29,9 @@ pub fn finished<T>(result: Result<T>) -> cmodel_work::Result<Option<T>> {
     }
 }
 
+/// Is called before each layer of a count, with the effort that the whole takes if no later layer is wider.
+pub type Pause<'a> = &'a dyn Fn(Ticks) -> cmodel_work::Result<()>;
+
 pub struct Budget<'a> {
     pub context: &'a Context,
     ticks_left: Ticks,

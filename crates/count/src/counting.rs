@@ -1,6 +1,6 @@
 //! A count that can be put aside when its effort runs out, and taken up again.
 
-use crate::budget::{Budget, Result, finished};
+use crate::budget::{Budget, Pause, Result, finished};
 use crate::compiler::Compiler;
 use crate::distribution::{Distribution, product, term_of};
 use crate::method::{Method, Started};
@@ -17,12 +17,17 @@ pub struct Counting<'a> {
     counts: Vec<Distribution>,
     /// The next part, if it is under way.
     stream: Option<Stream>,
+    pause: Pause<'a>,
 }
 
 impl<'a> Counting<'a> {
     /// The measure must depend on the shown values alone. A constant one gives the plain count.
     pub fn new(compiler: Compiler<'a>, measure: &'a Linear) -> Self {
-        Counting { compiler, measure, counts: Vec::new(), stream: None }
+        Counting { compiler, measure, counts: Vec::new(), stream: None, pause: &|_| Ok(()) }
+    }
+
+    pub fn with_pauses(self, pause: Pause<'a>) -> Self {
+        Counting { pause, ..self }
     }
 
     /// `None` if the effort was not enough. Work that is far ahead of any search costs `discount` times less.
@@ -69,7 +74,7 @@ impl<'a> Counting<'a> {
                     context.progress.proved_at_least_if_solvable(bound);
                 }
             };
-            let counts = stream.run(budget, &at_least)?;
+            let counts = stream.run(budget, &at_least, self.pause)?;
             self.counts.push(counts);
             self.stream = None;
         }

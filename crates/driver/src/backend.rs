@@ -75,7 +75,7 @@ impl Backend {
             Reasoner::Z3 => Backend::Z3,
             Reasoner::Diagram => Backend::Diagram,
             Reasoner::Search | Reasoner::PlainSearch => Backend::Search,
-            Reasoner::Relaxation | Reasoner::ExactCover => Backend::Auto,
+            Reasoner::Residuals | Reasoner::Relaxation | Reasoner::ExactCover => Backend::Auto,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::auto::Strategy;
 use crate::backend::Backend;
-use crate::models::{Best, optimal, presolved};
+use crate::models::{Best, SolutionSet, Symmetries, optimal, presolved};
 use crate::plans::Plans;
 use crate::plans::claims::review_unique;
 use crate::run::Run;
@@ -20,6 +20,12 @@ use num_traits::ToPrimitive;
 pub fn hint(puzzle: &Puzzle, run: &Run) -> Result<Option<Hint>> {
     run.check_fit(puzzle)?;
     let hint = match &puzzle.body {
+        Body::Model(model) if run.question.up_to_symmetry => {
+            let symmetries = Symmetries::of(puzzle, run)?;
+            // Making the set of solutions checks the symmetries.
+            SolutionSet::new(model, symmetries.clone(), run, &mut Best::default())?;
+            backbone(&symmetries.firsts(model, &run.strategy)?, &run.strategy)?.map(Hint::Model)
+        }
         Body::Model(model) => backbone(model, &run.strategy)?.map(Hint::Model),
         Body::Plan(plan) => opening(plan, run)?.map(Hint::Plan),
     };

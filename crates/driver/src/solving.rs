@@ -1,14 +1,15 @@
 //! `solve` and `count`, for any kind of file.
 
+use crate::auto::rival::{Aim, Counted};
 use crate::models::{self, Best, Claim, SolutionSet, Symmetries};
 use crate::plans::{Plans, claims};
 use crate::review;
 use crate::run::{Run, assumption};
 use cmodel_count::Distribution;
+use cmodel_model::Puzzle;
 use cmodel_model::check::Checked;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::typed::{Body, Model, Plan, Step, Type};
-use cmodel_model::{Puzzle, Shorthand};
 use cmodel_results::{Amount, CountTable, Found, Outcome, Pick, PlanMeasure, Question, Shares, Solution};
 use cmodel_solve::exact_cover::ExactCover;
 use cmodel_work::random::Random;
@@ -38,15 +39,6 @@ fn start(model: &Model, run: &Run) -> Best {
     Best { solution, bounds: Vec::new() }
 }
 
-fn symmetries(puzzle: &Puzzle, run: &Run) -> Result<Symmetries> {
-    match &puzzle.shorthand {
-        _ if !run.question.up_to_symmetry => Ok(Symmetries(Vec::new())),
-        Shorthand::Balloon(board) if board.has_extras => declined(Usage::SymmetryWithExtras),
-        Shorthand::Balloon(board) => Ok(Symmetries(board.symmetries().split_off(1))),
-        Shorthand::None | Shorthand::River(_) => declined(Usage::SymmetryNeedsBoard),
-    }
-}
-
 /// Where the model is an exact cover problem, and all its solutions are asked about.
 fn exact_cover(model: &Model, run: &Run) -> Option<ExactCover> {
     let is_whole = run.question.shard.is_none() && !run.question.up_to_symmetry;
@@ -54,10 +46,16 @@ fn exact_cover(model: &Model, run: &Run) -> Option<ExactCover> {
 }
 
 pub fn count(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
+    Ok(count_or_estimate(puzzle, run, Aim::Exact)?.exact()?.total())
+}
+
+pub fn count_or_estimate(puzzle: &Puzzle, run: &Run, aim: Aim) -> Result<Counted> {
     run.check_fit(puzzle)?;
-    let count = count_once(puzzle, run)?;
-    review_count(puzzle, run, &count)?;
-    Ok(count)
+    let counted = count_once(puzzle, run, aim)?;
+    if let Counted::Exact(counts) = &counted {
+        review_count(puzzle, run, &counts.total())?;
+    }
+    Ok(counted)
 }
 
 /// Reviews that the question has no solution.
@@ -78,7 +76,7 @@ fn review_count(puzzle: &Puzzle, run: &Run, count: &BigUint) -> Result<()> {
         return Ok(());
     }
     let whole = |count: BigUint| Distribution::single(0, count);
-    recount(puzzle, run, &whole(count.clone()), &|run| count_once(puzzle, run).map(whole))
+    recount(puzzle, run, &whole(count.clone()), &|run| Ok(whole(count_once(puzzle, run, Aim::Exact)?.exact()?.total())))
 }
 
 fn recount(
@@ -105,14 +103,20 @@ fn table(puzzle: &Puzzle, run: &Run, count: &dyn Fn(&Run) -> Result<Distribution
     Ok(counted)
 }
 
-fn count_once(puzzle: &Puzzle, run: &Run) -> Result<BigUint> {
-    match &puzzle.body {
-        Body::Model(model) => match exact_cover(model, run) {
-            Some(cover) => models::cover::count(model, &cover, &run.strategy).map(BigUint::from),
-            None => SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut Best::default())?.count(),
+fn count_once(puzzle: &Puzzle, run: &Run, aim: Aim) -> Result<Counted> {
+    let total = match &puzzle.body {
+        // An exact cover is listed, which gives no estimate on the way.
+        Body::Model(model) => match exact_cover(model, run).filter(|_| aim == Aim::Exact) {
+            Some(cover) => models::cover::count(model, &cover, &run.strategy)?.into(),
+            None => return solution_set(puzzle, model, run)?.count(aim),
         },
-        Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.count(),
-    }
+        Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.count()?,
+    };
+    Ok(Counted::Exact(Distribution::single(0, total)))
+}
+
+fn solution_set<'a>(puzzle: &'a Puzzle, model: &'a Model, run: &'a Run) -> Result<SolutionSet<'a>> {
+    SolutionSet::new(model, Symmetries::of(puzzle, run)?, run, &mut Best::default())
 }
 
 /// All solutions of a model, one by one rather than class by class.
@@ -124,13 +128,14 @@ fn plain_solutions<'a>(puzzle: &'a Puzzle, run: &'a Run) -> Result<SolutionSet<'
     if run.question.up_to_symmetry {
         return declined(Usage::SymmetryWithValues);
     }
-    SolutionSet::new(model, Symmetries(Vec::new()), run, &mut Best::default())
+    SolutionSet::new(model, Symmetries::default(), run, &mut Best::default())
 }
 
 pub fn count_by_measure(puzzle: &Puzzle, run: &Run) -> Result<CountTable> {
-    let measure = if let Body::Model(model) = &puzzle.body { model.measure } else { None };
-    let counts = table(puzzle, run, &|run| plain_solutions(puzzle, run)?.count_by_measure())?;
-    Ok(CountTable { ty: measure.map_or(Type::Int, |measure| measure.ty), counts: counts.0 })
+    run.check_fit(puzzle)?;
+    let Body::Model(model) = &puzzle.body else { return declined(Usage::SharesOfPlan) };
+    let counts = table(puzzle, run, &|run| solution_set(puzzle, model, run)?.count(Aim::Exact)?.exact())?;
+    Ok(CountTable { ty: model.measure.map_or(Type::Int, |measure| measure.ty), counts: counts.0 })
 }
 
 pub fn count_plans_by(puzzle: &Puzzle, plan: &Plan, measure: PlanMeasure, run: &Run) -> Result<CountTable> {
@@ -156,7 +161,7 @@ pub fn solve_proved(puzzle: &Puzzle, run: &Run, sink: &mut dyn FnMut(Found) -> R
     proceed!(match &puzzle.body {
         Body::Model(model) => {
             let mut best = Best::default();
-            let solutions = SolutionSet::new(model, symmetries(puzzle, run)?, run, &mut best)?;
+            let solutions = SolutionSet::new(model, Symmetries::of(puzzle, run)?, run, &mut best)?;
             solutions.give(Amount::All, &mut |shown| sink(Found::values(shown, scores(&best))))
         }
         Body::Plan(plan) => Plans::new(plan, run.question.selection, run)?.list(&mut |trace| sink(Found::Plan(trace))),
@@ -247,12 +252,12 @@ fn solve_model(
     sink: Take,
 ) -> Result<Flow> {
     let mut best = start(model, run);
-    let symmetries = symmetries(puzzle, run)?;
+    let symmetries = Symmetries::of(puzzle, run)?;
     let takes_any_order = best.solution.is_none() && run.seed.is_none() && !matches!(amount, Amount::Random { .. });
     if takes_any_order && let Some(cover) = exact_cover(model, run) {
         return models::cover::list(model, &cover, &run.strategy, &mut |shown| sink(Found::values(shown, &[])));
     }
-    let stop = if amount == Amount::One && run.question.shard.is_none() && symmetries.are_trivial() {
+    let stop = if amount == Amount::One && run.question.shard.is_none() && symmetries.group.is_trivial() {
         match models::one_solution(model, &run.strategy, run.seed, &mut best) {
             Ok(()) => return best.solution.map_or(GO_ON, |best| sink((&best).into())),
             Err(stop) => stop,

@@ -45,6 +45,7 @@ pub enum Function {
     Cumulative,
     Graph,
     Lattice,
+    Digraph,
     Degree,
     Loop,
     Path,
@@ -158,6 +159,11 @@ pub const BUILTINS: &[Builtin] = &[
         "A graph whose nodes are the points `[r, c]`, from 1. `across[r, c]` joins one to the next on its right, and `down[r, c]` to the next below. R x C points need the shapes `[R, C - 1]` and `[R - 1, C]`.",
     ),
     value(
+        Function::Digraph,
+        &["digraph(matrix)"],
+        "A directed graph, with an arc from `i` to `j` for each true `matrix[i, j]`. Only `acyclic` takes it.",
+    ),
+    value(
         Function::Degree,
         &["degree(g, node)"],
         "How many edges of a graph meet at a constant node. An integer that no edge names is an error.",
@@ -168,7 +174,11 @@ pub const BUILTINS: &[Builtin] = &[
         &["path(g, from, to)"],
         "The edges of a graph form one path between two constant nodes, and it repeats no node. If `from == to` there are none.",
     ),
-    condition(Function::Acyclic, &["acyclic(g)"], "The edges of a graph hold no cycle."),
+    condition(
+        Function::Acyclic,
+        &["acyclic(g)"],
+        "The edges of a graph hold no cycle. In a `digraph`, a cycle follows the arcs, and may be a single one.",
+    ),
 ];
 
 impl Builtin {

@@ -1,13 +1,13 @@
 //! Graphs, and what each graph function says of their chosen edges or nodes.
 
 /// Nodes count from 0. Edges have no direction; two may join the same nodes, but none joins a node to itself.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Graph {
     pub nodes: usize,
     pub edges: Vec<[usize; 2]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Property {
     /// The chosen edges form exactly one cycle.
     Loop,

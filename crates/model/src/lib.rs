@@ -28,6 +28,7 @@ pub mod river;
 mod rule;
 pub mod setter;
 pub mod source;
+pub mod symmetry;
 mod syntax;
 pub mod table;
 pub mod text;

@@ -4,7 +4,7 @@ use crate::domain::Domain;
 use crate::graph::{Graph, Property};
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Equal,
     Unequal,
@@ -12,7 +12,7 @@ pub enum Comparison {
     AtMost,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Automaton {
     /// `(from, value, to)`
     pub moves: Vec<(i64, i64, i64)>,
@@ -21,7 +21,7 @@ pub struct Automaton {
 }
 
 /// An operation. Unless it says otherwise, one undefined argument makes it undefined, or false if it is Boolean.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Const(i64),
     /// A variable, or one cell of an array of them.

@@ -7,6 +7,7 @@ use crate::picture::Picture;
 use crate::river::River;
 use crate::setter::Setter;
 use crate::source::Sources;
+use crate::symmetry::Symmetry;
 use crate::typed::{Body, Enum};
 
 #[derive(Debug)]
@@ -20,6 +21,7 @@ pub struct Puzzle {
     pub has_setter: bool,
     /// Only where the input asks for it.
     pub setter: Option<Setter>,
+    pub symmetries: Vec<Symmetry>,
     pub picture: Option<Picture>,
     /// For some variables and defines: what a cell has, for each value from 0 on. The last phrase serves for the rest.
     pub called: Vec<(String, Vec<String>)>,

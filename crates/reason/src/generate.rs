@@ -42,6 +42,9 @@ impl Request {
     }
 }
 
+/// The shown values that count as the same solution as these, themselves included.
+pub type ClassOf<'a> = &'a dyn Fn(&[i64]) -> Vec<Vec<i64>>;
+
 pub enum Generated {
     /// A list for each grid. After a stop they leave one solution, but some may be needless.
     Clues {
@@ -63,6 +66,7 @@ struct Site<'a> {
 
 struct Generator<'a> {
     request: Request,
+    class_of: ClassOf<'a>,
     clues: &'a Clues,
     /// Without its clues, and with their cells among its shown values.
     model: &'a Model,
@@ -81,6 +85,7 @@ pub fn generate(
     clues: &Clues,
     enums: &[Enum],
     request: Request,
+    class_of: ClassOf,
     engines: &dyn Engines,
 ) -> Result<Generated> {
     if !model.ranking.is_empty() {
@@ -103,8 +108,19 @@ pub fn generate(
     let sites = cells().zip(views).map(site).collect();
     let oracle = Oracle::new(&problem.flat, Purpose::Clues, engines)?;
     let random = Rng::with_seed(request.seed);
-    let mut generator =
-        Generator { request, clues, model: &open, enums, problem: &problem, answer, sites, oracle, engines, random };
+    let mut generator = Generator {
+        request,
+        class_of,
+        clues,
+        model: &open,
+        enums,
+        problem: &problem,
+        answer,
+        sites,
+        oracle,
+        engines,
+        random,
+    };
     generator.run()
 }
 
@@ -132,6 +148,21 @@ impl Generator<'_> {
     /// From now on one of the literals is false, wherever the returned one holds.
     fn forbid(&mut self, lits: Vec<Lit>) -> Result<Lit> {
         self.oracle.selector(!Formula::All(lits.into_iter().map(Formula::from).collect()))
+    }
+
+    /// From now on the shown values are not those of this solution's class, wherever the returned literal holds.
+    fn forbid_class(&mut self, values: &[i64]) -> Result<Lit> {
+        let flat = self.oracle.flat();
+        let differs = |shown: Vec<i64>| {
+            let is_same = |(view, value): (&Linear, i64)| view.among(flat, [(value.into(), value.into())]).into();
+            !Formula::All(self.answer.iter().zip(shown).map(is_same).collect())
+        };
+        let all = Formula::All((self.class_of)(&self.shown(values)).into_iter().map(differs).collect());
+        self.oracle.selector(all)
+    }
+
+    fn shown(&self, values: &[i64]) -> Vec<i64> {
+        self.answer.iter().map(|view| view.value(values) as i64).collect()
     }
 
     /// A solution under the assumptions, steered towards a random value for each group of sites.
@@ -180,7 +211,7 @@ impl Generator<'_> {
             groups.retain(|group| group.iter().all(|&site| self.can_be_given(site, &values)));
             self.random.shuffle(&mut groups);
             groups.reverse();
-            let is_another = self.forbid(self.answer.iter().map(|view| self.as_in(view, &values)).collect())?;
+            let is_another = self.forbid_class(&values)?;
             if self.is_unique(&groups, &values, &is_another)? {
                 let minimised = self.minimise(&mut groups, &values, &is_another);
                 if let Some(wanted) = self.request.difficulty {
@@ -257,7 +288,11 @@ impl Generator<'_> {
 
     /// Has a second method confirm that these groups leave one solution.
     fn review(&self, groups: &[Vec<usize>], values: &[i64]) -> Result<()> {
-        let shown: Vec<i64> = self.answer.iter().map(|view| view.value(values) as i64).collect();
+        let shown = self.shown(values);
+        if (self.class_of)(&shown).len() > 1 {
+            // The others of its class may have the same clues, which a second method would take for a fault.
+            return Ok(());
+        }
         let given = [vec![None; shown.len()], self.clue_of_each_site(groups, values)].concat();
         self.engines.review_unique(self.model, &shown, &[], &given)
     }

@@ -80,10 +80,34 @@ pub struct Stopped {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(untagged)]
 pub enum Unfinished {
-    AtLeast(String),
-    Status(Status),
+    Count {
+        at_least: String,
+        #[serde(flatten)]
+        estimate: Option<Estimate>,
+    },
+    Other {
+        status: Status,
+    },
+}
+
+/// Each of these is text that reads as a number. The ends of the interval are `None` where the samples support none.
+#[derive(Clone, Debug, Serialize)]
+pub struct Estimate {
+    pub estimate: String,
+    pub low: Option<String>,
+    pub high: Option<String>,
+}
+
+/// What `count --estimate` says.
+#[derive(Clone, Debug, Serialize)]
+pub struct Estimated {
+    /// Where the exact count came first.
+    pub count: Option<String>,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    pub complete: bool,
 }
 
 /// An item of `errors` or `warnings`.

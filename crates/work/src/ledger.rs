@@ -13,6 +13,8 @@ pub enum Reasoner {
     Huub,
     Z3,
     Diagram,
+    /// The count by a search of the typed model's residuals.
+    Residuals,
     Relaxation,
     ExactCover,
     /// The search of a plan's states, with grounded actions and bounds.
@@ -31,6 +33,7 @@ impl Reasoner {
             Reasoner::Huub => "huub",
             Reasoner::Z3 => "z3",
             Reasoner::Diagram => "diagram",
+            Reasoner::Residuals => "residual search",
             Reasoner::Relaxation => "linear relaxation",
             Reasoner::ExactCover => "exact cover",
             Reasoner::Search | Reasoner::PlainSearch => "search",

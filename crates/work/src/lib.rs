@@ -5,6 +5,7 @@
 mod allowance;
 pub mod bisection;
 mod context;
+pub mod estimate;
 mod flow;
 mod interrupt;
 mod ledger;

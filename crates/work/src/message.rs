@@ -53,8 +53,8 @@ pub enum Usage {
     PlanMeasure,
     /// A plan was to be exported with no fixed number of steps.
     ExportNeedsSteps,
-    /// Symmetries were asked of a file that is no board.
-    SymmetryNeedsBoard,
+    /// Symmetries were asked of a file that has none.
+    NoSymmetry,
     /// Symmetries were asked of a board with constraints or an objective.
     SymmetryWithExtras,
     /// Symmetries were asked for beside a table of values.
@@ -117,8 +117,8 @@ impl fmt::Display for Usage {
             }
             Usage::PlanMeasure => "plans are counted by their length or cost; write `steps` or `cost`",
             Usage::ExportNeedsSteps => "a plan is encoded for a fixed number of steps: set `steps`",
-            Usage::SymmetryNeedsBoard => {
-                "`up_to_symmetry` is for balloon files; in a model, break the symmetry with a constraint such as `lex_le`"
+            Usage::NoSymmetry => {
+                "`up_to_symmetry` needs a balloon file, or a model with the key `symmetry`, such as `symmetry: {values_of: x}`"
             }
             Usage::SymmetryWithExtras => {
                 "`up_to_symmetry` can't be used with `constraints` or an objective, which may break the board's symmetry"

@@ -1,6 +1,7 @@
 //! How far the work has got. Events only go outwards: the work holds a [`Progress`], which can't be read, and whoever
 //! watches it holds the [`Display`].
 
+use crate::estimate::Estimate;
 use num_bigint::BigUint;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -57,6 +58,7 @@ pub struct Latest {
     /// What makes a count so large a task.
     pub obstacle: Option<String>,
     pub bulk: Option<Bulk>,
+    pub estimate: Option<Estimate>,
     /// A lower bound on the number of solutions, most of which have not been seen.
     counted: BigUint,
 }
@@ -129,6 +131,11 @@ impl Progress {
 
     pub fn bulk(&self, bulk: impl FnOnce() -> Option<Bulk>) {
         self.update(|latest| latest.bulk = bulk());
+    }
+
+    /// An estimate of single solutions says little of their classes, so a watcher of those gets none.
+    pub fn estimated(&self, estimate: Option<Estimate>) {
+        self.update(|latest| latest.estimate = estimate.filter(|_| self.class_size.is_none()));
     }
 
     /// Reports that so many solutions have been seen.

@@ -4,8 +4,10 @@
 //! shards by their hash and merged shard by shard, which keeps each table in the cache and the threads apart.
 
 use super::keys::{Keys, Level};
+use crate::budget::Pause;
 use crate::budget::{Budget, Result};
 use crate::distribution::Distribution;
+use cmodel_work::Ticks;
 use cmodel_work::progress::Activity;
 use cmodel_work::threads::on_each;
 use num_bigint::BigUint;
@@ -276,7 +278,7 @@ impl Stream {
     }
 
     /// Goes on to the end, if the effort lasts. On the way, `at_least` is told of lower bounds on the total.
-    pub fn run(&mut self, budget: &mut Budget, at_least: &dyn Fn(BigUint)) -> Result<Distribution> {
+    pub fn run(&mut self, budget: &mut Budget, at_least: &dyn Fn(BigUint), pause: Pause) -> Result<Distribution> {
         let mut scratch = Scratch::default();
         let paying = if self.keys.follow_graphs() { MERGING_THAT_PAYS_ON_GRAPHS } else { MERGING_THAT_PAYS };
         while let Some(level) = self.keys.levels.get(self.done) {
@@ -290,12 +292,16 @@ impl Stream {
                 .saturating_add(50);
             let merges_well = self.layer.format.limbs > 1 || self.layer.top_total > paying * states as u128;
             // With a third of the work done, as far as this layer's width can tell, it is best to finish.
-            let is_well_on = ticks.saturating_mul(self.keys.levels.len() - self.done) <= self.ticks.saturating_mul(2);
+            let to_come = ticks.saturating_mul(self.keys.levels.len() - self.done);
+            let is_well_on = to_come <= self.ticks.saturating_mul(2);
             budget.spend(match merges_well {
                 true if is_well_on && budget.discount > 1 => 0,
                 true => ticks / budget.discount,
                 false => ticks,
             })?;
+            if !is_well_on {
+                pause(self.ticks.saturating_add(to_come) as Ticks)?;
+            }
             self.ticks = self.ticks.saturating_add(ticks);
             if states >= EDGES_FOR_THREADS {
                 budget.context.progress.doing(Activity::Layer { done: self.done, of: self.keys.levels.len(), states });

@@ -5,6 +5,7 @@ use super::options::Options;
 use super::puzzle::{Puzzle, Source};
 use super::report::{Report, confirmed_line, display_as_text};
 use crate::backend::Backend;
+use crate::models::Symmetries;
 use crate::run::Run;
 use cmodel_model::clues::{Clues, Notation};
 use cmodel_model::diagnostic::printable_lines;
@@ -100,6 +101,11 @@ impl Puzzle {
     /// # Ok::<(), cmodel::Error>(())
     /// ```
     pub fn generate(&self, symmetric: bool, options: &Options) -> Result<Generated, Error> {
+        if options.run.question.up_to_symmetry && (self.file().has_setter || options.difficulty.is_some()) {
+            return Err(Error::invalid(
+                "error: a puzzle with a setter or a grade can't be set up to symmetry".to_owned(),
+            ));
+        }
         match (&self.file().body, &self.file().clues) {
             (Body::Model(model), Some(clues)) => self.with_new_clues(model, clues, symmetric, options),
             _ => self.with_setter(options)?.with_new_params(symmetric, options),
@@ -117,7 +123,14 @@ impl Puzzle {
         clues.replaced_params.as_ref().map_err(|name| unwritable_data(name))?;
         let (findings, confirmed_by) = self.reviewed_work(options, |run| {
             run.check_fit(file)?;
-            generate::generate(model, clues, &file.enums, request(run, symmetric, options), &run.strategy)
+            let symmetries = Symmetries::of(file, run)?;
+            if run.question.up_to_symmetry {
+                let mut open = model.clone();
+                open.constraints.drain(clues.constraints.clone());
+                symmetries.check(&open, &run.strategy)?;
+            }
+            let class_of = |shown: &[i64]| symmetries.group.orbit(shown, |_| true).unwrap_or_default();
+            generate::generate(model, clues, &file.enums, request(run, symmetric, options), &class_of, &run.strategy)
         })?;
         let none = |reason| Ok(Generated { result: Err(reason), confirmed_by, error: None });
         let (given, stop) = match findings {

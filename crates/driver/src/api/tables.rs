@@ -38,6 +38,11 @@ impl Counts {
             .collect();
         report::csv::document(&rows, !rows.iter().all(|row| row[0].is_ascii()))
     }
+
+    #[doc(hidden)]
+    pub fn document(&self) -> cmodel_render::documents::Counts {
+        report::counts::table_document(self.table.ty, &self.table.counts, &self.puzzle.file().enums)
+    }
 }
 
 impl Report for Counts {
@@ -46,10 +51,7 @@ impl Report for Counts {
     }
 
     fn to_json(&self) -> String {
-        confirmed_line(
-            report::counts::table_document(self.table.ty, &self.table.counts, &self.puzzle.file().enums),
-            self.confirmed_by,
-        )
+        confirmed_line(self.document(), self.confirmed_by)
     }
 }
 

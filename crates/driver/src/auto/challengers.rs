@@ -119,6 +119,7 @@ fn is_metered(reasoner: Reasoner) -> bool {
         | Reasoner::Huub
         | Reasoner::Diagram
         | Reasoner::Relaxation
+        | Reasoner::Residuals
         | Reasoner::ExactCover
         | Reasoner::PlainSearch => true,
     }

@@ -4,6 +4,7 @@ use super::Strategy;
 use super::diagrams::DiagramTries;
 use super::features::has_graphs;
 use super::portfolio::LEARNING;
+use super::rival::{Aim, Rival};
 use super::scout::Scouted;
 use crate::backend::Backend;
 use crate::listing::cubes::{Cubes, Digest};
@@ -33,8 +34,9 @@ fn restricted(measure: &Linear, vars: &[Var]) -> Linear {
 
 impl Strategy {
     /// The number of solutions with each value of the measure. Those that are listed on the way go through `digest`.
-    pub fn count(&self, flat: &Flat, measure: &Linear, digest: impl Digest) -> Result<Distribution> {
-        let mut counting = Counting::new(self.compiler(flat), measure);
+    pub fn count(&self, flat: &Flat, measure: &Linear, digest: impl Digest, rival: &Rival) -> Result<Distribution> {
+        let pause = |foreseen| rival.keep_pace(foreseen);
+        let mut counting = Counting::new(self.compiler(flat), measure).with_pauses(&pause);
         let mut discount = 1;
         // Until a solver has had a turn, nothing says that the model is too loose for it.
         let resume =
@@ -51,11 +53,11 @@ impl Strategy {
         }
         let (parts, free) = split(flat, &flat.constraints.iter().collect::<Vec<_>>());
         if parts.len() > 1 || !free.is_empty() {
-            return self.multiply(flat, (parts, free), measure, digest);
+            return self.multiply(flat, (parts, free), measure, digest, rival);
         }
         let mut listed = Distribution::default();
         let mut own = digest.clone();
-        let scouted = self.scout(flat, &mut diagram, UNLIMITED, &mut |values| {
+        let scouted = self.scout(flat, &mut diagram, UNLIMITED, &|| rival.keep_pace(0), &mut |values| {
             own(values, &mut Vec::new())?;
             listed.add(measure.value(values), 1u8.into());
             self.progress().proved_at_least(listed.total());
@@ -64,8 +66,13 @@ impl Strategy {
         match scouted {
             Scouted::Exhausted | Scouted::Enough => Ok(listed),
             Scouted::Diagram(counts) => Ok(counts),
-            Scouted::Many(cubes) => self.count_by_listing(&cubes, &mut diagram, measure, digest),
+            Scouted::Many(cubes) => self.count_by_listing(&cubes, &mut diagram, measure, digest, rival),
         }
+    }
+
+    /// The same, where there is no typed model for a rival.
+    pub fn count_alone(&self, flat: &Flat, measure: &Linear, digest: impl Digest) -> Result<Distribution> {
+        self.rivalled(None, Aim::Exact, |strategy, rival| strategy.count(flat, measure, digest, rival))?.exact()
     }
 
     /// A model about a graph often has clues that leave one solution. Clause learning shows that long before a
@@ -107,6 +114,7 @@ impl Strategy {
         (mut parts, free): (Vec<Part>, Vec<Var>),
         measure: &Linear,
         digest: impl Digest,
+        rival: &Rival,
     ) -> Result<Distribution> {
         let least = || Ok(Some(flat.vars.iter().map(|var| var.domain.lo()).collect()));
         let Some(values) = (if parts.len() > 1 { self.first(flat) } else { least() })? else {
@@ -118,7 +126,8 @@ impl Strategy {
         // The small parts come first, so that a stop in a large one leaves a better bound.
         parts.sort_by_key(|part| part.vars.len());
         for part in &parts {
-            let counts = self.count(&alone(flat, part, &values), &restricted(measure, &part.vars), digest.clone())?;
+            let counts =
+                self.count(&alone(flat, part, &values), &restricted(measure, &part.vars), digest.clone(), rival)?;
             total = total.with_independent(&counts, &self.context)?;
             self.progress().proved_at_least(total.total());
         }
@@ -131,6 +140,7 @@ impl Strategy {
         diagram: &mut DiagramTries<Distribution>,
         measure: &Linear,
         mut digest: impl Digest,
+        rival: &Rival,
     ) -> Result<Distribution> {
         let ticks_per_solution = match cubes.engine {
             Engine::Propagate => self.knobs.ticks_per_propagated_solution,
@@ -159,10 +169,14 @@ impl Strategy {
             for &[high, low] in batch.records().filter_map(|record| record.last_chunk()) {
                 counts.add(i128::from(high) << 64 | i128::from(low as u64), 1u8.into());
             }
-            // A listing can't pause, so the diagram has its turns between the batches.
+            // A listing can't pause, so the others have their turns between the batches.
             let spent = batch.count.saturating_mul(ticks_per_solution);
             self.context.ledger.charge(cubes.engine.name(), spent);
-            counted = beside.first_report(&(), spent / self.knobs.diagram_share)?;
+            rival.keep_pace(0)?;
+            // A rival that is ahead does better what the listing does, and so takes most of its place.
+            let instead = if rival.is_ahead_of(listed) { spent * self.knobs.rival_over_listing } else { 0 };
+            rival.catch_up(rival.spent() + instead)?;
+            counted = beside.first_report(&(), (spent + instead) / self.knobs.diagram_share)?;
             if counted.is_some() { ENOUGH } else { GO_ON }
         })?;
         Ok(counted.unwrap_or(counts))
@@ -179,7 +193,7 @@ impl Strategy {
         if let Some(built) = diagram.try_with(self.knobs.first_diagram_for_draws)? {
             return Ok(Ok(built));
         }
-        let total = self.count(flat, &Linear::default(), digest)?.total();
+        let total = self.count_alone(flat, &Linear::default(), digest)?.total();
         let built = if total > self.knobs.most_listed_for_draws.into() { diagram.try_with(UNLIMITED)? } else { None };
         Ok(built.ok_or(total))
     }

@@ -40,6 +40,22 @@ pub struct Knobs {
     pub diagram_share: Ticks,
     /// A method that starts afresh is tried again only with so many times the effort of its last try.
     pub retry_factor: Ticks,
+    /// The effort that the rival of a flat count has before that begins.
+    pub rival_at_once: Ticks,
+    /// The effort that a flat count has had, or foresees, before its rival gets a share.
+    pub before_rival: Ticks,
+    /// The flat count has so many times the effort of its rival.
+    pub rival_share: Ticks,
+    /// A rival that is ahead of a listing has so many times the effort of that.
+    pub rival_over_listing: Ticks,
+    /// The length of a round among the rival's tasks.
+    pub rival_round: Ticks,
+    /// Each of the rival's tasks may take one part in so many of the memory.
+    pub rival_memory_share: usize,
+    /// The effort that a flat count has had, or foresees, before an estimate that was asked for takes its place.
+    pub before_estimate: Ticks,
+    /// The effort for an estimate, where there is no timeout.
+    pub for_estimate: Ticks,
     /// The diagram's effort for the shares behind a shaded picture.
     pub diagram_for_picture: Ticks,
     /// The diagram's memory for the shares behind a shaded picture, in bytes.
@@ -117,6 +133,14 @@ pub const KNOBS: Knobs = Knobs {
     most_listed_for_draws: 1_000_000,
     diagram_share: 3,
     retry_factor: 4,
+    rival_at_once: 0,
+    before_rival: 30_000_000,
+    rival_share: 10,
+    rival_over_listing: 8,
+    rival_round: 2_000_000,
+    rival_memory_share: 5,
+    before_estimate: 200_000_000,
+    for_estimate: 4_000_000_000,
     diagram_for_picture: 1_000_000_000,
     memory_for_picture: 512 << 20,
     first_diagram_for_optimum: 1_000_000,

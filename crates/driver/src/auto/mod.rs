@@ -12,6 +12,7 @@ mod moves;
 mod optimum;
 mod portfolio;
 mod queries;
+pub mod rival;
 mod scout;
 pub mod table;
 

@@ -38,7 +38,7 @@ impl Strategy {
             ENOUGH
         };
         let mut diagram = DiagramTries::new(self, |effort| self.compiler(flat).listing(effort, false));
-        if let Scouted::Diagram(listing) = self.scout(flat, &mut diagram, 0, &mut keep)? {
+        if let Scouted::Diagram(listing) = self.scout(flat, &mut diagram, 0, &|| Ok(()), &mut keep)? {
             let _ = listing.each(&self.context, &mut keep)?;
         }
         Ok(found)
@@ -120,12 +120,13 @@ impl Strategy {
         let mut record = Vec::new();
         let mut own = digest.clone();
         let mut diagram = DiagramTries::new(self, |effort| self.compiler(flat).listing(effort, true));
-        let scouted = self.scout(flat, &mut diagram, self.knobs.longest_diagram_for_listing, &mut |values| {
-            record.clear();
-            own(values, &mut record)?;
-            early.insert(record.clone());
-            sink(&record)
-        })?;
+        let scouted =
+            self.scout(flat, &mut diagram, self.knobs.longest_diagram_for_listing, &|| Ok(()), &mut |values| {
+                record.clear();
+                own(values, &mut record)?;
+                early.insert(record.clone());
+                sink(&record)
+            })?;
         // What scouting found comes up again.
         let mut sink = |record: &[i64]| if !early.is_empty() && early.remove(record) { GO_ON } else { sink(record) };
         match scouted {

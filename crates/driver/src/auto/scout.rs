@@ -39,12 +39,13 @@ impl<T> Next<T> {
 }
 
 impl Strategy {
-    /// No try at a diagram at the end gets more than `longest_try`.
+    /// No try at a diagram at the end gets more than `longest_try`. `pause` is called before each turn.
     pub(super) fn scout<T>(
         &self,
         flat: &Flat,
         diagram: &mut DiagramTries<T>,
         longest_try: Ticks,
+        pause: &dyn Fn() -> Result<()>,
         found: Sink<[i64]>,
     ) -> Result<Scouted<T>> {
         if let Some(built) =
@@ -61,12 +62,12 @@ impl Strategy {
         let (engine, work) = if self.backend == Backend::Auto {
             self.progress().note("back end", self.backend.name());
             let mut portfolio = self.portfolio();
-            match self.find_few(flat, &mut portfolio, diagram, found)? {
+            match self.find_few(flat, &mut portfolio, diagram, pause, found)? {
                 Some(end) => return Ok(end),
                 None => portfolio.best_for_listing(),
             }
         } else {
-            match self.find_few(flat, &mut *self.solver()?, diagram, found)? {
+            match self.find_few(flat, &mut *self.solver()?, diagram, pause, found)? {
                 Some(end) => return Ok(end),
                 None => (self.named_engine()?, UNLIMITED),
             }
@@ -92,12 +93,13 @@ impl Strategy {
         flat: &Flat,
         solver: &mut dyn Solver,
         diagram: &mut DiagramTries<T>,
+        pause: &dyn Fn() -> Result<()>,
         found: Sink<[i64]>,
     ) -> Result<Option<Scouted<T>>> {
         let mut blocked = Cow::Borrowed(flat);
         let mut finders = self.knobs.table.find;
         for seen in 1..=self.knobs.scouted_solutions {
-            let next = finders.race(&self.context, |finder, credit| match finder {
+            let next = finders.race(&self.context, |finder, credit| match pause().map(|()| finder)? {
                 Finder::Solver => Ok(Turn::new(Next::of(solver.solve(&blocked, &[], self.limited(credit))?), credit)),
                 Finder::Diagram => Ok(diagram.resume(credit, UNLIMITED)?.map(Next::Diagram)),
             });

@@ -4,6 +4,7 @@
 //! and a task that can tell how well it is doing changes its own.
 
 use super::features::Feature::{self, *};
+use cmodel_count::residual::{Order, Tactic};
 use cmodel_work::Reasoner::{self, Cadical, Diagram, Huub, PlainSearch, Propagate, Search, Varisat, Z3};
 use cmodel_work::scheduler::{self, Rounds, Terms, Turn, Weight};
 use cmodel_work::{Context, Result, Stop, Ticks, UNLIMITED};
@@ -53,6 +54,13 @@ pub const TABLE: Table = Table {
         rounds: Rounds::growing(205_000_000, 20),
         rows: &[row(PlanCounter::Listing, 1), row(PlanCounter::Diagram, 40).assisting()],
     },
+    count_residuals: &[
+        ResidualTask::Search(Tactic { order: Order::Declared, relabels: false }),
+        ResidualTask::Search(Tactic { order: Order::Busiest, relabels: false }),
+        ResidualTask::Search(Tactic { order: Order::ByValue, relabels: false }),
+        ResidualTask::Search(Tactic { order: Order::Declared, relabels: true }),
+        ResidualTask::Estimate,
+    ],
     challenge_model: &[Huub, Propagate, Varisat, Diagram, Cadical, Z3],
     challenge_count: &[Diagram, Propagate, Cadical, Varisat, Z3, Huub],
     challenge_plan: &[Varisat, PlainSearch, Cadical, Search, Z3],
@@ -75,6 +83,8 @@ pub struct Table {
     pub best_plan: Rows<PlanFinder>,
     /// How many plans visit no state twice?
     pub count_loop_free_plans: Rows<PlanCounter>,
+    /// Who counts from the typed model, beside the count of the flat one. The search that is furthest on gets most.
+    pub count_residuals: &'static [ResidualTask],
     /// Who gives the second opinion on a claim about a model, a count or a plan. All have the same weight.
     pub challenge_model: &'static [Reasoner],
     pub challenge_count: &'static [Reasoner],
@@ -139,6 +149,13 @@ pub enum PlanCounter {
     Listing,
     /// A diagram for each strongly connected component of the graph of states.
     Diagram,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ResidualTask {
+    /// One that goes by value takes a permutation, and one that relabels takes a model whose variables are much alike.
+    Search(Tactic),
+    Estimate,
 }
 
 /// The tasks for one question.

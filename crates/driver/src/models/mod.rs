@@ -12,9 +12,12 @@ pub use claims::Claim;
 pub use optimum::{Best, Improved, Optimiser};
 pub use symmetry::Symmetries;
 
+use crate::auto::rival::{Aim, Counted};
 use crate::auto::{Draws, Strategy};
 use crate::listing::cubes::Digest;
 use crate::run::Run;
+use cmodel_count::orbits::{optimal_only, without_larger};
+use cmodel_count::residual::Question;
 use cmodel_count::{Distribution, Shares};
 use cmodel_encode::flat::Linear;
 use cmodel_encode::flat::globals::Takes;
@@ -24,6 +27,7 @@ use cmodel_model::check::Checked;
 use cmodel_model::typed::Model;
 use cmodel_optimise::{News, Objective};
 use cmodel_results::Amount;
+use cmodel_work::declined;
 use cmodel_work::random::Random;
 use cmodel_work::{Flow, GO_ON, Result, Sink, Stop, UNLIMITED, proceed};
 use num_bigint::BigUint;
@@ -114,17 +118,21 @@ pub struct SolutionSet<'a> {
     problem: Problem,
     /// Those of every solution.
     scores: Vec<i64>,
-    symmetries: Symmetries,
+    symmetries: Symmetries<'a>,
 }
 
 impl<'a> SolutionSet<'a> {
-    pub fn new(model: &'a Model, symmetries: Symmetries, run: &'a Run, best: &mut Best) -> Result<Self> {
+    pub fn new(model: &'a Model, symmetries: Symmetries<'a>, run: &'a Run, best: &mut Best) -> Result<Self> {
         let strategy = &run.strategy;
         let mut problem = optimal(model, strategy, run.seed.unwrap_or(0), best, &mut |_| Ok(()))?;
         if let Some(shard) = run.question.shard {
             problem = shard::narrow(&problem, shard, strategy.interrupt())?;
         }
         let scores = best.solution.as_ref().map(|best| best.scores.clone()).unwrap_or_default();
+        // An objective that has no scores has no solutions either.
+        if !symmetries.group.is_trivial() && scores.len() == model.ranking.objectives.len() {
+            symmetries.check(&optimal_only(model, &scores)?, strategy)?;
+        }
         let is_shard = run.question.shard.is_some();
         Ok(SolutionSet { model, strategy, is_shard, problem, scores, symmetries })
     }
@@ -133,26 +141,26 @@ impl<'a> SolutionSet<'a> {
         Verifier::new(self.model, problem).digest(&self.scores)
     }
 
-    pub fn count(mut self) -> Result<BigUint> {
-        let count = |problem: Problem, strategy: &Strategy| {
-            let problem = presolved(problem, strategy)?;
-            Ok(strategy.count(&problem.flat, &Linear::default(), self.digest(&problem))?.total())
-        };
-        if self.symmetries.are_trivial() {
-            return count(self.problem.clone(), self.strategy);
+    /// The number of solutions with each value of the model's measure, or with 0 if it has none.
+    pub fn count(mut self, aim: Aim) -> Result<Counted> {
+        let has_scores = self.scores.len() == self.model.ranking.objectives.len();
+        if !self.symmetries.group.is_trivial() && !self.is_shard && has_scores {
+            let model = optimal_only(self.model, &self.scores)?;
+            return self.symmetries.count_classes(&model, self.strategy).map(Counted::Exact);
         }
-        if !self.is_shard {
-            return self.symmetries.count_classes(&self.problem, self.strategy, count);
+        self.problem = presolved(self.problem, self.strategy)?;
+        if !self.symmetries.group.is_trivial() && self.is_shard {
+            // A shard is not closed under the symmetries, so Burnside's lemma does not hold for it.
+            if self.model.measure.is_some() {
+                return declined("a shard can't be counted both by a value and up to symmetry");
+            }
+            return Ok(Counted::Exact(Distribution::single(0, self.count_by_listing()?)));
         }
-        // A shard is not closed under the symmetries, so Burnside's lemma does not hold for it.
-        self.problem = presolved(self.problem, self.strategy)?;
-        self.count_by_listing()
-    }
-
-    /// The number of solutions with each value of the model's measure.
-    pub fn count_by_measure(mut self) -> Result<Distribution> {
-        self.problem = presolved(self.problem, self.strategy)?;
-        self.strategy.count(&self.problem.flat, &self.problem.measure, self.digest(&self.problem))
+        // Only the flat model knows the shard.
+        let question = (!self.is_shard && has_scores).then_some(Question { model: self.model, scores: &self.scores });
+        let Problem { flat, measure, .. } = &self.problem;
+        self.strategy
+            .rivalled(question, aim, |strategy, rival| strategy.count(flat, measure, self.digest(&self.problem), rival))
     }
 
     pub fn shares(mut self) -> Result<Shares> {
@@ -171,7 +179,17 @@ impl<'a> SolutionSet<'a> {
     }
 
     /// The sink stops a listing when it has had enough.
-    pub fn give(mut self, amount: Amount, sink: Sink<[i64]>) -> Result<Flow> {
+    pub fn give(self, amount: Amount, sink: Sink<[i64]>) -> Result<Flow> {
+        if self.symmetries.declared_with.is_some() && !self.is_shard && self.model.ranking.is_empty() {
+            // A large group has far more solutions than classes, and most of them are ruled out this way.
+            let fewer = &without_larger(self.model, self.symmetries.group.moves())?;
+            let problem = ground(fewer, self.strategy.interrupt())?;
+            return SolutionSet { model: fewer, problem, ..self }.give_as_it_is(amount, sink);
+        }
+        self.give_as_it_is(amount, sink)
+    }
+
+    fn give_as_it_is(mut self, amount: Amount, sink: Sink<[i64]>) -> Result<Flow> {
         self.problem = presolved(self.problem, self.strategy)?;
         match amount {
             Amount::Random { draws, seed } => self.draw(draws, &mut Random::new(seed), sink),
@@ -181,7 +199,7 @@ impl<'a> SolutionSet<'a> {
 
     /// Gives the first solution of each symmetry class.
     fn list(&self, sink: Sink<[i64]>) -> Result<Flow> {
-        let mut sink = |shown: &[i64]| if self.symmetries.is_first(shown) { sink(shown) } else { GO_ON };
+        let mut sink = |shown: &[i64]| if self.symmetries.group.is_first(shown) { sink(shown) } else { GO_ON };
         self.strategy.list(&self.problem.flat, self.digest(&self.problem), &mut sink)
     }
 
@@ -191,7 +209,7 @@ impl<'a> SolutionSet<'a> {
         const MOST_REJECTED: usize = 10_000;
         let mut digest = self.digest(&self.problem);
         let total = match self.strategy.draws(&self.problem.flat, digest.clone())? {
-            Draws::ByListing(total) if self.symmetries.are_trivial() => total,
+            Draws::ByListing(total) if self.symmetries.group.is_trivial() => total,
             Draws::ByListing(_) => self.count_by_listing()?,
             Draws::From(sampler) => {
                 let mut rejected = 0;
@@ -201,7 +219,7 @@ impl<'a> SolutionSet<'a> {
                     self.strategy.context.check_interrupt()?;
                     digest(&values, &mut shown)?;
                     rejected += 1;
-                    if self.symmetries.is_first(&shown) {
+                    if self.symmetries.group.is_first(&shown) {
                         rejected = 0;
                         proceed!(sink(&shown));
                     }

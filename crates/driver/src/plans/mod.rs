@@ -37,7 +37,7 @@ impl<'a> Plans<'a> {
     pub fn new(plan: &'a Plan, selection: Selection, run: &'a Run) -> Result<Self> {
         let walks_states = run.strategy.walks_states()?;
         if run.question.up_to_symmetry {
-            return declined(Usage::SymmetryNeedsBoard);
+            return declined(Usage::NoSymmetry);
         }
         if selection.allow_repeats && selection.most_steps.is_none() {
             return declined(Usage::RepeatsNeedBound);

@@ -124,7 +124,7 @@ fn count_as_exported(puzzle: &Puzzle) -> BigUint {
     let mut flat = ground(model, strategy.interrupt()).unwrap().flat;
     decompose(&mut flat, TAKES_BASIC, strategy.interrupt()).unwrap();
     tighten(&mut flat, strategy.interrupt()).unwrap();
-    strategy.count(&flat, &Default::default(), whole).unwrap().total()
+    strategy.count_alone(&flat, &Default::default(), whole).unwrap().total()
 }
 
 /// The first variable is shown, and `k`, the last, only for some seeds.

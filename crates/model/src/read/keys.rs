@@ -144,6 +144,7 @@ shape!(Declaration, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for
 shape!(Members, g => {"anyOf": [g.subschema_for::<Vec<Expression>>(), g.subschema_for::<ColumnKeys>()]});
 shape!(Clue, g => {"anyOf": [g.subschema_for::<Drawing>(), g.subschema_for::<ClueKeys>()]});
 shape!(NewValue, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<SetKeys>()]});
+shape!(Symmetries, g => {"anyOf": [g.subschema_for::<SymmetryKeys>(), g.subschema_for::<Vec<SymmetryKeys>>()]});
 shape!(AnyLevers, g => {"anyOf": [g.subschema_for::<Values>(), g.subschema_for::<Levers>()]});
 
 type Named<Shape> = BTreeMap<String, Shape>;
@@ -184,7 +185,27 @@ section!(ModelKeys {
     called: Named<Values>,
     /// A second model, whose solutions `generate` turns into new values for some params.
     setter: SetterKeys,
+    /// What makes two solutions the same, under `--up-to-symmetry`.
+    symmetry: Symmetries,
 });
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    SymmetryKeys {
+        /// For some shown names, the new value: `{bead: rotated(bead)}`.
+        r#move: Named<Values>,
+        /// Any renaming of the values of a name, or of several alike.
+        values_of: Values,
+        /// With `values_of`: the values that may be renamed.
+        among: Values,
+        /// Any order of the first index.
+        rows_of: Values,
+        /// Any order of the second index.
+        columns_of: Values,
+        /// Any order of both indices alike.
+        nodes_of: Values,
+    }
+);
 
 section!(
     #[schemars(deny_unknown_fields)]

@@ -19,6 +19,7 @@ mod plan;
 mod river;
 mod schema;
 mod setter;
+mod symmetry;
 mod tables;
 mod values;
 mod wishes;
@@ -32,6 +33,7 @@ use crate::clues::{ClueGrid, Clues};
 use crate::diagnostic::{Diagnostic, Result, Severity, error};
 use crate::picture::Picture;
 use crate::source::{Sources, Span};
+use crate::symmetry::Symmetry;
 use crate::syntax::Name;
 use crate::typed::{Body, Type};
 use crate::unroll::Unroller;
@@ -144,6 +146,7 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
         ranged,
         picture,
         called,
+        symmetries,
         ..
     } = reader;
     let mut warnings = warnings.into_inner();
@@ -160,6 +163,7 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
                 clues,
                 has_setter,
                 setter,
+                symmetries,
                 picture,
                 called,
                 sources,
@@ -210,6 +214,7 @@ struct Reader<'a> {
     drawn_clues: Vec<clues::Drawn>,
     clue_grids: Vec<ClueGrid>,
     clue_constraints: Range<usize>,
+    symmetries: Vec<Symmetry>,
     picture: Option<Picture>,
     called: Vec<(String, Vec<String>)>,
     name: Option<String>,
@@ -232,6 +237,7 @@ impl<'a> Reader<'a> {
             drawn_clues: Vec::new(),
             clue_grids: Vec::new(),
             clue_constraints: 0..0,
+            symmetries: Vec::new(),
             picture: None,
             called: Vec::new(),
             name: None,

@@ -34,7 +34,11 @@ impl Reader<'_> {
         for (name, phrases) in named(&keys.called, "`name: phrases`, such as `lamp: [no lamp, a lamp]`")? {
             self.attempt(|this| this.called(name, phrases))?;
         }
-        Ok((self.finish_model(demands)?, Shorthand::None))
+        let body = self.finish_model(demands)?;
+        if let (Body::Model(model), Some(node), true) = (&body, keys.symmetry.as_deref(), self.faults.is_empty()) {
+            self.symmetries = self.symmetries(node, model)?;
+        }
+        Ok((body, Shorthand::None))
     }
 
     fn called(&mut self, name: &Node, phrases: &Node) -> Result<()> {

@@ -13,7 +13,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 fn graph_value(graph: Graph, used: Vec<Scalar>, names: NodeNames) -> Value {
-    Value::Graph(Rc::new(GraphValue { incidence: graph.incidence(), graph: Arc::new(graph), used, names }))
+    Value::Graph(Rc::new(GraphValue {
+        incidence: graph.incidence(),
+        graph: Arc::new(graph),
+        used,
+        names,
+        is_directed: false,
+    }))
 }
 
 impl Unroller<'_> {
@@ -57,6 +63,40 @@ impl Unroller<'_> {
         let graph = self.as_graph(graph)?;
         let node = self.node(&graph, node)?;
         Ok(graph.incidence[node].iter().map(|&edge| graph.used[edge]).collect())
+    }
+
+    pub(super) fn digraph(&mut self, ast: &Ast) -> Result<Value> {
+        let value = self.value(ast)?;
+        let (cells, [nodes, columns]) = self.cells(value, ast.span)?;
+        if nodes != columns {
+            return Err(error(
+                ast.span,
+                format!("this matrix has {} of {columns}, so it is not square", plural(nodes, "row")),
+            )
+            .help("give it a row and a column for each node"));
+        }
+        let used = cells.into_iter().map(|cell| self.as_boolean(cell, ast.span)).collect::<Result<_>>()?;
+        let graph = Graph { nodes, edges: (0..nodes * nodes).map(|at| [at / nodes, at % nodes]).collect() };
+        let names = NodeNames::Listed(Type::Int, (1..=nodes as i64).collect());
+        Ok(Value::Graph(Rc::new(GraphValue {
+            graph: Arc::new(graph),
+            incidence: Vec::new(),
+            used,
+            names,
+            is_directed: true,
+        })))
+    }
+
+    pub(super) fn acyclic(&mut self, ast: &Ast, span: Span) -> Result<Scalar> {
+        match self.value(ast)? {
+            Value::Graph(arcs) if arcs.is_directed => {
+                self.has_no_cycle(arcs.graph.nodes, &arcs.graph.edges, &arcs.used, span)
+            }
+            value => {
+                let graph = self.undirected(value, ast.span)?;
+                self.builder.apply(Op::Subgraph(graph.graph.clone(), Property::Acyclic), &graph.used, Type::Bool, span)
+            }
+        }
     }
 
     pub(super) fn of_edges(&mut self, property: Property, graph: &Ast) -> Result<(Op, Vec<Scalar>)> {
@@ -125,9 +165,16 @@ impl Unroller<'_> {
     }
 
     fn as_graph(&mut self, ast: &Ast) -> Result<Rc<GraphValue>> {
-        match self.value(ast)? {
+        let value = self.value(ast)?;
+        self.undirected(value, ast.span)
+    }
+
+    fn undirected(&self, value: Value, span: Span) -> Result<Rc<GraphValue>> {
+        match value {
+            Value::Graph(graph) if graph.is_directed => Err(error(span, "only `acyclic` takes a directed graph")
+                .help("make one without directions with `graph(edges, used)`")),
             Value::Graph(graph) => Ok(graph),
-            other => Err(error(ast.span, format!("expected a graph, found {}", self.describe(&other)))
+            other => Err(error(span, format!("expected a graph, found {}", self.describe(&other)))
                 .help("make one with `graph(edges, used)` or `lattice(across, down)`")),
         }
     }

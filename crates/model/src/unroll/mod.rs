@@ -1,6 +1,7 @@
 //! Turns written expressions into typed ones: unrolls loops, substitutes defines, folds constants, checks types.
 
 mod call;
+mod digraphs;
 mod functions;
 mod graphs;
 mod grids;
@@ -31,6 +32,7 @@ use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+#[derive(Clone)]
 pub enum Binding {
     Value(Value),
     /// Of one enum or more.

@@ -32,6 +32,8 @@ pub struct GraphValue {
     /// For each edge.
     pub used: Vec<Scalar>,
     pub names: NodeNames,
+    /// Whether each edge goes from its first node to its second, which may then be the same.
+    pub is_directed: bool,
 }
 
 /// What a file calls a graph's nodes.

@@ -163,7 +163,8 @@ impl<'a> Walker<'a> {
         let unary =
             Vec::from_iter(rulebook.parts.iter().filter(|part| part.scope.len() == 1 && part.ground.rule.is_some()));
         let kind_of = |part: &Part| rule_of(part).and_then(|rule| rule.kind.as_ref());
-        for same in unary.chunk_by(|a, b| rule_of(a) == rule_of(b) || kind_of(a).is_some() && kind_of(a) == kind_of(b)) {
+        for same in unary.chunk_by(|a, b| rule_of(a) == rule_of(b) || kind_of(a).is_some() && kind_of(a) == kind_of(b))
+        {
             let mut opening = Move::opening();
             for part in same {
                 let place = part.scope[0];

@@ -51,11 +51,17 @@ pub enum Command {
         #[command(flatten)]
         subset: Subset,
         /// A count for each value of an expression; for a plan, `steps` or `cost`
-        #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "up_to_symmetry")]
+        #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
         by: Option<String>,
-        /// A count for each value of a param
-        #[arg(long, value_name = "NAME=FIRST..LAST", value_parser = Each::parse, conflicts_with = "by")]
-        each: Option<Each>,
+        /// A count for each value of a param; given twice, or with --by, for each pair of values
+        #[arg(long, value_name = "NAME=FIRST..LAST", value_parser = Each::parse)]
+        each: Vec<Each>,
+        /// Give an estimate with a 95% interval, unless the exact count comes first
+        #[arg(long, conflicts_with_all = ["by", "each"])]
+        estimate: bool,
+        /// The same seed gives the same samples
+        #[arg(long, value_name = "N", default_value_t = 0, requires = "estimate")]
+        seed: u64,
     },
     /// Check that a file is well formed, or that an answer solves it
     #[command(after_help = "Examples:\n  cmodel check level.yaml\n  cmodel check level.yaml my_board.txt")]
@@ -90,6 +96,9 @@ pub enum Command {
         /// For each shown cell, the share of the solutions with each value
         #[arg(long, conflicts_with = "one")]
         shares: bool,
+        /// Speak of the first solution of each class that the symmetries make
+        #[arg(long, conflicts_with_all = ["one", "shares", "entries"])]
+        up_to_symmetry: bool,
         /// What you have filled in so far: a solution as `solve` prints or draws it, with . or null where it is open
         #[arg(long, value_name = "FILE", conflicts_with = "shares")]
         entries: Option<PathBuf>,
@@ -124,6 +133,9 @@ pub enum Command {
         /// Keep the clues' pattern the same after a half turn
         #[arg(long)]
         symmetric: bool,
+        /// Let the clues leave one class of solutions that the symmetries make
+        #[arg(long)]
+        up_to_symmetry: bool,
         /// Set a puzzle of this grade: easy, medium, hard or expert
         #[arg(long, value_name = "WORD", value_parser = difficulty)]
         difficulty: Option<Difficulty>,
@@ -286,7 +298,7 @@ pub struct HowMany {
 
 #[derive(Args, Default)]
 pub struct Subset {
-    /// Balloons: take solutions that a rotation or reflection maps to each other as one
+    /// Take solutions as one where the file's `symmetry`, or that of a balloon board, maps them to each other
     #[arg(long)]
     pub up_to_symmetry: bool,
     /// Only the K-th of N disjoint parts of the solutions, the same on every machine

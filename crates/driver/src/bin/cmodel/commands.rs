@@ -1,7 +1,7 @@
 //! What each command prints, and its exit status.
 
 use crate::args::Format;
-use crate::each::Each;
+use crate::counts;
 use crate::errors::Failure;
 use crate::files::Inputs;
 use crate::job::{Job, Task};
@@ -9,9 +9,9 @@ use crate::output::{Exit, Written, tell};
 use crate::reasons;
 use crate::shared::{exit, read_answer};
 use crate::{listing, protocol};
-use cmodel::support::documents::{Confirmed, Count, Stopped, Unfinished};
+use cmodel::support::documents::{Stopped, Unfinished};
 use cmodel::support::{CLUES_LEFT_OUT, FOR_THE_SETTER, json_line};
-use cmodel::{Backend, Diagnostic, ErrorKind, Options, Puzzle, Report, Solution, Start, Status};
+use cmodel::{Diagnostic, ErrorKind, Options, Puzzle, Report, Solution, Start, Status};
 use serde_json::Value;
 use std::path::Path;
 use std::time::Instant;
@@ -66,14 +66,17 @@ fn print_disputed(job: &Job, solution: &Solution) {
 
 /// What makes the output whole, where the work was stopped before it had written it all.
 pub fn ending(job: &Job, written: Written) -> String {
-    let at_least = || Unfinished::AtLeast(job.monitor.at_least().to_string());
-    let unknown = Unfinished::Status(Status::Unknown);
+    let at_least = || Unfinished::Count {
+        at_least: job.monitor.at_least().to_string(),
+        estimate: job.monitor.estimate().map(|estimate| estimate.document()),
+    };
+    let unknown = Unfinished::Other { status: Status::Unknown };
     let (missing, known): (&[&str], _) = match &job.task {
         Task::Solve { amount, .. } => return listing::cut_off(job, *amount, written),
         Task::FlatZinc(flags) => return protocol::cut_off(job, flags, written),
         _ if !job.prints_object() => return String::new(),
         Task::CountEach(each) => return job.output.document(&each.json(false), job.common.format),
-        Task::Count => (&["count"], Some(at_least())),
+        Task::Count | Task::Estimate { .. } => (&["count"], Some(at_least())),
         Task::CountBy(_) => (&["counts"], Some(at_least())),
         Task::Shares => (&["count", "shares"], None),
         Task::Steps(_) => (&["steps", "solved"], Some(unknown)),
@@ -92,7 +95,7 @@ pub fn ending(job: &Job, written: Written) -> String {
 /// The job's file, read once.
 fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
     let started = Instant::now();
-    let puzzle = Inputs::read(job)?.puzzle(None)?;
+    let puzzle = Inputs::read(job)?.puzzle(&[])?;
     let (puzzle, _) = job.puzzle.get_or_init(|| (puzzle, started.elapsed()));
     // `generate` is what the warnings about another size advise.
     let is_moot = |warning: &&Diagnostic| {
@@ -118,7 +121,7 @@ fn run(job: &Job) -> Result<Exit, Failure> {
         }
         Task::FlatZinc(flags) => protocol::solve(job, puzzle(job)?, flags),
         _ if job.common.format == Format::Csv
-            && !matches!(job.task, Task::Count | Task::CountBy(_) | Task::CountEach(_)) =>
+            && !matches!(job.task, Task::Count | Task::Estimate { .. } | Task::CountBy(_) | Task::CountEach(_)) =>
         {
             Err(Failure::of_usage("only `solve` and `count` write CSV; write `--format text`, `json` or `yaml`"))
         }
@@ -132,18 +135,12 @@ fn run(job: &Job) -> Result<Exit, Failure> {
         _ if job.common.format == Format::Svg => Err(Failure::of_usage(
             "only `solve`, `hint`, `steps`, `generate` and `draw` make pictures; write `--format text`, `json` or `yaml`",
         )),
-        Task::Count => count(job, puzzle(job)?),
+        Task::Count => counts::count(job, puzzle(job)?),
+        Task::Estimate { seed } => counts::estimate(job, puzzle(job)?, *seed),
         Task::Grade => reasons::grade(job, puzzle(job)?),
         Task::CheckEntries(entries) => reasons::check_entries(job, puzzle(job)?, entries),
-        Task::CountBy(expression) => {
-            let counts = puzzle(job)?.count_by(expression, &job.options)?;
-            match job.common.format {
-                Format::Csv => job.output.finish(&counts.to_csv()),
-                _ => job.print(&counts),
-            }
-            Ok(Exit::Done)
-        }
-        Task::CountEach(each) => count_each(job, each),
+        Task::CountBy(expression) => counts::count_by(job, puzzle(job)?, expression),
+        Task::CountEach(table) => counts::count_each(job, table),
         Task::Shares => {
             let shares = puzzle(job)?.shares(&job.options)?;
             job.print(&shares);
@@ -165,43 +162,6 @@ fn run(job: &Job) -> Result<Exit, Failure> {
             Ok(Exit::Done)
         }
     }
-}
-
-fn count(job: &Job, puzzle: &Puzzle) -> Result<Exit, Failure> {
-    let count = puzzle.count(&job.options)?.to_string();
-    let confirmed_by = job.monitor.confirmed_by().map(Backend::name);
-    job.output.finish(&match job.common.format {
-        Format::Text => count + "\n",
-        Format::Csv => format!("count\n{count}\n"),
-        format => job
-            .output
-            .document(&json_line(&Confirmed { result: Count { count, complete: true }, confirmed_by }), format),
-    });
-    Ok(Exit::Done)
-}
-
-fn count_each(job: &Job, each: &Each) -> Result<Exit, Failure> {
-    let inputs = Inputs::read(job)?;
-    let mut header = "value,count\n";
-    for value in each.values() {
-        let puzzle = inputs.puzzle(Some((&each.name, &value.to_string())))?;
-        for warning in puzzle.warnings().iter() {
-            job.output.warn(warning);
-        }
-        let count = puzzle.count(&job.options)?.to_string();
-        let row = match job.common.format {
-            Format::Text => format!("{value}\t{count}\n"),
-            Format::Csv => format!("{}{value},{count}\n", std::mem::take(&mut header)),
-            _ => String::new(),
-        };
-        job.output.append(|pending| pending.text += &row);
-        job.output.flush();
-        each.add_row(value, count);
-    }
-    if job.prints_object() {
-        job.output.finish(&job.output.document(&each.json(true), job.common.format));
-    }
-    Ok(Exit::Done)
 }
 
 fn read_start(job: &Job, puzzle: &Puzzle, path: &Path) -> Result<Start, Failure> {

@@ -80,9 +80,9 @@ impl<'a> Inputs<'a> {
     }
 
     /// `param` wins over the others.
-    pub fn puzzle(&self, param: Option<(&str, &str)>) -> Result<Puzzle, Failure> {
+    pub fn puzzle(&self, more: &[(&str, &str)]) -> Result<Puzzle, Failure> {
         let given = self.job.common.params.iter().map(|(name, value)| (&**name, &**value));
-        let params: Vec<(&str, &str)> = given.chain(param).collect();
+        let params: Vec<(&str, &str)> = given.chain(more.iter().copied()).collect();
         if !minizinc::is_model(&self.job.common.file) {
             let read = Puzzle::read(&self.file, &self.data, &params, &self.job.options);
             return read.map_err(|fault| refusal_of_json(&self.job.common.file).map_or(fault.into(), Failure::from));

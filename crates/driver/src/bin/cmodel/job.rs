@@ -1,7 +1,7 @@
 //! One command that works on a file: what it is asked, and where its results go.
 
 use crate::args::{Common, Format, SolverFlags, Subset};
-use crate::each::Each;
+use crate::each::Table;
 use crate::output::{Output, tell};
 use crate::{memory, usage};
 use cmodel::support::printable;
@@ -15,7 +15,8 @@ pub enum Task {
     FlatZinc(SolverFlags),
     Count,
     CountBy(String),
-    CountEach(Each),
+    CountEach(Table),
+    Estimate { seed: u64 },
     Shares,
     Check(Option<PathBuf>),
     Explain,
@@ -39,7 +40,7 @@ pub struct Setting {
 
 impl Task {
     pub fn counts(&self) -> bool {
-        matches!(self, Task::Count | Task::CountBy(_) | Task::CountEach(_) | Task::Shares)
+        matches!(self, Task::Count | Task::Estimate { .. } | Task::CountBy(_) | Task::CountEach(_) | Task::Shares)
     }
 }
 

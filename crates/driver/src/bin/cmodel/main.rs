@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod counts;
 mod each;
 mod errors;
 mod files;
@@ -28,8 +29,12 @@ fn main() {
             subset,
             Task::Solve { amount: how_many.amount(), seed: how_many.seed, start: how_many.start, any: how_many.any },
         ),
+        Command::Count { common, subset, estimate: true, seed, .. } => work(common, subset, Task::Estimate { seed }),
+        Command::Count { common, subset, each, by, .. } if !each.is_empty() => match each::Table::new(each, by) {
+            Ok(table) => work(common, subset, Task::CountEach(table)),
+            Err(advice) => clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{advice}\n")).exit(),
+        },
         Command::Count { common, subset, by: Some(expression), .. } => work(common, subset, Task::CountBy(expression)),
-        Command::Count { common, subset, each: Some(each), .. } => work(common, subset, Task::CountEach(each)),
         Command::Count { common, subset, .. } => work(common, subset, Task::Count),
         Command::Check { common, entries: Some(entries), .. } => {
             work(common, Subset::default(), Task::CheckEntries(entries))
@@ -41,12 +46,14 @@ fn main() {
         Command::Hint { common, shares: true, .. } if common.format != Format::Svg => {
             work(common, Subset::default(), Task::Shares)
         }
-        Command::Hint { common, one, entries, .. } => work(common, Subset::default(), Task::Hint { one, entries }),
+        Command::Hint { common, one, entries, up_to_symmetry, .. } => {
+            work(common, Subset { up_to_symmetry, ..Subset::default() }, Task::Hint { one, entries })
+        }
         Command::Steps { common, entries } => work(common, Subset::default(), Task::Steps(entries)),
         Command::Grade { common } => work(common, Subset::default(), Task::Grade),
-        Command::Generate { common, seed, symmetric, difficulty, number } => {
+        Command::Generate { common, seed, symmetric, up_to_symmetry, difficulty, number } => {
             let setting = job::Setting { seed: seed.unwrap_or_else(args::fresh_seed), symmetric, difficulty, number };
-            work(common, Subset::default(), Task::Generate(setting))
+            work(common, Subset { up_to_symmetry, ..Subset::default() }, Task::Generate(setting))
         }
         Command::Draw { common } => work(common, Subset::default(), Task::Draw),
         Command::Encode { common, to } => work(common, Subset::default(), Task::Encode(to)),

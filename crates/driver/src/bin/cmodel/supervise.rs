@@ -163,7 +163,8 @@ fn what_is_known(job: &Job, elapsed: Duration, is_signalled: bool, shortage: Opt
     } else if let Some(advice) = job.monitor.advice().filter(|_| was_too_large && has_nothing_to_show(job)) {
         text.extend(advice.lines().map(|line| format!("{}\n", printable(line))));
     }
-    if matches!(job.task, Task::Count | Task::CountBy(_)) {
+    if matches!(job.task, Task::Count | Task::Estimate { .. } | Task::CountBy(_)) {
+        text.extend(job.monitor.estimate().map(|estimate| format!("{estimate}\n")));
         text += &format!("at least {}\n", job.monitor.at_least());
     }
     text

@@ -14,8 +14,8 @@ pub fn with_flags(usage: &Usage) -> String {
         }
         Usage::PlanMeasure => "plans are counted by their length or cost; write `--by steps` or `--by cost`",
         Usage::ExportNeedsSteps => "a plan is encoded for a fixed number of steps: add `--steps K`",
-        Usage::SymmetryNeedsBoard => {
-            "`--up-to-symmetry` is for balloon files; in a model, break the symmetry with a constraint such as `lex_le`"
+        Usage::NoSymmetry => {
+            "`--up-to-symmetry` needs a balloon file, or a model with the key `symmetry`, such as `symmetry: {values_of: x}`"
         }
         Usage::SymmetryWithExtras => {
             "`--up-to-symmetry` can't be used with `constraints` or an objective, which may break the board's symmetry"
