@@ -185,24 +185,51 @@ impl<'a> Components<'a> {
         Ok(total)
     }
 
+    /// Whether a state is a part of its own. Its crossings are single steps, which are not worth keeping.
+    fn is_alone(&self, state: u32) -> bool {
+        self.ways_out(state).all(|edge| !self.is_inner(state, edge))
+    }
+
+    fn ways_out(&self, state: u32) -> impl Iterator<Item = Edge> {
+        self.edges(state).filter(move |edge| edge.target != state)
+    }
+
+    fn plans_from_alone(&self, state: u32) -> Distribution {
+        let mut total = Distribution::default();
+        for edge in self.ways_out(state) {
+            for (weight, count) in &self.onward[&self.exit(edge.target)].0 {
+                *total.0.entry(weight + self.weight(&[edge.label])).or_default() += count;
+            }
+        }
+        total
+    }
+
     /// Works out the plans from these exits, and from all that follow them.
     fn settle(&mut self, mut pending: Vec<u32>) -> Result<()> {
         let mut entries = Vec::new();
         let mut is_met = FxHashSet::default();
         while let Some(entry) = pending.pop() {
             if !self.onward.contains_key(&entry) && is_met.insert(entry) {
+                entries.push(entry);
+                if self.is_alone(entry) {
+                    pending.extend(self.ways_out(entry).map(|edge| self.exit(edge.target)));
+                    continue;
+                }
                 let crossings = self.count_crossings(entry, &[])?;
                 self.bytes += 400 + crossings.values().map(Distribution::bytes).sum::<usize>();
                 self.graph.fit(self.bytes)?;
                 pending.extend(crossings.keys());
                 self.crossings.insert(entry, crossings);
-                entries.push(entry);
             }
         }
         entries.sort_unstable_by_key(|&entry| self.parts[entry as usize]);
         for entry in entries {
-            let plans = self.with_what_follows(&self.crossings[&entry])?;
-            self.bytes += plans.bytes();
+            self.context.check_interrupt()?;
+            let plans = match self.crossings.get(&entry) {
+                Some(crossings) => self.with_what_follows(crossings)?,
+                None => self.plans_from_alone(entry),
+            };
+            self.bytes += 400 + plans.bytes();
             self.graph.fit(self.bytes)?;
             self.onward.insert(entry, plans);
         }
@@ -232,7 +259,7 @@ impl<'a> Components<'a> {
         {
             let here: Vec<usize> = (0..draws).filter(|&plan| at[plan] == entry).collect();
             for &plan in here.iter() {
-                at[plan] = self.draw_exit(entry, random);
+                at[plan] = self.draw_exit(entry, random)?;
             }
             for exit in BTreeSet::from_iter(here.iter().map(|&plan| at[plan])) {
                 let bound_there: Vec<usize> = here.iter().copied().filter(|&plan| at[plan] == exit).collect();
@@ -246,14 +273,15 @@ impl<'a> Components<'a> {
         Ok(plans)
     }
 
-    fn draw_exit(&self, entry: u32, random: &mut Random) -> u32 {
+    fn draw_exit(&self, entry: u32, random: &mut Random) -> Result<u32> {
+        let steps = if self.is_alone(entry) { self.count_crossings(entry, &[])? } else { ByExit::new() };
         let number = random.below(&self.onward[&entry].total());
         let mut passed = BigUint::ZERO;
         let is_here = |(exit, counts): &(&u32, &Distribution)| {
             passed += counts.total() * self.onward[*exit].total();
             number < passed
         };
-        self.crossings[&entry].iter().find(is_here).map_or(GOAL, |(&exit, _)| exit)
+        Ok(self.crossings.get(&entry).unwrap_or(&steps).iter().find(is_here).map_or(GOAL, |(&exit, _)| exit))
     }
 
     fn draw_crossings(&self, [entry, exit]: [u32; 2], draws: usize, random: &mut Random) -> Result<Vec<Vec<u32>>> {
