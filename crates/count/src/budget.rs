@@ -2,6 +2,9 @@
 
 use cmodel_work::{Context, Reasoner, Stop, Ticks};
 
+/// The effort after which a count pauses, whatever it foresees.
+const BETWEEN_PAUSES: Ticks = 10_000_000;
+
 /// Why a diagram was not finished. Running out of effort is no stop, and never leaves this crate as one.
 pub enum Halt {
     OutOfEffort,
@@ -29,7 +32,7 @@ pub fn finished<T>(result: Result<T>) -> cmodel_work::Result<Option<T>> {
     }
 }
 
-/// Is called before each layer of a count, with the effort that the whole takes if no later layer is wider.
+/// Is called before each large piece of a count, with the effort that the whole is foreseen to take.
 pub type Pause<'a> = &'a dyn Fn(Ticks) -> cmodel_work::Result<()>;
 
 pub struct Budget<'a> {
@@ -38,6 +41,7 @@ pub struct Budget<'a> {
     spent: Ticks,
     /// Work that is far ahead of any search costs so many times less.
     pub discount: usize,
+    pub pause: Pause<'a>,
     /// Bytes that stay in use.
     pub held: usize,
     pub peak_bytes: usize,
@@ -52,6 +56,7 @@ impl<'a> Budget<'a> {
             ticks_left: effort,
             spent: 0,
             discount: 1,
+            pause: &|_| Ok(()),
             held: 0,
             peak_bytes: 0,
             widest: 0,
@@ -66,7 +71,11 @@ impl<'a> Budget<'a> {
 
     pub fn spend(&mut self, ticks: usize) -> Result<()> {
         self.ticks_left = self.ticks_left.checked_sub(ticks as Ticks).ok_or(Halt::OutOfEffort)?;
+        let before = self.spent;
         self.spent += ticks as Ticks;
+        if self.spent / BETWEEN_PAUSES > before / BETWEEN_PAUSES {
+            (self.pause)(self.spent)?;
+        }
         Ok(self.context.check_interrupt()?)
     }
 

@@ -34,6 +34,7 @@ impl<'a> Counting<'a> {
     pub fn resume(&mut self, effort: Ticks, discount: usize) -> cmodel_work::Result<Option<Distribution>> {
         let mut budget = Budget::new(self.compiler.context, effort);
         budget.discount = discount;
+        budget.pause = self.pause;
         let result = finished(self.work(&mut budget));
         if result.is_err() {
             self.stream = None;
@@ -74,7 +75,7 @@ impl<'a> Counting<'a> {
                     context.progress.proved_at_least_if_solvable(bound);
                 }
             };
-            let counts = stream.run(budget, &at_least, self.pause)?;
+            let counts = stream.run(budget, &at_least)?;
             self.counts.push(counts);
             self.stream = None;
         }

@@ -107,6 +107,7 @@ impl<'a> Chain<'a> {
         let bits: f64 = self.steps.iter().map(|(domain, _)| (domain.size() as f64).log2()).sum();
         let bytes = if bits < 126.0 { 16 } else { 48 + bits as usize / 8 };
         budget.fit(usize::try_from(self.width()).unwrap_or(usize::MAX).saturating_mul(2 * bytes))?;
+        (budget.pause)((self.width() as u64).saturating_mul((self.steps.len() * bytes / 8) as u64))?;
         if bits < 126.0 { self.count_in::<u128>(budget).map(BigUint::from) } else { self.count_in(budget) }
     }
 

@@ -1,31 +1,33 @@
 //! An estimate of a count, by stochastic enumeration (Rubinstein 2013).
 //!
-//! A run expands a layer of weighted states, merges the equal ones, and keeps a sample of them. A state that is kept
+//! A run expands a layer of weighted states, merges the equal ones, and keeps a sample of them. A layer has the states with
+//! equally many variables left (Chen 1992), whose counts are likely to be alike. A state that is kept
 //! with probability p has its weight divided by p, so every run is unbiased whatever those probabilities are.
 //!
 //! They matter for the spread, and so does the order. Short runs first try each scheme. Since all are unbiased, the one
 //! whose results have the highest mean logarithm spreads least. The sample then grows until the runs agree.
 
 use super::branching::{Branch, Order};
-use super::interval::{LEAST_RUNS, Runs, log_sum};
+use super::interval::{MOST_SPREAD, Runs, log_sum};
 use super::space::{Outcome, Space, State, size};
 use cmodel_work::estimate::Estimate;
 use cmodel_work::{Context, Result, Ticks};
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// The states that a run keeps at first.
-const FIRST_SAMPLE: usize = 4;
+const FIRST_SAMPLE: usize = 2;
 /// The runs of each scheme in a round of trials, after which the worse half drops out and the sample doubles.
 const TRIALS: usize = 2;
 /// The runs after which the sample may grow.
 const RUNS_PER_STAGE: usize = 6;
 /// The sample grows while its runs spread by more than this.
-const GOOD_SPREAD: f64 = 0.15;
+const GOOD_SPREAD: f64 = 0.05;
 /// The sample grows while a run takes less than this share of all the effort so far.
-const RUNS_WORTH: Ticks = 40;
+const RUNS_WORTH: Ticks = 25;
 /// The weight that the schemes give to the number of assignments that a state has left, as an exponent.
-const OUTLOOKS: [f64; 4] = [0.0, 0.3, 0.6, 1.0];
+const OUTLOOKS: [f64; 3] = [0.0, 0.5, 1.0];
 
 #[derive(Clone, Copy)]
 struct Scheme {
@@ -40,7 +42,8 @@ type Weighted = (State, f64);
 struct Run {
     scheme: Scheme,
     layer: Vec<Weighted>,
-    next: FxHashMap<State, f64>,
+    /// The later layers, by the number of variables that their states have left.
+    later: BTreeMap<usize, FxHashMap<State, f64>>,
     /// The logarithm of the weight of the solutions that it has reached.
     log_total: f64,
     spent_before: Ticks,
@@ -55,9 +58,9 @@ pub struct Estimator {
     sample: usize,
     /// The schemes that are still on trial, each with the sum of the logarithms of its results in this round.
     schemes: Vec<(Scheme, f64)>,
-    /// With the present sample.
+    /// Of this round of trials; or after those, of the scheme that has won.
     runs: Runs,
-    /// The best from a smaller sample.
+    /// From the last round of trials. It has no interval.
     earlier: Option<Estimate>,
     run: Option<Run>,
 }
@@ -82,9 +85,7 @@ impl Estimator {
 
     /// `None` until a run has met a solution.
     pub fn estimate(&self) -> Option<Estimate> {
-        let margin = |estimate: &Estimate| estimate.log_margin.unwrap_or(f64::INFINITY);
-        let own = self.runs.estimate().filter(|_| self.earlier.is_none() || self.runs.0.len() >= RUNS_PER_STAGE);
-        own.into_iter().chain(self.earlier).min_by(|a, b| margin(a).total_cmp(&margin(b)))
+        self.runs.estimate().filter(|_| self.schemes.len() == 1).or(self.earlier)
     }
 
     pub fn resume(&mut self, effort: Ticks, context: &Context) -> Result<()> {
@@ -94,9 +95,8 @@ impl Estimator {
             let mut run = self.run.take().unwrap_or_else(|| self.start());
             if let Some((state, log_weight)) = run.layer.pop() {
                 self.expand(&mut run, &state, log_weight);
-            } else if !run.next.is_empty() {
-                let layer = run.next.drain().collect();
-                run.layer = self.resampled(layer, run.scheme.outlook);
+            } else if let Some((_, layer)) = run.later.pop_last() {
+                run.layer = self.resampled(layer.into_iter().collect(), run.scheme.outlook);
             } else {
                 self.finish(&run);
                 continue;
@@ -115,8 +115,9 @@ impl Estimator {
         }
         let scheme = self.schemes[self.runs.0.len() % self.schemes.len()].0;
         let mut run =
-            Run { scheme, layer: Vec::new(), next: FxHashMap::default(), log_total: f64::NEG_INFINITY, spent_before };
-        run.reach(self.space.start(None, false), 0.0);
+            Run { scheme, layer: Vec::new(), later: BTreeMap::new(), log_total: f64::NEG_INFINITY, spent_before };
+        let outcome = self.space.start(None, false);
+        self.reach(&mut run, outcome, 0.0);
         run
     }
 
@@ -129,7 +130,8 @@ impl Estimator {
             return;
         }
         for Branch { var, rank, copies } in self.space.branches(state, &formula, run.scheme.order) {
-            run.reach(self.space.step(state, &formula, var, rank, false), log_weight + f64::from(copies).ln());
+            let outcome = self.space.step(state, &formula, var, rank, false);
+            self.reach(run, outcome, log_weight + f64::from(copies).ln());
             self.space.terms.spent += 60;
         }
     }
@@ -198,43 +200,41 @@ impl Estimator {
         let turn = self.runs.0.len() % self.schemes.len();
         // A run that met no solution counts as far below any that did.
         self.schemes[turn].1 += run.log_total.max(-1e6);
-        self.runs.0.push(run.log_total);
-        let runs = self.runs.0.len();
-        let spent = self.space.terms.spent;
+        self.runs.0.push((run.log_total, self.sample));
         if self.schemes.len() > 1 {
-            if runs == TRIALS * self.schemes.len() {
-                self.schemes.sort_by(|a, b| b.1.total_cmp(&a.1));
-                self.schemes.truncate(self.schemes.len().div_ceil(2));
-                self.schemes.iter_mut().for_each(|scheme| scheme.1 = 0.0);
-                self.grow(2);
+            if self.runs.0.len() == TRIALS * self.schemes.len() {
+                self.end_trials();
             }
-        } else if runs.is_multiple_of(RUNS_PER_STAGE) {
-            let spread = self.runs.spread();
-            let is_short = (spent - run.spent_before) * RUNS_WORTH < spent;
-            let is_hopeless = runs >= LEAST_RUNS && (spread.is_nan() || spread > 1.0);
-            if is_hopeless || is_short && (spread.is_nan() || spread > GOOD_SPREAD) {
-                self.grow(3);
-            }
+            return;
+        }
+        let latest = self.runs.of_sample(self.sample);
+        let spread = latest.spread();
+        let spent = self.space.terms.spent;
+        let is_short = (spent - run.spent_before) * RUNS_WORTH < spent;
+        let is_wide = spread.is_nan() || spread > MOST_SPREAD;
+        if latest.0.len().is_multiple_of(RUNS_PER_STAGE) && (is_wide || is_short && spread > GOOD_SPREAD) {
+            self.sample = self.sample.saturating_mul(2);
         }
     }
 
-    fn grow(&mut self, factor: usize) {
-        let is_trial = self.schemes.len() > 1;
-        let estimate = self.estimate();
-        self.earlier =
-            estimate.map(|estimate| Estimate { log_margin: estimate.log_margin.filter(|_| !is_trial), ..estimate });
-        self.runs = Runs::default();
-        self.sample = self.sample.saturating_mul(factor);
+    fn end_trials(&mut self) {
+        let estimate = std::mem::take(&mut self.runs).estimate();
+        self.earlier = estimate.map(|estimate| Estimate { log_margin: None, ..estimate }).or(self.earlier);
+        self.schemes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.schemes.truncate(self.schemes.len().div_ceil(2));
+        self.schemes.iter_mut().for_each(|scheme| scheme.1 = 0.0);
+        self.sample *= 2;
     }
-}
 
-impl Run {
-    fn reach(&mut self, outcome: Option<Outcome>, log_weight: f64) {
+    fn reach(&mut self, run: &mut Run, outcome: Option<Outcome>, log_weight: f64) {
         let Some(Outcome { mut states, free }) = outcome else { return };
         let log_weight = log_weight + free.into_iter().map(|size| f64::from(size).ln()).sum::<f64>();
         let total = match states.pop() {
-            Some(state) => self.next.entry(state).or_insert(f64::NEG_INFINITY),
-            None => &mut self.log_total,
+            Some(state) => {
+                let layer = run.later.entry(self.space.formula(state.term).vars.len()).or_default();
+                layer.entry(state).or_insert(f64::NEG_INFINITY)
+            }
+            None => &mut run.log_total,
         };
         *total = log_sum([*total, log_weight].into_iter());
     }

@@ -1,7 +1,7 @@
 //! What is worked out once for each residual, however many states have it.
 
 use super::space::Space;
-use super::terms::{Kind, Term, Var};
+use super::terms::{Few, Kind, Term, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::graph::DisjointSets;
 use std::rc::Rc;
@@ -15,11 +15,48 @@ pub struct Formula {
     pub components: Vec<Term>,
     /// The lists of variables that must all differ.
     pub distinct: Vec<Vec<Var>>,
+    pub tallies: Vec<Tally>,
     /// If its variables are only ever tested for equality: the values that it names. Any others can trade places.
     pub named_values: Option<Domain>,
 }
 
+/// A condition on how many variables have one of some values. Its term does not show which values they have left.
+pub struct Tally {
+    /// A variable, the values for which it counts, and by how much.
+    pub terms: Vec<(Var, Rc<[u64]>, i64)>,
+    least: i64,
+    most: i64,
+}
+
 impl Space {
+    /// With the present domains.
+    pub(super) fn may_reach(&self, tally: &Tally) -> bool {
+        let mut least = 0;
+        let mut most = 0;
+        for (var, values, weight) in &tally.terms {
+            let words = || self.domain(*var).iter().zip(&**values);
+            let may_count = words().any(|(left, counted)| left & counted != 0);
+            let must_count = words().all(|(left, counted)| left & !counted == 0);
+            let ends = [may_count, must_count].map(|counts| weight * i64::from(counts));
+            least += ends[0].min(ends[1]);
+            most += ends[0].max(ends[1]);
+        }
+        least <= tally.most && tally.least <= most
+    }
+
+    fn tally(&mut self, condition: Term) -> Option<Tally> {
+        let Kind::Within(totals) = self.terms[condition].kind.clone() else { return None };
+        let sum = self.terms[self.terms[condition].args[0]].clone();
+        let Kind::Sum(weights, 0) = &sum.kind else { return None };
+        let term = |(&test, &weight): (&Term, &i64)| match (&self.terms[test].kind, self.terms[test].few) {
+            (Kind::Within(_), Few::One(var)) => Some((var, self.supports(test, var), weight)),
+            _ => None,
+        };
+        let terms: Vec<_> = sum.args.iter().zip(&**weights).map(term).collect::<Option<_>>()?;
+        self.terms.bytes += 32 * terms.len();
+        Some(Tally { terms, least: totals.lo(), most: totals.hi() })
+    }
+
     pub(super) fn formula(&mut self, term: Term) -> Rc<Formula> {
         if let Some(known) = self.formulas.get(&term) {
             return known.clone();
@@ -58,7 +95,8 @@ impl Space {
         let are_distinct = conjuncts.iter().filter(|&&conjunct| self.terms[conjunct].kind == Kind::AllDifferent);
         let as_vars = |&conjunct: &Term| self.terms[conjunct].args.iter().map(|&arg| self.terms.var(arg)).collect();
         let distinct = are_distinct.filter_map(as_vars).collect();
-        Formula { named_values: self.named_values(term, &vars), vars, degrees, components, distinct }
+        let tallies = conjuncts.iter().filter_map(|&conjunct| self.tally(conjunct)).collect();
+        Formula { tallies, named_values: self.named_values(term, &vars), vars, degrees, components, distinct }
     }
 
     /// In rising order.

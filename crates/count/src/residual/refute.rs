@@ -54,6 +54,16 @@ fn may_have_runs(lengths: &[i64], known: &[Option<i64>]) -> bool {
     lengths.starts_with(&Vec::from_iter(runs))
 }
 
+/// The nodes that may still be chosen, but can't be joined to one that is.
+pub fn cut_off(terms: &Terms, graph: &Graph, chosen: &[Term]) -> Vec<usize> {
+    let Some(root) = chosen.iter().position(|&node| node == Term::TRUE) else { return Vec::new() };
+    let mut sets = DisjointSets::new(graph.nodes);
+    for &[a, b] in graph.edges.iter().filter(|ends| ends.iter().all(|&end| chosen[end] != Term::FALSE)) {
+        sets.join(a, b);
+    }
+    (0..graph.nodes).filter(|&node| terms.value(chosen[node]).is_none() && sets.find(node) != sets.find(root)).collect()
+}
+
 fn may_have(graph: &Graph, property: Property, chosen: &[Option<i64>]) -> bool {
     let mut sure = DisjointSets::new(graph.nodes);
     let mut possible = DisjointSets::new(graph.nodes);

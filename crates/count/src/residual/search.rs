@@ -81,9 +81,15 @@ impl Search {
         }
     }
 
-    /// Of two searches of one model, that with the higher figure is likely to end first.
+    /// The bits of the largest count that it has made.
     pub fn progress(&self) -> u64 {
         self.progress
+    }
+
+    /// Of two searches of one model, that with the higher figure is likely to end first. It allows for the effort that
+    /// each has had, so that an early lead is not kept by effort alone.
+    pub fn promise(&self) -> i64 {
+        4 * self.progress as i64 - i64::from(u128::from(self.space.terms.spent / 1000 + 1).saturating_pow(5).ilog2())
     }
 
     /// The number of solutions with each value of the measure, or with 0 if there is none. `None` if the effort was

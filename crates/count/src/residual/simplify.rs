@@ -2,11 +2,12 @@
 //!
 //! The rules aim at one thing: that residuals with the same meaning come out as the same term.
 
-use super::refute::may_hold;
+use super::refute::{cut_off, may_hold};
 use super::terms::{Kind, Term, Terms};
 use cmodel_model::bounds;
 use cmodel_model::domain::Domain;
 use cmodel_model::eval;
+use cmodel_model::graph::Property;
 use cmodel_model::op::{Comparison, Op};
 use std::rc::Rc;
 
@@ -67,6 +68,15 @@ impl Terms {
             Op::AllDifferent => self.all_different(args),
             Op::LexLe(length) => self.lex_le(&args[..*length], &args[*length..]),
             _ if !may_hold(self, op, args) => Term::FALSE,
+            Op::Subgraph(graph, Property::ConnectedNodes) => {
+                let cut_off = cut_off(self, graph, args);
+                cut_off.first()?;
+                let mut conditions = Vec::from_iter(cut_off.iter().map(|&node| self.not(args[node])));
+                let mut rest = args.to_vec();
+                cut_off.into_iter().for_each(|node| rest[node] = Term::FALSE);
+                conditions.push(self.apply(number, &rest, true));
+                self.all(conditions)
+            }
             _ => return None,
         })
     }
@@ -195,6 +205,15 @@ impl Terms {
             }
             Kind::Sum(coefficients, _) if **coefficients == [-1] => {
                 return self.within(node.args[0], &mapped(&|value| -value));
+            }
+            Kind::Sum(coefficients, _) if values.fixed().is_some_and(|value| value == node.lo || value == node.hi) => {
+                let is_most = values.contains(node.hi);
+                let at_its_end = |(&arg, &coefficient): (&Term, &i64)| {
+                    let end = if is_most == (coefficient > 0) { self[arg].hi } else { self[arg].lo };
+                    self.within(arg, &Domain::single(end))
+                };
+                let ends = node.args.iter().zip(&**coefficients).map(at_its_end).collect();
+                return self.all(ends);
             }
             // The rest of the conditions are being negated here.
             Kind::Within(inner) => {

@@ -50,6 +50,8 @@ pub struct Space {
     full: Vec<u64>,
     /// The domains during a step.
     current: Vec<u64>,
+    /// Room for a state that is being made.
+    narrowed: Vec<u64>,
     pub(super) formulas: FxHashMap<Term, Rc<Formula>>,
     /// For some terms, their variables.
     pub(super) scopes: Vec<Option<Rc<[Var]>>>,
@@ -63,9 +65,16 @@ pub struct Space {
 
 /// The ranks of a domain's values.
 pub fn ranks(words: &[u64]) -> impl Iterator<Item = usize> + '_ {
-    words.iter().enumerate().flat_map(|(at, &word)| {
-        let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-        rest.take_while(|&word| word != 0).map(move |word| 64 * at + word.trailing_zeros() as usize)
+    let mut at = 0;
+    let mut word = words[0];
+    std::iter::from_fn(move || {
+        while word == 0 {
+            at += 1;
+            word = *words.get(at)?;
+        }
+        let rank = 64 * at + word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some(rank)
     })
 }
 
@@ -102,6 +111,7 @@ impl Space {
             values,
             width,
             current: full.clone(),
+            narrowed: Vec::new(),
             full,
             formulas: FxHashMap::default(),
             scopes: Vec::new(),
@@ -218,7 +228,7 @@ impl Space {
         matches!(sum.kind, Kind::Sum(..)) && sum.args.iter().any(|&arg| self.terms.var(arg).is_none())
     }
 
-    fn supports(&mut self, condition: Term, var: Var) -> Rc<[u64]> {
+    pub(super) fn supports(&mut self, condition: Term, var: Var) -> Rc<[u64]> {
         if let Some(known) = self.supports.get(&(condition, var)) {
             return known.clone();
         }
@@ -243,8 +253,11 @@ impl Space {
             for entry in reduction.allowed.chunks(1 + self.width) {
                 let domain = self.domain_mut(entry[0] as Var);
                 domain.iter_mut().zip(&entry[1..]).for_each(|(word, allowed)| *word &= allowed);
-                let least = ranks(domain).next()?;
-                fixed.extend((size(domain) == 1).then_some((entry[0] as Var, least)));
+                let mut left = ranks(domain);
+                let least = left.next()?;
+                if left.next().is_none() {
+                    fixed.push((entry[0] as Var, least));
+                }
             }
             self.terms.spent += 40 + reduction.allowed.len() as u64;
             reduction = match fixed[..] {
@@ -262,9 +275,17 @@ impl Space {
     /// `vars` are those that were open before the step.
     fn outcome(&mut self, vars: &[Var], term: Term, splits: bool) -> Option<Outcome> {
         let formula = self.formula(term);
-        if formula.distinct.iter().any(|vars| (size(&self.union(vars)) as usize) < vars.len()) {
+        if formula
+            .distinct
+            .iter()
+            .any(|vars| (self.union(vars).map(u64::count_ones).sum::<u32>() as usize) < vars.len())
+        {
             return None;
         }
+        if !formula.tallies.iter().all(|tally| self.may_reach(tally)) {
+            return None;
+        }
+        self.terms.spent += formula.tallies.iter().map(|tally| 3 * tally.terms.len() as u64).sum::<u64>();
         let mut open = formula.vars.iter().peekable();
         let gone = vars.iter().filter(|var| open.next_if_eq(var).is_none() && self.variables[**var as usize].is_shown);
         let free = gone.map(|&var| size(self.domain(var))).filter(|&size| size > 1).collect();
@@ -284,20 +305,21 @@ impl Space {
     }
 
     fn state(&mut self, term: Term, formula: &Formula) -> State {
-        let mut narrowed = Vec::with_capacity(formula.vars.len().min(32) * (1 + self.width));
+        self.narrowed.clear();
         for &var in &formula.vars {
-            if self.domain(var).iter().zip(self.full(var)).any(|(own, full)| own != full) {
-                narrowed.push(var.into());
-                narrowed.extend(self.domain(var).iter().copied());
+            let words = var as usize * self.width..(var as usize + 1) * self.width;
+            if words.clone().any(|at| self.current[at] != self.full[at]) {
+                self.narrowed.push(var.into());
+                self.narrowed.extend(words.map(|at| self.current[at]));
             }
         }
-        let mut state = State { term, narrowed: narrowed.into() };
+        let mut state = State { term, narrowed: self.narrowed[..].into() };
         self.sort_values(&mut state, formula);
         state
     }
 
-    /// The values that any of the variables has left.
-    pub(super) fn union(&self, vars: &[Var]) -> Vec<u64> {
-        (0..self.width).map(|at| vars.iter().fold(0, |word, &var| word | self.domain(var)[at])).collect()
+    /// The words of the values that any of the variables has left.
+    pub(super) fn union(&self, vars: &[Var]) -> impl Iterator<Item = u64> {
+        (0..self.width).map(|at| vars.iter().fold(0, |word, &var| word | self.current[var as usize * self.width + at]))
     }
 }

@@ -4,7 +4,6 @@
 //! shards by their hash and merged shard by shard, which keeps each table in the cache and the threads apart.
 
 use super::keys::{Keys, Level};
-use crate::budget::Pause;
 use crate::budget::{Budget, Result};
 use crate::distribution::Distribution;
 use cmodel_work::Ticks;
@@ -278,7 +277,7 @@ impl Stream {
     }
 
     /// Goes on to the end, if the effort lasts. On the way, `at_least` is told of lower bounds on the total.
-    pub fn run(&mut self, budget: &mut Budget, at_least: &dyn Fn(BigUint), pause: Pause) -> Result<Distribution> {
+    pub fn run(&mut self, budget: &mut Budget, at_least: &dyn Fn(BigUint)) -> Result<Distribution> {
         let mut scratch = Scratch::default();
         let paying = if self.keys.follow_graphs() { MERGING_THAT_PAYS_ON_GRAPHS } else { MERGING_THAT_PAYS };
         while let Some(level) = self.keys.levels.get(self.done) {
@@ -300,7 +299,7 @@ impl Stream {
                 false => ticks,
             })?;
             if !is_well_on {
-                pause(self.ticks.saturating_add(to_come) as Ticks)?;
+                (budget.pause)(self.ticks.saturating_add(to_come) as Ticks)?;
             }
             self.ticks = self.ticks.saturating_add(ticks);
             if states >= EDGES_FOR_THREADS {

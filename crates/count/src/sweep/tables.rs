@@ -153,6 +153,8 @@ impl Tables {
             budget.largest_table = budget.largest_table.max(starts[windows.len()]);
             tables.offsets.push(Offsets { windows, starts });
         }
+        let bits: u32 = order.iter().map(|&var| flat.domain(var).size().ilog2()).sum();
+        (budget.pause)((tables.ticks() as u64).saturating_mul(1 + u64::from(bits) / 64))?;
         Ok(tables)
     }
 

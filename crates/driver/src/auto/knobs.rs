@@ -46,6 +46,9 @@ pub struct Knobs {
     pub before_rival: Ticks,
     /// The flat count has so many times the effort of its rival.
     pub rival_share: Ticks,
+    /// The effort from which a flat count is long, and has only `rival_share_of_long` times that of its rival.
+    pub long_count: Ticks,
+    pub rival_share_of_long: Ticks,
     /// A rival that is ahead of a listing has so many times the effort of that.
     pub rival_over_listing: Ticks,
     /// The length of a round among the rival's tasks.
@@ -134,13 +137,15 @@ pub const KNOBS: Knobs = Knobs {
     diagram_share: 3,
     retry_factor: 4,
     rival_at_once: 0,
-    before_rival: 30_000_000,
-    rival_share: 10,
+    before_rival: 24_000_000,
+    rival_share: 24,
+    long_count: 600_000_000,
+    rival_share_of_long: 2,
     rival_over_listing: 8,
-    rival_round: 2_000_000,
-    rival_memory_share: 5,
-    before_estimate: 200_000_000,
-    for_estimate: 4_000_000_000,
+    rival_round: 1_000_000,
+    rival_memory_share: 4,
+    before_estimate: 5_000_000,
+    for_estimate: 1_500_000_000,
     diagram_for_picture: 1_000_000_000,
     memory_for_picture: 512 << 20,
     first_diagram_for_optimum: 1_000_000,

@@ -13,9 +13,11 @@ use cmodel_work::estimate::Estimate;
 use cmodel_work::scheduler::{Scheduler, Task, Terms, Turn, Weight};
 use cmodel_work::{Context, Result, Stop, Ticks, UNLIMITED, attempt};
 use std::cell::{Cell, RefCell};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-/// The weight of the search that is furthest on, where each of the others has 1.
-const LEADER: Weight = 10;
+/// The weight of the search that promises most, where each of the others has 1.
+const LEADER: Weight = 16;
 
 /// What a count is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +50,8 @@ impl Counted {
 struct Standing {
     /// The most that any search has reported of its [`Search::progress`].
     progress: Cell<u64>,
+    /// The [`Search::promise`] of each search that is still at work, by its row in the table.
+    promises: RefCell<BTreeMap<usize, i64>>,
     estimate: Cell<Option<Estimate>>,
 }
 
@@ -123,14 +127,17 @@ impl<'a> Rival<'a> {
         let others = self.strategy.context.ledger.total_effort().saturating_sub(self.effort_before + self.spent());
         let others = others.saturating_add(foreseen);
         match self.aim.get() {
-            _ if others < knobs.before_rival => Ok(()),
             Aim::Estimate { effort, .. } if others >= knobs.before_estimate => {
                 self.catch_up(effort)?;
                 self.aim.set(Aim::Exact);
                 // Where no run has met a solution, there may be few enough for the flat count.
                 self.standing.estimate.get().map_or(Ok(()), |estimate| self.conclude(Counted::About(estimate)))
             }
-            _ => self.catch_up(others / knobs.rival_share),
+            _ if others < knobs.before_rival => Ok(()),
+            _ if others < knobs.long_count => self.catch_up(others / knobs.rival_share),
+            _ => self.catch_up(
+                knobs.long_count / knobs.rival_share + (others - knobs.long_count) / knobs.rival_share_of_long,
+            ),
         }
     }
 
@@ -172,17 +179,20 @@ impl<'a> Rival<'a> {
         let knobs = self.strategy.knobs;
         let most_bytes = context.resources.memory / knobs.rival_memory_share;
         let mut tasks = Tasks::new(context);
-        for &task in knobs.table.count_residuals {
+        for (row, &task) in knobs.table.count_residuals.iter().enumerate() {
             match (task, self.aim.get()) {
                 (ResidualTask::Search(Tactic { order: Order::ByValue, .. }), _) if !space.has_permutation() => {}
                 (ResidualTask::Search(Tactic { relabels: true, .. }), _) if !space.is_regular() => {}
                 (ResidualTask::Search(tactic), _) => {
                     let search = Search::new(space.clone(), tactic, most_bytes);
-                    tasks.add(Terms::new(Some(Reasoner::Residuals.name()), 1), Box::new(Searching { search, context }));
+                    tasks.add(
+                        Terms::new(Some(Reasoner::Residuals.name()), 1),
+                        Box::new(Searching { row, search, context }),
+                    );
                 }
                 (ResidualTask::Estimate, aim) => {
                     let (seed, weight) = match aim {
-                        Aim::Exact => (0, LEADER / 3),
+                        Aim::Exact => (0, LEADER / 6),
                         Aim::Estimate { seed, .. } => (seed, 8 * LEADER),
                     };
                     let estimator = Estimator::new(space.clone(), seed, most_bytes);
@@ -196,14 +206,19 @@ impl<'a> Rival<'a> {
 }
 
 struct Searching<'a> {
+    row: usize,
     search: Search,
     context: &'a Context,
 }
 
 impl Task<Standing, Distribution> for Searching<'_> {
     fn resume(&mut self, standing: &Standing, credit: Ticks) -> Result<Turn<Distribution>> {
+        let mut promises = standing.promises.borrow_mut();
+        promises.remove(&self.row);
         let counts = self.search.resume(credit, self.context)?;
-        let is_leader = self.search.progress() >= standing.progress.get();
+        promises.insert(self.row, self.search.promise());
+        let is_leader =
+            promises.iter().all(|(&row, &own)| (own, Reverse(row)) <= (promises[&self.row], Reverse(self.row)));
         standing.progress.set(self.search.progress().max(standing.progress.get()));
         Ok(Turn::new(counts, credit).weighing(if is_leader { LEADER } else { 1 }))
     }
