@@ -7,6 +7,7 @@
 //!
 //! Nothing here reads the flat model, so this shares no reasoning with the diagram.
 
+mod analysis;
 mod branching;
 mod estimator;
 mod formula;

@@ -13,6 +13,9 @@ use std::hash::BuildHasher;
 /// Renaming pays where the variables of the whole model fall into classes of more than this, on average.
 const LEAST_CLASS: usize = 8;
 
+/// Breaking the ties among more variables than this takes too long for one state.
+const MOST_VARIABLES: usize = 300;
+
 fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xbf58_476d_1ce4_e5b9);
     product as u64 ^ (product >> 64) as u64
@@ -67,10 +70,11 @@ impl Space {
     /// Whether the model's variables are so much alike that renaming is worth its cost.
     pub fn is_regular(&mut self) -> bool {
         let states = self.start(None, true).map(|outcome| outcome.states).unwrap_or_default();
-        states.iter().any(|state| {
-            let formula = self.formula(state.term);
-            self.dag(state, &formula).stabilise(0).0 * LEAST_CLASS < formula.vars.len()
-        })
+        self.variables.len() <= MOST_VARIABLES
+            && states.iter().any(|state| {
+                let formula = self.formula(state.term);
+                self.dag(state, &formula).stabilise(0).0 * LEAST_CLASS < formula.vars.len()
+            })
     }
 
     fn dag(&mut self, state: &State, formula: &Formula) -> Dag {

@@ -46,7 +46,7 @@ impl Terms {
             },
             Op::Remainder => {
                 let reduced = self.modulo(args[0], self.value(args[1]).filter(|&modulus| modulus > 0)?);
-                self.other(number, &[reduced, args[1]], false)
+                (reduced != args[0]).then(|| self.apply(number, &[reduced, args[1]], false))?
             }
             Op::Min | Op::Max => self.extreme(number, args, *op == Op::Max),
             Op::Count | Op::OneOf => {

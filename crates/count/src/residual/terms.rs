@@ -176,6 +176,7 @@ impl Terms {
         let own = if let Kind::Var(var) = kind { (Few::One(var), bit(var)) } else { (Few::None, 0) };
         let (few, reads) =
             args.iter().fold(own, |(few, reads), &arg| (few.with(self[arg].few), reads | self[arg].reads));
+        debug_assert!(args.is_empty() || few != Few::None, "a term without variables is worked out");
         let lo = self.narrow(lo.into());
         let hi = self.narrow(hi.into());
         self.bytes += 200 + args.len() * if matches!(kind, Kind::Sum(..)) { 12 } else { 4 };

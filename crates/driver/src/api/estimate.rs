@@ -2,7 +2,7 @@
 
 use super::count::Count;
 use super::error::Error;
-use super::options::Options;
+use super::options::{Monitor, Options};
 use super::puzzle::Puzzle;
 use super::report::{Report, display_as_text};
 use crate::auto::rival::{Aim, Counted};
@@ -14,7 +14,7 @@ use cmodel_work::estimate::Estimate as Sampled;
 
 /// What `cmodel count --estimate` prints. Its numbers are text, since they can be past the range of a float.
 #[derive(Clone)]
-pub struct Estimate(pub(super) Result<Count, Sampled>);
+pub struct Estimate(Result<Count, Sampled>);
 
 impl Estimate {
     /// The exact count, if that came first.
@@ -60,6 +60,15 @@ impl Report for Estimate {
 }
 
 display_as_text!(Estimate);
+
+impl Monitor {
+    /// About how many solutions there are, once a count has gone on for a while. One that is far below
+    /// [`Monitor::at_least`] is held back.
+    pub fn estimate(&self) -> Option<Estimate> {
+        let least = (self.display.at_least().bits() as f64 - 1.0) * std::f64::consts::LN_2;
+        self.display.latest().estimate.filter(|sampled| sampled.log >= least).map(|sampled| Estimate(Err(sampled)))
+    }
+}
 
 impl Puzzle {
     /// An estimate of the number of solutions. It ends once it is within 1%, at the timeout, or without one after some

@@ -1,7 +1,6 @@
 //! What a caller can ask for.
 
 use super::count::Count;
-use super::estimate::Estimate;
 use crate::backend::Backend;
 use crate::published::{Published, SoFar};
 use crate::run::Run;
@@ -215,7 +214,7 @@ impl Options {
 #[derive(Clone, Debug, Default)]
 pub struct Monitor {
     interrupt: Interrupt,
-    display: Arc<Display>,
+    pub(super) display: Arc<Display>,
     published: Published,
 }
 
@@ -238,13 +237,6 @@ impl Monitor {
     /// How many solutions there are known to be.
     pub fn at_least(&self) -> Count {
         Count(self.display.at_least())
-    }
-
-    /// About how many solutions there are, once a count has gone on for a while. One that is far below
-    /// [`Monitor::at_least`] is held back.
-    pub fn estimate(&self) -> Option<Estimate> {
-        let least = (self.display.at_least().bits() as f64 - 1.0) * std::f64::consts::LN_2;
-        self.display.latest().estimate.filter(|sampled| sampled.log >= least).map(|sampled| Estimate(Err(sampled)))
     }
 
     /// What is being done, in a few words.

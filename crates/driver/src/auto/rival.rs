@@ -178,11 +178,13 @@ impl<'a> Rival<'a> {
         let context = &self.strategy.context;
         let knobs = self.strategy.knobs;
         let most_bytes = context.resources.memory / knobs.rival_memory_share;
+        let has_choice = knobs.table.count_residuals.len() > 1;
         let mut tasks = Tasks::new(context);
         for (row, &task) in knobs.table.count_residuals.iter().enumerate() {
             match (task, self.aim.get()) {
-                (ResidualTask::Search(Tactic { order: Order::ByValue, .. }), _) if !space.has_permutation() => {}
-                (ResidualTask::Search(Tactic { relabels: true, .. }), _) if !space.is_regular() => {}
+                (ResidualTask::Search(Tactic { order: Order::ByValue, .. }), _)
+                    if has_choice && !space.has_permutation() => {}
+                (ResidualTask::Search(Tactic { relabels: true, .. }), _) if has_choice && !space.is_regular() => {}
                 (ResidualTask::Search(tactic), _) => {
                     let search = Search::new(space.clone(), tactic, most_bytes);
                     tasks.add(

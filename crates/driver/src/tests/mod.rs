@@ -5,11 +5,13 @@ mod counts;
 mod graphs;
 mod models;
 mod optima;
+mod orbits;
 mod pencil;
 mod plans;
 mod planted;
 mod reductions;
 mod reformulations;
+mod residuals;
 mod snapshots;
 mod steps;
 mod subsets;
@@ -73,6 +75,14 @@ fn minimising_by(method: Minimiser) -> Strategy {
     Strategy { knobs: leaked(knobs), ..Strategy::default() }
 }
 
+/// `auto`, which counts by one of the residual searches alone.
+fn by_residuals(choice: u64) -> Run {
+    let mut knobs = KNOBS;
+    knobs.table.count_residuals = &KNOBS.table.count_residuals[choice as usize % 4..][..1];
+    knobs.rival_at_once = cmodel_work::UNLIMITED;
+    Run { strategy: Strategy { knobs: leaked(knobs), ..Strategy::default() }, ..Run::default() }
+}
+
 /// For a failure's message.
 fn describe(strategy: &Strategy) -> String {
     let workers: Vec<_> = strategy.knobs.table.minimise.rows.iter().map(|row| row.method).collect();
@@ -100,7 +110,7 @@ fn model_runs(seed: u64) -> Vec<Run> {
         Backend::Propagate,
         Backend::Huub,
     ]);
-    backends.map(on).into_iter().chain([forced, other_method]).collect()
+    backends.map(on).into_iter().chain([forced, other_method, by_residuals(seed)]).collect()
 }
 
 /// One of [`model_runs`], for a test that is too slow to use them all on each seed.

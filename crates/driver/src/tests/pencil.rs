@@ -157,9 +157,14 @@ fn generated_clues_leave_one_solution_and_none_can_be_dropped() {
         };
         for run in model_runs(seed).into_iter().chain([on(Backend::Auto)]) {
             let context = format!("seed {seed}, {:?}", run.strategy.backend);
-            let Ok(Generated::Clues { given, stop: None }) =
-                generate(model, clues, &[], Request { seed, is_symmetric, difficulty: None }, &run.strategy)
-            else {
+            let Ok(Generated::Clues { given, stop: None }) = generate(
+                model,
+                clues,
+                &[],
+                Request { seed, is_symmetric, difficulty: None },
+                &|shown| vec![shown.to_vec()],
+                &run.strategy,
+            ) else {
                 panic!("{context}")
             };
             assert_eq!(left_by(&given[0]), 1, "{context}");
