@@ -3,6 +3,7 @@
 import sys
 
 from classics import classics
+from counts import coverage, estimates, natural, sequences
 from everyday import arithmetic, everyday
 from from_python import from_python
 from measure import ROOT
@@ -16,6 +17,7 @@ from tables import tables
 from targets import balloons, counting, insight, river
 
 ALL = [balloons, river, counting, structure, insight, classics, arithmetic, everyday, optima]
+ALL += [natural, estimates, coverage, sequences]
 ALL += [tables, from_python, pencil, grades, reasons, plans, minizinc, minizinc_counts]
 SUITES = {suite.__name__: suite for suite in ALL}
 
