@@ -1,5 +1,6 @@
 //! The command, as its users run it.
 
+mod classes;
 mod counts;
 mod docs;
 mod faults;

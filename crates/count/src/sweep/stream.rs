@@ -298,7 +298,9 @@ impl Stream {
                 true => ticks / budget.discount,
                 false => ticks,
             })?;
-            if !is_well_on {
+            // No other method merges the states of a graph, so one that does it well need not give way.
+            let is_unrivalled = merges_well && self.keys.follow_graphs();
+            if !is_well_on && !is_unrivalled {
                 (budget.pause)(self.ticks.saturating_add(to_come) as Ticks)?;
             }
             self.ticks = self.ticks.saturating_add(ticks);
