@@ -26,7 +26,7 @@ fn a_faulty_symmetry_is_an_error_with_its_place() {
         ("{values_of: x, rows_of: x}", "this is not one symmetry"),
         ("{values_of: x}", "this is no symmetry: it takes the solution {x: ["),
     ] {
-        let ran = cmodel("count - --up-to-symmetry", &RING.replace("{move: {x: rotated(x)}}", entry));
+        let ran = cmodel("count - --up-to-symmetry", RING.replace("{move: {x: rotated(x)}}", entry));
         assert!(ran.status == 2 && ran.stderr.contains(message) && ran.stderr.contains(":4:"), "{}", ran.stderr);
     }
 }

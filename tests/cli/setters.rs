@@ -86,7 +86,7 @@ fn a_faulty_setter_is_an_error_with_its_place() {
         ("[sum(row) for row in bit]", "[1]", "<generated>:"),
         ("setter:", "clues: {bit: [.., ..]}\nsetter:", "there is both `clues` and `setter`"),
     ] {
-        let ran = cmodel("generate -", &ROWS.replace(old, new));
+        let ran = cmodel("generate -", ROWS.replace(old, new));
         assert!(ran.status == 2 && ran.stderr.contains(message) && ran.stderr.contains(" | "), "{new}: {}", ran.stderr);
     }
 }

@@ -273,7 +273,7 @@ impl Terms {
     }
 
     /// Makes one condition of those that restrict the same term. Returns whether there were any such.
-    fn merge_ranges(&mut self, is_all: bool, args: &mut Vec<Term>) -> bool {
+    fn merge_ranges(&mut self, is_all: bool, args: &mut [Term]) -> bool {
         let is_range = |&at: &usize| matches!(self[args[at]].kind, Kind::Within(_));
         let mut ranges = Vec::from_iter((0..args.len()).filter(is_range).map(|at| (self[args[at]].args[0], at)));
         ranges.sort_unstable();

@@ -219,7 +219,7 @@ impl Puzzle {
         options: &Options,
         work: impl FnOnce(&Run) -> cmodel_work::Result<Guidance<(Findings, Option<Walk>)>> + Send,
     ) -> Result<Hint, Error> {
-        let question = Question { shard: None, ..options.run.question };
+        let question = Question { takes_any_plan: false, shard: None, ..options.run.question };
         let (guidance, confirmed_by) = self.reviewed_work(options, |run| work(&Run { question, ..run.clone() }))?;
         let (findings, walk, impasse) = match Impasse::unless_given(self, options, guidance) {
             Ok((findings, walk)) => (Some(findings), walk, None),

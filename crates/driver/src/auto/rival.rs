@@ -145,7 +145,8 @@ impl<'a> Rival<'a> {
     pub fn catch_up(&self, due: Ticks) -> Result<()> {
         let mut tasks = self.tasks.borrow_mut();
         while self.spent() < due {
-            if let Some(question) = self.question.take() {
+            // The page has no room for the searches.
+            if let Some(question) = self.question.take().filter(|_| !cfg!(target_family = "wasm")) {
                 *tasks = attempt(Space::new(question))?.map(|space| self.tasks_for(space));
             }
             let Some(scheduler) = tasks.as_mut() else { break };

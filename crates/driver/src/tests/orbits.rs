@@ -15,8 +15,10 @@ fn moved(x: &Matrix, source: impl Fn(usize, usize) -> [usize; 2]) -> Matrix {
     (0..9).map(|at| source(at / 3, at % 3)).map(|[r, c]| x[3 * r + c]).collect()
 }
 
-/// Each entry, with images that generate what it does.
-const ENTRIES: [(&str, fn(&Matrix) -> Vec<Matrix>); 9] = [
+/// An entry, with images that generate what it does.
+type Entry = (&'static str, fn(&Matrix) -> Vec<Matrix>);
+
+const ENTRIES: [Entry; 9] = [
     ("move: {x: transposed(x)}", |x| vec![moved(x, |r, c| [c, r])]),
     ("move: {x: turned(x)}", |x| vec![moved(x, |r, c| [2 - c, r])]),
     ("move: {x: rotated(x)}", |x| vec![moved(x, |r, c| [(r + 1) % 3, c])]),
