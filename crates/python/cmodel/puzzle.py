@@ -105,9 +105,11 @@ class Puzzle:
             return integer(self._native.report(json.dumps("count"), checked(options), ("", b""))[0])
         return {row["value"]: integer(row["count"]) for row in self._report("count_by", options, (by, b""))["counts"]}
 
-    def estimate(self, **options: Unpack[Options]) -> Report:
+    def estimate(self, *, seed: int = 0, **options: Unpack[Options]) -> Report:
         """About how many solutions there are: `estimate`, `low` and `high` as text, and the `count` if that came first."""
-        return self._report("estimate", options)
+        if wanted := fault("seed", seed):
+            raise InputError(f"`seed` is {seed!r}; write {wanted}")
+        return self._report({"estimate": {"seed": seed}}, options)
 
     def hint(self, *, one: bool = False, shares: bool = False, entries: Any = None, **options: Unpack[Options]) -> Report:
         """Whether the solution is unique, and what all solutions share; with `one`, the easiest value and its `steps`."""

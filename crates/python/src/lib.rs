@@ -21,7 +21,7 @@ type File = (String, Vec<u8>);
 enum Question {
     Count,
     CountBy,
-    Estimate,
+    Estimate { seed: u64 },
     Shares,
     Hint,
     OneHint,
@@ -171,7 +171,7 @@ impl Puzzle {
                 if takes_entries && !name.is_empty() { options.entries(&puzzle.entries(&source)?) } else { options };
             Ok(match question {
                 Question::Count => (puzzle.count(&options)?.to_string(), String::new()),
-                Question::Estimate => told(&puzzle.estimate(&options)?),
+                Question::Estimate { seed } => told(&puzzle.estimate(&options.seed(seed))?),
                 Question::CountBy => told(&puzzle.count_by(&name, &options)?),
                 Question::Shares => told(&puzzle.shares(&options)?),
                 Question::Hint => told(&puzzle.hint(&options)?),

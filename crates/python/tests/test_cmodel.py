@@ -107,3 +107,9 @@ def test_a_player_gets_steps_and_an_author_a_graded_puzzle():
     assert rules.check(entries={"x": [1, 2, None, None]})
     assert rules.check(entries={"x": [1, 2, 3, 3]})["wrong"] in (["x[3]"], ["x[4]"])
     assert rules.steps(entries={"x": [1, 2, 3, None]})["solved"]
+
+
+def test_an_estimate_and_a_count_of_classes():
+    ring = cmodel.Puzzle("variables: {x: {shape: [6], domain: 1..2}}\nsymmetry: {move: {x: rotated(x)}}")
+    assert ring.count(up_to_symmetry=True) == 14
+    assert ring.estimate(seed=1)["estimate"] == "64"
