@@ -44,6 +44,7 @@ setter:
     rows: len(clue)
     columns: len(clue[1])
     cells: "[[r, c] for r in 1..rows for c in 1..columns]"
+    # The most islands. An easy puzzle needs more: one for every three cells.
     islands: len(cells) // 5 + 1
   variables:
     land: {shape: [rows, columns], domain: bool}
