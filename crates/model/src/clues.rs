@@ -3,7 +3,7 @@
 use crate::expr::Expr;
 use crate::source::{Sources, Span};
 use crate::typed::{Enum, Type};
-use crate::yaml::edit::{Edit, Slot, edited};
+use crate::yaml::edit::{Edit, Slot, Template};
 use crate::yaml::{Content, Node, Style};
 use std::ops::Range;
 
@@ -18,9 +18,7 @@ pub struct Clues {
     pub grids: Vec<ClueGrid>,
     /// The positions of the constraints that state the file's own clues.
     pub constraints: Range<usize>,
-    pub file: Span,
-    /// What makes the file say what `-D` and `--data` did. The error is a param that can't be written into it.
-    pub replaced_params: Result<Vec<Edit>, String>,
+    pub template: Template,
 }
 
 /// A list or matrix of which some cells are given.
@@ -102,7 +100,7 @@ impl Clues {
         enums: &[Enum],
     ) -> Option<String> {
         let drawings = self.grids.iter().zip(given).map(|(grid, given)| grid.edit(given, notation, enums));
-        edited(sources, self.file, drawings.chain(self.replaced_params.clone().ok()?).collect())
+        self.template.filled(sources, drawings)
     }
 
     /// Whether `other` has just these clues, in grids of the same shapes.

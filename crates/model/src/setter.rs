@@ -4,7 +4,7 @@ use crate::clues::lines_of;
 use crate::expr::Expr;
 use crate::source::{Sources, Span};
 use crate::typed::{Enum, Layout, Model, Type};
-use crate::yaml::edit::{Edit, Slot, edited};
+use crate::yaml::edit::{Edit, Slot, Template};
 use crate::yaml::{Content, Node, Style};
 use std::ops::Range;
 
@@ -20,9 +20,7 @@ pub struct Setter {
     /// The positions of the constraints that make its `pattern` symmetric. `None` if it has no pattern.
     pub symmetry: Option<Range<usize>>,
     pub params: Vec<SetParam>,
-    pub file: Span,
-    /// What makes the file say what `-D` and `--data` did. The error is a param that can't be written into it.
-    pub replaced_params: Result<Vec<Edit>, String>,
+    pub template: Template,
 }
 
 #[derive(Debug)]
@@ -53,7 +51,7 @@ impl Setter {
     /// The file with these values in it. `None` if its layout does not allow that.
     pub fn file_with(&self, drawing: &Drawing, sources: &Sources, enums: &[Enum]) -> Option<String> {
         let edits = self.params.iter().zip(drawing).map(|(param, values)| param.edit(values, enums));
-        edited(sources, self.file, edits.chain(self.replaced_params.clone().ok()?).collect())
+        self.template.filled(sources, edits)
     }
 }
 

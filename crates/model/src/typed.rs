@@ -113,6 +113,13 @@ impl Layout {
         }
     }
 
+    /// The indices of each scalar, from 0, in order.
+    pub fn paths(&self) -> Vec<Vec<usize>> {
+        let Layout::List(_, items) = self else { return vec![Vec::new()] };
+        let within = |(at, item): (usize, &Layout)| item.paths().into_iter().map(move |path| [vec![at], path].concat());
+        items.iter().enumerate().flat_map(within).collect()
+    }
+
     /// The same shape, with these types for its scalars.
     pub fn with_types(&self, types: &mut impl Iterator<Item = Type>) -> Layout {
         match self {

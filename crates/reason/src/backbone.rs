@@ -53,7 +53,7 @@ fn settle(
     mut flipper: Flipper,
 ) -> Result<()> {
     let first = shared.first.clone();
-    let differs = |at: usize| problem.shown[at].among(&problem.flat, [(first[at].into(), first[at].into())]).negated();
+    let differs = |at: usize| problem.shown[at].equal_to(&problem.flat, first[at]).negated();
     let mut open: Vec<usize> = (0..first.len()).filter(|&at| !shared.forced[at]).collect();
     let mut joint_questions = MOST_JOINT_QUESTIONS;
     let mut batches = Batches::default();

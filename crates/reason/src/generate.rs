@@ -42,6 +42,11 @@ impl Request {
     }
 }
 
+/// Of the nearest grade so far and a new one, that which is nearer to the one that is wanted.
+pub(crate) fn nearer(nearest: Option<Difficulty>, found: Difficulty, wanted: Difficulty) -> Option<Difficulty> {
+    nearest.into_iter().chain([found]).min_by_key(|&own| (own as u8).abs_diff(wanted as u8))
+}
+
 /// The shown values that count as the same solution as these, themselves included.
 pub type ClassOf<'a> = &'a dyn Fn(&[i64]) -> Vec<Vec<i64>>;
 
@@ -141,8 +146,7 @@ fn groups(clues: &Clues, is_symmetric: bool) -> Vec<Vec<usize>> {
 impl Generator<'_> {
     /// That the view has the value that it has in this solution.
     fn as_in(&self, view: &Linear, values: &[i64]) -> Lit {
-        let value = view.value(values);
-        view.among(self.oracle.flat(), [(value, value)])
+        view.equal_to(self.oracle.flat(), view.value(values))
     }
 
     /// From now on one of the literals is false, wherever the returned one holds.
@@ -154,7 +158,7 @@ impl Generator<'_> {
     fn forbid_class(&mut self, values: &[i64]) -> Result<Lit> {
         let flat = self.oracle.flat();
         let differs = |shown: Vec<i64>| {
-            let is_same = |(view, value): (&Linear, i64)| view.among(flat, [(value.into(), value.into())]).into();
+            let is_same = |(view, value): (&Linear, i64)| view.equal_to(flat, value).into();
             !Formula::All(self.answer.iter().zip(shown).map(is_same).collect())
         };
         let all = Formula::All((self.class_of)(&self.shown(values)).into_iter().map(differs).collect());
@@ -219,8 +223,7 @@ impl Generator<'_> {
                     minimised.clone()?;
                     let found = self.difficulty(&groups, &values, Difficulty::Hard)?.unwrap_or(Difficulty::Expert);
                     if found != wanted {
-                        let distance = |own: &Difficulty| (*own as u8).abs_diff(wanted as u8);
-                        nearest = nearest.into_iter().chain([found]).min_by_key(distance);
+                        nearest = nearer(nearest, found, wanted);
                         continue;
                     }
                 }
@@ -245,7 +248,7 @@ impl Generator<'_> {
         let mut model = self.model.clone();
         model.shown_values.truncate(self.answer.len());
         solution.shown.truncate(self.answer.len());
-        let rule = Rule::implied("clue", "a clue", self.clues.file);
+        let rule = Rule::implied("clue", "a clue", self.clues.template.file);
         let cells = self.clues.grids.iter().flat_map(|grid| &grid.cells).zip(self.clue_of_each_site(groups, values));
         let stated =
             Vec::from_iter(cells.filter_map(|(&cell, clue)| model.statement(cell, Domain::single(clue?), &rule)));

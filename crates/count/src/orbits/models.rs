@@ -86,7 +86,7 @@ pub fn fixed_by(model: &Model, change: &Move) -> Result<Model> {
             let image = draft.renamed(model.shown_values[*source], renaming)?;
             draft.equal(own, image)?
         } else if !renaming.is_empty() {
-            let changed = Domain::from_intervals(renaming.iter().map(|&(old, _)| (old, old)));
+            let changed = Domain::from_iter(renaming.iter().map(|&(old, _)| old));
             draft.within(own, Domain::range(i64::MIN, i64::MAX).without(&changed))?
         } else {
             continue;

@@ -31,7 +31,9 @@ impl Space {
     pub(super) fn branches(&mut self, state: &State, formula: &Formula, order: Order) -> Vec<Branch> {
         self.load(state, formula);
         let is_shown = |var: Var| self.variables[var as usize].is_shown;
-        if let Some(vars) = self.permutation(formula).filter(|_| order == Order::ByValue) {
+        if order == Order::ByValue
+            && let Some(vars) = self.permutation(formula)
+        {
             let rank = ranks(&Vec::from_iter(self.union(vars))).next().unwrap_or_default();
             let places = vars.iter().filter(|&&var| self.domain(var)[rank / 64] >> (rank % 64) & 1 == 1);
             return places.map(|&var| Branch { var, rank, copies: 1 }).collect();
@@ -58,8 +60,7 @@ impl Space {
     /// Shown variables that need all the values that they have left between them, in the state that was last loaded.
     pub(super) fn permutation<'a>(&self, formula: &'a Formula) -> Option<&'a [Var]> {
         let is_permutation = |vars: &&Vec<Var>| {
-            self.union(vars).map(u64::count_ones).sum::<u32>() as usize == vars.len()
-                && vars.iter().all(|&var| self.variables[var as usize].is_shown)
+            self.values_left(vars) == vars.len() && vars.iter().all(|&var| self.variables[var as usize].is_shown)
         };
         formula.distinct.iter().find(is_permutation).map(|vars| &vars[..])
     }

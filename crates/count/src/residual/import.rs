@@ -7,14 +7,6 @@ use cmodel_model::graph::Property;
 use cmodel_model::op::{Comparison, Op};
 use cmodel_model::typed::Model;
 
-/// What is counted: the different shown values among the solutions of a model, by its measure if it has one.
-#[derive(Clone, Copy)]
-pub struct Question<'a> {
-    pub model: &'a Model,
-    /// The value that each of its objectives must have.
-    pub scores: &'a [i64],
-}
-
 #[derive(Clone)]
 pub struct Variable {
     pub domain: Domain,
@@ -33,7 +25,8 @@ pub struct Imported {
 }
 
 impl Imported {
-    pub fn new(Question { model, scores }: Question) -> Imported {
+    /// The model has no objective. What is counted is its different shown values, by its measure if it has one.
+    pub fn new(model: &Model) -> Imported {
         let mut this = Imported { terms: Terms::new(), variables: Vec::new(), root: Term::TRUE, measure: None };
         for domain in &model.variables.domains {
             this.declare(domain.clone());
@@ -51,17 +44,11 @@ impl Imported {
         let measure = model.measure.map(|measure| measure.expr);
         expressions.extend(measure);
 
-        let objectives = model.ranking.objectives.iter().map(|objective| objective.expr);
         let constraints = model.constraints.iter().map(|constraint| constraint.expr);
-        let translated =
-            this.translate(model, constraints.clone().chain(objectives.clone()).chain(expressions.clone()));
+        let translated = this.translate(model, constraints.clone().chain(expressions.clone()));
         let term = |expr: Expr| translated[expr.0 as usize];
         let mut conditions = Vec::from_iter(constraints.map(term));
         let equal = this.terms.number_of(&Op::Compare(Comparison::Equal));
-        for (objective, &score) in objectives.zip(scores) {
-            let score = this.terms.constant(score);
-            conditions.push(this.terms.apply(equal, &[term(objective), score], true));
-        }
         for expr in expressions {
             let var = this.declare(Domain::range(model.exprs[expr].lo, model.exprs[expr].hi));
             this.variables[var as usize].is_shown = true;

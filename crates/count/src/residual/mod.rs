@@ -25,6 +25,5 @@ mod values;
 
 pub use branching::Order;
 pub use estimator::Estimator;
-pub use import::Question;
 pub use search::{Search, Tactic};
 pub use space::Space;

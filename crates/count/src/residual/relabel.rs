@@ -54,7 +54,9 @@ impl Dag {
 
     /// Refines until no class splits. Returns the classes that there are then, and the rounds that it took.
     fn stabilise(&mut self, mut classes: usize) -> (usize, usize) {
-        for rounds in 1.. {
+        let mut rounds = 0;
+        loop {
+            rounds += 1;
             self.refine();
             let now = self.by_colour().chunk_by(|a, b| a.0 == b.0).count();
             if now <= classes || now == self.vars.len() {
@@ -62,7 +64,6 @@ impl Dag {
             }
             classes = now;
         }
-        (classes, 0)
     }
 }
 

@@ -299,7 +299,7 @@ impl Terms {
         if open.windows(2).any(|pair| pair[0] == pair[1]) {
             return Term::FALSE;
         }
-        let taken = Domain::from_intervals(open.iter().filter_map(|&arg| self.value(arg)).map(|value| (value, value)));
+        let taken = Domain::from_iter(open.iter().filter_map(|&arg| self.value(arg)));
         open.retain(|&arg| self.value(arg).is_none());
         let mut conditions = Vec::new();
         if !taken.is_empty() {

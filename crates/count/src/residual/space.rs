@@ -1,9 +1,10 @@
 //! States, and the step from one to the next: a variable gets a value, and what follows from that is propagated.
 
 use super::formula::Formula;
-use super::import::{Imported, Question, Variable};
+use super::import::{Imported, Variable};
 use super::substitute::{Marks, Substitution};
 use super::terms::{Few, Kind, Term, Terms, Var};
+use cmodel_model::typed::Model;
 use cmodel_work::{Result, Stop, declined};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -83,11 +84,12 @@ pub fn size(words: &[u64]) -> u32 {
 }
 
 impl Space {
-    pub fn new(question: Question) -> Result<Space> {
-        if question.model.exprs.size() > MOST_EXPRESSIONS {
+    /// The model has no objective.
+    pub fn new(model: &Model) -> Result<Space> {
+        if model.exprs.size() > MOST_EXPRESSIONS {
             return declined("the model has over a million expressions");
         }
-        let Imported { terms, variables, root, measure } = Imported::new(question);
+        let Imported { terms, variables, root, measure } = Imported::new(model);
         let mut values = BTreeSet::new();
         for domain in variables.chunk_by(|a, b| a.domain == b.domain).map(|same| &same[0].domain) {
             values.extend(domain.values().take(MOST_VALUES + 1));
@@ -275,11 +277,7 @@ impl Space {
     /// `vars` are those that were open before the step.
     fn outcome(&mut self, vars: &[Var], term: Term, splits: bool) -> Option<Outcome> {
         let formula = self.formula(term);
-        if formula
-            .distinct
-            .iter()
-            .any(|vars| (self.union(vars).map(u64::count_ones).sum::<u32>() as usize) < vars.len())
-        {
+        if formula.distinct.iter().any(|vars| self.values_left(vars) < vars.len()) {
             return None;
         }
         if !formula.tallies.iter().all(|tally| self.may_reach(tally)) {
@@ -316,6 +314,11 @@ impl Space {
         let mut state = State { term, narrowed: self.narrowed[..].into() };
         self.sort_values(&mut state, formula);
         state
+    }
+
+    /// How many values the variables have left between them.
+    pub(super) fn values_left(&self, vars: &[Var]) -> usize {
+        self.union(vars).map(|word| word.count_ones() as usize).sum()
     }
 
     /// The words of the values that any of the variables has left.

@@ -89,8 +89,8 @@ display_as_text!(Generated);
 
 impl Puzzle {
     /// The file with new `clues` that leave exactly one solution, and of which none can be dropped. For balloons it
-    /// blocks cells, and a file with a `setter` gets new params. The options' seed picks the puzzle. If `symmetric`, the clues' pattern is the same after a half
-    /// turn, and no such pair can be dropped.
+    /// blocks cells, and a file with a `setter` gets new params. The options' seed picks the puzzle. If `symmetric`,
+    /// the clues' pattern is the same after a half turn, and no such pair can be dropped.
     ///
     /// ```
     /// use cmodel::{Options, Puzzle};
@@ -120,7 +120,7 @@ impl Puzzle {
         options: &Options,
     ) -> Result<Generated, Error> {
         let file = self.file();
-        clues.replaced_params.as_ref().map_err(|name| unwritable_data(name))?;
+        clues.template.replaced_params.as_ref().map_err(|name| unwritable_data(name))?;
         let (findings, confirmed_by) = self.reviewed_work(options, |run| {
             run.check_fit(file)?;
             let symmetries = Symmetries::of(file, run)?;
@@ -157,7 +157,7 @@ impl Puzzle {
                 "error: `generate` needs a balloon file, or a model with the key `clues` or `setter`".to_owned(),
             ));
         };
-        setter.replaced_params.as_ref().map_err(|name| unwritable_data(name))?;
+        setter.template.replaced_params.as_ref().map_err(|name| unwritable_data(name))?;
         let text_with =
             |drawing: &Drawing| setter.file_with(drawing, &file.sources, &file.enums).ok_or_else(unwritable);
         let invalid = OnceLock::new();

@@ -7,7 +7,8 @@ use super::Strategy;
 use super::table::ResidualTask;
 use crate::backend::Backend;
 use cmodel_count::Distribution;
-use cmodel_count::residual::{Estimator, Order, Question, Search, Space, Tactic};
+use cmodel_count::residual::{Estimator, Order, Search, Space, Tactic};
+use cmodel_model::typed::Model;
 use cmodel_work::Reasoner;
 use cmodel_work::estimate::Estimate;
 use cmodel_work::scheduler::{Scheduler, Task, Terms, Turn, Weight};
@@ -63,7 +64,7 @@ pub struct Rival<'a> {
     rivalled: &'a Context,
     aim: Cell<Aim>,
     /// Until the tasks are made from it.
-    question: Cell<Option<Question<'a>>>,
+    model: Cell<Option<&'a Model>>,
     /// `None` before their first turn, and once they have all retired.
     tasks: RefCell<Option<Tasks<'a>>>,
     standing: Standing,
@@ -74,10 +75,10 @@ pub struct Rival<'a> {
 }
 
 impl Strategy {
-    /// Runs a flat count against its rival. Without a question, or with a named back end, the rival does nothing.
+    /// Runs a flat count against its rival. Without a typed model, or with a named back end, the rival does nothing.
     pub fn rivalled(
         &self,
-        question: Option<Question>,
+        model: Option<&Model>,
         aim: Aim,
         count: impl FnOnce(&Strategy, &Rival) -> Result<Distribution>,
     ) -> Result<Counted> {
@@ -88,7 +89,7 @@ impl Strategy {
             strategy: self,
             rivalled: &flat.context,
             aim: Cell::new(aim),
-            question: Cell::new(question.filter(|_| is_wanted)),
+            model: Cell::new(model.filter(|_| is_wanted)),
             tasks: RefCell::default(),
             standing: Standing::default(),
             spent: Cell::new(0),
@@ -146,8 +147,8 @@ impl<'a> Rival<'a> {
         let mut tasks = self.tasks.borrow_mut();
         while self.spent() < due {
             // The page has no room for the searches.
-            if let Some(question) = self.question.take().filter(|_| !cfg!(target_family = "wasm")) {
-                *tasks = attempt(Space::new(question))?.map(|space| self.tasks_for(space));
+            if let Some(model) = self.model.take().filter(|_| !cfg!(target_family = "wasm")) {
+                *tasks = attempt(Space::new(model))?.map(|space| self.tasks_for(space));
             }
             let Some(scheduler) = tasks.as_mut() else { break };
             let round = self.strategy.knobs.rival_round;

@@ -83,7 +83,7 @@ pub struct Table {
     pub best_plan: Rows<PlanFinder>,
     /// How many plans visit no state twice?
     pub count_loop_free_plans: Rows<PlanCounter>,
-    /// Who counts from the typed model, beside the count of the flat one. The search that is furthest on gets most.
+    /// Who counts from the typed model, beside the count of the flat one. The search that promises most gets most.
     pub count_residuals: &'static [ResidualTask],
     /// Who gives the second opinion on a claim about a model, a count or a plan. All have the same weight.
     pub challenge_model: &'static [Reasoner],

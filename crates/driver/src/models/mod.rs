@@ -17,7 +17,6 @@ use crate::auto::{Draws, Strategy};
 use crate::listing::cubes::Digest;
 use crate::run::Run;
 use cmodel_count::orbits::{optimal_only, without_larger};
-use cmodel_count::residual::Question;
 use cmodel_count::{Distribution, Shares};
 use cmodel_encode::flat::Linear;
 use cmodel_encode::flat::globals::Takes;
@@ -31,6 +30,7 @@ use cmodel_work::declined;
 use cmodel_work::random::Random;
 use cmodel_work::{Flow, GO_ON, Result, Sink, Stop, UNLIMITED, proceed};
 use num_bigint::BigUint;
+use std::borrow::Cow;
 
 pub fn presolved(problem: Problem, strategy: &Strategy) -> Result<Problem> {
     presolved_for(problem, strategy.takes(), strategy)
@@ -110,6 +110,16 @@ pub fn one_solution(model: &Model, strategy: &Strategy, seed: Option<u64>, best:
     Ok(())
 }
 
+/// The model without objectives whose solutions have these scores. `None` if scores are missing, as they are where
+/// there is no solution.
+fn with_scores<'a>(model: &'a Model, scores: &[i64]) -> Result<Option<Cow<'a, Model>>> {
+    if model.ranking.is_empty() {
+        return Ok(Some(Cow::Borrowed(model)));
+    }
+    let has_scores = scores.len() == model.ranking.objectives.len();
+    has_scores.then(|| optimal_only(model, scores).map(Cow::Owned)).transpose()
+}
+
 /// The set of solutions that a command ranges over.
 pub struct SolutionSet<'a> {
     model: &'a Model,
@@ -129,9 +139,10 @@ impl<'a> SolutionSet<'a> {
             problem = shard::narrow(&problem, shard, strategy.interrupt())?;
         }
         let scores = best.solution.as_ref().map(|best| best.scores.clone()).unwrap_or_default();
-        // An objective that has no scores has no solutions either.
-        if !symmetries.group.is_trivial() && scores.len() == model.ranking.objectives.len() {
-            symmetries.check(&optimal_only(model, &scores)?, strategy)?;
+        if !symmetries.group.is_trivial()
+            && let Some(unranked) = with_scores(model, &scores)?
+        {
+            symmetries.check(&unranked, strategy)?;
         }
         let is_shard = run.question.shard.is_some();
         Ok(SolutionSet { model, strategy, is_shard, problem, scores, symmetries })
@@ -143,10 +154,10 @@ impl<'a> SolutionSet<'a> {
 
     /// The number of solutions with each value of the model's measure, or with 0 if it has none.
     pub fn count(mut self, aim: Aim) -> Result<Counted> {
-        let has_scores = self.scores.len() == self.model.ranking.objectives.len();
-        if !self.symmetries.group.is_trivial() && !self.is_shard && has_scores {
-            let model = optimal_only(self.model, &self.scores)?;
-            return self.symmetries.count_classes(&model, self.strategy).map(Counted::Exact);
+        // Only the flat model knows the shard.
+        let typed = if self.is_shard { None } else { with_scores(self.model, &self.scores)? };
+        if let Some(model) = typed.as_deref().filter(|_| !self.symmetries.group.is_trivial()) {
+            return self.symmetries.count_classes(model, self.strategy).map(Counted::Exact);
         }
         self.problem = presolved(self.problem, self.strategy)?;
         if !self.symmetries.group.is_trivial() && self.is_shard {
@@ -156,11 +167,10 @@ impl<'a> SolutionSet<'a> {
             }
             return Ok(Counted::Exact(Distribution::single(0, self.count_by_listing()?)));
         }
-        // Only the flat model knows the shard.
-        let question = (!self.is_shard && has_scores).then_some(Question { model: self.model, scores: &self.scores });
         let Problem { flat, measure, .. } = &self.problem;
-        self.strategy
-            .rivalled(question, aim, |strategy, rival| strategy.count(flat, measure, self.digest(&self.problem), rival))
+        self.strategy.rivalled(typed.as_deref(), aim, |strategy, rival| {
+            strategy.count(flat, measure, self.digest(&self.problem), rival)
+        })
     }
 
     pub fn shares(mut self) -> Result<Shares> {

@@ -47,7 +47,7 @@ pub fn decisions(model: &Model, problem: &Problem) -> Vec<Var> {
 
 /// A solution of the flat model in which the typed model's cells have these values.
 pub fn flat_values(problem: &Problem, cells: &[i64], strategy: &Strategy) -> Result<Vec<i64>> {
-    let pin = |(cell, &value): (&Linear, &i64)| cell.among(&problem.flat, [(value.into(), value.into())]);
+    let pin = |(cell, &value): (&Linear, &i64)| cell.equal_to(&problem.flat, value);
     let pinned: Vec<Lit> = problem.cells.iter().zip(cells).map(pin).collect();
     let values = strategy.completed(&problem.flat, &pinned)?;
     values.ok_or_else(|| Stop::Internal("the encoding rejects a solution that has passed the checker".into()))

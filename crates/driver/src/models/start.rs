@@ -44,9 +44,7 @@ pub fn completed(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -> R
 pub fn nearest(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -> Result<Option<Checked>> {
     let Some(any) = any_solution(model, &[], strategy)? else { return Ok(None) };
     let problem = presolved_for(ground(model, strategy.interrupt())?, strategy.takes_to_minimise(), strategy)?;
-    let keep = |(view, value): (&Linear, &Option<i64>)| {
-        value.map(|value| view.among(&problem.flat, [(value.into(), value.into())]))
-    };
+    let keep = |(view, value): (&Linear, &Option<i64>)| value.map(|value| view.equal_to(&problem.flat, value));
     let wanted: Vec<Lit> = problem.shown.iter().zip(shown).filter_map(keep).collect();
     let values = flat_values(&problem, &any.cells, strategy)?;
     let values = strategy.steered(&problem.flat, values, &wanted, wanted.len().div_ceil(2), QUESTIONS_FOR_A_START)?;

@@ -236,6 +236,12 @@ impl Linear {
         Lit { var: term.var, values }
     }
 
+    /// That this view has the value.
+    pub fn equal_to(&self, flat: &Flat, value: impl Into<i128>) -> Lit {
+        let value = value.into();
+        self.among(flat, [(value, value)])
+    }
+
     /// For a view: its values in rising order, each with the literal that it takes that one.
     pub fn cases(&self, flat: &Flat) -> Vec<(i128, Lit)> {
         let Some(term) = self.terms.first() else { return vec![(self.constant, Lit::constant(true))] };

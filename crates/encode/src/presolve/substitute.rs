@@ -113,7 +113,7 @@ fn rewrite(flat: &Flat, views: &Views, linear: &Linear) -> Result<Linear> {
         };
         parts.push(Linear::sum([(term.slope, view)]).ok_or(Refusal::Overflow(None))?);
         for &(value, delta) in &term.deltas {
-            let hit = view.among(flat, [(value.into(), value.into())]);
+            let hit = view.equal_to(flat, value);
             let deltas = hit.values.values().map(|value| (value, delta)).collect();
             parts.push(Linear { terms: vec![Term { var: hit.var, slope: 0, deltas }], constant: 0 });
         }

@@ -37,6 +37,7 @@ use crate::symmetry::Symmetry;
 use crate::syntax::Name;
 use crate::typed::{Body, Type};
 use crate::unroll::Unroller;
+use crate::yaml::edit::Template;
 use crate::yaml::{self, Content, Node};
 use crate::{Puzzle, Shorthand};
 use cmodel_work::Interrupt;
@@ -134,8 +135,7 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
     let clues = (!reader.clue_grids.is_empty()).then(|| Clues {
         grids: std::mem::take(&mut reader.clue_grids),
         constraints: reader.clue_constraints.clone(),
-        file,
-        replaced_params: reader.overrides.as_edits(&sources, &root),
+        template: Template { file, replaced_params: reader.overrides.as_edits(&sources, &root) },
     });
     let Reader {
         unroller: Unroller { enums, warnings, .. },

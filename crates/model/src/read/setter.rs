@@ -14,7 +14,7 @@ use crate::text::narrow;
 use crate::typed::Rule;
 use crate::unroll::{Unroller, Value};
 use crate::yaml::Node;
-use crate::yaml::edit::Slot;
+use crate::yaml::edit::{Slot, Template};
 use cmodel_work::Usage;
 use std::ops::Range;
 
@@ -42,7 +42,7 @@ impl Reader<'_> {
         let sets = required(&keys.sets, whole.span, "sets: {clue: numbers}")?.entries("`param: value`")?;
         let places = sets.iter().map(|(name, _)| self.place_of_param(root, name)).collect::<Result<Vec<_>>>()?;
         self.overrides.split_off(sets);
-        let replaced_params = self.overrides.as_edits(self.unroller.sources, root);
+        let template = Template { file, replaced_params: self.overrides.as_edits(self.unroller.sources, root) };
 
         self.declare_for_setter(&keys)?;
         self.conditions(keys.constraints.as_deref(), "")?;
@@ -50,7 +50,7 @@ impl Reader<'_> {
         let params = sets.iter().zip(places).map(|((_, node), (form, slot))| self.set_param(node, form, slot));
         let params = params.collect::<Result<_>>()?;
         let model = std::mem::take(&mut self.unroller.builder).finish();
-        Ok(Some(Setter { model, symmetry, params, file, replaced_params }))
+        Ok(Some(Setter { model, symmetry, params, template }))
     }
 
     fn declare_for_setter(&mut self, keys: &SetterKeys) -> Result<()> {

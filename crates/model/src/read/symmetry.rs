@@ -36,11 +36,9 @@ fn shaped(layout: &Layout, cells: &mut dyn Iterator<Item = Scalar>) -> Value {
     }
 }
 
-/// The indices of each scalar, from 0.
-fn paths(layout: &Layout) -> Vec<Vec<usize>> {
-    let Layout::List(_, items) = layout else { return vec![Vec::new()] };
-    let within = |(at, item)| paths(item).into_iter().map(move |path| [vec![at], path].concat());
-    items.iter().enumerate().flat_map(within).collect()
+/// How many values they have between them.
+fn total_size(shown: &[Shown]) -> usize {
+    shown.last().map_or(0, |last| last.positions.end)
 }
 
 fn no_move(span: Span, fault: &str) -> Box<Diagnostic> {
@@ -65,7 +63,7 @@ impl Reader<'_> {
     fn stand_ins(&mut self, model: &Model, span: Span) -> Result<Vec<Shown>> {
         let mut shown: Vec<Shown> = Vec::new();
         for item in &model.shown {
-            let first = shown.last().map_or(0, |last| last.positions.end);
+            let first = total_size(&shown);
             let positions = first..first + item.layout.size();
             let domains = model.shown_values[positions.clone()].iter().map(|&expr| match model.exprs[expr].op {
                 Op::Cell(cell) => model.variables.domains[cell as usize].clone(),
@@ -107,7 +105,7 @@ impl Reader<'_> {
     }
 
     fn declared_move(&mut self, node: &Node, shown: &[Shown]) -> Result<Move> {
-        let size = shown.last().map_or(0, |last| last.positions.end);
+        let size = total_size(shown);
         let mut whole = Move::identity(size);
         for (name, new) in node.entries("`name: its new value`, such as `{bead: rotated(bead)}`")? {
             let target = named(name, shown)?;
@@ -136,7 +134,7 @@ impl Reader<'_> {
                     memo.forget();
                     renaming.extend(memo.value(arena, expr, &cells).map(|new| (old, new)));
                 }
-                if !is_copy && Domain::from_intervals(renaming.iter().map(|&(_, new)| (new, new))) != target.values {
+                if !is_copy && Domain::from_iter(renaming.iter().map(|&(_, new)| new)) != target.values {
                     return Err(no_move(new.span, "it does not give each value once"));
                 }
                 renaming.retain(|(old, new)| old != new);
@@ -157,15 +155,14 @@ impl Reader<'_> {
         if let Some(node) = among {
             let list = self.value(node)?;
             let listed = self.unroller.flatten(&list, node.span)?.into_iter();
-            let listed = listed.map(|value| self.unroller.as_constant(value, node.span)).collect::<Result<Vec<_>>>()?;
-            values = Domain::from_intervals(listed.into_iter().map(|value| (value, value)));
+            values = listed.map(|value| self.unroller.as_constant(value, node.span)).collect::<Result<_>>()?;
         }
         if values.size() > MOST_VALUES || targets.iter().any(|own| !values.without(&own.values).is_empty()) {
             return Err(error(among.unwrap_or(names).span, "these values can't trade places")
                 .help("list up to 1,000 under `among`, all of which each name can have"));
         }
         let swap = |(a, b)| {
-            let mut whole = Move::identity(shown.last().map_or(0, |last| last.positions.end));
+            let mut whole = Move::identity(total_size(shown));
             for at in targets.iter().flat_map(|own| own.positions.clone()) {
                 whole.0[at].1 = vec![(a, b), (b, a)];
             }
@@ -193,9 +190,9 @@ fn index_swaps(names: &Node, depths: &[usize], shown: &[Shown]) -> Result<Vec<Mo
     let mut swaps: Option<Vec<Move>> = None;
     for name in one_or_many(names) {
         let target = named(name, shown)?;
-        let paths = paths(&target.layout);
+        let paths = target.layout.paths();
         let last = paths.iter().map(|path| path.get(depths[0])).max().flatten().ok_or_else(misfit)?;
-        let size = shown.last().map_or(0, |last| last.positions.end);
+        let size = total_size(shown);
         let swaps = swaps.get_or_insert_with(|| vec![Move::identity(size); *last]);
         if swaps.len() != *last || paths.iter().any(|path| depths.iter().any(|&depth| path.get(depth) > Some(last))) {
             return Err(misfit());

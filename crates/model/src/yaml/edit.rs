@@ -62,6 +62,21 @@ fn on_one_line(node: &Node) -> String {
     }
 }
 
+/// A file into which new clues or params are written.
+#[derive(Debug)]
+pub struct Template {
+    pub file: Span,
+    /// What makes the file say what `-D` and `--data` did. The error is a param that can't be written into it.
+    pub replaced_params: Result<Vec<Edit>, String>,
+}
+
+impl Template {
+    /// Its text with these edits too. `None` if its layout does not allow that.
+    pub fn filled(&self, sources: &Sources, edits: impl Iterator<Item = Edit>) -> Option<String> {
+        edited(sources, self.file, edits.chain(self.replaced_params.clone().ok()?).collect())
+    }
+}
+
 /// The text of the file after these edits. `None` if one is out of place, as that of an alias is.
 pub fn edited(sources: &Sources, file: Span, mut edits: Vec<Edit>) -> Option<String> {
     edits.sort_by_key(|edit| edit.span.start);

@@ -4,7 +4,7 @@ use super::places::{Place, places};
 use super::sampler::Sample;
 use crate::deletion;
 use crate::engines::{Engines, Purpose};
-use crate::generate::{HAS_OBJECTIVE, Request};
+use crate::generate::{HAS_OBJECTIVE, Request, nearer};
 use crate::oracle::Oracle;
 use crate::steps::grade::ceiling;
 use crate::steps::{Position, grade_up_to};
@@ -93,8 +93,7 @@ impl<'a> Judge<'a> {
             let grade = self.grade(&solved, Difficulty::Hard)?.unwrap_or(EXPERT);
             if grade.difficulty != wanted {
                 self.misgraded += 1;
-                let steps = |own: &Difficulty| (*own as u8).abs_diff(wanted as u8);
-                self.nearest = self.nearest.into_iter().chain([grade.difficulty]).min_by_key(steps);
+                self.nearest = nearer(self.nearest, grade.difficulty, wanted);
                 let flaw = Flaw { open: Vec::new(), distance: grade.score.abs_diff(ceiling(wanted).min(EXPERT.score)) };
                 let is_worse = before.is_some_and(|before| flaw.size() > before.size());
                 return Ok(if is_worse { Verdict::Worse } else { Verdict::Flawed(flaw) });
@@ -120,10 +119,7 @@ impl<'a> Judge<'a> {
         let mut shared = Vec::from_iter(0..solution.shown.len());
         let mut open = Vec::new();
         while open.len() <= most_open {
-            let differs = |&at: &usize| {
-                let value = solution.shown[at].into();
-                problem.shown[at].among(&problem.flat, [(value, value)]).negated()
-            };
+            let differs = |&at: &usize| problem.shown[at].equal_to(&problem.flat, solution.shown[at]).negated();
             oracle.require(shared.iter().map(differs).collect());
             let Some(other) = oracle.solve(&[])? else { return Ok(Some(Solved { model, solution, open })) };
             let other = verifier.checked(&other)?;

@@ -98,7 +98,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn has(&self, view: &Linear, value: i64) -> Lit {
-        view.among(self.oracle.flat(), [(value.into(), value.into())])
+        view.equal_to(self.oracle.flat(), value)
     }
 
     /// A value for each free cell. Those of an earlier variable come first, so that the later ones give way to them.

@@ -157,7 +157,8 @@ impl<'a> Walker<'a> {
         walker
     }
 
-    /// Applies the parts that speak of one unknown. Those of one rule, or one kind of rule, that leave it one value make a single step.
+    /// Applies the parts that speak of one unknown. Those of one rule, or one kind of rule, that leave it one
+    /// value make a single step.
     fn open(&mut self, rulebook: &Rulebook) {
         let rule_of = |part: &Part| part.ground.rule.map(|rule| &rulebook.model.constraints[rule].rule);
         let unary =

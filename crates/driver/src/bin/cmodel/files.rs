@@ -79,7 +79,7 @@ impl<'a> Inputs<'a> {
         Ok(Inputs { job, file, data })
     }
 
-    /// `param` wins over the others.
+    /// The params in `more` win over those of the command line.
     pub fn puzzle(&self, more: &[(&str, &str)]) -> Result<Puzzle, Failure> {
         let given = self.job.common.params.iter().map(|(name, value)| (&**name, &**value));
         let params: Vec<(&str, &str)> = given.chain(more.iter().copied()).collect();
