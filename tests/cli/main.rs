@@ -16,6 +16,7 @@ mod setters;
 mod steps;
 mod stops;
 mod tables;
+mod workbooks;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

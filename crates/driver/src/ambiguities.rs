@@ -1,5 +1,5 @@
-//! Faults of a file that only a search can find: an objective that is undefined in some solution, and a step whose
-//! cost is too low. A file in which bounds rule these out needs no search.
+//! Faults of a file that only a search can find: an objective that is undefined in some solution, a wish whose cost
+//! is negative in one, and a step whose cost is too low. A file in which bounds rule these out needs no search.
 
 use crate::auto::Strategy;
 use crate::backend::Backend;
@@ -29,7 +29,8 @@ pub fn resolve(puzzle: &mut Puzzle, strategy: &Strategy) -> Result<Option<Box<Di
                 if let Some(cells) =
                     counterexample(&model.exprs, &model.variables, &model.constraints, claim, strategy)?
                 {
-                    return Ok(Some(undefined_objective(model, claim, &cells, &puzzle.enums)));
+                    let fault = if model.exprs[claim.expr].op == Op::All { bad_cost } else { undefined_objective };
+                    return Ok(Some(fault(model, claim, &cells, &puzzle.enums)));
                 }
             }
             Ok(None)
@@ -102,6 +103,19 @@ fn origin_of_undefined(exprs: &Exprs, evaluator: &Evaluator, mut expr: Expr) -> 
         let Some(&cause) = cause else { return expr };
         expr = cause;
     }
+}
+
+/// The claim is `0 <= cost` for each instance of a wish.
+fn bad_cost(model: &Model, claim: &Constraint, cells: &[i64], enums: &[Enum]) -> Box<Diagnostic> {
+    let evaluator = evaluated(&model.exprs, claim.expr, cells);
+    let instances = &model.exprs[claim.expr].args;
+    let broken = instances.iter().copied().find(|&instance| !evaluator.holds(instance)).unwrap_or(instances[0]);
+    let values = values_read(&model.exprs, broken, &model.variables.items, cells, enums);
+    let (problem, help) = match model.exprs[broken].args.get(1).and_then(|&cost| evaluator.value(cost)) {
+        Some(_) => ("negative", "a cost is never below 0: write `max(0, ...)` for a shortfall, or use `minimize`"),
+        None => ("undefined", "rule such solutions out under `constraints`, or give them a cost: `a if c else 0`"),
+    };
+    error(claim.rule.span, format!("this cost is {problem} in a solution with {values}")).help(help)
 }
 
 fn undefined_objective(model: &Model, claim: &Constraint, cells: &[i64], enums: &[Enum]) -> Box<Diagnostic> {

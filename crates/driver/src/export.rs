@@ -59,6 +59,14 @@ fn of_model(puzzle: &Puzzle, model: &Model, run: &Run) -> Result<Named> {
         if let Type::Nullable(nullable) = ty {
             remarks.push(format!("null: {name} = {}", nullable.null));
         }
+        if let Type::Quantity(quantity) = ty.when_defined() {
+            remarks.push(format!("codes of {name}: 0 is {}, and 1 is {}", quantity.show(0), quantity.show(1)));
+        }
+    }
+    for objective in &model.ranking.objectives {
+        if let Type::Quantity(quantity) = objective.ty {
+            remarks.push(format!("codes of an objective: 0 is {}, and 1 is {}", quantity.show(0), quantity.show(1)));
+        }
     }
     Ok(Named {
         shown: named(puzzle, &model.shown, "", problem.shown.iter().map(Linear::as_var)),

@@ -180,9 +180,10 @@ pub fn solve(puzzle: &Puzzle, run: &Run, amount: Amount, sink: Take) -> Outcome 
     let may_repeat = matches!(amount, Amount::Random { .. } | Amount::Improving);
     let mut outcome = Outcome::default();
     let mut counted = |solution: Found| {
-        if let Found::Values { scores, broken, .. } = solution {
+        if let Found::Values { shown, scores, broken } = solution {
             scores.clone_into(&mut outcome.scores);
-            outcome.broken = broken.map(<[usize]>::to_vec);
+            outcome.broken = broken.map(<[_]>::to_vec);
+            outcome.shown = matches!(amount, Amount::One | Amount::Improving).then(|| shown.to_vec());
         }
         outcome.found += 1;
         run.strategy.progress().saw(if may_repeat { 1 } else { outcome.found });

@@ -3,7 +3,7 @@
 
 use crate::eval::Evaluator;
 use crate::expr::{Expr, Exprs};
-use crate::typed::{Constraint, Model, Plan, Step, Variables};
+use crate::typed::{Broken, Constraint, Model, Plan, Step, Variables, Wish};
 
 fn schedule(exprs: &Exprs, constraints: &[Constraint], others: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
     exprs.schedule(constraints.iter().map(|c| c.expr).chain(others), &mut vec![false; exprs.size()])
@@ -55,10 +55,16 @@ impl<'a> ModelChecker<'a> {
         self.model.shown_values.iter().map(|&expr| self.evaluator.value(expr).unwrap_or(0))
     }
 
-    /// The positions of the wishes that the last assignment within the domains breaks.
-    pub fn broken_wishes(&self) -> Vec<usize> {
-        let wishes = self.model.ranking.wishes.iter().flatten().enumerate();
-        wishes.filter(|(_, wish)| !self.evaluator.holds(wish.constraint.expr)).map(|(at, _)| at).collect()
+    /// The wishes that the last assignment within the domains breaks.
+    pub fn broken_wishes(&self) -> Vec<Broken> {
+        let broken = |(position, wish): (usize, &Wish)| {
+            let factor = match wish.amount {
+                Some(amount) => self.evaluator.value(amount).unwrap_or(0),
+                None => (!self.evaluator.holds(wish.constraint.expr)).into(),
+            };
+            (factor != 0).then(|| Broken { wish: position, cost: wish.weight.saturating_mul(factor) })
+        };
+        self.model.ranking.wishes.iter().flatten().enumerate().filter_map(broken).collect()
     }
 
     /// The value of each objective for the assignment that last passed.
@@ -171,8 +177,7 @@ pub struct Checked {
     pub shown: Vec<i64>,
     /// The value of each objective.
     pub scores: Vec<i64>,
-    /// The positions of the wishes that it breaks.
-    pub broken: Vec<usize>,
+    pub broken: Vec<Broken>,
 }
 
 impl Checked {

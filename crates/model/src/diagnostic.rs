@@ -80,8 +80,12 @@ impl Diagnostic {
         let marked = byte_at(place.column - 1)..byte_at(place.column - 1 + sources.text(self.span).chars().count());
         let snippet = Snippet::source(&line).line_start(place.line).annotation(AnnotationKind::Primary.span(marked));
         let remark = |level: Level<'static>, text: &Option<String>| Some(level.message(printable(text.as_ref()?)));
+        let cell = crate::source::Reference::to(sources, self.span.start);
+        let sheet = cell.sheet.map_or(String::new(), |sheet| format!(" of the sheet {sheet}"));
+        let cell = cell.column.map(|column| format!("this is cell {column}{}{sheet}", cell.row));
         let details = Group::with_level(Level::ERROR)
             .elements((!line.trim().is_empty()).then_some(snippet))
+            .elements(remark(Level::NOTE, &cell))
             .elements(remark(Level::NOTE, &self.note))
             .elements(remark(Level::HELP, &self.help.as_ref().map(|help| help.words(wording))));
         let details = Renderer::plain().render(&[details]);

@@ -22,7 +22,9 @@ pub mod memo;
 pub mod op;
 pub mod picture;
 mod puzzle;
+pub mod quantity;
 mod read;
+pub mod report;
 pub mod resize;
 pub mod river;
 mod rule;
@@ -38,8 +40,8 @@ pub mod yaml;
 
 pub use puzzle::{Puzzle, Shorthand};
 pub use read::{
-    Analysis, Data, Input, ReadError, Symbol, SymbolKind, Vocabulary, analyse, drawing, finish_with_measure, read,
-    schema, vocabulary, with_table,
+    Analysis, Data, Input, Near, ReadError, Symbol, SymbolKind, Vocabulary, analyse, drawing, finish_with_measure,
+    read, schema, vocabulary, with_table,
 };
 
 /// Appends formatted text to a `String`, which can't fail.

@@ -4,6 +4,7 @@ use crate::balloon::Board;
 use crate::clues::Clues;
 use crate::diagnostic::Diagnostic;
 use crate::picture::Picture;
+use crate::report::Report;
 use crate::river::River;
 use crate::setter::Setter;
 use crate::source::Sources;
@@ -23,6 +24,7 @@ pub struct Puzzle {
     pub setter: Option<Setter>,
     pub symmetries: Vec<Symmetry>,
     pub picture: Option<Picture>,
+    pub reports: Vec<Report>,
     /// For some variables and defines: what a cell has, for each value from 0 on. The last phrase serves for the rest.
     pub called: Vec<(String, Vec<String>)>,
     pub sources: Sources,

@@ -17,6 +17,11 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// Its name, or else its text.
+    pub fn label(&self) -> &str {
+        self.name.as_ref().unwrap_or(&self.text)
+    }
+
     /// A rule that the kind of file implies, with a name and a sentence for messages.
     pub fn implied(name: impl Into<String>, text: impl Into<String>, span: Span) -> Arc<Rule> {
         Arc::new(Rule { name: Some(name.into()), span, text: text.into(), kind: None })
@@ -38,16 +43,30 @@ pub struct Constraint {
     pub sentence: Option<String>,
     /// Where the instance applies, if that is a cell or a part of a river.
     pub site: Option<Site>,
+    /// For each row of a table that the instance is about, the offset of a cell in it.
+    pub rows: Box<[u32]>,
 }
 
 impl Constraint {
+    /// The only instance of a rule.
+    pub fn new(expr: Expr, rule: &Arc<Rule>) -> Constraint {
+        Constraint {
+            expr,
+            rule: rule.clone(),
+            instance: String::new(),
+            sentence: None,
+            site: None,
+            rows: Box::default(),
+        }
+    }
+
     /// `rows, r = 3`; an unnamed rule goes by its text.
     pub fn title(&self) -> String {
         if let Some(sentence) = &self.sentence {
             return sentence.clone();
         }
-        let name = self.rule.name.as_ref().unwrap_or(&self.rule.text);
-        if self.instance.is_empty() { name.clone() } else { format!("{name}, {}", self.instance) }
+        let name = self.rule.label();
+        if self.instance.is_empty() { name.to_owned() } else { format!("{name}, {}", self.instance) }
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::domain::Domain;
 use crate::expr::{Expr, Exprs};
 use crate::op::Op;
+use crate::quantity::{Quantity, Unit};
 use crate::source::Span;
 
 pub use crate::rule::{Constraint, Rule, RuleKind, Site, with_plurals};
@@ -12,6 +13,9 @@ pub enum Body {
     Model(Model),
     Plan(Plan),
 }
+
+/// The name of the enum that holds all text for which none is declared. No declared one can have it.
+pub const TEXT_ENUM: &str = "(text)";
 
 #[derive(Clone, Debug)]
 pub struct Enum {
@@ -24,22 +28,44 @@ pub enum Type {
     Int,
     Bool,
     Enum(u32),
+    Quantity(Quantity),
     /// Only of a shown value or a measure that can be undefined. No expression has this type.
     Nullable(Nullable),
 }
 
-/// Codes an integer or member that may be undefined as an integer that never is, so that engines need not know of it.
+/// The types whose values can be undefined. A Boolean is false instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Defined {
+    Int,
+    Enum(u32),
+    Quantity(Quantity),
+}
+
+/// Codes a value that may be undefined as an integer that never is, so that engines need not know of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Nullable {
-    /// `None` for an integer.
-    pub enum_id: Option<u32>,
+    defined: Defined,
     /// The code of the undefined value. It is above every value that can occur, and those are their own codes.
     pub null: i64,
 }
 
 impl Nullable {
+    pub fn new(ty: Type, null: i64) -> Nullable {
+        let defined = match ty {
+            Type::Int | Type::Bool => Defined::Int,
+            Type::Enum(id) => Defined::Enum(id),
+            Type::Quantity(quantity) => Defined::Quantity(quantity),
+            Type::Nullable(nullable) => nullable.defined,
+        };
+        Nullable { defined, null }
+    }
+
     pub fn defined_type(self) -> Type {
-        self.enum_id.map_or(Type::Int, Type::Enum)
+        match self.defined {
+            Defined::Int => Type::Int,
+            Defined::Enum(id) => Type::Enum(id),
+            Defined::Quantity(quantity) => Type::Quantity(quantity),
+        }
     }
 
     /// A wrong answer may give a value from `null` on. Those move up by one, so that none passes for undefined.
@@ -59,10 +85,41 @@ impl Type {
             Type::Int => value.to_string(),
             Type::Bool => (value != 0).to_string(),
             Type::Enum(id) => enums[id as usize].members[value as usize - 1].clone(),
+            Type::Quantity(quantity) => quantity.show(value),
             Type::Nullable(nullable) => {
                 nullable.decode(value).map_or("null".to_owned(), |value| nullable.defined_type().show(value, enums))
             }
         }
+    }
+
+    pub fn decimal(unit: Unit) -> Type {
+        Type::Quantity(Quantity::Decimal(unit))
+    }
+
+    pub fn is_decimal(self) -> bool {
+        matches!(self, Type::Quantity(Quantity::Decimal(_)))
+    }
+
+    /// What a number is counted in. `None` for a type that is no number.
+    pub fn unit(self) -> Option<Unit> {
+        match self {
+            Type::Int | Type::Bool => Some(Unit::ONE),
+            Type::Quantity(Quantity::Decimal(unit)) => Some(unit),
+            Type::Quantity(_) | Type::Enum(_) | Type::Nullable(_) => None,
+        }
+    }
+
+    /// `None` unless it is a date, a time or both.
+    pub fn moment(self) -> Option<Quantity> {
+        match self {
+            Type::Quantity(quantity) if !quantity.is_decimal() => Some(quantity),
+            _ => None,
+        }
+    }
+
+    /// The type of a sum of its values, in which a Boolean counts as an integer.
+    pub fn of_arithmetic(self) -> Type {
+        if self == Type::Bool { Type::Int } else { self }
     }
 
     /// The type of its values other than `null`.
@@ -178,6 +235,7 @@ pub struct Variables {
 pub struct Objective {
     pub expr: Expr,
     pub maximize: bool,
+    pub ty: Type,
 }
 
 impl Objective {
@@ -191,7 +249,30 @@ impl Objective {
 #[derive(Clone, Debug)]
 pub struct Wish {
     pub constraint: Constraint,
+    /// A code of the penalty's type.
     pub weight: i64,
+    /// Whether the file gives it a `cost`. The condition is then that this is 0.
+    pub is_amount: bool,
+    /// Where that cost depends on variables: what the weight is multiplied by.
+    pub amount: Option<Expr>,
+}
+
+/// A wish that a solution breaks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Broken {
+    /// Its position.
+    pub wish: usize,
+    /// A code of the penalty's type.
+    pub cost: i64,
+}
+
+/// An earlier answer, from which a solution is to differ little.
+#[derive(Clone, Debug)]
+pub struct Earlier {
+    /// For each shown value.
+    pub values: Vec<Option<i64>>,
+    /// Whether the number of changes is the first objective, rather than a part of the file's first.
+    pub is_ranked: bool,
 }
 
 /// What makes one solution better than another.
@@ -201,19 +282,41 @@ pub struct Ranking {
     pub objectives: Vec<Objective>,
     /// Whether the file gives its own as a list.
     pub is_list: bool,
-    /// If there are any, even none that can be broken, the first objective is their penalty.
+    /// If there are any, even none that can be broken, their penalty ranks before the file's objectives.
     pub wishes: Option<Vec<Wish>>,
-    /// The positions of the constraints that an objective is defined, which the file's own constraints must imply.
+    /// The name of each entry of `prefer`, once, by which the penalty is split.
+    pub cost_names: Vec<String>,
+    pub earlier: Option<Earlier>,
+    /// The positions of the constraints that an objective is defined and a cost not negative, which the file's own
+    /// constraints must imply.
     pub definedness: Vec<usize>,
 }
 
 impl Ranking {
     /// Of a value for each objective: the penalty's, and those of the file's own.
     pub fn split<'a, T>(&self, values: &'a [T]) -> (Option<&'a T>, &'a [T]) {
+        let values = values.get(usize::from(self.ranks_changes())..).unwrap_or_default();
         match values.split_first().filter(|_| self.wishes.is_some()) {
             Some((penalty, own)) => (Some(penalty), own),
             None => (None, values),
         }
+    }
+
+    /// The same, without a penalty or objectives that are not integers, since their codes mean nothing to a user.
+    pub fn integers<'a>(&self, values: &'a [i64]) -> (Option<i64>, &'a [i64]) {
+        let (penalty, own) = self.split(values);
+        let are_integers = self.split(&self.objectives).1.iter().all(|objective| objective.ty == Type::Int);
+        (penalty.copied().filter(|_| self.cost_type() == Type::Int), if are_integers { own } else { &[] })
+    }
+
+    /// Whether the first objective is the number of changes to an earlier answer.
+    pub fn ranks_changes(&self) -> bool {
+        self.earlier.as_ref().is_some_and(|earlier| earlier.is_ranked)
+    }
+
+    /// The type of the penalty and of each wish's cost.
+    pub fn cost_type(&self) -> Type {
+        self.split(&self.objectives).0.map_or(Type::Int, |penalty| penalty.ty)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -251,7 +354,7 @@ impl Model {
     /// The constraint that an expression has one of some values. It is not yet among the model's.
     pub fn statement(&mut self, expr: Expr, values: Domain, rule: &std::sync::Arc<Rule>) -> Option<Constraint> {
         let expr = self.exprs.apply(Op::Within(Box::new(values)), [expr].into_iter().collect(), true).ok()?;
-        Some(Constraint { expr, rule: rule.clone(), instance: String::new(), sentence: None, site: None })
+        Some(Constraint::new(expr, rule))
     }
 
     /// The cells that some shown values give, as far as they do.

@@ -7,13 +7,14 @@ import os
 import secrets
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
 from .errors import InputError, ModelWarning
 from .options import Options, checked, fault
 from .results import Report, Solution
-from .values import integer, to_json
+from .values import from_json, integer, to_json
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -71,18 +72,32 @@ class Puzzle:
 
     def _report(self, question: str | dict[str, Any], options: Options, argument: tuple[str, bytes] = ("", b"")) -> Report:
         facts, text = self._native.report(json.dumps(question), checked(options), argument)
-        return Report(json.loads(facts), text)
+        # The advice on a board has measures, which are floats.
+        return Report(json.loads(facts) if question == "explain" else from_json(facts), text)
 
-    def solve(self, *, start: Any = None, seed: int | None = None, any: bool = False, **options: Unpack[Options]) -> Solution | None:
+    def solve(
+        self,
+        *,
+        start: Any = None,
+        near: Any = None,
+        change_cost: int | float | Decimal | None = None,
+        seed: int | None = None,
+        any: bool = False,
+        **options: Unpack[Options],
+    ) -> Solution | None:
         """One solution: an optimal one, or the cheapest plan. `None` if there is none.
 
         After a `timeout` it is the best so far, with `optimal` false; if there is none so far, `Timeout` is raised.
+        It changes the fewest values of the earlier answer `near`; or with a `change_cost`, adds that for each to the first aim.
         """
+        if near is None and change_cost is not None:
+            raise InputError("`change_cost` goes with `near`; give the earlier answer too")
+        native = self._native if near is None else self._native.near(answer_file(near), None if change_cost is None else to_json(change_cost))
         start_file = None if start is None else answer_file(start)
-        found, (summary, conclusion), warning = self._native.search(checked(options, seed=seed, any=any), start_file, None)
+        found, (summary, conclusion), warning = native.search(checked(options, seed=seed, any=any), start_file, None)
         if warning:
             warnings.warn(warning, ModelWarning, stacklevel=2)
-        return Solution(found[0], json.loads(summary), conclusion) if found else None
+        return Solution(found[0], from_json(summary), conclusion) if found else None
 
     def solutions(self, **options: Unpack[Options]) -> Iterator[Solution]:
         """Every solution, once each, found as they are asked for."""

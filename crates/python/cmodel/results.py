@@ -1,11 +1,17 @@
 """Solutions and reports: mappings that print as the command prints them."""
 
-import json
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 from . import _native
+from .values import amount, from_json
+
+
+def typed(score: Any) -> Any:
+    """JSON has a date or a time as text."""
+    return amount(score) if isinstance(score, str) else score
 
 
 class Report(Mapping[str, Any]):
@@ -39,7 +45,7 @@ class Solution(Report):
 
     @cached_property
     def _facts(self) -> dict[str, Any]:  # type: ignore[override]
-        return dict(json.loads(self._native.json()))
+        return dict(from_json(self._native.json()))
 
     def __bool__(self) -> bool:
         return True
@@ -48,15 +54,17 @@ class Solution(Report):
         return (self._native.text() + self._conclusion).rstrip()
 
     @property
-    def objective(self) -> int | list[int] | None:
+    def objective(self) -> Any:
         """A list for ranked objectives."""
-        values = self._native.scores()[1]
-        return self._summary.get("objective", values if len(values) > 1 else next(iter(values), None))  # type: ignore[no-any-return]
+        values = [amount(text) for text in self._native.scores()[1]]
+        is_ranked = len(values) > 1 or isinstance(self._summary.get("objective"), list)
+        return values if is_ranked else next(iter(values), None)
 
     @property
-    def bound(self) -> int | list[int] | None:
+    def bound(self) -> Any:
         """No solution is better. For an optimal one, it is the objective."""
-        return self.objective if self.optimal else self._summary.get("bound")
+        bound = self.objective if self.optimal else self._summary.get("bound")
+        return [typed(own) for own in bound] if isinstance(bound, list) else typed(bound)
 
     @property
     def optimal(self) -> bool:
@@ -69,8 +77,26 @@ class Solution(Report):
         return self._summary.get("confirmed_by")
 
     @property
-    def penalty(self) -> int | None:
-        return self._native.scores()[0]
+    def penalty(self) -> int | Decimal | None:
+        penalty: int | Decimal | None = typed(self._native.scores()[0])
+        return penalty
+
+    @property
+    def costs(self) -> dict[str, int | Decimal] | None:
+        """The penalty of the solution from `solve`, by the names of the wishes."""
+        return self._summary.get("costs")
+
+    @property
+    def changes(self) -> list[dict[str, Any]] | None:
+        """After `solve(near=...)`: each `cell` that differs, with its value `from` the earlier answer `to` this one."""
+        return self._summary.get("changes")
+
+    @cached_property
+    def reports(self) -> dict[str, Any]:
+        """The model's reports by name, each as a frame of pandas."""
+        import pandas
+
+        return {name: pandas.DataFrame(rows[1:], columns=rows[0]) for name, rows in from_json(self._native.reports())}
 
     @property
     def broken(self) -> list[dict[str, Any]] | None:
@@ -79,6 +105,10 @@ class Solution(Report):
 
     def to_csv(self) -> str:
         return self._native.csv()
+
+    def to_xlsx(self) -> bytes:
+        """A workbook, as `--format xlsx` writes it."""
+        return self._native.xlsx()
 
     def to_svg(self) -> str:
         return self._native.svg()

@@ -55,7 +55,15 @@ struct Solution(cmodel::Solution);
 #[pymethods]
 impl Solution {
     fn json(&self) -> String {
-        self.0.to_json()
+        self.0.to_tagged_json()
+    }
+
+    fn reports(&self) -> String {
+        self.0.tagged_reports()
+    }
+
+    fn xlsx(&self) -> PyResult<Vec<u8>> {
+        self.0.to_xlsx().map_err(|fault| PyValueError::new_err(fault.to_string()))
     }
 
     fn text(&self) -> String {
@@ -70,8 +78,8 @@ impl Solution {
         Csv::of_one().rows(&self.0)
     }
 
-    fn scores(&self) -> (Option<i64>, Vec<i64>) {
-        (self.0.penalty(), self.0.objectives().to_vec())
+    fn scores(&self) -> (Option<String>, Vec<String>) {
+        self.0.scores_as_text()
     }
 }
 
@@ -111,6 +119,13 @@ impl Puzzle {
         let (options, monitor) = Settings::default().options();
         waiting::run(py, &monitor, move || cmodel::Puzzle::read(&Source::new(file.0, file.1), &data, &[], &options))
             .map(Puzzle)
+    }
+
+    fn near(&self, py: Python, earlier: File, change_cost: Option<String>) -> PyResult<Puzzle> {
+        let puzzle = self.0.clone();
+        let (options, monitor) = Settings::default().options();
+        let earlier = Source::new(earlier.0, earlier.1);
+        waiting::run(py, &monitor, move || puzzle.near(&earlier, change_cost.as_deref(), &options)).map(Puzzle)
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -113,3 +113,34 @@ def test_an_estimate_and_a_count_of_classes():
     ring = cmodel.Puzzle("variables: {x: {shape: [6], domain: 1..2}}\nsymmetry: {move: {x: rotated(x)}}")
     assert ring.count(up_to_symmetry=True) == 14
     assert ring.estimate(seed=1)["estimate"] == "64"
+
+
+def test_pandas_gives_and_gets_quantities():
+    import datetime
+    import io
+    from decimal import Decimal
+
+    import numpy
+    import openpyxl
+    import pandas
+
+    model = """
+enums: {Name: {column: t.name}}
+params:
+  t: {blank: {rate: 1.5}, table: "name,day,at,rate\\nA,2027-01-01,08:00,2.5"}
+  away: {rows: Name, columns: 2027-02-01..2027-02-02, blank: false, table: name}
+  extra: 0
+  last: 2027-01-01
+report:
+  Rows: {for: r in t, columns: {name: r.name, at: r.day + r.at, rate: r.rate + extra, away: "away[r.name, r.day]", left: last - r.day}}
+"""
+    days = pandas.to_datetime(["2027-02-01", "2027-02-02"])
+    table = pandas.DataFrame({"name": ["=1+1", "B"], "day": days, "at": [datetime.time(8, 30), pandas.Timedelta(hours=25)], "rate": [0.1 + 0.2, pandas.NA]})
+    away = pandas.DataFrame([[None, True], [None, True]], index=["=1+1", "B"], columns=days)
+    params = {"t": table, "away": away, "extra": Decimal("0.05"), "last": numpy.datetime64("2027-02-03T00:00", "ns")}
+    solution = cmodel.Puzzle(model, params).solve()
+    rows = [["=1+1", datetime.datetime(2027, 2, 1, 8, 30), Decimal("0.35"), False, 2], ["B", datetime.datetime(2027, 2, 3, 1), Decimal("1.55"), True, 1]]
+    assert solution.reports["Rows"].values.tolist() == rows
+    sheet = openpyxl.load_workbook(io.BytesIO(solution.to_xlsx()))["Rows"]
+    assert [list(row) for row in sheet.values][1:] == [[*row[:2], float(row[2]), *row[3:]] for row in rows]
+    assert (sheet["A2"].data_type, sheet.freeze_panes) == ("s", "B2")

@@ -24,7 +24,7 @@ pub fn wrong(model: &Model, entries: &[Option<i64>], engines: &dyn Engines) -> R
         }
     }
     let expr = apply(Op::Sum(vec![1; holding.len()].into()), holding.into(), false)?;
-    counting.ranking.objectives.push(Objective { expr, maximize: true });
+    counting.ranking.objectives.push(Objective { expr, maximize: true, ty: cmodel_model::typed::Type::Int });
     let mut best = None;
     engines.aside().best_solution(&counting, &mut best)?;
     let differs = |shown: &[i64], at: usize| entries[at].is_some_and(|entry| entry != shown[at]);

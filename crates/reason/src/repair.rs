@@ -25,7 +25,7 @@ pub fn repair(puzzle: &Puzzle, engines: &dyn Engines) -> Result<Repair> {
         (None, None) => Ok(Repair::Hopeless),
         (Some(best), stop) if stop.as_ref().is_none_or(Stop::is_unknown) => {
             let wishes = relaxed.ranking.wishes.unwrap_or_default();
-            let given_up = best.broken.iter().map(|&at| wishes[at].constraint.clone()).collect();
+            let given_up = best.broken.iter().map(|broken| wishes[broken.wish].constraint.clone()).collect();
             Ok(Repair::Found { given_up, lost_clues: lost_clues(puzzle, model, &best.cells), shown: best.shown, stop })
         }
         (_, stop) => Err(stop.unwrap_or(Stop::Interrupted)),

@@ -2,10 +2,78 @@
 //!
 //! A solution's shape is that of its file, so it is a [`Value`]. Counts are digits in a string, since they have no limit.
 
-use cmodel_model::typed::{RuleKind, Site};
+use cmodel_model::typed::{Enum, RuleKind, Site, Type};
 use cmodel_results::Status;
-use serde::Serialize;
+use serde::ser::Error;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
+
+/// One value. A number keeps all its digits, as it is written.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scalar {
+    Null,
+    Bool(bool),
+    Number(String),
+    Text(String),
+    /// A date, a time or both.
+    Moment(String),
+}
+
+impl Scalar {
+    pub fn of(ty: Type, code: i64, enums: &[Enum]) -> Scalar {
+        match ty.when_defined() {
+            _ if ty.is_null(code) => Scalar::Null,
+            Type::Bool => Scalar::Bool(code != 0),
+            Type::Enum(_) => Scalar::Text(ty.show(code, enums)),
+            defined if defined.moment().is_some() => Scalar::Moment(ty.show(code, enums)),
+            _ => Scalar::Number(ty.show(code, enums)),
+        }
+    }
+}
+
+impl std::fmt::Display for Scalar {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Scalar::Null => f.write_str("null"),
+            Scalar::Bool(truth) => write!(f, "{truth}"),
+            Scalar::Number(text) | Scalar::Text(text) | Scalar::Moment(text) => f.write_str(text),
+        }
+    }
+}
+
+impl Serialize for Scalar {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Scalar::Null => serializer.serialize_none(),
+            Scalar::Bool(truth) => serializer.serialize_bool(*truth),
+            Scalar::Number(digits) => {
+                RawValue::from_string(digits.clone()).map_err(S::Error::custom)?.serialize(serializer)
+            }
+            Scalar::Text(text) | Scalar::Moment(text) => serializer.serialize_str(text),
+        }
+    }
+}
+
+/// An object whose keys keep their order.
+#[derive(Clone, Debug)]
+pub struct Named<T>(pub Vec<(String, T)>);
+
+impl<T: Serialize> Serialize for Named<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+/// A row of a table that an instance of a rule is about.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CitedRow {
+    pub file: String,
+    /// `None` unless the file is a workbook.
+    pub sheet: Option<String>,
+    pub row: usize,
+}
 
 /// A result, with the back end that has confirmed its claims.
 #[derive(Clone, Debug, Serialize)]
@@ -26,9 +94,12 @@ pub struct CitedRule {
     pub column: usize,
     pub rule: Option<String>,
     pub instance: String,
-    /// The weight, for a wish.
+    /// For a wish, what it costs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cost: Option<i64>,
+    #[cfg_attr(feature = "typescript", ts(type = "number | null"))]
+    pub cost: Option<Scalar>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub data: Vec<CitedRow>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<RuleKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -39,8 +110,8 @@ pub struct CitedRule {
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Ranks {
-    One(i64),
-    Ranked(Vec<i64>),
+    One(Scalar),
+    Ranked(Vec<Scalar>),
 }
 
 /// All that `solve` says beside the solutions.
@@ -49,17 +120,26 @@ pub struct Summary {
     pub status: Status,
     #[serde(flatten)]
     pub scores: Scores,
+    /// Each has a `cell`, and its value `from` the earlier answer `to` this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Named<Scalar>>>,
     pub complete: bool,
     pub confirmed_by: Option<&'static str>,
+    /// For each report, a record for each row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub report: Option<Named<Vec<Named<Scalar>>>>,
 }
 
 /// A bound is there only while the solution is not proved the best.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Scores {
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub penalty: Option<i64>,
+    pub penalty: Option<Scalar>,
+    /// The penalty by the names of the wishes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub penalty_bound: Option<i64>,
+    pub costs: Option<Named<Scalar>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty_bound: Option<Scalar>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub broken: Option<Vec<CitedRule>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -192,7 +272,10 @@ pub struct Score {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub penalty: Option<i64>,
+    pub penalty: Option<Scalar>,
+    /// The penalty by the names of the wishes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub costs: Option<Named<Scalar>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub broken: Option<Vec<CitedRule>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -9,3 +9,4 @@ pub mod documents;
 pub mod draw;
 pub mod kinds;
 pub mod report;
+pub mod tables;

@@ -2,7 +2,7 @@
 
 use crate::question::{Pick, Selection};
 use cmodel_model::check::Trace;
-use cmodel_model::typed::{Constraint, Step};
+use cmodel_model::typed::{Broken, Constraint, Step};
 use cmodel_model::yaml::Node;
 use rustc_hash::FxHashSet;
 
@@ -20,8 +20,8 @@ pub struct Judgement {
     pub broken: Vec<Constraint>,
     /// The shown values that the answer gives, of which a board has its own to say.
     pub shown: Vec<i64>,
-    /// The positions of the wishes that the answer breaks, if that is known. They make no answer wrong.
-    pub wishes: Option<Vec<usize>>,
+    /// The wishes that the answer breaks, if that is known. They make no answer wrong.
+    pub wishes: Option<Vec<Broken>>,
     /// `None` for a wrong answer, and in a model that ranks nothing.
     pub score: Option<Score>,
 }

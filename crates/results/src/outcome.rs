@@ -2,6 +2,7 @@
 
 use crate::question::Selection;
 use cmodel_model::typed::Assumption;
+use cmodel_model::typed::Broken;
 use cmodel_work::{Reasoner, Stop, Undecided};
 
 /// What a search has shown.
@@ -48,8 +49,10 @@ pub struct Outcome {
     pub scores: Vec<i64>,
     /// Where the last solution is not proved optimal, no solution ranks better than these. Empty if nothing is known.
     pub bounds: Vec<i128>,
-    /// The positions of the wishes that the one solution breaks.
-    pub broken: Option<Vec<usize>>,
+    /// The wishes that the one solution breaks.
+    pub broken: Option<Vec<Broken>>,
+    /// The shown values of the one solution of a model. A listing leaves them out.
+    pub shown: Option<Vec<i64>>,
     /// Whether the one solution is only the best that was found before the stop.
     pub is_unproved: bool,
     pub confirmed_by: Option<Reasoner>,

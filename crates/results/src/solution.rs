@@ -1,6 +1,7 @@
 //! A solution that has passed the checker, borrowed or owned.
 
 use cmodel_model::check::{Checked, Trace};
+use cmodel_model::typed::Broken;
 
 #[derive(Clone, Copy)]
 pub enum Found<'a> {
@@ -8,8 +9,8 @@ pub enum Found<'a> {
         shown: &'a [i64],
         /// The value of each objective.
         scores: &'a [i64],
-        /// The positions of the wishes that it breaks. A listing leaves them out.
-        broken: Option<&'a [usize]>,
+        /// The wishes that it breaks. A listing leaves them out.
+        broken: Option<&'a [Broken]>,
     },
     Plan(&'a Trace),
 }
@@ -29,7 +30,7 @@ impl<'a> From<&'a Checked> for Found<'a> {
 /// The owned form of [`Found`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Solution {
-    Values { shown: Vec<i64>, scores: Vec<i64>, broken: Option<Vec<usize>> },
+    Values { shown: Vec<i64>, scores: Vec<i64>, broken: Option<Vec<Broken>> },
     Plan(Trace),
 }
 
@@ -39,7 +40,7 @@ impl From<Found<'_>> for Solution {
             Found::Values { shown, scores, broken } => Solution::Values {
                 shown: shown.to_vec(),
                 scores: scores.to_vec(),
-                broken: broken.map(<[usize]>::to_vec),
+                broken: broken.map(<[Broken]>::to_vec),
             },
             Found::Plan(trace) => Solution::Plan(trace.clone()),
         }

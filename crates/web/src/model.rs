@@ -12,7 +12,7 @@ const MOST_DRAWN_STEPS: usize = 200;
 fn scores(outcome: &Outcome) -> Scores {
     let digits = |ranks: Ranks| match ranks {
         Ranks::One(value) => vec![value.to_string()],
-        Ranks::Ranked(values) => values.iter().map(i64::to_string).collect(),
+        Ranks::Ranked(values) => values.iter().map(ToString::to_string).collect(),
     };
     let scores = outcome.document().scores;
     Scores {

@@ -19,10 +19,10 @@ pub enum Activity {
     States(usize),
     /// The cheapest plan so far costs so much.
     BestPlan(i128),
-    /// The objectives of the best solution so far, and a bound on the last of them.
+    /// The objectives of the best solution so far, and a bound on the last of them, as they are written.
     BestSolution {
-        scores: Vec<i64>,
-        bound: i128,
+        scores: Vec<String>,
+        bound: String,
     },
     /// A conflict has shrunk to so many constraints.
     Conflict(usize),

@@ -27,7 +27,7 @@ impl Draft {
 
     fn require(&mut self, expr: Expr) {
         let rule = Rule::implied("symmetry", "a symmetry", Span::START);
-        self.0.constraints.push(Constraint { expr, rule, instance: String::new(), sentence: None, site: None });
+        self.0.constraints.push(Constraint::new(expr, &rule));
     }
 
     fn renamed(&mut self, expr: Expr, renaming: &Renaming) -> Result<Expr> {

@@ -45,14 +45,14 @@ impl Verdict {
         self.objectives().first().copied()
     }
 
-    /// The value of each of the model's ranked objectives, for a single valid answer.
+    /// The value of each of the model's ranked objectives, for a single valid answer, if they are all integers. The JSON has the others.
     pub fn objectives(&self) -> &[i64] {
         self.ranks().1
     }
 
-    /// The total cost of the wishes that a single valid answer breaks, if the model has `prefer`.
+    /// The total cost of the wishes that a single valid answer breaks, if the model has `prefer` and its costs are integers.
     pub fn penalty(&self) -> Option<i64> {
-        self.ranks().0.copied()
+        self.ranks().0
     }
 
     /// The cost of a single valid plan. Where no action has a `cost`, it is the number of steps.
@@ -74,9 +74,9 @@ impl Verdict {
     }
 
     /// The penalty and the objectives of the only answer.
-    fn ranks(&self) -> (Option<&i64>, &[i64]) {
+    fn ranks(&self) -> (Option<i64>, &[i64]) {
         match (self.only_score(), verdict::ranking(self.puzzle.file())) {
-            (Some(Score::Ranked { values, .. }), Some(ranking)) => ranking.split(values),
+            (Some(Score::Ranked { values, .. }), Some(ranking)) => ranking.integers(values),
             _ => (None, &[]),
         }
     }
@@ -121,7 +121,8 @@ impl Puzzle {
         self.work(options, |run| {
             run.check_fit(file)?;
             let mut sources = Sources::default();
-            let answers = match answer::answers(file, &mut sources, &answer.name, &answer.bytes, false) {
+            let answers = match answer::answers(file, &mut sources, &answer.name, &answer.bytes, answer::Reading::Whole)
+            {
                 Ok((answers, _)) => answers,
                 Err(fault) => return Ok(Err(Error::located(&[*fault], &sources, self.wording()))),
             };

@@ -25,8 +25,8 @@ pub enum ErrorKind {
 /// ```
 /// let error = cmodel::Puzzle::parse("variables: {x: 1..9}\nconstraints: x / 2 == 3").unwrap_err();
 /// assert_eq!(error.kind(), cmodel::ErrorKind::Invalid);
-/// assert!(error.to_string().starts_with("<text>:2:16: error:"));
-/// assert_eq!(error.diagnostics()[0].place.column, 16);
+/// assert!(error.to_string().starts_with("<text>:2:14: error:"));
+/// assert_eq!(error.diagnostics()[0].place.column, 14);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Error {

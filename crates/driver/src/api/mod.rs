@@ -10,6 +10,7 @@ mod explanation;
 mod export;
 mod generating;
 mod hint;
+mod near;
 mod options;
 mod outcome;
 mod picture;
@@ -26,6 +27,8 @@ mod steps;
 pub mod support;
 mod tables;
 mod thread;
+#[cfg(not(target_family = "wasm"))]
+mod workbook;
 mod working;
 
 pub use checking::Verdict;

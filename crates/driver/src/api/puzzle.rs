@@ -73,15 +73,25 @@ pub struct Puzzle(Arc<Contents>);
 struct Contents {
     file: cmodel_model::Puzzle,
     shapes: OnceLock<Shapes>,
+    tagged_shapes: OnceLock<Shapes>,
     /// Kept so that the file can be read again along with an expression to count by.
     inputs: Arc<Inputs>,
     wording: Wording,
 }
 
+#[derive(Clone)]
 pub(super) struct Inputs {
     pub file: Source,
     pub data: Vec<Source>,
     pub params: Vec<(String, String)>,
+    pub earlier: Option<Earlier>,
+}
+
+/// What [`Puzzle::near`] was given.
+#[derive(Clone)]
+pub(super) struct Earlier {
+    pub values: Vec<Option<i64>>,
+    pub change_cost: Option<cmodel_model::quantity::Amount>,
 }
 
 impl fmt::Debug for Puzzle {
@@ -92,7 +102,7 @@ impl fmt::Debug for Puzzle {
 
 impl Puzzle {
     pub(super) fn new(file: cmodel_model::Puzzle, inputs: Arc<Inputs>, wording: Wording) -> Puzzle {
-        Puzzle(Arc::new(Contents { file, shapes: OnceLock::new(), inputs, wording }))
+        Puzzle(Arc::new(Contents { file, shapes: OnceLock::new(), tagged_shapes: OnceLock::new(), inputs, wording }))
     }
 
     pub(super) fn inputs(&self) -> Arc<Inputs> {
@@ -123,6 +133,10 @@ impl Puzzle {
 
     pub(super) fn wording(&self) -> Wording {
         self.0.wording
+    }
+
+    pub(super) fn tagged_shapes(&self) -> &Shapes {
+        self.0.tagged_shapes.get_or_init(|| Shapes::new(self.file()).tagging_moments())
     }
 
     pub(super) fn shapes(&self) -> &Shapes {

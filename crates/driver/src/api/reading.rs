@@ -6,7 +6,7 @@ use super::puzzle::{Inputs, Puzzle, Source};
 use super::thread::supervised;
 use crate::ambiguities;
 use cmodel_flatzinc::is_flatzinc;
-use cmodel_model::{Data, Input, ReadError};
+use cmodel_model::{Data, Input, Near, ReadError};
 use cmodel_work::Stop;
 use std::sync::Arc;
 
@@ -60,7 +60,7 @@ impl Puzzle {
     pub fn read(file: &Source, data: &[Source], params: &[(&str, &str)], options: &Options) -> Result<Puzzle, Error> {
         let params = params.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
         Puzzle::from_inputs(
-            Arc::new(Inputs { file: file.clone(), data: data.to_vec(), params }),
+            Arc::new(Inputs { file: file.clone(), data: data.to_vec(), params, earlier: None }),
             Input::default(),
             options,
         )
@@ -75,11 +75,13 @@ impl Puzzle {
     }
 
     /// `extras` says what is read beside the file's own model.
-    fn from_inputs(inputs: Arc<Inputs>, extras: Input, options: &Options) -> Result<Puzzle, Error> {
+    pub(super) fn from_inputs(inputs: Arc<Inputs>, extras: Input, options: &Options) -> Result<Puzzle, Error> {
         let data: Vec<Data> = inputs.data.iter().map(Source::as_data).collect();
         let params: Vec<(&str, &str)> = inputs.params.iter().map(|(name, value)| (&**name, &**value)).collect();
+        let near =
+            inputs.earlier.as_ref().map(|earlier| Near { before: &earlier.values, change_cost: earlier.change_cost });
         let input =
-            Input { name: &inputs.file.name, bytes: &inputs.file.bytes, data: &data, params: &params, ..extras };
+            Input { name: &inputs.file.name, bytes: &inputs.file.bytes, data: &data, params: &params, near, ..extras };
         let run = options.start();
         let wording = options.wording.unwrap_or(ToString::to_string);
         let interrupt = run.strategy.interrupt();

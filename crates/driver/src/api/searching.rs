@@ -70,7 +70,8 @@ impl Puzzle {
         let mut facts = results::Outcome { bounds, stop: Some(Stop::Interrupted), ..Default::default() };
         facts.found = best.is_some().into();
         facts.is_unproved = best.is_some();
-        if let Some(results::Solution::Values { scores, broken, .. }) = &best {
+        if let Some(results::Solution::Values { shown, scores, broken }) = &best {
+            facts.shown = Some(shown.clone());
             facts.scores.clone_from(scores);
             facts.broken.clone_from(broken);
         }

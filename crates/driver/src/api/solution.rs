@@ -3,9 +3,9 @@
 use super::puzzle::Puzzle;
 use super::report::{Report, display_as_text};
 use cmodel_model::check::Checked;
-use cmodel_model::typed::Body;
+use cmodel_model::typed::{Body, Broken, Ranking, Type};
 use cmodel_render::draw::text::Style;
-use cmodel_render::report::{solution, wishes};
+use cmodel_render::report::{scores, solution, verdict, wishes};
 use cmodel_results::{Found, Solution as Content};
 
 /// A solution that has passed the checker. It displays as `cmodel solve` prints it.
@@ -66,7 +66,8 @@ impl Solution {
     }
 
     /// The cells of a model's shown variable, row by row. Booleans are 0 and 1, and enum members count from 1.
-    /// `None` if nothing of this name is shown, or if one of its cells is `null`.
+    /// `None` if nothing of this name is shown, or if one of its cells is `null`, a decimal, a date or a time. The JSON
+    /// has those.
     pub fn values(&self, name: &str) -> Option<&[i64]> {
         let (Body::Model(model), Content::Values { shown: values, .. }) = (&self.puzzle.file().body, &self.content)
         else {
@@ -76,7 +77,11 @@ impl Solution {
         let first: usize = model.shown[..at].iter().map(|item| item.layout.size()).sum();
         let types = model.shown[at].layout.types();
         let cells = &values[first..first + types.len()];
-        types.iter().zip(cells).all(|(ty, &value)| !ty.is_null(value)).then_some(cells)
+        types
+            .iter()
+            .zip(cells)
+            .all(|(ty, &value)| !ty.is_null(value) && !matches!(ty.when_defined(), Type::Quantity(_)))
+            .then_some(cells)
     }
 
     /// The value of the model's objective, if it has one; of ranked objectives, the first.
@@ -84,25 +89,54 @@ impl Solution {
         self.objectives().first().copied()
     }
 
-    /// The value of each of the model's ranked objectives.
+    /// The value of each of the model's ranked objectives, if they are all integers.
     pub fn objectives(&self) -> &[i64] {
-        self.scores().1
+        self.ranking().map_or(&[], |ranking| ranking.integers(self.scores()).1)
     }
 
-    /// The total cost of the wishes that it breaks, if the model has `prefer`.
+    /// The total cost of the wishes that it breaks, if the model has `prefer` and its costs are integers.
     pub fn penalty(&self) -> Option<i64> {
-        self.scores().0.copied()
+        self.ranking()?.integers(self.scores()).0
     }
 
-    fn scores(&self) -> (Option<&i64>, &[i64]) {
-        match (&self.puzzle.file().body, &self.content) {
-            (Body::Model(model), Content::Values { scores, .. }) => model.ranking.split(scores),
-            _ => (None, &[]),
-        }
+    /// The penalty and each objective as they are printed, which serves for decimals, dates and times too.
+    ///
+    /// ```
+    /// let puzzle = cmodel::Puzzle::parse("variables: {x: {domain: 0..1, step: 0.25}}\nmaximize: 1.5 * x")?;
+    /// let solution = puzzle.solve(&cmodel::Options::new())?.unwrap();
+    /// assert_eq!((solution.objective(), solution.scores_as_text()), (None, (None, vec!["1.50".to_owned()])));
+    /// # Ok::<(), cmodel::Error>(())
+    /// ```
+    pub fn scores_as_text(&self) -> (Option<String>, Vec<String>) {
+        let Some(ranking) = self.ranking() else { return (None, Vec::new()) };
+        let (penalty, own) = ranking.split(self.scores());
+        let objectives = scores::scalars(ranking, own).iter().map(ToString::to_string).collect();
+        (penalty.map(|&code| scores::penalty(ranking, code).to_string()), objectives)
+    }
+
+    /// As [`Solution::to_json`], but each date and time is `{"$moment": TEXT}`.
+    #[doc(hidden)]
+    pub fn to_tagged_json(&self) -> String {
+        let mut text = String::new();
+        solution::write_json(self.puzzle.file(), self.puzzle.tagged_shapes(), self.found(), &mut text);
+        text
+    }
+
+    #[doc(hidden)]
+    pub fn tagged_reports(&self) -> String {
+        solution::tagged_reports(self.puzzle.file(), self.found())
+    }
+
+    fn ranking(&self) -> Option<&Ranking> {
+        verdict::ranking(self.puzzle.file())
+    }
+
+    fn scores(&self) -> &[i64] {
+        if let Content::Values { scores, .. } = &self.content { scores } else { &[] }
     }
 
     /// In a listing they follow from the shown values, unless some variable is hidden.
-    fn broken_wishes(&self) -> Option<Vec<usize>> {
+    pub(super) fn broken_wishes(&self) -> Option<Vec<Broken>> {
         let (Body::Model(model), Content::Values { shown, broken, .. }) = (&self.puzzle.file().body, &self.content)
         else {
             return None;
@@ -131,8 +165,9 @@ impl Report for Solution {
         let file = self.puzzle.file();
         let style = Style { colour };
         let wishes =
-            self.broken_wishes().filter(|_| self.penalty().is_some()).map(|broken| wishes::text(file, style, &broken));
-        solution::text(file, style, self.found()) + &wishes.unwrap_or_default()
+            self.broken_wishes().filter(|_| !self.scores().is_empty()).map(|broken| wishes::text(file, style, &broken));
+        let gap = if wishes.is_some() && !file.reports.is_empty() { "\n" } else { "" };
+        solution::text(file, style, self.found()) + gap + &wishes.unwrap_or_default()
     }
 
     fn to_json(&self) -> String {

@@ -46,7 +46,7 @@ impl Puzzle {
                 return declined(Usage::StartForPlan);
             };
             let mut sources = Sources::default();
-            let read = answer::answers(file, &mut sources, &answer.name, &answer.bytes, true);
+            let read = answer::answers(file, &mut sources, &answer.name, &answer.bytes, answer::Reading::Partial);
             let (span, shown) = match read.map(|(mut answers, span)| (span, answers.pop())) {
                 Ok((span, Some(Answer::Values(shown)))) => (span, shown),
                 Ok(_) => return declined("this is an answer to another kind of file"),

@@ -12,6 +12,7 @@ pub use cmodel_model::table::file_and_sheet;
 pub use cmodel_model::typed::{RuleKind, Site};
 pub use cmodel_model::{Vocabulary, put, vocabulary};
 pub use cmodel_render::documents;
+pub use cmodel_render::draw::json::exact_value;
 pub use cmodel_work::DEFAULT_MEMORY;
 #[cfg(target_family = "wasm")]
 pub use cmodel_work::HEARTBEAT;

@@ -108,8 +108,10 @@ impl<'a> Optimiser<'a> {
     fn publish_bounds(&self, best: &Best, rank: usize) {
         self.strategy.publisher.bounds(&best.bounds);
         if let Some(solution) = &best.solution {
-            let scores = solution.scores[..=rank].to_vec();
-            self.strategy.progress().doing(Activity::BestSolution { scores, bound: best.bounds[rank] });
+            let written = |at: usize, code: i64| self.model.ranking.objectives[at].ty.show(code, &[]);
+            let scores = (0..=rank).map(|at| written(at, solution.scores[at])).collect();
+            let bound = written(rank, best.bounds[rank].clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+            self.strategy.progress().doing(Activity::BestSolution { scores, bound });
         }
     }
 }

@@ -9,6 +9,7 @@ mod orbits;
 mod pencil;
 mod plans;
 mod planted;
+mod quantities;
 mod reductions;
 mod reformulations;
 mod residuals;

@@ -37,6 +37,8 @@ use crate::{bounds, eval, limits};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
+pub(crate) const OVERFLOW: &str = "this could overflow the limit of 64 bits";
+
 #[derive(Default)]
 pub struct Builder {
     pub exprs: Exprs,
@@ -98,8 +100,7 @@ impl Builder {
 
     /// Applies an operation, folding it if every argument is constant.
     pub fn apply(&mut self, op: Op, args: &[Scalar], ty: Type, span: Span) -> Result<Scalar> {
-        let overflow =
-            || error(span, "this could overflow the limit of 64 bits").help("use smaller domains or a larger unit");
+        let overflow = || error(span, OVERFLOW).help("use smaller domains or a larger unit");
         if let Some(mut values) = args.iter().map(|arg| arg.constant()).collect::<Option<SmallVec<[i64; 4]>>>() {
             let ranges: SmallVec<[_; 4]> = values.iter().map(|&value| (value, value)).collect();
             bounds::of(&op, &ranges).ok_or_else(overflow)?;
@@ -127,10 +128,15 @@ impl Builder {
         self.apply(Op::Sum(terms.iter().map(|term| term.0).collect()), &scalars, Type::Int, span)
     }
 
+    /// Whether a value can be undefined.
+    pub fn is_partial(&self, value: Scalar) -> bool {
+        matches!(value.operand, Operand::Expr(expr) if self.exprs[expr].partial)
+    }
+
     /// `value`, but undefined wherever one of `others` is.
     pub fn undefined_with(&mut self, value: Scalar, others: &[Scalar], span: Span) -> Result<Scalar> {
-        let is_partial = |other: &&Scalar| matches!(other.operand, Operand::Expr(expr) if self.exprs[expr].partial);
-        let mut terms: Vec<(i64, Scalar)> = others.iter().filter(is_partial).map(|&other| (0, other)).collect();
+        let mut terms: Vec<(i64, Scalar)> =
+            others.iter().filter(|&&other| self.is_partial(other)).map(|&other| (0, other)).collect();
         if terms.is_empty() {
             return Ok(value);
         }
@@ -152,14 +158,9 @@ impl Builder {
 
     /// Adds a constraint, as one instance of a rule.
     pub fn require(&mut self, condition: Scalar, rule: &Arc<Rule>, instance: impl Into<String>) {
-        self.require_as(condition, rule, instance.into(), None);
-    }
-
-    /// The same, with a sentence for the instance.
-    pub fn require_as(&mut self, condition: Scalar, rule: &Arc<Rule>, instance: String, sentence: Option<String>) {
         if condition.constant() != Some(1) {
             let expr = self.expr(condition);
-            self.constraints.push(Constraint { expr, rule: rule.clone(), instance, sentence, site: None });
+            self.constraints.push(Constraint { instance: instance.into(), ..Constraint::new(expr, rule) });
         }
     }
 
@@ -178,7 +179,7 @@ impl Builder {
     }
 
     pub fn require_defined(&mut self, value: Scalar, rule: &Arc<Rule>) -> Result<()> {
-        if matches!(value.operand, Operand::Expr(expr) if self.exprs[expr].partial) {
+        if self.is_partial(value) {
             let defined = self.compare(Comparison::Equal, value, value, rule.span)?;
             self.require(defined, rule, "");
         }
@@ -189,7 +190,7 @@ impl Builder {
     pub fn optimise(&mut self, value: Scalar, maximize: bool, span: Span) -> Result<()> {
         self.require_defined(value, &Rule::implied("objective", "the objective must be defined", span))?;
         let expr = self.expr(value);
-        self.ranking.objectives.push(Objective { expr, maximize });
+        self.ranking.objectives.push(Objective { expr, maximize, ty: value.ty.of_arithmetic() });
         Ok(())
     }
 
@@ -221,6 +222,11 @@ impl Builder {
     /// What [`Builder::show`] has added: the items, and all their scalars.
     pub(crate) fn shown(&self) -> (Vec<Item>, Vec<Expr>) {
         self.shown.clone().unwrap_or_default()
+    }
+
+    /// The items of a solution so far, and all their scalars.
+    pub(crate) fn solution(&self) -> (Vec<Item>, Vec<Expr>) {
+        self.shown.clone().unwrap_or_else(|| (self.variables.items.clone(), self.exprs.cells()))
     }
 
     pub fn is_shown(&self, name: &str) -> bool {

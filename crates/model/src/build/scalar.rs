@@ -1,6 +1,7 @@
 //! A typed value while a model is being built: a constant, or an expression over its variables.
 
 use crate::expr::Expr;
+use crate::quantity::Amount;
 use crate::typed::Type;
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,15 @@ impl Scalar {
 
     pub fn bool(value: bool) -> Scalar {
         Scalar { ty: Type::Bool, operand: Operand::Const(value.into()) }
+    }
+
+    pub fn amount(amount: Amount) -> Scalar {
+        Scalar { ty: Type::Quantity(amount.quantity), operand: Operand::Const(amount.code) }
+    }
+
+    /// A constant as another, which comes from the same cell of a table if this one does.
+    pub fn recoded(self, ty: Type, code: i64) -> Scalar {
+        Scalar { ty, operand: self.origin().map_or(Operand::Const(code), |origin| Operand::Tabled(code, origin)) }
     }
 
     pub fn constant(self) -> Option<i64> {

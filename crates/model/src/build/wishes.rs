@@ -7,16 +7,20 @@ use crate::source::Span;
 use crate::typed::{Constraint, Model, Objective, Ranking, Type, Wish};
 
 impl Builder {
-    /// Makes the total weight of the broken wishes the first objective.
-    pub fn prefer(&mut self, wishes: Vec<Wish>, span: Span) -> Result<()> {
+    /// Makes the total cost of the wishes, which has this type, the first objective.
+    pub fn prefer(&mut self, wishes: Vec<Wish>, ty: Type, span: Span) -> Result<()> {
         let mut terms = Vec::new();
         for wish in &wishes {
             let holds = Scalar { ty: Type::Bool, operand: Operand::Expr(wish.constraint.expr) };
-            terms.push((wish.weight, self.negate(holds, span)?));
+            let factor = match wish.amount {
+                Some(amount) => Scalar { ty: Type::Int, operand: Operand::Expr(amount) },
+                None => self.negate(holds, span)?,
+            };
+            terms.push((wish.weight, factor));
         }
         let penalty = self.weighted_sum(&terms, span)?;
         let expr = self.expr(penalty);
-        self.ranking.objectives.insert(0, Objective { expr, maximize: false });
+        self.ranking.objectives.insert(0, Objective { expr, maximize: false, ty });
         self.ranking.wishes = Some(wishes);
         Ok(())
     }
@@ -36,7 +40,11 @@ impl Model {
         let Some(rule) = soft.first().map(|first| first.rule.clone()) else {
             return Ok(Model { ranking: Ranking { wishes: Some(Vec::new()), ..Ranking::default() }, ..self.clone() });
         };
-        builder.prefer(soft.into_iter().map(|constraint| Wish { constraint, weight: 1 }).collect(), rule.span)?;
+        builder.prefer(
+            soft.into_iter().map(|constraint| Wish { constraint, weight: 1, is_amount: false, amount: None }).collect(),
+            Type::Int,
+            rule.span,
+        )?;
         // That they can't all hold is known, and may have been hard to prove.
         let penalty = Scalar { ty: Type::Int, operand: Operand::Expr(builder.ranking.objectives[0].expr) };
         let breaks_some = builder.compare(Comparison::Less, Scalar::int(0), penalty, rule.span)?;

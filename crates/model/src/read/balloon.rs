@@ -32,6 +32,7 @@ impl Reader<'_> {
             maximize,
             show: None,
             picture: None,
+            report: None,
         };
         let body = self.finish_model(demands)?;
         if let (Body::Model(model), Some(drawn)) = (&body, &keys.board) {

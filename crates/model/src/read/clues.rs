@@ -234,6 +234,9 @@ impl Reader<'_> {
         let plain = match grid.ty {
             Type::Int | Type::Nullable(_) => text.parse().ok().filter(|&number| number != 0 || !is_zero_blank),
             Type::Bool => table::boolean(text, true).map(i64::from).or((text == "#").then_some(1)),
+            Type::Quantity(quantity) => {
+                crate::quantity::Amount::of_plain(text).and_then(|found| found.ok()?.code_as(quantity))
+            }
             Type::Enum(id) => self.unroller.member_in_any_case(id, text),
         };
         let value = in_legend(|a, b| a == b).or(plain).or_else(|| in_legend(str::eq_ignore_ascii_case));
@@ -246,6 +249,7 @@ impl Reader<'_> {
             }
             Type::Int | Type::Nullable(_) => "a whole number".to_owned(),
             Type::Bool => "1, 0".to_owned(),
+            Type::Quantity(quantity) => quantity.noun().to_owned(),
             Type::Enum(id) => format!("a member of `{}`", self.unroller.enums[id as usize].name),
         };
         Err(error(field.span, format!("`{text}` has no meaning among these clues"))

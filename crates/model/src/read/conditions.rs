@@ -48,13 +48,14 @@ impl Reader<'_> {
 
     fn rule(&mut self, name: Option<&Node>, node: &Node, place: &str) -> Result<()> {
         let (rule, ast) = self.parse_rule(name, node, &mut Vec::new())?;
-        let mut instances = Vec::new();
-        self.unroller.instances(&ast, rule.name.as_deref(), &mut instances)?;
-        for (condition, indices, sentence) in instances {
-            let separator = if place.is_empty() || indices.is_empty() { "" } else { ", " };
-            let sentence =
-                sentence.map(|sentence| if place.is_empty() { sentence } else { format!("{sentence}, {place}") });
-            self.unroller.builder.require_as(condition, &rule, indices + separator + place, sentence);
+        for mut instance in self.unroller.instances(&ast, rule.name.as_deref())? {
+            if !place.is_empty() {
+                instance.indices += if instance.indices.is_empty() { "" } else { ", " };
+                instance.indices += place;
+                instance.sentence = instance.sentence.map(|sentence| format!("{sentence}, {place}"));
+            }
+            let constraint = instance.of(&rule, &mut self.unroller.builder);
+            self.unroller.builder.constraints.push(constraint);
         }
         Ok(())
     }

@@ -38,6 +38,7 @@ impl Reader<'_> {
     /// [`Action::cost_floor`]: crate::typed::Action::cost_floor
     pub(super) fn cost(&mut self, action: &str, node: &Node, zero_cost: ZeroCost) -> Result<(Scalar, Option<usize>)> {
         let cost = self.number(node)?;
+        let cost = self.unroller.as_whole(cost, node.span)?;
         let least = zero_cost.least_cost();
         let builder = &mut self.unroller.builder;
         let is_enough = builder.within(cost, Domain::range(least, i64::MAX), node.span)?;

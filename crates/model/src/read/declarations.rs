@@ -3,12 +3,10 @@
 use super::keys::{Section, Variable};
 use super::{Reader, Symbol, SymbolKind, echo, one_or_many, required};
 use crate::diagnostic::{Result, error};
-use crate::domain::Domain;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::{self, Ast, Form, Name};
-use crate::typed::{Axis, Type};
-use crate::unroll::{Binding, Define, List, Value};
+use crate::unroll::{Binding, Define, Value};
 use crate::yaml::{Content, Node};
 use std::rc::Rc;
 
@@ -101,16 +99,30 @@ impl Reader<'_> {
     pub(super) fn declare_variables(&mut self, entries: &[(Node, Node)]) -> Result<()> {
         for (key, node) in entries {
             self.declare(key, SymbolKind::Variable, |this| {
-                let Content::Map(_) = node.content else { return this.variable(key, node, None) };
+                let Content::Map(_) = node.content else { return this.variable(key, node, None, None) };
                 let keys = Variable::read(node)?;
-                this.variable(key, required(&keys.domain, key.span, "domain: 1..9")?, keys.shape.as_deref())
+                this.variable(
+                    key,
+                    required(&keys.domain, key.span, "domain: 1..9")?,
+                    keys.step.as_deref(),
+                    keys.shape.as_deref(),
+                )
             })?;
         }
         Ok(())
     }
 
-    pub(super) fn variable(&mut self, key: &Node, domain: &Node, shape: Option<&Node>) -> Result<Value> {
-        let (domain, ty) = self.domain(domain)?;
+    pub(super) fn variable(
+        &mut self,
+        key: &Node,
+        domain: &Node,
+        step: Option<&Node>,
+        shape: Option<&Node>,
+    ) -> Result<Value> {
+        let (domain, ty) = match step {
+            Some(step) => self.stepped_domain(domain, step)?,
+            None => self.domain(domain)?,
+        };
         let span = shape.unwrap_or(key).span;
         let written = shape.map_or(&[][..], one_or_many);
         self.check_digit_groups(written)?;
@@ -121,37 +133,6 @@ impl Reader<'_> {
         }
         let cells = self.unroller.builder.array(key.as_str(), &domain, ty, &dimensions, span)?;
         Ok(Value::nested(&dimensions, &cells))
-    }
-
-    fn domain(&mut self, node: &Node) -> Result<(Domain, Type)> {
-        let name = node.as_str();
-        let unbound = self.unroller.binding(name).is_none();
-        if unbound && matches!(name.to_lowercase().as_str(), "bool" | "boolean") {
-            return Ok((Domain::range(0, 1), Type::Bool));
-        }
-        let advice = "write `bool`, an enum, a range `1..9` or a list of values `[1, 3, 5]`";
-        if node.is_null() || unbound && matches!(name, "int" | "integer" | "float" | "real") {
-            return Err(error(node.span, "a variable needs a finite domain").help(advice));
-        }
-        let found = match self.domain_value(node)? {
-            Value::List(list) => self.unroller.as_domain(&list, node.span)?,
-            _ => None,
-        };
-        let (domain, ty) = found.ok_or_else(|| error(node.span, "this is not a domain").help(advice))?;
-        Ok((domain, ty.unwrap_or(Type::Int)))
-    }
-
-    fn dimension(&mut self, node: &Node) -> Result<(Axis, usize)> {
-        let (axis, size) = match self.value(node)? {
-            Value::List(range @ List::Range(by, first, _)) => (Axis { first, by }, range.size()),
-            size @ Value::Scalar(_) => (Axis::FROM_ONE, self.as_integer(&size, node.span, 0, "this size")?),
-            _ => {
-                return Err(
-                    error(node.span, "this is not a dimension").help("write a size `n`, a range `0..n` or an enum")
-                );
-            }
-        };
-        Ok((axis, usize::try_from(size).unwrap_or(usize::MAX)))
     }
 
     /// Stops where later parts would only repeat the errors so far.

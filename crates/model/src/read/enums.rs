@@ -1,13 +1,12 @@
 //! Enums: lists of members, or the distinct values of a table's column.
 
 use super::keys::{ColumnKeys, Section};
-use super::overrides::Replacement;
+use super::overrides::{Replacement, is_matrix};
 use super::{Reader, SymbolKind};
 use crate::diagnostic::{Result, error, printable, warning};
 use crate::source::Span;
 use crate::syntax;
 use crate::table::{self, Cell, head_key};
-use crate::typed::Type;
 use crate::unroll::{Binding, List, Value};
 use crate::yaml::{Content, Node};
 use rustc_hash::FxHashSet;
@@ -80,16 +79,36 @@ impl Reader<'_> {
                 .help(format!("declare it under `params`, as `{name}: {{table: TEXT}}`"))
                 .suggest(name, tables.map(|(key, _)| key.as_str()))
         })?;
+        if is_matrix(written) {
+            return Err(error(
+                column.span,
+                format!("`{name}` is a grid with heads on both sides, so it has no columns by name"),
+            )
+            .help("take the members from a table of records, or list them"));
+        }
         let filled = self.sheet(key, written)?;
         let heads = &filled.sheet.heads;
         let at = heads.iter().position(|own| head_key(own) == head_key(head)).ok_or_else(|| {
             error(column.span, format!("the table has no column `{head}`"))
                 .suggest(head, heads.iter().map(String::as_str))
         })?;
-        self.column_types.insert((name.to_owned(), at), Type::Enum(self.unroller.enums.len() as u32));
+        self.column_enums.insert((name.to_owned(), at), self.unroller.enums.len() as u32);
+        let is_filled = super::keys::value(written, "blank").is_some_and(|blank| match &blank.content {
+            Content::Map(entries) => entries.iter().any(|(own, _)| head_key(own.as_str()) == head_key(head)),
+            _ => true,
+        });
+        if let Some(blank) = filled.sheet.column(at).find(|cell| cell.text.is_empty()).filter(|_| !is_filled) {
+            return Err(error(blank.span, format!("the `{}` of this row is empty", heads[at]))
+                .help("fill it in, or remove the row"));
+        }
         let mut seen = FxHashSet::default();
-        let spelling = |cell: &Cell| table::plain_time(&cell.text).unwrap_or_else(|| cell.text.clone());
-        Ok(filled.sheet.column(at).map(unguarded).filter(|cell| seen.insert(spelling(cell))).collect())
+        let spelling = |cell: &Cell| table::plain_moment(&cell.text).unwrap_or_else(|| cell.text.clone());
+        Ok(filled
+            .sheet
+            .column(at)
+            .map(unguarded)
+            .filter(|cell| !cell.text.is_empty() && seen.insert(spelling(cell)))
+            .collect())
     }
 
     /// One row or one column, which may have a head. `written` is what it replaces.

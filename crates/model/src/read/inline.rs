@@ -3,7 +3,7 @@
 use super::{ReadError, keys};
 use crate::diagnostic::{Result, error};
 use crate::source::{Sources, Span};
-use crate::table::{self, Sheet};
+use crate::table::{self, Dialect, Sheet};
 use crate::yaml::edit::{Slot, edited};
 use crate::yaml::{self, Node};
 
@@ -15,7 +15,7 @@ struct Table {
 
 fn tables(sources: &Sources, root: &Node) -> Vec<Table> {
     let table = |(param, value): &(Node, Node)| {
-        let (key, text) = keys::entry(value, "table")?;
+        let (key, text) = keys::entry(value, "table").filter(|_| !super::overrides::is_matrix(value))?;
         let mut apart = Sources::default();
         let span = apart.add("", text.as_str());
         let heads = table::all_rows(&apart, span).ok()?.first()?.iter().map(|head| head.text.clone()).collect();
@@ -26,7 +26,9 @@ fn tables(sources: &Sources, root: &Node) -> Vec<Table> {
 }
 
 fn lines(sheet: &Sheet) -> Vec<String> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    // The separator tells how some numbers are read, so it stays.
+    let separator = if let Dialect::Separated(own @ b';') = sheet.dialect { own } else { b',' };
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
     let rows = sheet.cells.chunks(sheet.heads.len()).map(|row| row.iter().map(|cell| cell.text.clone()).collect());
     // Writing rows of one length to memory can't fail.
     [sheet.heads.clone()].into_iter().chain(rows).for_each(|row: Vec<String>| _ = writer.write_record(row));

@@ -134,8 +134,8 @@ macro_rules! shape {
 
 shape!(Kind, _g => {"enum": ["balloon", "river", "plan", "model"]});
 shape!(ZeroCost, _g => {"enum": ["free", "blocked"]});
-shape!(Expression, _g => {"type": ["string", "integer", "boolean"]});
-shape!(Values, _g => {"type": ["string", "integer", "boolean", "array"]});
+shape!(Expression, _g => {"type": ["string", "number", "boolean"]});
+shape!(Values, _g => {"type": ["string", "number", "boolean", "array"]});
 shape!(Anything, _g => {});
 shape!(Drawing, _g => {"type": ["string", "number", "array"]});
 shape!(Conditions, _g => {"type": ["string", "boolean", "array", "object"]});
@@ -171,9 +171,9 @@ section!(ModelKeys {
     constraints: Conditions,
     /// Conditions that may be broken, at a cost of 1 or of their `weight` each.
     prefer: Conditions,
-    /// An integer expression to make as small as possible, or a list of them in rank.
+    /// A number to make as small as possible, or a list of them in rank.
     minimize: Values,
-    /// An integer expression to make as large as possible, or a list of them in rank.
+    /// A number to make as large as possible, or a list of them in rank.
     maximize: Values,
     /// The variables and defines that make a solution. Default: all variables.
     show: Values,
@@ -181,6 +181,8 @@ section!(ModelKeys {
     clues: Named<Clue>,
     /// How a solution is drawn.
     picture: PictureKeys,
+    /// The tables that people get in place of the variables, by their names.
+    report: Named<ReportKeys>,
     /// For a variable or a define: what a cell has, for each value from 0 or false on, such as `[no lamp, a lamp]`.
     called: Named<Values>,
     /// A second model, whose solutions `generate` turns into new values for some params.
@@ -295,6 +297,8 @@ section!(
     Variable {
         /// `bool`, an enum, a range or a list of values.
         domain: Values,
+        /// With a range: the distance between its values, such as `0.25`.
+        step: Expression,
         /// The dimensions: sizes, ranges or enums.
         shape: Values,
     }
@@ -305,6 +309,8 @@ section!(
     StateVariable {
         /// `bool`, an enum, a range or a list of values.
         domain: Values,
+        /// With a range: the distance between its values, such as `0.25`.
+        step: Expression,
         /// The dimensions: sizes, ranges or enums.
         shape: Values,
         /// One value for every cell, or a list of the variable's shape.
@@ -341,9 +347,27 @@ section!(
     }
 );
 
-section!(TableKeys { table: Drawing });
+section!(TableKeys { table: Drawing, key: Values, blank: Anything, rows: Values, columns: Values });
 
-section!(WishKeys { r#for: Expression, rule: Expression, weight: Expression });
+section!(WishKeys { r#for: Expression, rule: Expression, weight: Expression, cost: Expression });
+
+section!(
+    #[schemars(deny_unknown_fields)]
+    ReportKeys {
+        /// The loops that make the rows, such as `n in Nurse for d in Day if works[n, d]`.
+        r#for: Expression,
+        /// For each head, the value in its column.
+        columns: Named<Values>,
+        /// A loop that makes more columns, each headed by its value, such as `s in Shift`.
+        across: Expression,
+        /// With `across`: the value in those columns.
+        cell: Values,
+        /// The heads to sort the rows by. One that starts with `-` sorts downwards.
+        sort: Values,
+        /// Instead of all those: a matrix, with its indices as heads.
+        matrix: Values,
+    }
+);
 
 section!(GridKeys {
     grid: Drawing,

@@ -1,21 +1,26 @@
 //! The four kinds of file, each lowered to a typed model or plan.
 
 mod balloon;
+mod cells;
 mod clues;
 mod conditions;
 mod costs;
 mod declarations;
+mod domains;
 pub mod drawing;
 mod enums;
 mod grids;
 mod inline;
 mod keys;
+mod matrices;
 mod measure;
 mod model;
+mod near;
 mod overrides;
 mod params;
 mod picture;
 mod plan;
+mod report;
 mod river;
 mod schema;
 mod setter;
@@ -32,10 +37,12 @@ pub use schema::{Vocabulary, schema, vocabulary};
 use crate::clues::{ClueGrid, Clues};
 use crate::diagnostic::{Diagnostic, Result, Severity, error};
 use crate::picture::Picture;
+use crate::quantity::Amount;
+use crate::report::Report;
 use crate::source::{Sources, Span};
 use crate::symmetry::Symmetry;
 use crate::syntax::Name;
-use crate::typed::{Body, Type};
+use crate::typed::Body;
 use crate::unroll::Unroller;
 use crate::yaml::edit::Template;
 use crate::yaml::{self, Content, Node};
@@ -61,6 +68,16 @@ pub struct Input<'a> {
     pub measure: Option<&'a str>,
     /// Whether the file's `setter` is read too.
     pub with_setter: bool,
+    pub near: Option<Near<'a>>,
+}
+
+/// An earlier answer to a model, from which a solution is to differ little.
+#[derive(Clone, Copy)]
+pub struct Near<'a> {
+    /// For each shown value.
+    pub before: &'a [Option<i64>],
+    /// What each change adds to the first aim. Without it, the changes rank before all aims.
+    pub change_cost: Option<Amount>,
 }
 
 /// A data file.
@@ -127,7 +144,7 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
             return Analysis { symbols: Vec::new(), puzzle: Err(ReadError::Invalid(vec![*fault], Box::new(sources))) };
         }
     };
-    let mut reader = Reader { measure, ..Reader::new(&sources, overrides, interrupt) };
+    let mut reader = Reader { measure, near: input.near, ..Reader::new(&sources, overrides, interrupt) };
     let lowered = reader.file(&root).and_then(|lowered| {
         let is_wanted = input.with_setter && reader.faults.is_empty();
         Ok((lowered, if is_wanted { reader.setter(&root, file)? } else { None }))
@@ -145,6 +162,7 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
         description,
         ranged,
         picture,
+        reports,
         called,
         symmetries,
         ..
@@ -165,6 +183,7 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
                 setter,
                 symmetries,
                 picture,
+                reports,
                 called,
                 sources,
                 warnings,
@@ -205,10 +224,11 @@ struct Reader<'a> {
     /// The tables that have been read, by their params.
     sheets: FxHashMap<String, Rc<tables::Filled>>,
     /// For each param and column that gives an enum its members, that enum.
-    column_types: FxHashMap<(String, usize), Type>,
+    column_enums: FxHashMap<(String, usize), u32>,
     /// The params that were single values and are replaced by ranges, with those.
     ranged: Vec<String>,
     measure: Option<Node>,
+    near: Option<Near<'a>>,
     /// In the order of the file.
     defines: Vec<Name>,
     drawn_clues: Vec<clues::Drawn>,
@@ -216,6 +236,7 @@ struct Reader<'a> {
     clue_constraints: Range<usize>,
     symmetries: Vec<Symmetry>,
     picture: Option<Picture>,
+    reports: Vec<Report>,
     called: Vec<(String, Vec<String>)>,
     name: Option<String>,
     description: Option<String>,
@@ -230,15 +251,17 @@ impl<'a> Reader<'a> {
             overrides,
             for_setter: Overrides::default(),
             sheets: FxHashMap::default(),
-            column_types: FxHashMap::default(),
+            column_enums: FxHashMap::default(),
             ranged: Vec::new(),
             measure: None,
+            near: None,
             defines: Vec::new(),
             drawn_clues: Vec::new(),
             clue_grids: Vec::new(),
             clue_constraints: 0..0,
             symmetries: Vec::new(),
             picture: None,
+            reports: Vec::new(),
             called: Vec::new(),
             name: None,
             description: None,

@@ -4,6 +4,7 @@ use super::keys::ModelKeys;
 use super::{Reader, named, one_or_many};
 use crate::Shorthand;
 use crate::diagnostic::{Result, error};
+use crate::source::Span;
 use crate::typed::{Body, Item, Model};
 use crate::unroll::{Binding, Unroller};
 use crate::yaml::{Content, Node};
@@ -16,6 +17,7 @@ pub struct Demands<'a> {
     pub maximize: Option<&'a Node>,
     pub show: Option<&'a Node>,
     pub picture: Option<&'a Node>,
+    pub report: Option<&'a Node>,
 }
 
 impl Reader<'_> {
@@ -30,6 +32,7 @@ impl Reader<'_> {
             maximize: keys.maximize.as_deref(),
             show,
             picture: keys.picture.as_deref(),
+            report: keys.report.as_deref(),
         };
         for (name, phrases) in named(&keys.called, "`name: phrases`, such as `lamp: [no lamp, a lamp]`")? {
             self.attempt(|this| this.called(name, phrases))?;
@@ -60,14 +63,20 @@ impl Reader<'_> {
         self.clues()?;
         self.conditions(demands.constraints, "")?;
         self.attempt(|this| this.objective(&demands))?;
-        if let Some(node) = demands.prefer {
-            self.attempt(|this| this.wishes(node))?;
-        }
+        let wishes = demands.prefer.map(|node| self.attempt(|this| this.wishes(node))).transpose()?.flatten();
         if let Some(names) = demands.show {
             self.unroller.builder.hide_variables();
             for name in one_or_many(names) {
                 self.attempt(|this| this.show(name))?;
             }
+        }
+        let aim = demands.prefer.or(demands.minimize).or(demands.maximize).map_or(Span::START, |node| node.span);
+        self.attempt(|this| this.rank(wishes, aim))?;
+        for (name, node) in
+            demands.report.map_or(Ok(&[][..]), |node| node.entries("`name: {for: ..., columns: ...}`"))?
+        {
+            let report = self.attempt(|this| this.report(name, node))?;
+            self.reports.extend(report);
         }
         if let Some(node) = demands.picture {
             self.picture = self.attempt(|this| this.picture(node))?;
@@ -86,6 +95,12 @@ impl Reader<'_> {
                     .help("add that variable to `show`, or draw shown values alone"));
             }
         }
+        for report in &self.reports {
+            if let Some(name) = self.hidden_cell(&model, report.exprs().collect(), &[]) {
+                return Err(error(report.span, format!("this report depends on `{name}`, which is hidden"))
+                    .help("add that variable to `show`"));
+            }
+        }
         Ok(Body::Model(model))
     }
 
@@ -102,7 +117,8 @@ impl Reader<'_> {
             );
         }
         for node in one_or_many(node) {
-            let value = self.number(node)?;
+            let ast = self.expression(node)?;
+            let value = self.unroller.magnitude(&ast)?;
             let builder = &mut self.unroller.builder;
             let before = builder.constraints.len();
             builder.optimise(value, demands.maximize.is_some(), node.span)?;

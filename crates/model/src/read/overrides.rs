@@ -3,7 +3,7 @@
 use super::{Data, Input, drawing, keys};
 use crate::diagnostic::{Result, error};
 use crate::source::{Sources, Span};
-use crate::table;
+use crate::table::{self, Param};
 use crate::yaml::edit::{Edit, Slot};
 use crate::yaml::{self, Content, Node};
 use cmodel_work::Usage;
@@ -19,9 +19,30 @@ pub enum Replacement {
     },
 }
 
-/// Later entries win.
 #[derive(Default)]
-pub struct Overrides(Vec<(String, Span, Replacement)>);
+pub struct Overrides {
+    /// Later entries win.
+    entries: Vec<(String, Span, Replacement)>,
+    /// The name of a workbook that was to fill every table.
+    workbook: Option<String>,
+}
+
+/// Whether a table is a grid with heads on both sides.
+pub fn is_matrix(table: &Node) -> bool {
+    keys::value(table, "rows").or(keys::value(table, "columns")).is_some()
+}
+
+/// The params that are tables.
+fn tables(root: &Node) -> Vec<Param<'_>> {
+    let params = keys::value(root, "params").and_then(|params| params.entries("").ok()).unwrap_or_default();
+    let tables = params.iter().filter(|(_, written)| keys::value(written, "table").is_some());
+    tables.map(|(key, written)| Param { name: key.as_str(), is_matrix: is_matrix(written) }).collect()
+}
+
+fn of_sheets(sheets: Vec<(String, Span)>, file: &str) -> (Span, Replacement) {
+    let start = Span { end: sheets[0].1.start, ..sheets[0].1 };
+    (start, Replacement::Text { sheets, is_spreadsheet: table::is_spreadsheet(file) })
+}
 
 fn is_yaml(name: &str) -> bool {
     [".yaml", ".yml", ".json"].iter().any(|extension| name.to_lowercase().ends_with(extension))
@@ -35,13 +56,11 @@ fn document(sources: &mut Sources, data: &Data) -> Result<Node> {
 }
 
 /// A file for one param.
-fn replacement(sources: &mut Sources, data: &Data, param: &str) -> Result<(Span, Replacement)> {
+fn replacement(sources: &mut Sources, data: &Data, param: Param) -> Result<(Span, Replacement)> {
     if is_yaml(table::file_and_sheet(data.name).0) {
         return document(sources, data).map(|node| (node.span, Replacement::Yaml(node)));
     }
-    let sheets = table::add_file_for(sources, data.name, data.bytes, Some(param))?;
-    let start = Span { end: sheets[0].1.start, ..sheets[0].1 };
-    Ok((start, Replacement::Text { sheets, is_spreadsheet: table::is_spreadsheet(data.name) }))
+    table::add_file_for(sources, data.name, data.bytes, Some(param)).map(|sheets| of_sheets(sheets, data.name))
 }
 
 /// Whether a value for `clues` is the drawing itself, rather than YAML that holds one. YAML would misread the drawing:
@@ -67,10 +86,22 @@ impl Overrides {
     /// `root` is the model file's.
     pub fn parse(sources: &mut Sources, input: Input, root: &Node) -> Result<Overrides> {
         let mut found = Vec::new();
+        let mut workbook = None;
+        let tables = tables(root);
         for data in input.data {
-            if let Some(param) = data.param {
-                let (span, replacement) = replacement(sources, data, param)?;
-                found.push((param.to_owned(), span, replacement));
+            if let Some(name) = data.param {
+                let param = tables.iter().copied().find(|table| table.name == name);
+                let (span, replacement) =
+                    replacement(sources, data, param.unwrap_or(Param { name, is_matrix: false }))?;
+                found.push((name.to_owned(), span, replacement));
+                continue;
+            } else if table::is_workbook(data.name) && !tables.is_empty() {
+                let all = table::add_named_sheets(sources, data.name, data.bytes, &tables)?;
+                for (table, sheets) in tables.iter().zip(all).filter(|(_, sheets)| !sheets.is_empty()) {
+                    let (span, replacement) = of_sheets(sheets, data.name);
+                    found.push((table.name.to_owned(), span, replacement));
+                }
+                workbook = Some(data.name.to_owned());
                 continue;
             } else if table::is_spreadsheet(data.name) {
                 return Err(error(
@@ -97,12 +128,16 @@ impl Overrides {
             let (span, replacement) = typed(sources, name, value, clues.iter().any(|(key, _)| key.as_str() == name))?;
             found.push((name.to_owned(), span, replacement));
         }
-        Ok(Overrides(found))
+        Ok(Overrides { entries: found, workbook })
+    }
+
+    pub fn workbook(&self) -> Option<&str> {
+        self.workbook.as_deref()
     }
 
     pub fn check_names<'a>(&self, declared: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
         let known: rustc_hash::FxHashSet<&str> = declared.clone().collect();
-        match self.0.iter().find(|(name, ..)| !known.contains(name.as_str())) {
+        match self.entries.iter().find(|(name, ..)| !known.contains(name.as_str())) {
             Some((name, span, _)) => Err(error(*span, format!("the file declares no param `{name}`"))
                 .help("declare it under `params`, and use it in the file")
                 .suggest(name, declared)),
@@ -152,14 +187,14 @@ impl Overrides {
     /// Takes out those that name one of these entries.
     pub fn split_off(&mut self, entries: &[(Node, Node)]) -> Overrides {
         let is_named = |name: &str| entries.iter().any(|(key, _)| key.as_str() == name);
-        Overrides(self.0.extract_if(.., |(name, ..)| is_named(name)).collect())
+        Overrides { entries: self.entries.extract_if(.., |(name, ..)| is_named(name)).collect(), workbook: None }
     }
 
     pub fn first_place(&self) -> Option<Span> {
-        self.0.first().map(|(_, span, _)| *span)
+        self.entries.first().map(|(_, span, _)| *span)
     }
 
     pub fn of(&self, key: &Node) -> Option<Replacement> {
-        self.0.iter().rev().find(|(name, ..)| name == key.as_str()).map(|(.., replacement)| replacement.clone())
+        self.entries.iter().rev().find(|(name, ..)| name == key.as_str()).map(|(.., replacement)| replacement.clone())
     }
 }

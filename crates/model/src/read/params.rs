@@ -4,7 +4,7 @@ use super::overrides::Replacement;
 use super::{Reader, SymbolKind};
 use crate::diagnostic::{Result, error, plural};
 use crate::source::Span;
-use crate::table::{self, Cell};
+use crate::table::{self, Cell, Locale};
 use crate::typed::{Axis, Type};
 use crate::unroll::{List, Value};
 use crate::yaml::{self, Content, Node};
@@ -68,31 +68,35 @@ impl Reader<'_> {
             rows.remove(0);
         }
         self.unroller.spend(rows.iter().map(Vec::len).sum(), text)?;
+        let all = rows.concat();
+        let locale = Locale::of(&all, table::dialect_of(self.unroller.sources, text));
         let cells = |this: &Self, cells: &[Cell]| {
-            cells.iter().map(|cell| Ok(this.cell(cell, None, None)?.into())).collect::<Result<Vec<Value>>>()
+            cells.iter().map(|cell| Ok(this.any_cell(cell, &locale)?.into())).collect::<Result<Vec<Value>>>()
         };
         match (&written.content, &rows[..]) {
             (_, []) => Err(error(Span { end: text.start, ..text }, "the data file is empty")
                 .help("write the param's values in it")),
-            (Content::Map(_), _) => self.by_heads(&rows, rank),
+            (Content::Map(_), _) => self.by_heads(&rows, rank, &locale),
             (Content::Text(..), [row]) if row.len() == 1 => Ok(cells(self, row)?.remove(0)),
             _ if rank <= 1 && (rows.len() == 1 || rows.iter().all(|row| row.len() == 1)) => {
-                cells(self, &rows.concat()).map(Value::list)
+                cells(self, &all).map(Value::list)
             }
             _ => rows.iter().map(|row| cells(self, row).map(Value::list)).collect::<Result<_>>().map(Value::list),
         }
     }
 
     /// Rows that each start with a member. Above them may be a header, whose members then index the columns.
-    fn by_heads(&mut self, rows: &[Vec<Cell>], rank: usize) -> Result<Value> {
-        let is_headed = self.cell(&rows[0][0], None, None).is_err() && rows.len() > 1;
+    fn by_heads(&mut self, rows: &[Vec<Cell>], rank: usize, locale: &Locale) -> Result<Value> {
+        let is_headed = !self.is_value(&rows[0][0]) && rows.len() > 1;
         let (header, rows) = rows.split_at(is_headed.into());
-        let columns =
-            header.first().map(|header| &header[1..]).filter(|heads| heads.iter().all(|head| self.is_member(head)));
+        let columns = header
+            .first()
+            .map(|header| &header[1..])
+            .filter(|heads| heads.iter().all(|head| self.is_member(head) || self.is_moment_of_enum(head)));
         let mut values = Vec::new();
         for row in rows {
             let cells: Vec<Value> =
-                row[1..].iter().map(|cell| Ok(self.cell(cell, None, None)?.into())).collect::<Result<_>>()?;
+                row[1..].iter().map(|cell| Ok(self.any_cell(cell, locale)?.into())).collect::<Result<_>>()?;
             let width = columns.filter(|_| rank > 1).map_or(if rank > 1 { cells.len() } else { 1 }, <[Cell]>::len);
             if cells.len() != width {
                 return Err(error(row[0].span, format!("this row has {}, not {width}", plural(cells.len(), "value")))
@@ -107,21 +111,22 @@ impl Reader<'_> {
         self.indexed_by(&rows.iter().map(|row| row[0].clone()).collect::<Vec<_>>(), values)
     }
 
-    fn is_member(&self, cell: &Cell) -> bool {
-        self.cell(cell, None, None).is_ok_and(|scalar| matches!(scalar.ty, Type::Enum(_)))
+    fn is_moment_of_enum(&self, cell: &Cell) -> bool {
+        table::plain_moment(&cell.text).is_some()
+            && self.unroller.declared_enums().any(|id| self.member_of(id, &cell.text).is_some())
     }
 
     /// The values in the order of the enum of which the heads are all the members.
     fn indexed_by(&self, heads: &[Cell], values: Vec<Value>) -> Result<Value> {
         let place = heads.first().map_or(Span::START, |head| head.span);
-        let Some(Type::Enum(id)) = self.commonest_enum(heads.iter()) else {
+        let Some(id) = self.commonest_enum(heads.iter()) else {
             return Err(
                 error(place, "these heads are not the members of an enum").help("start each row with its member")
             );
         };
         let mut numbered = Vec::new();
         for (head, value) in heads.iter().zip(values) {
-            numbered.push((self.cell(head, Some(Type::Enum(id)), None)?.constant().unwrap_or(1), head.span, value));
+            numbered.push((self.member_cell(head, id, None)?.constant().unwrap_or(1), head.span, value));
         }
         Ok(Value::array(Axis { first: 1, by: Type::Enum(id) }, self.one_for_each_member(id, numbered, place)?))
     }

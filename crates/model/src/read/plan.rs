@@ -70,7 +70,12 @@ impl Reader<'_> {
 
     fn state_variable(&mut self, key: &Node, node: &Node, start: &mut Vec<i64>) -> Result<Value> {
         let keys = StateVariable::read(node)?;
-        let variable = self.variable(key, required(&keys.domain, key.span, "domain: 0..9")?, keys.shape.as_deref())?;
+        let variable = self.variable(
+            key,
+            required(&keys.domain, key.span, "domain: 0..9")?,
+            keys.step.as_deref(),
+            keys.shape.as_deref(),
+        )?;
         let written = required(&keys.start, key.span, "start: 0")?;
         for (cell, value) in self.assigned(&variable, written)? {
             let number = self.unroller.as_constant(value, written.span)?;

@@ -1,17 +1,16 @@
-//! `{table: TEXT}`: rows under a header, whose cells are integers, Booleans and members.
-//!
-//! The table in the model says which columns there are, and by its own rows what each holds. A data file's cells are
-//! read as that.
+//! `{table: TEXT}`: rows under a header. The table in the model says which columns there are, and a data file may
+//! replace its rows.
 
 use super::Reader;
+use super::cells::{Column, Kind};
 use super::keys::{self, Section, TableKeys};
-use super::overrides::Replacement;
+use super::overrides::{Replacement, is_matrix};
 use crate::build::{Operand, Scalar};
-use crate::diagnostic::{Diagnostic, Result, error, plural, warning};
+use crate::diagnostic::{Diagnostic, Result, Severity, error, plural, warning};
 use crate::source::{Sources, Span};
-use crate::table::{self, Cell, Sheet, head_key};
+use crate::table::{self, Cell, Locale, Sheet, head_key};
 use crate::typed::Type;
-use crate::unroll::{List, Table, Value};
+use crate::unroll::{List, Table, Value, column_at};
 use crate::yaml::{Content, Node, Style};
 use std::rc::Rc;
 
@@ -21,7 +20,19 @@ pub struct Filled {
     sample: Option<Sheet>,
 }
 
-fn cell_of(node: &Node) -> Result<Cell> {
+pub fn with_blanks_filled(mut values: Vec<Value>, blank: Option<Scalar>) -> Vec<Value> {
+    let Some(blank) = blank else { return values };
+    for value in &mut values {
+        if let (&mut Value::Blank(origin), Some(code)) = (&mut *value, blank.constant()) {
+            let is_shared = matches!(blank.operand, Operand::Shared { .. });
+            *value =
+                if is_shared { blank } else { Scalar { ty: blank.ty, operand: Operand::Tabled(code, origin) } }.into();
+        }
+    }
+    values
+}
+
+pub fn cell_of(node: &Node) -> Result<Cell> {
     Ok(Cell { text: if node.is_null() { String::new() } else { table::tidy(node.text("one cell")?) }, span: node.span })
 }
 
@@ -66,6 +77,11 @@ fn sheet_of_yaml(node: &Node, heads: &[String]) -> Result<Sheet> {
     Ok(sheet)
 }
 
+fn no_header(span: Span) -> Box<Diagnostic> {
+    error(span, "this table has no header with a head for each column")
+        .help("write `table: |`, and on the lines below a header, such as `name,day`, and the rows")
+}
+
 impl Reader<'_> {
     /// A mapping from an enum may have a key `table` too, but not with a table's text under it.
     pub(super) fn is_table(&self, node: &Node) -> bool {
@@ -73,12 +89,21 @@ impl Reader<'_> {
         keys::value(node, "table").is_some_and(is_text)
     }
 
-    /// The rows under `table`, with these heads or else with all that it has.
-    fn written_sheet(&self, node: &Node, heads: Option<&[String]>) -> Result<Sheet> {
+    /// What `read` finds in the text under `table`. Quotes and indentation make that text differ from the source, so it
+    /// is read apart, and `move_back` is given what turns its places into the source's.
+    pub(super) fn with_written_text<T>(
+        &self,
+        node: &Node,
+        read: impl FnOnce(&Sources, Span) -> Result<T>,
+        move_back: impl FnOnce(&mut T, &dyn Fn(Span) -> Span),
+    ) -> Result<T> {
         let keys = TableKeys::read(node)?;
         let sources = self.unroller.sources;
         let text = super::required(&keys.table, node.span, "table: |")?;
-        // Quotes and indentation make the text differ from the source, so it is read apart and its places moved back.
+        let is_folded = sources.text(text.span).trim_end().contains('\n') && !text.as_str().contains('\n');
+        if is_folded || matches!(text.content, Content::Text(_, Style::Folded)) {
+            return Err(no_header(text.span));
+        }
         let mut apart = Sources::default();
         let offsets = text.offsets(sources);
         let span = apart.add("", text.text("the header and the rows, after `|`")?);
@@ -86,28 +111,38 @@ impl Reader<'_> {
             start: offsets[span.start as usize],
             end: offsets[span.start as usize] + span.end - span.start,
         };
-        let read = || {
+        let mut found =
+            read(&apart, span).map_err(|fault| Box::new(Diagnostic { span: moved(fault.span), ..*fault }))?;
+        move_back(&mut found, &moved);
+        Ok(found)
+    }
+
+    /// The rows under `table`, with these heads or else with all that it has.
+    fn written_sheet(&self, node: &Node, heads: Option<&[String]>) -> Result<Sheet> {
+        let read = |sources: &Sources, text: Span| {
             let own: Vec<String> =
-                table::all_rows(&apart, span)?.first().into_iter().flatten().map(|head| head.text.clone()).collect();
-            let is_folded = sources.text(text.span).trim_end().contains('\n') && !text.as_str().contains('\n');
-            if own.is_empty()
-                || own.contains(&String::new())
-                || is_folded
-                || matches!(text.content, Content::Text(_, Style::Folded))
-            {
-                return Err(error(Span::START, "this table has no header with a head for each column")
-                    .help("write `table: |`, and on the lines below a header, such as `name,day`, and the rows"));
+                table::all_rows(sources, text)?.first().into_iter().flatten().map(|head| head.text.clone()).collect();
+            if own.is_empty() || own.contains(&String::new()) {
+                return Err(no_header(Span::START));
             }
-            table::under_header(&apart, &[(String::new(), span)], "", heads.unwrap_or(&own))
+            table::under_header(sources, &[(String::new(), text)], "", heads.unwrap_or(&own))
         };
-        let mut sheet = read().map_err(|fault| Box::new(Diagnostic { span: moved(fault.span), ..*fault }))?;
-        for cell in sheet.cells.iter_mut() {
-            cell.span = moved(cell.span);
+        self.with_written_text(node, read, |sheet, moved| {
+            for span in sheet.cells.iter_mut().map(|cell| &mut cell.span).chain(&mut sheet.totals) {
+                *span = moved(*span);
+            }
+        })
+    }
+
+    /// Says so if a workbook that was to fill every table has no sheet for this one.
+    pub(super) fn replacement_of_table(&self, key: &Node) -> Option<Replacement> {
+        let replacement = self.overrides.of(key);
+        if let Some(book) = self.overrides.workbook().filter(|_| replacement.is_none() && !key.as_str().is_empty()) {
+            let problem =
+                format!("`{}` keeps the model's own rows, since {book} has no sheet of this name", key.as_str());
+            self.unroller.warn(*warning(key.span, problem).help("to fill it, give a sheet this name"));
         }
-        for total in sheet.totals.iter_mut() {
-            *total = moved(*total);
-        }
-        Ok(sheet)
+        replacement
     }
 
     /// The text of a param's cells. An enum may need it before the param is declared.
@@ -116,7 +151,7 @@ impl Reader<'_> {
             return Ok(known.clone());
         }
         let own = self.written_sheet(written, None)?;
-        let replaced = self.overrides.of(key).map(|replacement| match replacement {
+        let replaced = self.replacement_of_table(key).map(|replacement| match replacement {
             Replacement::Text { sheets, .. } => {
                 table::under_header(self.unroller.sources, &sheets, key.as_str(), &own.heads)
             }
@@ -136,98 +171,64 @@ impl Reader<'_> {
     }
 
     pub(super) fn table(&mut self, key: &Node, written: &Node) -> Result<Value> {
+        if is_matrix(written) {
+            return self.headed_matrix(key, written);
+        }
+        let keys = TableKeys::read(written)?;
         let filled = self.sheet(key, written)?;
         self.sheets.remove(key.as_str());
-        let heads = &filled.sheet.heads;
-        let types: Vec<Option<Type>> = (0..heads.len()).map(|at| self.column_type(key.as_str(), &filled, at)).collect();
-        let mut cells = Vec::with_capacity(filled.sheet.cells.len());
-        let faults = self.faults.len();
-        for (cell, (ty, head)) in filled.sheet.cells.iter().zip(types.iter().zip(heads).cycle()) {
-            self.unroller.spend(1, cell.span)?;
-            cells.extend(self.attempt(|this| this.cell(cell, *ty, Some(head)))?);
-        }
-        if self.faults.len() > faults {
-            return Err(super::echo(key.span));
-        }
-        Ok(Value::List(List::Table(Rc::new(Table { heads: heads.clone(), cells }))))
-    }
-
-    /// `None` for a column whose cells are of several types.
-    fn column_type(&self, name: &str, filled: &Filled, at: usize) -> Option<Type> {
-        if let Some(&ty) = self.column_types.get(&(name.to_owned(), at)) {
-            return Some(ty);
-        }
-        let sample =
-            filled.sample.as_ref().filter(|sample| !sample.cells.is_empty()).unwrap_or(&filled.sheet).column(at);
-        // Names that no longer exist say nothing, since the enum may have been replaced too.
-        let types: Vec<Type> = sample.take(100).filter_map(|cell| Some(self.cell(cell, None, None).ok()?.ty)).collect();
-        match types.first() {
-            Some(&ty @ (Type::Int | Type::Bool)) => types.iter().all(|&other| other == ty).then_some(ty),
-            _ if types.iter().any(|ty| !matches!(ty, Type::Enum(_))) => None,
-            _ => self.commonest_enum(filled.sheet.column(at)).or(types.first().copied()),
-        }
-    }
-
-    /// The enum that has the most of the first cells. `None` if none has any, or several have them all.
-    pub(super) fn commonest_enum<'c>(&self, cells: impl Iterator<Item = &'c Cell> + Clone) -> Option<Type> {
-        let hits = |id: u32| cells.clone().take(100).filter(|cell| self.member_of(id, &cell.text).is_some()).count();
-        let counts: Vec<usize> = (0..self.unroller.enums.len() as u32).map(hits).collect();
-        let most = counts.iter().copied().max().filter(|&most| most > 0)?;
-        let mut best = (0..).zip(&counts).filter(|pair| *pair.1 == most);
-        best.next().filter(|_| best.next().is_none()).map(|(id, _)| Type::Enum(id))
-    }
-
-    fn member_of(&self, id: u32, text: &str) -> Option<i64> {
-        let exact = self.unroller.enums_with(text).iter().find(|meaning| meaning.0 == id).map(|meaning| meaning.1);
-        exact.or_else(|| self.unroller.member_in_any_case(id, table::unguarded(text))).or_else(|| {
-            table::plain_time(text)?;
-            table::member_among(&self.unroller.enums[id as usize].members, text)
-        })
-    }
-
-    /// A cell as a value of this type, or else of whichever fits.
-    pub(super) fn cell(&self, cell: &Cell, ty: Option<Type>, head: Option<&str>) -> Result<Scalar> {
-        table::check_value(cell)?;
-        let Cell { text, span } = cell;
-        let enums = &self.unroller.enums;
-        let typed = |ty: Type, value: i64| Scalar { ty, operand: Operand::Tabled(value, span.start) };
-        let number = || table::integer(text, *span).map(|number| number.map(|number| typed(Type::Int, number)));
-        let truth = || table::boolean(text, ty.is_some()).map(|truth| typed(Type::Bool, truth.into()));
-        let member = |id: u32| self.member_of(id, text).map(|number| typed(Type::Enum(id), number));
-        let any_member = || {
-            let mut found = (0..enums.len() as u32).filter_map(member);
-            let first = found.next()?;
-            let own = first.ty.show(first.constant()?, enums);
-            if found.next().is_none() {
-                Some(first)
-            } else {
-                self.unroller.member(text).or_else(|| self.unroller.member(&own))
+        let Filled { sheet, sample } = &*filled;
+        let width = sheet.heads.len();
+        let mut table = Table { heads: sheet.heads.clone(), ..Table::default() };
+        let blanks = keys.blank.as_deref().map_or(Ok(vec![None; width]), |node| self.blanks(node, &table))?;
+        table.cells = vec![Value::Wildcard; sheet.cells.len()];
+        let mut outcome = Ok(());
+        for (at, head) in sheet.heads.iter().enumerate() {
+            let column = Column {
+                head,
+                cells: sheet.column(at).collect(),
+                sample: sample.as_ref().unwrap_or(sheet).column(at).collect(),
+                locale: Locale::of_column(&sheet.cells, at, width, sheet.dialect),
+                kind: match blanks[at] {
+                    Some(Scalar { ty: Type::Bool, .. }) => Some(Kind::Bool),
+                    _ => self.column_enums.get(&(key.as_str().to_owned(), at)).map(|&id| Kind::Member(id)),
+                },
+            };
+            match self.column_values(&column) {
+                Ok(values) => {
+                    let places = table.cells.iter_mut().skip(at).step_by(width);
+                    places.zip(with_blanks_filled(values, blanks[at])).for_each(|(place, value)| *place = value);
+                }
+                Err(fault) if fault.severity == Severity::Echo => outcome = Err(fault),
+                Err(fault) => return Err(fault),
             }
-        };
-        let found = match ty {
-            Some(Type::Int | Type::Nullable(_)) => number(),
-            Some(Type::Bool) => truth().map(Ok),
-            Some(Type::Enum(id)) => member(id).map(Ok),
-            // A member such as `2E1` is no number.
-            None if text.contains(['e', 'E']) && truth().is_none() && any_member().is_some() => any_member().map(Ok),
-            None => {
-                let answer = || table::yes_or_no(text).map(|truth| typed(Type::Bool, truth.into()));
-                number().or_else(|| truth().or_else(any_member).or_else(answer).map(Ok))
+        }
+        outcome?;
+        if let Some(node) = keys.key.as_deref() {
+            let column = |head: &Node| column_at(&table, head.text("the head of a column")?, head.span);
+            let columns: Vec<usize> = super::one_or_many(node).iter().map(column).collect::<Result<_>>()?;
+            if columns.is_empty() {
+                return Err(node.mismatch("the head of a column, or a list of them"));
             }
+            self.unroller.give_key(&mut table, &columns, node.span)?;
+        }
+        Ok(Value::List(List::Table(Rc::new(table))))
+    }
+
+    /// For each column, what stands for its blanks.
+    fn blanks(&mut self, node: &Node, table: &Table) -> Result<Vec<Option<Scalar>>> {
+        let Content::Map(entries) = &node.content else {
+            return Ok(vec![Some(self.blank_value(node)?); table.heads.len()]);
         };
-        found.unwrap_or_else(|| {
-            let column = head.map_or(String::new(), |head| format!(", as the column `{head}` needs"));
-            let fault = |what: &str| error(*span, if text.is_empty() { "this cell is empty".to_owned() } else { format!("`{text}` is not {what}{column}") });
-            Err(match ty {
-                Some(Type::Int | Type::Nullable(_)) => fault("an integer").help("write a whole number"),
-                Some(Type::Bool) => fault("a Boolean").help("write `true` or `false`"),
-                Some(ty @ Type::Enum(id)) => fault(&self.unroller.describe_type(ty))
-                    .help("spell it as the enum does")
-                    .suggest(text, enums[id as usize].members.iter().map(String::as_str)),
-                None => fault("an integer, a Boolean or an enum's member")
-                    .help("write one of those; text is a member once an enum has it, such as `Name: {column: staff.name}`")
-                    .suggest_if_near(text, self.unroller.all_members()),
-            })
-        })
+        let mut blanks = vec![None; table.heads.len()];
+        for (head, value) in entries.iter() {
+            blanks[column_at(table, head.as_str(), head.span)?] = Some(self.blank_value(value)?);
+        }
+        Ok(blanks)
+    }
+
+    pub(super) fn blank_value(&mut self, node: &Node) -> Result<Scalar> {
+        let value = self.value(node)?;
+        self.unroller.as_scalar(&value, node.span)
     }
 }

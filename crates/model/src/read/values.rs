@@ -115,17 +115,24 @@ impl Reader<'_> {
     }
 
     pub(super) fn as_integer(&self, value: &Value, span: Span, least: i64, what: &str) -> Result<i64> {
-        match value {
-            Value::Scalar(scalar) if scalar.ty == Type::Int => match self.unroller.as_constant(*scalar, span)? {
-                number if number >= least => Ok(number),
-                number => {
-                    let negative = if number < 0 { ", which is negative" } else { "" };
-                    let fault = error(span, format!("{what} is {number}{negative}"));
-                    Err(self.unroller.blame(*scalar, fault.help(format!("write a whole number of {least} or more"))))
-                }
-            },
-            _ => Err(error(span, format!("{what} is {}", self.unroller.describe(value))).help("write a whole number")),
+        let scalar = match value {
+            Value::Blank(_) => Some(self.unroller.as_scalar(value, span)?),
+            Value::Scalar(scalar) if scalar.ty.is_decimal() => Some(self.unroller.settled_as(*scalar, Type::Int)),
+            Value::Scalar(scalar) => Some(*scalar),
+            _ => None,
+        };
+        let Some(scalar) = scalar.filter(|scalar| scalar.ty == Type::Int) else {
+            return Err(
+                error(span, format!("{what} is {}", self.unroller.describe(value))).help("write a whole number")
+            );
+        };
+        let number = self.unroller.as_constant(scalar, span)?;
+        if number < least {
+            let negative = if number < 0 { ", which is negative" } else { "" };
+            let fault = error(span, format!("{what} is {number}{negative}"));
+            return Err(self.unroller.blame(scalar, fault.help(format!("write a whole number of {least} or more"))));
         }
+        Ok(number)
     }
 
     fn by_member(&mut self, node: &Node, entries: &[(Node, Node)]) -> Result<Value> {

@@ -43,11 +43,11 @@ impl Reader<'_> {
         words.iter().map(|word| self.spelt(word, alphabet)).collect::<Result<_>>().map(Value::list)
     }
 
-    fn spelt(&mut self, word: &Cell, alphabet: Type) -> Result<Value> {
+    fn spelt(&mut self, word: &Cell, alphabet: u32) -> Result<Value> {
         self.unroller.spend(word.text.len(), word.span)?;
         let member = |letter: Cell| {
-            self.cell(&letter, Some(alphabet), None).map(Value::from).map_err(|_| {
-                let wanted = self.unroller.describe_type(alphabet);
+            self.member_cell(&letter, alphabet, None).map(Value::from).map_err(|_| {
+                let wanted = self.unroller.describe_type(Type::Enum(alphabet));
                 error(
                     word.span,
                     format!("`{}` in `{}` is not {wanted}", printable(&letter.text), printable(&word.text)),

@@ -3,6 +3,7 @@
 use super::{Name, date_length};
 use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
+use crate::quantity::{Amount, Misspelling, Quantity, Unit};
 use crate::source::Span;
 use crate::text::{check_punctuation, narrow};
 
@@ -10,8 +11,9 @@ use crate::text::{check_punctuation, narrow};
 pub enum Token {
     /// Unsigned, so that the least 64-bit integer can be written.
     Int(u64),
+    Amount(Amount),
     Name(Name),
-    /// In quotes, or a date.
+    /// In quotes, or a date that does not start with its year.
     Text(Name),
     /// An operator, a bracket or a keyword.
     Sign(&'static str),
@@ -22,7 +24,7 @@ const KEYWORDS: [&str; 13] =
     ["and", "or", "not", "in", "if", "else", "for", "true", "false", "True", "False", "TRUE", "FALSE"];
 
 /// Spellings and what they stand for, longest first.
-const SIGNS: [(&str, &str); 27] = [
+const SIGNS: [(&str, &str); 29] = [
     ("<->", "<->"),
     ("->", "->"),
     ("==", "=="),
@@ -38,6 +40,7 @@ const SIGNS: [(&str, &str); 27] = [
     ("+", "+"),
     ("-", "-"),
     ("*", "*"),
+    ("/", "/"),
     ("%", "%"),
     ("(", "("),
     (")", ")"),
@@ -49,11 +52,12 @@ const SIGNS: [(&str, &str); 27] = [
     ("≥", ">="),
     ("≠", "!="),
     ("×", "*"),
+    ("÷", "/"),
     ("→", "->"),
 ];
 
 /// Signs that are not ours, longest first, with what to write instead.
-const STRANGERS: [(&[&str], &str); 14] = [
+const STRANGERS: [(&[&str], &str); 13] = [
     (&["<=>"], "write `<->` for equivalence"),
     (&["..."], "a range has two dots: `1..9`"),
     (&["=>"], "write `->` for implication, or `>=` for at least"),
@@ -62,7 +66,6 @@ const STRANGERS: [(&[&str], &str); 14] = [
     (&["&&", "/\\", "&"], "write `and`"),
     (&["||", "\\/", "|"], "write `or`, or `abs(x)` for an absolute value"),
     (&["!", "~", "¬"], "write `not`"),
-    (&["/", "÷"], "there are only integers: write `//`, which rounds down, or multiply both sides instead"),
     (&["^"], "write `**` for a power"),
     (&["{", "}"], "write a list with square brackets: `[1, 2, 3]`"),
     (&["“", "”", "‘", "’"], "these are curly quotes: write straight ones (\")"),
@@ -102,13 +105,9 @@ pub fn tokens(text: &str, offsets: &[u32]) -> Result<Vec<(Token, Span)>> {
             at += first.len_utf8();
             continue;
         } else if let Some(length) = first.is_ascii_digit().then(|| date_length(rest)).flatten() {
-            if rest[length..].starts_with('T') || rest[length..].trim_start().starts_with(|c: char| c.is_ascii_digit())
-            {
-                return Err(misplaced_date(&rest[..length], span(at, at + length)));
-            }
-            (Token::Text(rest[..length].into()), length)
+            date(rest, length, |length| span(at, at + length))?
         } else if narrow(first).is_ascii_digit() {
-            (number(word, &rest[word.len()..], span(at, at + word.len()))?, word.len())
+            number(word, rest, |length| span(at, at + length))?
         } else if matches!(first, '"' | '\'') {
             let (token, length) = quoted(rest, first, span(at, at + 1))?;
             check_up_to_quote(at + length)?;
@@ -144,29 +143,62 @@ fn quoted(rest: &str, quote: char, opening: Span) -> Result<(Token, usize)> {
         .help("put a member that is not a name in quotes: `\"Mary O'Neil\"`"))
 }
 
-fn number(word: &str, after: &str, span: Span) -> Result<Token> {
+fn amount(text: &str, span: Span) -> Result<Token> {
+    let digits: String = text.chars().map(narrow).filter(|&c| c != '_').collect();
+    let found = Amount::of_plain(&digits).ok_or_else(|| {
+        error(span, format!("`{text}` is no decimal, date or time"))
+            .help("write a decimal as `7.5`, a time as `08:30`, and a slice as `x[1..3]`")
+    })?;
+    match found.map_err(|fault| fault.at(text, span))? {
+        Amount { quantity: Quantity::Decimal(unit), .. } if unit.places > Unit::MOST_PLACES => {
+            Err(Misspelling::TooManyDigits.at(text, span))
+        }
+        amount => Ok(Token::Amount(amount)),
+    }
+}
+
+/// The length of the digits and colons that start the text, if they hold a time.
+fn time_length(text: &str) -> Option<usize> {
+    let run = &text[..text.find(|c: char| !c.is_ascii_digit() && c != ':').unwrap_or(text.len())];
+    Some(run.trim_end_matches(':')).filter(|run| run.contains(':')).map(str::len)
+}
+
+/// The date of this length that starts the text, with any time after it.
+fn date(rest: &str, length: usize, span: impl Fn(usize) -> Span) -> Result<(Token, usize)> {
+    let is_year_first = rest.find('-') == Some(4) && rest[..length].matches('-').count() == 2;
+    if !is_year_first {
+        return Ok((Token::Text(rest[..length].into()), length));
+    }
+    let time = rest[length..].strip_prefix([' ', 'T']).and_then(time_length);
+    let length = length + time.map_or(0, |time| 1 + time);
+    Ok((amount(&rest[..length], span(length))?, length))
+}
+
+/// The integer, decimal or time that starts the text with this word.
+fn number(word: &str, rest: &str, span: impl Fn(usize) -> Span) -> Result<(Token, usize)> {
     let digits: String = word.chars().map(narrow).filter(|&c| c != '_').collect();
-    let mut next = after.chars().map(narrow);
-    if next.next() == Some('.') && next.next() != Some('.') {
-        return Err(decimal(span));
-    }
     if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(error(span, format!("`{word}` is neither a number nor a name"))
+        return Err(error(span(word.len()), format!("`{word}` is neither a number nor a name"))
             .help("write numbers in decimal digits, and a product with `*`: `2 * x`"));
+    } else if let Some(length) = time_length(rest) {
+        return Ok((amount(&rest[..length], span(length))?, length));
     }
-    digits.parse().map(Token::Int).map_err(|_| too_large(span))
+    let after_point =
+        |text| str::strip_prefix(text, |c| narrow(c) == '.').filter(|after| !after.starts_with(|c| narrow(c) == '.'));
+    let Some(fraction) = after_point(&rest[word.len()..]) else {
+        return digits.parse().map(|value| (Token::Int(value), word.len())).map_err(|_| too_large(span(word.len())));
+    };
+    let after = fraction.trim_start_matches(|c| narrow(c).is_ascii_digit() || c == '_');
+    let length = rest.len() - after.len();
+    if after.len() == fraction.len() || after_point(after).is_some() || after.starts_with(starts_name) {
+        return Err(misshapen_decimal(span(length)));
+    }
+    Ok((amount(&rest[..length], span(length))?, length))
 }
 
-pub fn decimal(span: Span) -> Box<crate::diagnostic::Diagnostic> {
-    error(span, "decimals are not supported")
-        .help("scale the numbers to integers: write 2.5 kg as 2500 g, or multiply both sides by 10")
-}
-
-pub fn misplaced_date(date: &str, span: Span) -> Box<crate::diagnostic::Diagnostic> {
-    error(span, format!("`{date}` is a date, and dates are not numbers")).help(format!(
-        "number the days from 1, or list the dates as the members of an enum; to subtract, write `{}`",
-        date.replace('-', " - ")
-    ))
+pub fn misshapen_decimal(span: Span) -> Box<crate::diagnostic::Diagnostic> {
+    error(span, "this is neither a decimal nor a date")
+        .help("write a decimal with digits on both sides of one point, `0.5`, and a date as `2027-02-01`")
 }
 
 pub fn too_large(span: Span) -> Box<crate::diagnostic::Diagnostic> {

@@ -5,9 +5,10 @@ mod lexer;
 mod parser;
 
 pub use dates::date_length;
-pub use lexer::{is_keyword, is_name, misplaced_date};
+pub use lexer::{is_keyword, is_name};
 pub use parser::{parse, parse_loops};
 
+use crate::quantity::Amount;
 use crate::source::Span;
 use std::rc::Rc;
 
@@ -22,9 +23,11 @@ pub struct Ast {
 #[derive(Debug)]
 pub enum Form {
     Int(i64),
+    /// A decimal, a date or a time.
+    Amount(Amount),
     Bool(bool),
     Name(Name),
-    /// In quotes, or a date: an enum's member, or the wildcard `"*"`.
+    /// In quotes, or a date that does not start with its year: an enum's member, or the wildcard `"*"`.
     Text(Name),
     /// `r.day`, with the place of the column's name.
     Field(Box<Ast>, Name, Span),
@@ -57,6 +60,8 @@ pub enum Clause {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arithmetic {
     Times,
+    /// `/`, which only `round` can give a value.
+    Ratio,
     Quotient,
     Remainder,
     Power,
@@ -78,7 +83,7 @@ impl Ast {
     /// The direct sub-expressions, those of a comprehension in the order in which they come into scope.
     pub fn children(&self) -> Vec<&Ast> {
         match &self.form {
-            Form::Int(_) | Form::Bool(_) | Form::Name(_) | Form::Text(_) => Vec::new(),
+            Form::Int(_) | Form::Amount(_) | Form::Bool(_) | Form::Name(_) | Form::Text(_) => Vec::new(),
             Form::List(items) | Form::Call(_, items) | Form::And(items) | Form::Or(items) => items.iter().collect(),
             Form::Comprehension(body, clauses) => {
                 clauses.iter().map(|(Clause::For(_, ast) | Clause::If(ast))| ast).chain([&**body]).collect()

@@ -81,6 +81,7 @@ impl Parser {
     fn unexpected(&self, wanted: &str) -> Box<Diagnostic> {
         let found = match self.peek() {
             Token::Int(value) => format!("`{value}`"),
+            Token::Amount(amount) => format!("`{amount}`"),
             Token::Name(name) => format!("`{name}`"),
             Token::Text(text) => format!("`\"{text}\"`"),
             Token::Sign(sign) => format!("`{sign}`"),
@@ -120,7 +121,7 @@ impl Parser {
             "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "not" => Level::Compare,
             ".." => Level::Range,
             "+" | "-" => Level::Sum,
-            "*" | "//" | "%" => Level::Product,
+            "*" | "/" | "//" | "%" => Level::Product,
             "**" => Level::Power,
             _ => return None,
         })
@@ -176,6 +177,7 @@ impl Parser {
             _ => {
                 let operator = match sign {
                     "*" => Arithmetic::Times,
+                    "/" => Arithmetic::Ratio,
                     "//" => Arithmetic::Quotient,
                     "%" => Arithmetic::Remainder,
                     _ => Arithmetic::Power,
@@ -218,7 +220,7 @@ impl Parser {
                 // As in Python: `a == not b or c` could be read in two ways.
                 let before = self.at.checked_sub(1).map(|before| &self.tokens[before].0);
                 if let Some(Token::Sign(
-                    "==" | "!=" | "<" | "<=" | ">" | ">=" | "+" | "-" | "*" | "//" | "%" | "**" | "..",
+                    "==" | "!=" | "<" | "<=" | ">" | ">=" | "+" | "-" | "*" | "/" | "//" | "%" | "**" | "..",
                 )) = before
                 {
                     return Err(error(start, "`not` binds more loosely than the operator before it")
@@ -266,12 +268,13 @@ impl Parser {
         self.at += 1;
         let form = match token {
             Token::Int(value) => Form::Int(value.try_into().map_err(|_| lexer::too_large(start))?),
+            Token::Amount(amount) => Form::Amount(amount),
             Token::Sign("true" | "True" | "TRUE") => Form::Bool(true),
             Token::Sign("false" | "False" | "FALSE") => Form::Bool(false),
             Token::Name(name) if self.eat("(") => Form::Call(name, self.items(")")?.0),
             Token::Name(name) => Form::Name(name),
             Token::Text(text) => Form::Text(text),
-            Token::Sign(".") if matches!(self.peek(), Token::Int(_)) => return Err(lexer::decimal(start)),
+            Token::Sign(".") if matches!(self.peek(), Token::Int(_)) => return Err(lexer::misshapen_decimal(start)),
             Token::Sign(open @ ("(" | "[")) => {
                 let (mut items, looped) = self.items(if open == "(" { ")" } else { "]" })?;
                 if looped || (open == "(" && items.len() == 1) {

@@ -1,37 +1,36 @@
 //! Finds a table's header, below any title, and picks its columns out by their heads.
 
 use super::cells::{check_value, head_key};
-use super::rows::{Cell, rows, separators};
+use super::locale::Dialect;
+use super::rows::{Cell, cell_or_blank, dialect, rows, separators};
 use super::totals::remove_totals;
 use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
 use crate::source::{Sources, Span};
 
 /// How far down a header is looked for.
-const MOST_TITLE_ROWS: usize = 50;
+pub const MOST_TITLE_ROWS: usize = 50;
 
-/// A table's cells as text. None is empty.
+/// A table's cells as text.
 pub struct Sheet {
     pub heads: Vec<String>,
     /// Row by row.
     pub cells: Vec<Cell>,
     /// The rows that were left out, since they add up the others.
     pub totals: Vec<Span>,
+    pub dialect: Dialect,
 }
 
 impl Sheet {
     pub fn new(heads: &[String]) -> Sheet {
-        Sheet { heads: heads.to_vec(), cells: Vec::new(), totals: Vec::new() }
+        Sheet { heads: heads.to_vec(), cells: Vec::new(), totals: Vec::new(), dialect: Dialect::Yaml }
     }
 
     /// Adds a row, which has a cell for each head.
     pub fn push(&mut self, row: impl IntoIterator<Item = Cell>) -> Result<()> {
-        for (cell, head) in row.into_iter().zip(&self.heads) {
+        for cell in row {
             check_value(&cell)?;
-            if cell.text.is_empty() {
-                return Err(error(cell.span, format!("the `{head}` of this row is empty"))
-                    .help("fill it in, or remove the row"));
-            } else if self.cells.len() == limits::TABLE_CELLS {
+            if self.cells.len() == limits::TABLE_CELLS {
                 return Err(past_limit(cell.span, limits::TABLE_CELLS, "cells in a table"));
             }
             self.cells.push(cell);
@@ -54,13 +53,26 @@ struct Candidate {
     matched: usize,
 }
 
+/// The lower row of a header of two. A head that is merged over both is saved in the upper one alone.
+fn with_heads_from(above: &[Cell], row: &[Cell]) -> Vec<Cell> {
+    let head = |at: usize| row.get(at).filter(|cell| !cell.text.is_empty()).or(above.get(at)).or(row.get(at)).cloned();
+    (0..row.len().max(above.len())).filter_map(head).collect()
+}
+
 fn best_candidate(sources: &Sources, text: Span, heads: &[String]) -> Option<Candidate> {
     let keys: Vec<String> = heads.iter().map(|head| head_key(head)).collect();
+    let matches = |row: &[Cell]| {
+        let own: Vec<String> = row.iter().map(|cell| head_key(&cell.text)).collect();
+        keys.iter().filter(|key| own.contains(key)).count()
+    };
     let mut best: Option<Candidate> = None;
     for &separator in separators(sources, text) {
-        for (titles, row) in rows(sources, text, separator).take(MOST_TITLE_ROWS).map_while(Result::ok).enumerate() {
-            let own: Vec<String> = row.iter().map(|cell| head_key(&cell.text)).collect();
-            let matched = keys.iter().filter(|key| own.contains(key)).count();
+        let mut above = Vec::new();
+        for (titles, own) in rows(sources, text, separator).take(MOST_TITLE_ROWS).map_while(Result::ok).enumerate() {
+            let both = with_heads_from(&above, &own);
+            let row = if matches(&own) > 0 && matches(&both) > matches(&own) { both } else { own.clone() };
+            let matched = matches(&row);
+            above = own;
             if best.as_ref().is_none_or(|best| matched > best.matched) {
                 best = Some(Candidate { text, separator, titles, row, matched });
             }
@@ -93,7 +105,12 @@ fn position_of(head: &str, header: &Candidate, heads: &[String]) -> Result<usize
             Err(error(twice.span, format!("there are two columns `{head}`")).help("rename the one to ignore"))
         }
         (None, None) => {
-            let whole = header.row[0].span.to(header.row[header.row.len() - 1].span);
+            let whole = header
+                .row
+                .iter()
+                .map(|cell| cell.span)
+                .reduce(|a, b| if a.start < b.end { a.to(b) } else { a })
+                .unwrap_or(header.text);
             let problem = if header.matched == 0 {
                 "this table has no header, and so no column"
             } else {
@@ -119,17 +136,16 @@ pub fn under_header(sources: &Sources, sheets: &[(String, Span)], name: &str, he
         }
         // A column without a head is ignored like any other, but a cell beyond the header's row has slipped.
         if let Some(extra) = row.get(header.row.len()).filter(|_| !has_spare_columns(sources, &header)) {
-            return Err(error(extra.span, "this row has more cells than the header")
-                .help("put a cell that holds the separator in double quotes, and write decimals as whole numbers"));
+            return Err(error(extra.span, "this row has more cells than the header").help(
+                "put a cell that holds the separator in double quotes; between commas, write `7.5` and not `7,5`",
+            ));
         }
         body.push(row);
     }
-    let mut sheet =
-        Sheet { totals: remove_totals(&mut body, &header.row, &positions, !name.is_empty())?, ..Sheet::new(heads) };
+    let totals = remove_totals(&mut body, &header.row, &positions, !name.is_empty())?;
+    let mut sheet = Sheet { totals, dialect: dialect(sources, header.text, header.separator), ..Sheet::new(heads) };
     for row in body {
-        let end = row[row.len() - 1].span.end;
-        let missing = Cell { text: String::new(), span: Span { start: end, end } };
-        sheet.push(positions.iter().map(|&at| row.get(at).unwrap_or(&missing).clone()))?;
+        sheet.push(positions.iter().map(|&at| cell_or_blank(&row, at)))?;
     }
     Ok(sheet)
 }

@@ -4,6 +4,7 @@ mod cells;
 mod grid;
 mod header;
 mod lists;
+mod locale;
 #[cfg(not(target_family = "wasm"))]
 mod moments;
 mod rows;
@@ -15,12 +16,14 @@ mod words;
 mod workbook;
 
 pub use cells::{
-    boolean, check_value, folded, guarded, head_key, integer, member_among, plain_time, tidy, unguarded, yes_or_no,
+    boolean, check_value, folded, guarded, head_key, member_among, plain_moment, tidy, unguarded, yes_or_no,
 };
 pub use grid::Grid;
-pub use header::{Sheet, under_header};
+pub use header::{MOST_TITLE_ROWS, Sheet, under_header};
 pub use lists::{heading_length, is_called};
-pub use rows::{Cell, all_rows, cell_at, without_margin};
+pub use locale::{Dialect, Locale, integer, plain_moments, two_readings};
+pub use rows::{Cell, all_rows, cell_at, cell_or_blank, dialect_of, without_margin};
+pub use totals::is_label_of_total;
 pub use words::{saved_words, split_words};
 
 use crate::diagnostic::{Diagnostic, Result, error, past_limit};
@@ -31,7 +34,7 @@ fn has_extension(name: &str, extensions: &[&str]) -> bool {
     name.rsplit_once('.').is_some_and(|(_, own)| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
-fn is_workbook(name: &str) -> bool {
+pub fn is_workbook(name: &str) -> bool {
     has_extension(name, &["xlsx", "xlsm"])
 }
 
@@ -70,13 +73,36 @@ pub fn add_file(sources: &mut Sources, name: &str, bytes: &[u8]) -> Result<Vec<(
     add_file_for(sources, name, bytes, None)
 }
 
-/// The same, but a workbook that has a sheet with the param's name gives only that.
+/// A param that a sheet replaces.
+#[derive(Clone, Copy)]
+pub struct Param<'a> {
+    pub name: &'a str,
+    /// Whether it is a grid with heads on both sides, in which a merged cell fills all its columns.
+    pub is_matrix: bool,
+}
+
+/// Adds a workbook's sheets that have these params' names, and returns them in the params' order.
+#[cfg_attr(target_family = "wasm", expect(unused_variables))]
+pub fn add_named_sheets(
+    sources: &mut Sources,
+    name: &str,
+    bytes: &[u8],
+    params: &[Param],
+) -> Result<Vec<Vec<(String, Span)>>> {
+    #[cfg(not(target_family = "wasm"))]
+    if bytes.len() <= limits::FILE_BYTES {
+        return workbook::add_named_sheets(sources, name, bytes, params);
+    }
+    add_file(sources, name, bytes).map(|_| Vec::new())
+}
+
+/// As [`add_file`], but a workbook that has a sheet with the param's name gives only that.
 #[cfg_attr(target_family = "wasm", expect(unused_variables))]
 pub fn add_file_for(
     sources: &mut Sources,
     name: &str,
     bytes: &[u8],
-    param: Option<&str>,
+    param: Option<Param>,
 ) -> Result<Vec<(String, Span)>> {
     let (name, sheet) = file_and_sheet(name);
     if bytes.len() > limits::FILE_BYTES {

@@ -26,6 +26,7 @@ impl Shown {
 }
 
 /// A date, a time, or both.
+#[derive(Clone)]
 pub struct Moment {
     date: Option<String>,
     /// Since midnight, or the length of a duration.

@@ -2,6 +2,7 @@
 
 pub use super::cells::Cell;
 use super::cells::tidy;
+use super::locale::Dialect;
 use crate::diagnostic::{Result, error, past_limit};
 use crate::limits;
 use crate::source::{Sources, Span};
@@ -103,6 +104,20 @@ pub fn separator_of(sources: &Sources, file: Span) -> u8 {
         records(sources, file, *separator).take(20).map_while(Result::ok).filter(|row| row.len() > 1).count()
     };
     separators(sources, file).iter().copied().max_by_key(split_lines).unwrap_or(b',')
+}
+
+pub fn dialect(sources: &Sources, file: Span, separator: u8) -> Dialect {
+    if super::is_workbook(sources.place(file).file) { Dialect::Workbook } else { Dialect::Separated(separator) }
+}
+
+pub fn dialect_of(sources: &Sources, file: Span) -> Dialect {
+    dialect(sources, file, separator_of(sources, file))
+}
+
+/// A row's cell, or an empty one at its end if it is shorter.
+pub fn cell_or_blank(row: &[Cell], column: usize) -> Cell {
+    let end = row[row.len() - 1].span.end;
+    row.get(column).cloned().unwrap_or(Cell { text: String::new(), span: Span { start: end, end } })
 }
 
 /// The rows of a text whose header is not known.

@@ -13,12 +13,11 @@ pub struct Listed {
 pub struct Wanted<'a> {
     /// As in `BOOK.xlsx#Sheet`.
     pub sheet: Option<&'a str>,
-    /// The name of what the sheet replaces.
-    pub param: Option<&'a str>,
+    pub param: Option<super::Param<'a>>,
 }
 
 /// The sheets with just this name, or else those whose names differ only in letter case and spacing.
-fn called<'a>(listed: &'a [Listed], name: &str) -> Vec<&'a Listed> {
+pub fn called<'a>(listed: &'a [Listed], name: &str) -> Vec<&'a Listed> {
     match listed.iter().find(|sheet| sheet.name == name) {
         Some(exact) => vec![exact],
         None => listed.iter().filter(|sheet| head_key(&sheet.name) == head_key(name)).collect(),
@@ -27,7 +26,7 @@ fn called<'a>(listed: &'a [Listed], name: &str) -> Vec<&'a Listed> {
 
 /// The sheet that is named after `#`; or else the one with the param's name; or else all that are not hidden.
 pub fn candidates<'a>(listed: &'a [Listed], wanted: Wanted, file: &str, start: Span) -> Result<Vec<&'a str>> {
-    let named = wanted.sheet.or(wanted.param).map_or(Vec::new(), |name| called(listed, name));
+    let named = wanted.sheet.or(wanted.param.map(|param| param.name)).map_or(Vec::new(), |name| called(listed, name));
     let mut found = match wanted.sheet {
         Some(name) if named.is_empty() => {
             let all = super::name_list(listed.iter().map(|sheet| sheet.name.as_str()));

@@ -46,11 +46,17 @@ enum Label {
 
 /// The value of a cell in any column, also one that the model does not read.
 fn amount(cell: &Cell) -> Option<f64> {
-    cell.text.replace(',', ".").parse().ok().filter(|amount: &f64| amount.is_finite())
+    let amount = crate::quantity::Amount::of_plain(&cell.text)?.ok()?;
+    let crate::quantity::Quantity::Decimal(unit) = amount.quantity else { return None };
+    Some(amount.code as f64 / 10f64.powi(unit.places.into()))
 }
 
 fn is_text(cell: &Cell) -> bool {
     cell.text.contains(char::is_alphabetic) && amount(cell).is_none()
+}
+
+pub fn is_label_of_total(text: &str) -> bool {
+    folded(text).split(|c: char| !c.is_alphanumeric()).any(|word| TOTAL_WORDS.contains(&word))
 }
 
 fn label(row: &[Cell], head_keys: &[String]) -> Label {

@@ -1,9 +1,10 @@
 //! The sheets of an `.xlsx` file as separated text, with a line for each row, so that messages can show the row.
 
+use super::Param;
 use super::cells::{UNSTORED_FORMULA, tidy};
 use super::moments::{Moment, Shown};
 use super::sheets::{self, Listed, Wanted};
-use crate::diagnostic::{Result, error, past_limit};
+use crate::diagnostic::{Diagnostic, Result, error, past_limit};
 use crate::limits;
 use crate::source::{Sources, Span};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx, XlsxError};
@@ -16,6 +17,7 @@ type Position = (u32, u32);
 /// Below this, a float holds every whole number exactly.
 const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
 
+#[derive(Clone)]
 enum Content {
     /// Empty for a blank cell that has a border.
     Text(String),
@@ -113,6 +115,33 @@ impl<'a> Workbook<'a> {
         Ok(unstored)
     }
 
+    /// A merged cell shows its value in all its rows. It has that in all its columns only if `fills_across`, since a
+    /// table's title or head would otherwise pass for several. `cells` are in reading order, and stay so.
+    fn fill_merged(
+        &mut self,
+        sheet: &str,
+        cells: &mut Vec<(Position, Content)>,
+        fills_across: bool,
+    ) -> std::result::Result<(), XlsxError> {
+        let last_row = cells.last().map_or(0, |((row, _), _)| *row);
+        let mut copies = Vec::new();
+        for merged in self.file.merge_cells_by_sheet_name(sheet)? {
+            let Ok(first) = cells.binary_search_by_key(&merged.start, |(position, _)| *position) else { continue };
+            let last_column = if fills_across && merged.start.1 > 0 { merged.end.1 } else { merged.start.1 };
+            let rows = merged.start.0..=merged.end.0.min(last_row);
+            let positions = rows.flat_map(|row| (merged.start.1..=last_column).map(move |column| (row, column)));
+            let room = limits::TABLE_CELLS.saturating_sub(copies.len());
+            copies.extend(positions.take(room).map(|position| (position, cells[first].1.clone())));
+        }
+        if !copies.is_empty() {
+            copies.append(cells);
+            copies.sort_by_key(|(position, _)| *position);
+            copies.dedup_by_key(|(position, _)| *position);
+            *cells = copies;
+        }
+        Ok(())
+    }
+
     /// In reading order.
     fn cells(&mut self, sheet: &str) -> std::result::Result<Vec<(Position, Content)>, XlsxError> {
         let unstored = self.unstored_formulas(sheet)?;
@@ -180,22 +209,62 @@ fn sheet_text(cells: &[(Position, Content)]) -> Option<String> {
     Some(text + ",")
 }
 
+fn too_large(start: Span) -> Box<Diagnostic> {
+    past_limit(start, limits::WORKBOOK_BYTES, "bytes in an unpacked workbook")
+}
+
+fn unreadable(start: Span, fault: XlsxError) -> Box<Diagnostic> {
+    error(start, format!("this is no workbook that can be read: {fault}"))
+        .help("save it as .xlsx without a password, or as \"CSV UTF-8\"")
+}
+
+fn open(bytes: &[u8], start: Span) -> Result<Workbook<'_>> {
+    Workbook::open(bytes).map_err(|fault| unreadable(start, fault))?.ok_or_else(|| too_large(start))
+}
+
 /// Adds the sheets that may be the wanted one. There is at least one, and only a sole one can be empty.
 pub fn add_sheets(sources: &mut Sources, name: &str, bytes: &[u8], wanted: Wanted) -> Result<Vec<(String, Span)>> {
     let start = sources.add(name, "");
-    let too_large = || past_limit(start, limits::WORKBOOK_BYTES, "bytes in an unpacked workbook");
-    let unreadable = |fault: XlsxError| {
-        error(start, format!("this is no workbook that can be read: {fault}"))
-            .help("save it as .xlsx without a password, or as \"CSV UTF-8\"")
-    };
-    let mut workbook = Workbook::open(bytes).map_err(unreadable)?.ok_or_else(too_large)?;
+    add_wanted(sources, (name, start), &mut open(bytes, start)?, wanted)
+}
+
+/// For each param, the sheets with its name. The only table of a model needs no sheet of its name.
+pub fn add_named_sheets(
+    sources: &mut Sources,
+    name: &str,
+    bytes: &[u8],
+    params: &[Param],
+) -> Result<Vec<Vec<(String, Span)>>> {
+    let start = sources.add(name, "");
+    let mut workbook = open(bytes, start)?;
+    let listed = workbook.listed();
+    let has_sheet = |param: &Param| params.len() == 1 || !sheets::called(&listed, param.name).is_empty();
+    if !params.iter().any(has_sheet) {
+        let sheets = super::name_list(listed.iter().map(|sheet| sheet.name.as_str()));
+        let tables = super::name_list(params.iter().map(|param| param.name));
+        return Err(error(start, format!("no sheet has the name of a table: the sheets are {sheets}"))
+            .help(format!("name each sheet after its table: {tables}")));
+    }
+    let mut add =
+        |&param: &Param| add_wanted(sources, (name, start), &mut workbook, Wanted { sheet: None, param: Some(param) });
+    params.iter().map(|param| if has_sheet(param) { add(param) } else { Ok(Vec::new()) }).collect()
+}
+
+fn add_wanted(
+    sources: &mut Sources,
+    (name, start): (&str, Span),
+    workbook: &mut Workbook,
+    wanted: Wanted,
+) -> Result<Vec<(String, Span)>> {
     let listed = workbook.listed();
     let mut added = Vec::new();
     for sheet in sheets::candidates(&listed, wanted, name, start)? {
-        let cells = workbook.cells(sheet).map_err(unreadable)?;
+        let mut cells = workbook.cells(sheet).map_err(|fault| unreadable(start, fault))?;
+        let fills_across = wanted.param.is_none_or(|param| param.is_matrix);
+        workbook.fill_merged(sheet, &mut cells, fills_across).map_err(|fault| unreadable(start, fault))?;
         let is_blank = cells.iter().all(|(_, content)| matches!(content, Content::Text(text) if text.is_empty()));
         let title = if listed.len() == 1 { name.to_owned() } else { format!("[{sheet}] {name}") };
-        let text = sources.add(&title, &sheet_text(&cells).ok_or_else(too_large)?);
+        let text = sources.add_sheet(&title, [name, sheet], &sheet_text(&cells).ok_or_else(|| too_large(start))?);
         added.push((is_blank, (sheet.to_owned(), text)));
     }
     if added.iter().all(|(is_blank, _)| *is_blank) {

@@ -7,6 +7,7 @@ use crate::builtins::{Builtin, Function};
 use crate::diagnostic::{Result, error};
 use crate::graph::Property;
 use crate::op::{Automaton, Op};
+use crate::quantity::Quantity;
 use crate::source::Span;
 use crate::syntax::{Ast, Name};
 use crate::typed::Type;
@@ -49,13 +50,29 @@ impl Unroller<'_> {
             Function::ByRoom => return self.by_room(call.exactly()?),
             Function::Turns => return self.orientations(call.only()?, false),
             Function::Flips => return self.orientations(call.only()?, true),
-            Function::Sum => total(self.gather(args, Self::as_number)?),
+            Function::Round => {
+                let (x, places) = if let [x, places] = args { (x, Some(places)) } else { (call.only()?, None) };
+                return self.round(x, places, span).map(Value::from);
+            }
+            Function::Sqrt => return self.square_root(call.only()?),
+            Function::Weekday => return self.weekday(call.only()?).map(Value::from),
+            Function::DateOf => return self.part_of_moment(Quantity::Date, call.only()?).map(Value::from),
+            Function::TimeOf => return self.part_of_moment(Quantity::Time, call.only()?).map(Value::from),
+            Function::IsBlank => return self.is_blank(call.only()?),
+            Function::Sum => {
+                let terms: Vec<_> = self.gather(args, Self::as_number)?.into_iter().map(|term| (1, term)).collect();
+                return self.add(&terms, span).map(Value::from);
+            }
             Function::Count if args.len() == 1 => total(self.gather(args, Self::as_boolean)?),
             Function::Count => (Op::Count, self.value_then_list(call.exactly()?, span)?),
             Function::Degree => total(self.incident(call.exactly()?)?),
             Function::Leading => total(self.prefixes(call.only()?)?),
             Function::RegionSize => self.region_size(call.exactly()?)?,
-            Function::Abs => (Op::Abs, vec![self.number(call.only()?)?]),
+            Function::Abs => {
+                let number = self.number(call.only()?)?;
+                ty = number.ty.of_arithmetic();
+                (Op::Abs, vec![number])
+            }
             Function::Min | Function::Max => {
                 let (scalars, of_all) = self.ordered(args, span)?;
                 if scalars.is_empty() {
@@ -81,13 +98,8 @@ impl Unroller<'_> {
             Function::Connected => self.connected(call)?,
             Function::Shaped => self.shaped(call.exactly()?)?,
             Function::Regular => self.regular(call.exactly()?)?,
-            Function::NoOverlap => (Op::NoOverlap, self.tasks(call.exactly::<2>()?)?),
-            Function::Cumulative => {
-                let [lists @ .., capacity] = call.exactly::<4>()?;
-                let mut scalars = self.tasks(lists)?;
-                scalars.push(self.number(capacity)?);
-                (Op::Cumulative, scalars)
-            }
+            Function::NoOverlap => self.no_overlap(call)?,
+            Function::Cumulative => self.cumulative(call)?,
         };
         Ok(self.builder.apply(op, &scalars, ty, span)?.into())
     }
@@ -150,6 +162,18 @@ impl Unroller<'_> {
 
     fn position_in_enum(&mut self, ast: &Ast) -> Result<Scalar> {
         let member = self.scalar(ast)?;
+        // A date or a time in a table equals the member that spells it.
+        let spelt = self
+            .declared_enums()
+            .map(|id| self.settled_as(member, Type::Enum(id)))
+            .filter(|spelt| spelt.ty != member.ty);
+        let member = if let [only] = Vec::from_iter(spelt)[..]
+            && member.ty.moment().is_some()
+        {
+            only
+        } else {
+            member
+        };
         match self.settled([member], ast.span)? {
             [member @ Scalar { ty: Type::Enum(_), .. }] => Ok(Scalar { ty: Type::Int, ..member }),
             [other] => {
@@ -233,19 +257,5 @@ impl Unroller<'_> {
             ends: self.constants(&end_states, std::iter::repeat(state.ty), ends.span)?,
         };
         Ok((Op::Regular(automaton.into()), letters))
-    }
-
-    /// Lists with one number for each task, one list after the other.
-    fn tasks(&mut self, lists: &[Ast]) -> Result<Vec<Scalar>> {
-        let mut columns: Vec<Vec<Scalar>> = Vec::new();
-        for list in lists {
-            let column = self.gather(std::slice::from_ref(list), Self::as_number)?;
-            if let Some(starts) = columns.first().filter(|starts| starts.len() != column.len()) {
-                return Err(error(list.span, format!("there are {} starts, but {} here", starts.len(), column.len()))
-                    .help("give one value for each task"));
-            }
-            columns.push(column);
-        }
-        Ok(columns.concat())
     }
 }

@@ -9,12 +9,14 @@ use crate::typed::Type;
 use smallvec::SmallVec;
 
 /// One index: a scalar, a list of them for a slice, or nothing for `..`.
-type Subscript = (Option<Value>, Span);
+pub(super) type Subscript = (Option<Value>, Span);
 
 impl Unroller<'_> {
     pub(super) fn indexed(&mut self, ast: &Ast) -> Result<Value> {
         let (base, subscripts) = self.subscripts(ast)?;
-        self.select(base, &subscripts)
+        let value = self.select(base, &subscripts)?;
+        self.cells_read.extend(value.origin());
+        Ok(value)
     }
 
     /// `x[i][j]` is read as `x[i, j]`, so that a variable `i` picks cells rather than whole rows.
@@ -24,34 +26,47 @@ impl Unroller<'_> {
         if subscripts.iter().any(|(index, _)| !matches!(index, Some(Value::Scalar(_)))) {
             base = self.select(base, &std::mem::take(&mut subscripts))?;
         }
-        for index in indices {
-            subscripts.push(match index {
-                Some(index) => (Some(self.value(index)?), index.span),
-                None => (None, ast.span),
-            });
-        }
+        subscripts.extend(self.indices_of(indices, ast.span)?);
         Ok((base, subscripts))
+    }
+
+    /// What stands in one pair of square brackets.
+    pub(super) fn indices_of(&mut self, indices: &[Option<Ast>], whole: Span) -> Result<SmallVec<[Subscript; 3]>> {
+        let subscript = |index: &Option<Ast>| match index {
+            Some(index) => Ok((Some(self.value(index)?), index.span)),
+            None => Ok((None, whole)),
+        };
+        indices.iter().map(subscript).collect()
     }
 
     pub(super) fn select(&mut self, base: Value, subscripts: &[Subscript]) -> Result<Value> {
         let Some(((index, span), rest)) = subscripts.split_first() else { return Ok(base) };
         let Value::List(list) = base else {
+            if let Value::Optional(_) | Value::Blank(_) = base {
+                return Err(self.misplaced(&base, *span));
+            }
             return Err(error(*span, format!("there is one index too many: this indexes {}", self.describe(&base)))
                 .help("remove this index"));
         };
+        if let List::Table(table) = &list
+            && !table.key.is_empty()
+        {
+            return self.select_by_key(table, subscripts, &|row| Value::List(List::Row(table.clone(), row)));
+        }
         let mut items = Vec::new();
         match index {
             Some(Value::Scalar(index)) if index.constant().is_some() => {
                 let item = list.get(self.position(&list, *index, *span)?);
                 return self.select(item, rest);
             }
-            Some(Value::List(slice)) => {
+            Some(Value::List(slice)) if !slice.is_of_decimals() => {
                 for index in slice.iter() {
                     let item = list.get(self.position(&list, self.as_scalar(&index, *span)?, *span)?);
                     let item = self.select(item, rest)?;
                     self.push(&mut items, item, *span)?;
                 }
             }
+            Some(other) if !matches!(other, Value::Scalar(_)) => return Err(self.misplaced(other, *span)),
             _ => {
                 for item in list.iter() {
                     let item = self.select(item, rest)?;
@@ -70,7 +85,7 @@ impl Unroller<'_> {
 
     pub fn check_index_type(&self, list: &List, index: Scalar, span: Span) -> Result<()> {
         let by = list.axis().by;
-        if let (Type::Enum(id), Type::Int, Some(_)) = (by, index.ty, index.constant()) {
+        if let (Type::Enum(id), true) = (by, index.ty != by && self.is_literal(index)) {
             return Err(self.unspelt(index, id, span));
         }
         self.common_type(by, index.ty, span).map(drop).map_err(|_| {
@@ -82,7 +97,11 @@ impl Unroller<'_> {
                     self.describe_type(by)
                 ),
             )
-            .help("to index by an enum, give the enum in the `shape`, or write the param as a mapping from its members")
+            .help(match list {
+                List::Table(_) => "to find a table's row by a column, give the table a key: `key: name`",
+                _ if index.ty.is_decimal() => "an index is a whole number: round it, as in `round(x)`",
+                _ => "give the enum or the range of dates in the `shape`, or write the param as a mapping from its members",
+            })
         })
     }
 
@@ -93,12 +112,14 @@ impl Unroller<'_> {
         let index = self.as_constant(scalar, span)?;
         let first = list.axis().first;
         index.checked_sub(first).filter(|position| (0..list.size()).contains(position)).ok_or_else(|| {
-            let last = i128::from(first) + i128::from(list.size()) - 1;
-            let fault =
-                error(span, format!("the index {index} is out of range {first}..{last}")).help(match (index, first) {
-                    (0, 1) => "lists start at 1; narrow the loop, or guard this place: `i > 1 and x[i - 1]`",
-                    _ => "narrow the loop, or guard this place with a constant condition: `i < n and x[i + 1]`",
-                });
+            let by = list.axis().by;
+            let show = |code: i64| if by.moment().is_some() { by.show(code, &self.enums) } else { code.to_string() };
+            let last = first.saturating_add(list.size()).saturating_sub(1);
+            let problem = format!("the index {} is out of range {}..{}", show(index), show(first), show(last));
+            let fault = error(span, problem).help(match (index, first) {
+                (0, 1) => "lists start at 1; narrow the loop, or guard this place: `i > 1 and x[i - 1]`",
+                _ => "narrow the loop, or guard this place with a constant condition: `i < n and x[i + 1]`",
+            });
             self.blame(scalar, fault)
         })
     }
@@ -109,8 +130,10 @@ impl Unroller<'_> {
         let Some(model @ Value::List(first)) = options.first() else {
             let mut args = vec![index];
             for option in options {
-                let Value::Scalar(scalar) = option else { return Err(self.shapes_differ(&options[0], option, span)) };
-                args.push(*scalar);
+                if let Value::List(_) = option {
+                    return Err(self.shapes_differ(&options[0], option, span));
+                }
+                args.push(self.as_scalar(option, span)?);
             }
             self.settle(&mut args[1..], span)?;
             let ty = if options.is_empty() { Type::Int } else { self.type_of_all(&args[1..], span)? };

@@ -2,13 +2,37 @@
 
 use super::quotes::Quotes;
 use super::{Binding, Define, Scalar, Unroller};
+use crate::build::Builder;
 use crate::diagnostic::Result;
 use crate::limits;
+use crate::source::Span;
 use crate::syntax::{Ast, Form, Name};
+use crate::typed::{Constraint, Rule};
 use std::rc::Rc;
+use std::sync::Arc;
 
-/// A condition, its loop indices, and its sentence if its rule's name quotes them.
-type Instances = Vec<(Scalar, String, Option<String>)>;
+/// An instance cites no more rows than this. The first that it reads are those that it is about.
+const MOST_ROWS_CITED: usize = 3;
+
+/// One instance of a rule.
+pub struct Instance {
+    pub condition: Scalar,
+    /// Its loop indices.
+    pub indices: String,
+    /// The rule's name, if that quotes them.
+    pub sentence: Option<String>,
+    /// For each row of a table that it reads, the offset of a cell.
+    pub rows: Box<[u32]>,
+}
+
+impl Instance {
+    pub fn of(self, rule: &Arc<Rule>, builder: &mut Builder) -> Constraint {
+        let Instance { condition, indices, sentence, rows } = self;
+        Constraint { instance: indices, sentence, rows, ..Constraint::new(builder.expr(condition), rule) }
+    }
+}
+
+type Instances = Vec<Instance>;
 
 /// What an expression is to the condition that is being split.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +49,8 @@ enum Role {
 struct Scope<'a> {
     enters_defines: bool,
     quotes: Option<&'a Quotes>,
+    /// The condition under which the filters so far let the instance pass.
+    is_present: Scalar,
     /// The loop indices around the define that is being split.
     outer_indices: &'a str,
     /// Where the loop indices start among the locals: after the define's parameters.
@@ -50,20 +76,57 @@ impl<'a> Call<'a> {
 
 impl Unroller<'_> {
     /// Of a constraint, in which a define stays whole so that messages can speak of it as one.
-    pub fn instances(&mut self, ast: &Ast, name: Option<&str>, found: &mut Instances) -> Result<()> {
-        self.split_rule(ast, name, false, found)
+    pub fn instances(&mut self, ast: &Ast, name: Option<&str>) -> Result<Instances> {
+        self.forget_cells_read();
+        self.split_rule(ast, name, false, Scalar::bool(true))
     }
 
-    /// Of a wish. Each instance adds to the penalty, so a define is split as its text would be.
-    pub fn wish_instances(&mut self, ast: &Ast, name: Option<&str>, found: &mut Instances) -> Result<()> {
-        self.split_rule(ast, name, true, found)
+    /// Of a wish, under the filters of its `for`. Each instance adds to the penalty, so a define is split as its text
+    /// would be.
+    pub fn wish_instances(&mut self, ast: &Ast, name: Option<&str>, is_present: Scalar) -> Result<Instances> {
+        self.split_rule(ast, name, true, is_present)
     }
 
-    fn split_rule(&mut self, ast: &Ast, name: Option<&str>, enters_defines: bool, found: &mut Instances) -> Result<()> {
+    /// To be called where a rule starts.
+    pub fn forget_cells_read(&mut self) {
+        self.cells_read.clear();
+    }
+
+    /// A condition as the instance for the loop variables as they stand.
+    pub fn instance(&mut self, condition: Scalar, name: Option<&str>, span: Span) -> Instance {
+        let sentence = Quotes::of(name, span).and_then(|quotes| self.sentence(&quotes));
+        Instance { condition, indices: self.bindings(self.frame), sentence, rows: self.rows_read() }
+    }
+
+    fn rows_read(&self) -> Box<[u32]> {
+        let mut rows: Vec<u32> = Vec::new();
+        for &cell in &self.cells_read {
+            if rows.len() < MOST_ROWS_CITED && !rows.iter().any(|&known| self.sources.share_a_line(known, cell)) {
+                rows.push(cell);
+            }
+        }
+        rows.into()
+    }
+
+    fn split_rule(
+        &mut self,
+        ast: &Ast,
+        name: Option<&str>,
+        enters_defines: bool,
+        is_present: Scalar,
+    ) -> Result<Instances> {
         let quotes = Quotes::of(name, ast.span);
-        let scope =
-            Scope { quotes: quotes.as_ref(), enters_defines, outer_indices: "", first_index: self.frame, call: None };
-        self.split(ast, Role::Condition, scope, found)
+        let scope = Scope {
+            quotes: quotes.as_ref(),
+            is_present,
+            enters_defines,
+            outer_indices: "",
+            first_index: self.frame,
+            call: None,
+        };
+        let mut found = Vec::new();
+        self.split(ast, Role::Condition, scope, &mut found)?;
+        Ok(found)
     }
 
     fn split(&mut self, ast: &Ast, role: Role, scope: Scope, found: &mut Instances) -> Result<()> {
@@ -84,11 +147,20 @@ impl Unroller<'_> {
         if let (Form::Name(name), Some(call)) = (&ast.form, scope.call)
             && let Some(argument) = call.argument(name)
         {
-            return self.split_argument(argument, call, role, &self.indices(scope), found);
+            return self.split_argument(
+                argument,
+                call,
+                role,
+                Scope { outer_indices: &self.indices(scope), ..scope },
+                found,
+            );
         }
         match &ast.form {
             Form::Comprehension(body, clauses) if role == Role::Argument => {
-                self.each(clauses, &mut |this| this.split(body, Role::Body, scope, found))
+                self.each_optional(clauses, &mut |this, passes| {
+                    let is_present = this.both([scope.is_present, passes], ast.span)?;
+                    this.split(body, Role::Body, Scope { is_present, ..scope }, found)
+                })
             }
             Form::Call(name, args)
                 if role != Role::Argument
@@ -108,7 +180,12 @@ impl Unroller<'_> {
                 if condition.constant() == Some(1) {
                     return Ok(());
                 }
-                let instance = (condition, self.indices(scope), scope.quotes.and_then(|quotes| self.sentence(quotes)));
+                let instance = Instance {
+                    condition: self.where_present(scope.is_present, condition, ast.span)?,
+                    indices: self.indices(scope),
+                    rows: self.rows_read(),
+                    sentence: scope.quotes.and_then(|quotes| self.sentence(quotes)),
+                };
                 self.spend(8, ast.span)?;
                 self.push(found, instance, ast.span)
             }
@@ -121,13 +198,18 @@ impl Unroller<'_> {
         argument: &Ast,
         call: &Call,
         role: Role,
-        indices: &str,
+        inner: Scope,
         found: &mut Instances,
     ) -> Result<()> {
         let own_locals = self.locals.split_off(self.frame);
         let own_frame = std::mem::replace(&mut self.frame, call.frame);
         let own_name = self.expanding.pop();
-        let scope = Scope { outer_indices: indices, first_index: self.locals.len(), ..call.scope };
+        let scope = Scope {
+            outer_indices: inner.outer_indices,
+            is_present: inner.is_present,
+            first_index: self.locals.len(),
+            ..call.scope
+        };
         let done = self.split(argument, role, scope, found);
         self.expanding.extend(own_name);
         self.frame = own_frame;

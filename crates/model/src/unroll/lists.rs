@@ -9,13 +9,23 @@ use crate::typed::{Axis, Type};
 
 impl Unroller<'_> {
     /// `first + ...`, where the first term is a list and no term is subtracted. `None` if another is no list.
-    pub(super) fn joined(&mut self, first: &List, rest: &[(i64, Ast)], span: Span) -> Result<Option<Value>> {
-        let mut items = self.items(first, span)?;
+    pub(super) fn joined(&mut self, first: &Value, rest: &[(i64, Ast)], span: Span) -> Result<Option<Value>> {
+        let mut items = self.optional_items(first, span)?;
         for (_, term) in rest {
-            let Value::List(list) = self.value(term)? else { return Ok(None) };
-            items.extend(self.items(&list, span)?);
+            let list @ (Value::List(_) | Value::Optional(_)) = self.value(term)? else { return Ok(None) };
+            items.extend(self.optional_items(&list, span)?);
         }
-        Ok(Some(Value::list(items)))
+        Ok(Some(Value::of_optional(items)))
+    }
+
+    /// Each item of a list, after the condition that it is present.
+    pub fn optional_items(&mut self, list: &Value, span: Span) -> Result<Vec<(Scalar, Value)>> {
+        if let Value::Optional(items) = list {
+            self.spend(items.len(), span)?;
+            return Ok(items.to_vec());
+        }
+        let list = self.as_list(list.clone(), span)?;
+        Ok(self.items(&list, span)?.into_iter().map(|item| (Scalar::bool(true), item)).collect())
     }
 
     fn items(&mut self, list: &List, span: Span) -> Result<Vec<Value>> {
@@ -55,7 +65,7 @@ impl Unroller<'_> {
     pub(super) fn product(&mut self, factors: &[Scalar], span: Span) -> Result<Scalar> {
         let (left, right) = match factors {
             [] => return Ok(Scalar::int(1)),
-            [only] => return Ok(Scalar { ty: Type::Int, ..*only }),
+            [only] => return Ok(Scalar { ty: only.ty.of_arithmetic(), ..*only }),
             _ => factors.split_at(factors.len() / 2),
         };
         let left = self.product(left, span)?;

@@ -3,10 +3,11 @@
 use super::numerals::Numerals;
 use super::{List, Operand, Scalar, Unroller, Value};
 use crate::diagnostic::{Diagnostic, Result, error};
+use crate::quantity::Amount;
 use crate::source::Span;
-use crate::syntax::{date_length, misplaced_date};
+use crate::syntax::date_length;
 use crate::table::{folded, tidy};
-use crate::typed::{Enum, Type};
+use crate::typed::{Enum, TEXT_ENUM, Type};
 
 impl Unroller<'_> {
     /// The members are distinct.
@@ -20,6 +21,30 @@ impl Unroller<'_> {
         self.numerals.push(Numerals::of(&members));
         self.enums.push(Enum { name: name.to_owned(), members });
         Type::Enum(id)
+    }
+
+    /// Text that no enum was declared for, as in a table's column of remarks. It is all in one enum, which grows.
+    pub fn text(&mut self, text: &str) -> Scalar {
+        let id = self.text_enum.unwrap_or(self.enums.len() as u32);
+        if self.text_enum.replace(id).is_none() {
+            self.add_enum(TEXT_ENUM, Vec::new());
+        }
+        let meanings = self.members.entry(tidy(text)).or_default();
+        let number = meanings.iter().find(|meaning| meaning.0 == id).map(|meaning| meaning.1).unwrap_or_else(|| {
+            let members = &mut self.enums[id as usize].members;
+            members.push(text.to_owned());
+            meanings.push((id, members.len() as i64));
+            members.len() as i64
+        });
+        Scalar { ty: Type::Enum(id), ..Scalar::int(number) }
+    }
+
+    pub(super) fn is_text(&self, ty: Type) -> bool {
+        self.text_enum.is_some_and(|id| ty == Type::Enum(id))
+    }
+
+    pub fn declared_enums(&self) -> impl Iterator<Item = u32> {
+        (0..self.enums.len() as u32).filter(|&id| Some(id) != self.text_enum)
     }
 
     /// Each enum that has this member, with its number there.
@@ -52,16 +77,25 @@ impl Unroller<'_> {
         self.enums.iter().flat_map(|known| &known.members).map(String::as_str)
     }
 
+    /// Text in quotes. JSON has no other way to write a date or a time.
     pub(super) fn quoted(&self, text: &str, span: Span) -> Result<Value> {
-        self.member(text).map(Value::from).or((text == "*").then_some(Value::Wildcard)).ok_or_else(|| {
-            if date_length(text) == Some(text.len()) && self.all_members().all(|member| date_length(member).is_none()) {
-                return misplaced_date(text, span);
-            }
-            let kind = if date_length(text).is_some() { "the date" } else { "a member" };
-            error(span, format!("no enum has {kind} `{text}`"))
+        if let Some(member) = self.member(text) {
+            return Ok(member.into());
+        } else if text == "*" {
+            return Ok(Value::Wildcard);
+        } else if date_length(text) == Some(text.len()) && !self.sources.text(span).starts_with(['"', '\'']) {
+            return Err(error(span, format!("`{text}` looks like a date, but is not written as one")).help(format!(
+                "write the year, month and day: `2027-02-01`; to subtract, write `{}`",
+                text.replace('-', " - ")
+            )));
+        }
+        match Amount::of_plain(text) {
+            Some(Ok(amount)) if !amount.quantity.is_decimal() => Ok(Scalar::amount(amount).into()),
+            Some(Err(fault)) => Err(fault.at(text, span)),
+            _ => Err(error(span, format!("no enum has a member `{text}`"))
                 .help("only members go in quotes; write names and numbers without them")
-                .suggest_if_near(text, self.all_members())
-        })
+                .suggest_if_near(text, self.all_members())),
+        }
     }
 
     fn meanings(&self, scalar: Scalar) -> &[(u32, i64)] {
@@ -88,29 +122,37 @@ impl Unroller<'_> {
     /// Of values that must have one type: gives them that type, as far as equal values of it exist.
     pub fn settle(&mut self, scalars: &mut [Scalar], span: Span) -> Result<()> {
         self.settle_shared(scalars, span)?;
-        self.unify_numerals(scalars, span)
+        self.unify_numerals(scalars, span)?;
+        self.unify_units(scalars, span)
     }
 
     /// The same for values whose order matters. Beside an integer, a member is ordered as the number that it spells.
     pub(super) fn settle_for_order(&mut self, scalars: &mut [Scalar], span: Span) -> Result<()> {
         self.settle_shared(scalars, span)?;
-        self.unify_as_numbers(scalars, span)
+        self.unify_as_numbers(scalars, span)?;
+        self.unify_units(scalars, span)
     }
 
     /// Decides what the shared members among some values mean.
     fn settle_shared(&self, scalars: &mut [Scalar], span: Span) -> Result<()> {
         let is_shared = |scalar: &&Scalar| matches!(scalar.operand, Operand::Shared { .. });
         let Some(&first) = scalars.iter().find(is_shared) else { return Ok(()) };
-        let fits_all =
-            |ty: &Type| scalars.iter().all(|&scalar| scalar.ty == Type::Int || self.shared_as(scalar, *ty).ty == *ty);
+        let fits_all = |ty: &Type| {
+            scalars.iter().all(|&scalar| {
+                !matches!(scalar.ty, Type::Enum(_) | Type::Bool) || self.shared_as(scalar, *ty).ty == *ty
+            })
+        };
         let fitting: Vec<Type> =
             self.meanings(first).iter().map(|meaning| Type::Enum(meaning.0)).filter(fits_all).collect();
         match fitting[..] {
             // The types clash, as the caller will say.
             [] => {}
             [ty] => scalars.iter_mut().for_each(|scalar| *scalar = self.shared_as(*scalar, ty)),
+            [declared, text] if self.is_text(text) => {
+                scalars.iter_mut().for_each(|scalar| *scalar = self.shared_as(*scalar, declared));
+            }
             // Beside an integer only the spelling counts, and that is the same in each enum.
-            _ if scalars.iter().any(|scalar| scalar.ty == Type::Int) => {}
+            _ if scalars.iter().any(|scalar| !matches!(scalar.ty, Type::Enum(_))) => {}
             _ => return Err(self.ambiguous(first, span)),
         }
         Ok(())
@@ -130,11 +172,12 @@ impl Unroller<'_> {
 
     /// For `x in list`.
     pub(super) fn settled_with_items(&mut self, x: Scalar, list: &List, span: Span) -> Result<(Scalar, List)> {
-        let is_member = |item: Value| matches!(item, Value::Scalar(Scalar { ty: Type::Enum(_), .. }));
+        let needs_settling =
+            |item: Value| matches!(item, Value::Scalar(Scalar { ty: Type::Enum(_) | Type::Quantity(_), .. }));
         let scalar = |item: Value| self.as_scalar(&item, span).ok();
         let items = match list {
             List::Range(ty, ..) => return Ok((self.converted(x, *ty, span)?, list.clone())),
-            _ if is_member(x.into()) || list.iter().any(is_member) => {
+            _ if needs_settling(x.into()) || list.iter().any(needs_settling) => {
                 list.iter().map(scalar).collect::<Option<Vec<Scalar>>>()
             }
             _ => None,

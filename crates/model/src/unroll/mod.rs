@@ -1,31 +1,39 @@
 //! Turns written expressions into typed ones: unrolls loops, substitutes defines, folds constants, checks types.
 
 mod call;
+mod decimals;
 mod digraphs;
+mod enclosure;
 mod functions;
 mod graphs;
 mod grids;
 mod index;
 mod instances;
+mod keys;
 mod lists;
 mod lookalikes;
+mod loops;
 mod members;
+mod moments;
 mod names;
 mod numerals;
 mod operators;
 mod quotes;
+mod rounding;
 mod tables;
+mod tasks;
 mod types;
 mod value;
 
 pub use lookalikes::ItemPlace;
+pub use tables::column_at;
 pub use value::{List, Table, Value};
 
 use crate::build::{Builder, Operand, Scalar, too_deep};
 use crate::diagnostic::{Diagnostic, Result, Severity, error, past_limit, plural};
 use crate::limits;
 use crate::source::{Sources, Span};
-use crate::syntax::{Ast, Clause, Form, Name};
+use crate::syntax::{Ast, Form, Name};
 use crate::typed::Enum;
 use cmodel_work::Interrupt;
 use rustc_hash::FxHashMap;
@@ -58,6 +66,7 @@ pub struct Unroller<'a> {
     /// For each enum and text in lower case, the member's number, unless there are several.
     folded_members: FxHashMap<(u32, String), Option<i64>>,
     has_unnamed_members: bool,
+    text_enum: Option<u32>,
     /// For each enum.
     numerals: Vec<numerals::Numerals>,
     /// Loop variables and arguments. An argument's error waits until the argument is used, as substitution implies.
@@ -67,6 +76,8 @@ pub struct Unroller<'a> {
     expanding: Vec<Name>,
     /// The values of defines without arguments.
     expanded: FxHashMap<Name, Value>,
+    /// The offsets of the cells of tables that the instance being unrolled has read, outside any inner loop.
+    cells_read: Vec<u32>,
     depth: usize,
     steps: usize,
     interrupt: Interrupt,
@@ -83,11 +94,13 @@ impl<'a> Unroller<'a> {
             members: FxHashMap::default(),
             folded_members: FxHashMap::default(),
             has_unnamed_members: false,
+            text_enum: None,
             numerals: Vec::new(),
             locals: Vec::new(),
             frame: 0,
             expanding: Vec::new(),
             expanded: FxHashMap::default(),
+            cells_read: Vec::new(),
             depth: 0,
             steps: 0,
             interrupt,
@@ -140,6 +153,7 @@ impl<'a> Unroller<'a> {
         self.depth += 1;
         let value = match &ast.form {
             Form::Int(value) => Ok(Scalar::int(*value).into()),
+            Form::Amount(amount) => Ok(Scalar::amount(*amount).into()),
             Form::Bool(value) => Ok(Scalar::bool(*value).into()),
             Form::Name(name) => self.named(name, ast.span),
             Form::Text(text) => self.quoted(text, ast.span),
@@ -150,7 +164,7 @@ impl<'a> Unroller<'a> {
             Form::Range(ends) => self.range(ends),
             Form::If(parts) => self.conditional(parts, ast.span),
             Form::Sum(terms) => self.signed_sum(terms, ast.span),
-            Form::Arithmetic(operator, operands) => self.arithmetic(*operator, operands, ast.span).map(Value::from),
+            Form::Arithmetic(operator, operands) => self.arithmetic(*operator, operands, ast.span),
             Form::Compare(first, links) => self.comparisons(first, links, ast.span).map(Value::from),
             _ => self.logic(ast).map(Value::from),
         };
@@ -162,18 +176,30 @@ impl<'a> Unroller<'a> {
         let place =
             if let Form::List(items) = &ast.form { ItemPlace::in_list_of(items.len()) } else { ItemPlace::AmongOthers };
         let mut items = Vec::new();
-        let mut add = |this: &mut Self, item: &Ast| {
+        // Only the conditions that are not constant, with their items' positions, since most lists have none.
+        let mut conditions = Vec::new();
+        let mut add = |this: &mut Self, is_present: Scalar, item: &Ast| {
             let value = this.list_item(item, place)?;
             if value.rank() >= limits::YAML_DEPTH {
                 return Err(past_limit(item.span, limits::YAML_DEPTH, "levels of nesting"));
             }
+            conditions.extend(is_present.constant().is_none().then_some((items.len(), is_present)));
             this.push(&mut items, value, ast.span)
         };
         match &ast.form {
-            Form::Comprehension(body, clauses) => self.each(clauses, &mut |this| add(this, body))?,
-            _ => ast.children().into_iter().try_for_each(|item| add(self, item))?,
+            Form::Comprehension(body, clauses) => {
+                self.each_optional(clauses, &mut |this, is_present| add(this, is_present, body))?
+            }
+            _ => ast.children().into_iter().try_for_each(|item| add(self, Scalar::bool(true), item))?,
         }
-        Ok(Value::list(items))
+        if conditions.is_empty() {
+            return Ok(Value::list(items));
+        }
+        let mut optional: Vec<(Scalar, Value)> = items.into_iter().map(|item| (Scalar::bool(true), item)).collect();
+        for (position, is_present) in conditions {
+            optional[position].0 = is_present;
+        }
+        Ok(Value::Optional(optional.into()))
     }
 
     fn named(&mut self, name: &Name, span: Span) -> Result<Value> {
@@ -233,54 +259,6 @@ impl<'a> Unroller<'a> {
         self.locals.truncate(base);
         self.frame = frame;
         value
-    }
-
-    /// Calls `visit` for each binding of a comprehension's loop variables.
-    pub fn each(&mut self, clauses: &[Clause], visit: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
-        match clauses.first() {
-            None => visit(self),
-            Some(Clause::If(filter)) => match self.boolean(filter)?.constant() {
-                Some(0) => Ok(()),
-                Some(_) => self.each(&clauses[1..], visit),
-                None => Err(error(filter.span, "a loop's filter must be constant, but this depends on a variable")
-                    .help("move it into the body: `all(c -> e for ...)`, `any(c and e for ...)`, `sum(e if c else 0 for ...)`")),
-            },
-            Some(Clause::For(names, over)) => {
-                let list = self.list(over)?;
-                let base = self.locals.len();
-                self.depth += 1;
-                let done = list.iter().try_for_each(|item| {
-                    self.locals.truncate(base);
-                    self.spend(1, over.span)?;
-                    self.unpack(names, item, over.span)?;
-                    self.each(&clauses[1..], visit).map_err(|fault| self.at_bindings(fault))
-                });
-                self.depth -= 1;
-                self.locals.truncate(base);
-                done
-            }
-        }
-    }
-
-    fn unpack(&mut self, names: &[(Name, Span)], item: Value, span: Span) -> Result<()> {
-        match item {
-            _ if names.len() == 1 => self.locals.push((names[0].0.clone(), Ok(item))),
-            Value::List(parts) if parts.size() == names.len() as i64 => {
-                self.locals.extend(names.iter().map(|(name, _)| name.clone()).zip(parts.iter().map(Ok)));
-            }
-            _ => {
-                return Err(error(
-                    span,
-                    format!(
-                        "each item must be a list of {}, to unpack, but one is {}",
-                        names.len(),
-                        self.describe(&item)
-                    ),
-                )
-                .help("to loop over all pairs, write two loops: `for i in A for j in A`"));
-            }
-        }
-        Ok(())
     }
 
     /// The constant locals from this position on, as `r = 3, c = 1`.

@@ -1,15 +1,18 @@
-//! Members that spell whole numbers, such as a room `101`. Each equals its number, so where types meet, one side is
-//! converted to the other's.
+//! Members that spell whole numbers, such as a room `101`, or dates or times. Each equals what it spells, so where types
+//! meet, one side is converted to the other's.
 
-use super::{Operand, Scalar, Unroller};
+use super::{Scalar, Unroller};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::op::{Comparison, Op};
+use crate::quantity::{Amount, Quantity};
 use crate::source::Span;
 use crate::typed::Type;
 use std::collections::BTreeMap;
 
 /// The numbers that one enum's members spell. No two members have the same number.
 pub(super) struct Numerals {
+    /// What they are the codes of: integers, dates or times.
+    ty: Type,
     /// For each member, in order.
     numbers: Vec<Option<i64>>,
     /// For each number, the position of its member, from 1.
@@ -20,12 +23,18 @@ impl Numerals {
     /// `007` spells 7, unless another member does too: then only the plain `7` does.
     pub(super) fn of(members: &[String]) -> Numerals {
         let mut spellings: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
-        for (position, member) in (1..).zip(members) {
-            if let Ok(number) = member.parse() {
+        let moments = crate::table::plain_moments(members)
+            .filter(|_| members.iter().all(|member| member.parse::<i64>().is_err()));
+        let (ty, codes) = match moments {
+            Some((quantity, codes)) => (Type::Quantity(quantity), codes),
+            None => (Type::Int, members.iter().map(|member| member.parse().ok()).collect()),
+        };
+        for (position, code) in (1..).zip(codes) {
+            if let Some(number) = code {
                 spellings.entry(number).or_default().push(position);
             }
         }
-        let mut numerals = Numerals { numbers: vec![None; members.len()], positions: BTreeMap::new() };
+        let mut numerals = Numerals { ty, numbers: vec![None; members.len()], positions: BTreeMap::new() };
         for (number, positions) in spellings {
             let is_meant = |&&at: &&i64| positions.len() == 1 || members[at as usize - 1] == number.to_string();
             if let Some(&position) = positions.iter().find(is_meant) {
@@ -41,42 +50,74 @@ impl Numerals {
     }
 }
 
+fn quantity_of(ty: Type) -> Option<Quantity> {
+    match ty {
+        Type::Int => Some(Quantity::Decimal(crate::quantity::Unit::ONE)),
+        Type::Quantity(quantity) => Some(quantity),
+        Type::Bool | Type::Enum(_) | Type::Nullable(_) => None,
+    }
+}
+
 impl Unroller<'_> {
+    /// What an enum's members spell, if any do. Any other type is itself.
+    pub fn spelt_type(&self, ty: Type) -> Type {
+        if let Type::Enum(id) = ty { self.numerals[id as usize].ty } else { ty }
+    }
+
     /// A constant as the equal value of another type, if there is one.
     pub(super) fn respelt(&self, scalar: Scalar, ty: Type) -> Option<Scalar> {
-        let number = match scalar.ty {
-            Type::Int => scalar.constant()?,
-            Type::Enum(id) => self.numerals[id as usize].numbers[scalar.constant()? as usize - 1]?,
-            _ => return None,
+        let (own, code) = match scalar.ty {
+            Type::Int | Type::Quantity(_) => (scalar.ty, scalar.constant()?),
+            Type::Enum(_) if self.is_text(scalar.ty) => {
+                let Type::Enum(id) = ty else { return None };
+                let text = scalar.ty.show(scalar.constant()?, &self.enums);
+                return Some(scalar.recoded(ty, self.member_in_any_case(id, &text)?));
+            }
+            Type::Enum(id) => {
+                let numerals = &self.numerals[id as usize];
+                (numerals.ty, numerals.numbers[scalar.constant()? as usize - 1]?)
+            }
+            Type::Bool | Type::Nullable(_) => return None,
+        };
+        let code_as = |wanted: Type| match (quantity_of(own)?, quantity_of(wanted)?) {
+            (Quantity::Date, Quantity::DateTime) => None,
+            (quantity, wanted) => Amount { quantity, code }.code_as(wanted),
         };
         let value = match ty {
-            Type::Int => number,
-            Type::Enum(id) => *self.numerals[id as usize].positions.get(&number)?,
-            _ => return None,
+            Type::Enum(id) => {
+                let numerals = &self.numerals[id as usize];
+                *numerals.positions.get(&code_as(numerals.ty)?)?
+            }
+            _ => code_as(ty)?,
         };
-        let operand = scalar.origin().map_or(Operand::Const(value), |origin| Operand::Tabled(value, origin));
-        Some(Scalar { ty, operand })
+        Some(scalar.recoded(ty, value))
+    }
+
+    /// Whether it is a constant that may stand for the member that spells it.
+    pub(super) fn is_literal(&self, scalar: Scalar) -> bool {
+        scalar.constant().is_some() && (quantity_of(scalar.ty).is_some() || self.is_text(scalar.ty))
     }
 
     /// Whether every value that this can have is, or spells, a number.
     fn is_numeric(&self, scalar: Scalar) -> bool {
         match scalar.ty {
             Type::Enum(id) if scalar.constant().is_none() => self.numerals[id as usize].has_only_numbers(),
-            Type::Enum(_) => self.respelt(scalar, Type::Int).is_some(),
-            ty => ty == Type::Int,
+            Type::Enum(_) => self.respelt(scalar, self.spelt_type(scalar.ty)).is_some(),
+            ty => quantity_of(ty).is_some(),
         }
     }
 
     /// A member as the number that it spells. Anything else stays as it is.
     pub(super) fn spelt_number(&mut self, scalar: Scalar, span: Span) -> Result<Scalar> {
         let Type::Enum(id) = scalar.ty else { return Ok(scalar) };
+        let ty = self.spelt_type(scalar.ty);
         if scalar.constant().is_some() || !self.is_numeric(scalar) {
-            return Ok(self.respelt(scalar, Type::Int).unwrap_or(scalar));
+            return Ok(self.respelt(scalar, ty).unwrap_or(scalar));
         }
         let numbers = self.numerals[id as usize].numbers.iter().flatten().copied().map(Scalar::int);
         let args: Vec<Scalar> = [scalar].into_iter().chain(numbers).collect();
         self.spend(args.len(), span)?;
-        self.builder.apply(Op::Pick { first: 1, lazy: false }, &args, Type::Int, span)
+        self.builder.apply(Op::Pick { first: 1, lazy: false }, &args, ty, span)
     }
 
     /// An index, or a value to assign, as one of this type if it can be. Where no member spells a variable's value, the
@@ -86,7 +127,10 @@ impl Unroller<'_> {
             return Ok(self.settled_as(scalar, ty));
         }
         let positions = match ty {
-            Type::Int => return self.spelt_number(scalar, span),
+            Type::Int | Type::Quantity(_) => {
+                let number = self.spelt_number(scalar, span)?;
+                return self.as_multiple(number, ty, span);
+            }
             Type::Enum(id) if !self.numerals[id as usize].positions.is_empty() => {
                 self.numerals[id as usize].positions.clone()
             }
@@ -94,6 +138,10 @@ impl Unroller<'_> {
         };
         self.spend(positions.len(), span)?;
         let number = self.spelt_number(scalar, span)?;
+        let number = self.as_multiple(number, self.spelt_type(ty), span)?;
+        if number.ty != self.spelt_type(ty) {
+            return Ok(scalar);
+        }
         let mut terms = Vec::new();
         for (spelt, position) in positions {
             terms.push((position, self.builder.compare(Comparison::Equal, number, Scalar::int(spelt), span)?));
@@ -104,12 +152,11 @@ impl Unroller<'_> {
     /// Of values that are tested for equality: makes constant integers the members that spell them, or else all values
     /// numbers. Types that still clash are for the caller to report.
     pub(super) fn unify_numerals(&mut self, scalars: &mut [Scalar], span: Span) -> Result<()> {
-        let Some(ty @ Type::Enum(id)) = scalars.iter().map(|scalar| scalar.ty).find(|ty| matches!(ty, Type::Enum(_)))
-        else {
+        let is_declared = |ty: &Type| matches!(ty, Type::Enum(_)) && !self.is_text(*ty);
+        let Some(ty @ Type::Enum(id)) = scalars.iter().map(|scalar| scalar.ty).find(is_declared) else {
             return Ok(());
         };
-        let is_member_or_literal =
-            |scalar: &Scalar| scalar.ty == ty || scalar.ty == Type::Int && scalar.constant().is_some();
+        let is_member_or_literal = |scalar: &Scalar| scalar.ty == ty || self.is_literal(*scalar);
         if !scalars.iter().all(is_member_or_literal) {
             return self.unify_as_numbers(scalars, span);
         }
@@ -133,9 +180,18 @@ impl Unroller<'_> {
 
     /// The error for a constant integer in the place of a member, where no member spells it.
     pub(super) fn unspelt(&self, integer: Scalar, id: u32, span: Span) -> Box<Diagnostic> {
-        let number = integer.constant().unwrap_or_default();
+        let number = integer.ty.show(integer.constant().unwrap_or_default(), &self.enums);
         let known = &self.enums[id as usize];
-        let fault = error(span, format!("no member of `{}` equals the integer {number}", known.name));
+        if self.is_text(integer.ty) {
+            let fault = self.blame(integer, error(span, format!("`{number}` is not a member of `{}`", known.name)));
+            return fault.suggest_if_near(&number, known.members.iter().map(String::as_str));
+        }
+        let noun = self.describe_type(integer.ty);
+        let noun = noun.split_once(' ').map_or("", |(_, noun)| noun);
+        let fault = error(span, format!("no member of `{}` equals the {noun} {number}", known.name));
+        if known.members.contains(&number) {
+            return fault.help(format!("write the member in quotes: `\"{number}\"`"));
+        }
         if self.numerals[id as usize].positions.is_empty() {
             return fault.help("write a member's name in place of the number; `position(m)` is a member's place");
         }

@@ -9,43 +9,46 @@ use crate::typed::Type;
 use smallvec::SmallVec;
 
 impl Unroller<'_> {
-    /// A sum of numbers, or lists joined into one.
+    /// A sum of numbers, dates and times, or lists joined into one.
     pub(super) fn signed_sum(&mut self, terms: &[(i64, Ast)], span: Span) -> Result<Value> {
-        let mut numbers: SmallVec<[_; 4]> = SmallVec::new();
-        for (sign, term) in terms {
+        let mut scalars: SmallVec<[(i64, Scalar); 4]> = SmallVec::new();
+        let mut unrounded = Vec::new();
+        for (position, (sign, term)) in terms.iter().enumerate() {
             let value = self.value(term)?;
-            if let Value::List(first) = &value
-                && numbers.is_empty()
+            if matches!(value, Value::List(_) | Value::Optional(_))
+                && position == 0
                 && terms.iter().all(|term| term.0 == 1)
-                && let Some(joined) = self.joined(first, &terms[1..], span)?
+                && let Some(joined) = self.joined(&value, &terms[1..], span)?
             {
                 return Ok(joined);
             }
-            numbers.push((*sign, self.as_operand(&value, term, span)?));
+            match value {
+                Value::Unrounded(_) => unrounded.push((*sign, value)),
+                _ => scalars.push((*sign, self.as_operand(&value, term, span)?)),
+            }
         }
-        self.builder.weighted_sum(&numbers, span).map(Value::from)
-    }
-
-    pub(super) fn times(&mut self, a: Scalar, b: Scalar, span: Span) -> Result<Scalar> {
-        match (a.constant(), b.constant()) {
-            (Some(factor), _) => self.builder.weighted_sum(&[(factor, b)], span),
-            (_, Some(factor)) => self.builder.weighted_sum(&[(factor, a)], span),
-            _ => self.builder.apply(Op::Times, &[a, b], Type::Int, span),
+        if let ([(sign, only)], []) = (&unrounded[..], &scalars[..]) {
+            return self.unrounded_product([&Scalar::int(*sign).into(), only], false, span);
+        } else if !unrounded.is_empty() {
+            unrounded.extend(scalars.iter().map(|&(sign, scalar)| (sign, scalar.into())));
+            return self.add_unrounded(&unrounded, span);
         }
+        self.add_any(&scalars, span).map(Value::from)
     }
 
-    /// A number within an arithmetic expression.
-    fn operand(&mut self, ast: &Ast, whole: Span) -> Result<Scalar> {
-        let value = self.value(ast)?;
-        self.as_operand(&value, ast, whole)
+    /// The sum of numbers, dates and times with their signs.
+    pub fn add_any(&mut self, terms: &[(i64, Scalar)], span: Span) -> Result<Scalar> {
+        let has_moments = terms.iter().any(|(_, term)| term.ty.moment().is_some());
+        if has_moments { self.add_moments(terms, span) } else { self.add(terms, span) }
     }
 
+    /// A number, a date or a time within an arithmetic expression.
     fn as_operand(&mut self, value: &Value, ast: &Ast, whole: Span) -> Result<Scalar> {
         match self.as_scalar(value, ast.span) {
             Err(fault) if matches!(value, Value::List(_)) => Err(fault.help(self.item_by_item(ast.span, whole))),
             scalar => {
                 let scalar = self.spelt_number(scalar?, ast.span)?;
-                self.as_number(scalar, ast.span)
+                if scalar.ty.moment().is_some() { Ok(scalar) } else { self.as_number(scalar, ast.span) }
             }
         }
     }
@@ -85,38 +88,57 @@ impl Unroller<'_> {
         self.builder.apply(Op::Pick { first: 0, lazy: false }, &args, Type::Int, span)
     }
 
-    pub(super) fn arithmetic(&mut self, operator: Arithmetic, [left, right]: &[Ast; 2], span: Span) -> Result<Scalar> {
-        let a = self.operand(left, span)?;
-        let b = self.operand(right, span)?;
-        let op =
-            match (operator, b.constant()) {
-                (Arithmetic::Times, _) => return self.times(a, b, span),
-                (Arithmetic::Power, None) => return self.variable_power(a, b, span),
-                (Arithmetic::Power, Some(exponent)) => {
-                    if exponent < 0 {
-                        return Err(error(right.span, format!("the exponent is {exponent}"))
-                            .help("write an exponent of 0 or more"));
-                    }
-                    // Past 64 only -1, 0 and 1 have powers that fit, and only the parity matters.
-                    let exponent = exponent.min(64 + exponent % 2) as u32;
-                    return self.builder.apply(Op::Power(exponent), &[a], Type::Int, span);
+    fn power(&mut self, base: Scalar, exponent: Scalar, [of_base, of_exponent]: [Span; 2]) -> Result<Scalar> {
+        let span = of_base.to(of_exponent);
+        let exponent = self.as_whole(exponent, of_exponent)?;
+        match exponent.constant() {
+            None => {
+                let base = self.as_whole(base, of_base)?;
+                self.variable_power(base, exponent, span)
+            }
+            Some(exponent @ ..0) => {
+                Err(error(of_exponent, format!("the exponent is {exponent}")).help("write an exponent of 0 or more"))
+            }
+            Some(exponent) => {
+                // Past 64 only -1, 0 and 1 have powers that fit, and only the parity matters.
+                let exponent = exponent.min(64 + exponent % 2) as u32;
+                if base.ty.is_decimal() && exponent > 0 {
+                    return self.product(&vec![base; exponent as usize], span);
                 }
-                (_, Some(0)) => {
-                    let fault = error(right.span, "division by zero");
-                    return Err(self
-                        .blame(b, fault.help("rule this case out first: `d != 0 and ...`, or a filter `if d != 0`")));
-                }
-                (Arithmetic::Quotient, _) => Op::Quotient,
-                (Arithmetic::Remainder, _) => Op::Remainder,
-            };
-        self.builder.apply(op, &[a, b], Type::Int, span)
+                self.builder.apply(Op::Power(exponent), &[base], Type::Int, span)
+            }
+        }
+    }
+
+    pub(super) fn arithmetic(&mut self, operator: Arithmetic, [left, right]: &[Ast; 2], span: Span) -> Result<Value> {
+        let a = self.value(left)?;
+        let b = self.value(right)?;
+        let is_unrounded = matches!((&a, &b), (Value::Unrounded(_), _) | (_, Value::Unrounded(_)));
+        if operator == Arithmetic::Ratio || operator == Arithmetic::Times && is_unrounded {
+            return self.unrounded_product([&a, &b], operator == Arithmetic::Ratio, span);
+        }
+        let a = self.as_operand(&a, left, span).and_then(|a| self.as_number(a, left.span))?;
+        let b = self.as_operand(&b, right, span).and_then(|b| self.as_number(b, right.span))?;
+        let result = match operator {
+            Arithmetic::Times => self.times(a, b, span),
+            Arithmetic::Power => self.power(a, b, [left.span, right.span]),
+            _ if b.constant() == Some(0) => {
+                let fault = error(right.span, "division by zero");
+                Err(self.blame(b, fault.help("rule this case out first: `d != 0 and ...`, or a filter `if d != 0`")))
+            }
+            Arithmetic::Quotient | Arithmetic::Ratio => self.divided(Op::Quotient, [a, b], span),
+            Arithmetic::Remainder => self.divided(Op::Remainder, [a, b], span),
+        };
+        result.map(Value::from)
     }
 
     pub(super) fn range(&mut self, [lo, hi]: &[Ast; 2]) -> Result<Value> {
         let ends = [self.scalar(lo)?, self.scalar(hi)?];
         let [first, last] = self.settled_for_order(ends, lo.span.to(hi.span))?;
-        let ty = self.common_type(first.ty, last.ty, lo.span.to(hi.span))?;
-        let ty = if ty == Type::Bool { Type::Int } else { ty };
+        let ty = self.common_type(first.ty, last.ty, lo.span.to(hi.span))?.of_arithmetic();
+        // Decimals that are whole make a range of integers.
+        let ty = if ty.unit().is_some_and(|unit| unit.is_whole()) { Type::Int } else { ty };
+        let [first, last] = [first, last].map(|end| self.settled_as(end, ty));
         Ok(Value::List(List::Range(ty, self.as_constant(first, lo.span)?, self.as_constant(last, hi.span)?)))
     }
 
@@ -191,7 +213,9 @@ impl Unroller<'_> {
             if let (Relation::In | Relation::NotIn, Form::Range(ends), true) =
                 (relation, &right_ast.form, position + 1 == links.len())
             {
-                let inside = this.between(this.as_scalar(&left, left_span)?, ends, span)?;
+                let x = this.as_scalar(&left, left_span)?;
+                let ends = [this.scalar(&ends[0])?, this.scalar(&ends[1])?];
+                let inside = this.between(x, ends, span)?;
                 return if *relation == Relation::In { Ok(inside) } else { this.builder.negate(inside, span) };
             }
             let right = this.value(right_ast)?;
@@ -203,9 +227,7 @@ impl Unroller<'_> {
     }
 
     /// `x in lo..hi`, where the ends may be variables too.
-    fn between(&mut self, x: Scalar, ends: &[Ast; 2], span: Span) -> Result<Scalar> {
-        let lo = self.scalar(&ends[0])?;
-        let hi = self.scalar(&ends[1])?;
+    fn between(&mut self, x: Scalar, [lo, hi]: [Scalar; 2], span: Span) -> Result<Scalar> {
         let [lo, x, hi] = self.settled_for_order([lo, x, hi], span)?;
         self.type_of_all(&[lo, x, hi], span)?;
         match (lo.constant(), hi.constant()) {
@@ -222,8 +244,11 @@ impl Unroller<'_> {
         let span = left.1.to(right.1);
         let (comparison, swap) = match relation {
             Relation::In | Relation::NotIn => {
-                let list = self.as_list(right.0.clone(), right.1)?;
-                let inside = self.is_in(left.0, &list, span)?;
+                let inside = match right.0 {
+                    Value::List(List::Table(table)) if !table.key.is_empty() => self.has_key(table, left.0, left.1)?,
+                    Value::List(list) => self.is_in(left.0, list, span)?,
+                    other => return Err(self.misplaced(other, right.1)),
+                };
                 return if relation == Relation::In { Ok(inside) } else { self.builder.negate(inside, span) };
             }
             Relation::Equal | Relation::Unequal if matches!((left.0, right.0), (Value::List(_), Value::List(_))) => {
@@ -280,7 +305,10 @@ impl Unroller<'_> {
             }
             let pairs = self.paired(item, &row, span)?;
             let constant = |(pair, own): (&(Scalar, Scalar), &Scalar)| {
-                pair.1.constant().filter(|_| pair.1.ty == own.ty && own.constant() == pair.0.constant())
+                let value = self.settled_as(pair.1, own.ty);
+                value
+                    .constant()
+                    .filter(|_| value.ty == own.ty && own.constant() == self.settled_as(pair.0, own.ty).constant())
             };
             match pairs.iter().zip(&scalars).map(constant).collect::<Option<Vec<i64>>>() {
                 Some(values) => table.push(values),
@@ -299,8 +327,39 @@ impl Unroller<'_> {
         self.builder.apply(Op::All, &[some, defined], Type::Bool, span)
     }
 
+    /// `x in list`, where the list is or holds a range, and there are decimals. `None` otherwise.
+    fn is_among_decimals(&mut self, x: Scalar, list: &List, span: Span) -> Result<Option<Scalar>> {
+        let pieces: Vec<Value> = match list {
+            List::Range(..) => vec![Value::List(list.clone())],
+            _ if list.iter().any(|piece| matches!(piece, Value::List(List::Range(..)))) => list.iter().collect(),
+            _ => return Ok(None),
+        };
+        let is_decimal = |piece: &Value| match piece {
+            Value::Scalar(Scalar { ty, .. }) | Value::List(List::Range(ty, ..)) => ty.is_decimal(),
+            _ => false,
+        };
+        if !x.ty.is_decimal() && !pieces.iter().any(is_decimal) {
+            return Ok(None);
+        }
+        let mut tests = Vec::new();
+        for piece in pieces {
+            let ends = match piece {
+                Value::List(List::Range(ty, lo, hi)) => [lo, hi].map(|end| Scalar { ty, ..Scalar::int(end) }),
+                _ => [self.as_scalar(&piece, span)?; 2],
+            };
+            tests.push(self.between(x, ends, span)?);
+        }
+        self.builder.apply(Op::Any, &tests, Type::Bool, span).map(Some)
+    }
+
     fn is_in(&mut self, item: &Value, list: &List, span: Span) -> Result<Scalar> {
-        let Value::Scalar(x) = *item else { return self.is_a_row_of(item, list, span) };
+        if let Value::List(_) = item {
+            return self.is_a_row_of(item, list, span);
+        }
+        let x = self.as_scalar(item, span)?;
+        if let Some(inside) = self.is_among_decimals(x, list, span)? {
+            return Ok(inside);
+        }
         let (x, list) = self.settled_with_items(x, list, span)?;
         let list = &list;
         if let Some((domain, ty)) = self.as_domain(list, span)? {

@@ -1,6 +1,6 @@
 //! The columns of tables, faults that come from their cells, and the function `table`.
 
-use super::{List, Scalar, Unroller, Value};
+use super::{List, Scalar, Table, Unroller, Value};
 use crate::diagnostic::{Diagnostic, Result, error, plural};
 use crate::op::Op;
 use crate::source::Span;
@@ -10,38 +10,65 @@ use crate::typed::Type;
 use std::collections::BTreeMap;
 
 impl Unroller<'_> {
-    /// `staff[i].senior` is read as `staff.senior[i]`, so that `i` may be a variable.
     pub(super) fn field(&mut self, base: &Ast, head: &str, span: Span) -> Result<Value> {
-        if let Form::Index(table, indices) = &base.form
-            && let [Some(index)] = &indices[..]
-        {
-            let table = self.value(table)?;
-            let column = self.column(&table, head, span)?;
-            let row = self.value(index)?;
-            return self.select(column, &[(Some(row), index.span)]);
+        let value = self.field_with(base, head, span, &Value::clone)?;
+        self.cells_read.extend(value.origin());
+        Ok(value)
+    }
+
+    /// `staff[i].senior` picks among the cells of one column, not among whole rows, so that `i` may be a variable.
+    /// `of_cell` makes what is picked from each cell.
+    fn field_with(&mut self, base: &Ast, head: &str, span: Span, of_cell: &dyn Fn(&Value) -> Value) -> Result<Value> {
+        let Form::Index(table, indices) = &base.form else {
+            let base = self.value(base)?;
+            return self.column(&base, head, span, of_cell);
+        };
+        let table = self.value(table)?;
+        let subscripts = self.indices_of(indices, base.span)?;
+        match (&table, &subscripts[..]) {
+            (Value::List(List::Table(table)), _) if !table.key.is_empty() => {
+                let column = column_at(table, head, span)?;
+                self.select_by_key(table, &subscripts, &|row| of_cell(table.cell(row, column)))
+            }
+            (Value::List(list), [(Some(Value::Scalar(index)), place)])
+                if index.constant().is_none() && matches!(list, List::Table(_) | List::Items(_)) =>
+            {
+                let index = self.converted(*index, list.axis().by, *place)?;
+                self.check_index_type(list, index, *place)?;
+                let column = self.column(&table, head, span, of_cell)?;
+                self.select(column, &subscripts)
+            }
+            _ => {
+                let rows = self.select(table.clone(), &subscripts)?;
+                self.column(&rows, head, span, of_cell)
+            }
         }
-        let base = self.value(base)?;
-        self.column(&base, head, span)
+    }
+
+    pub(super) fn is_blank(&mut self, ast: &Ast) -> Result<Value> {
+        let test = |cell: &Value| Scalar::bool(matches!(cell, Value::Blank(_))).into();
+        if let Form::Field(base, head, place) = &ast.form {
+            return self.field_with(base, head, *place, &test);
+        }
+        match self.value(ast)? {
+            cell @ (Value::Blank(_) | Value::Scalar(_)) => Ok(test(&cell)),
+            other => Err(self.misplaced(&other, ast.span)),
+        }
     }
 
     /// A row's cell, or that of each row in a list.
-    fn column(&mut self, value: &Value, head: &str, span: Span) -> Result<Value> {
-        let position = |heads: &[String]| {
-            let exact = heads.iter().position(|own| own == head);
-            exact.or_else(|| heads.iter().position(|own| head_key(own) == head_key(head))).ok_or_else(|| {
-                error(span, format!("the table has no column `{head}`")).suggest(head, heads.iter().map(String::as_str))
-            })
-        };
+    fn column(&mut self, value: &Value, head: &str, span: Span, of_cell: &dyn Fn(&Value) -> Value) -> Result<Value> {
         match value {
-            Value::List(row @ List::Row(table, _)) => Ok(row.get(position(&table.heads)? as i64)),
+            Value::List(List::Row(table, row)) => Ok(of_cell(table.cell(*row, column_at(table, head, span)?))),
             Value::List(List::Table(table)) => {
-                self.spend(table.cells.len() / table.heads.len(), span)?;
-                let cells = table.cells.iter().skip(position(&table.heads)?).step_by(table.heads.len());
-                Ok(Value::list(cells.map(|&cell| cell.into()).collect()))
+                self.spend(table.rows(), span)?;
+                let column = column_at(table, head, span)?;
+                let cells = (0..table.rows()).map(|row| of_cell(table.cell(row, column))).collect();
+                Ok(Value::array(table.axis_of_key(), cells))
             }
             Value::List(rows @ List::Items(_)) if value.rank() != 1 || rows.size() == 0 => {
                 self.spend(rows.size() as usize, span)?;
-                Ok(Value::list(rows.iter().map(|row| self.column(&row, head, span)).collect::<Result<_>>()?))
+                Ok(Value::list(rows.iter().map(|row| self.column(&row, head, span, of_cell)).collect::<Result<_>>()?))
             }
             _ => Err(error(
                 span,
@@ -52,15 +79,18 @@ impl Unroller<'_> {
     }
 
     /// Moves a fault that is due to a value to the table's cell that the value comes from, if there is one.
-    pub fn blame(&self, value: Scalar, mut fault: Box<Diagnostic>) -> Box<Diagnostic> {
-        if let Some(origin) = value.origin() {
-            let place = self.sources.place(fault.span);
-            let text = self.sources.text(fault.span);
-            fault.note =
-                Some(format!("this cell is used in `{text}`, at {}:{}:{}", place.file, place.line, place.column));
-            fault.span = cell_at(self.sources, origin);
-            fault.help = Some("correct this cell, or remove its row".into());
+    pub fn blame(&self, value: Scalar, fault: Box<Diagnostic>) -> Box<Diagnostic> {
+        match value.origin() {
+            Some(origin) => self.blame_cell(origin, fault).help("correct this cell, or remove its row"),
+            None => fault,
         }
+    }
+
+    pub(super) fn blame_cell(&self, origin: u32, mut fault: Box<Diagnostic>) -> Box<Diagnostic> {
+        let place = self.sources.place(fault.span);
+        let text = self.sources.text(fault.span);
+        fault.note = Some(format!("this cell is used in `{text}`, at {}:{}:{}", place.file, place.line, place.column));
+        fault.span = cell_at(self.sources, origin);
         fault
     }
 
@@ -76,6 +106,17 @@ impl Unroller<'_> {
             }
             let (columns, given): (Vec<usize>, Vec<Scalar>) =
                 cells.iter().enumerate().filter_map(|(at, &cell)| Some((at, cell?))).unzip();
+            // A row with a decimal that its variable can't have is never met.
+            let is_off_step = |(&at, &cell): (&usize, &Scalar)| {
+                let ty = xs[at].ty;
+                cell.ty.unit().and(ty.unit()).is_some()
+                    && (cell.ty.is_decimal() || ty.is_decimal())
+                    && cell.constant().is_some()
+                    && self.settled_as(cell, ty).ty != ty
+            };
+            if columns.iter().zip(&given).any(is_off_step) {
+                continue;
+            }
             let values = self.constants(&given, columns.iter().map(|&at| xs[at].ty), rows.span)?;
             by_columns.entry(columns).or_default().push(values);
         }
@@ -103,6 +144,19 @@ impl Unroller<'_> {
             _ => Ok(self.flatten(value, span)?.into_iter().map(Some).collect()),
         }
     }
+}
+
+pub fn column_at(table: &Table, head: &str, span: Span) -> Result<usize> {
+    let heads = &table.heads;
+    // Folding is slow, and a head is nearly always written in one of these ways.
+    let is_alike = |own: &String| {
+        own.len() == head.len()
+            && own.bytes().zip(head.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b) || (a, b) == (b' ', b'_'))
+    };
+    let exact = heads.iter().position(|own| own == head).or_else(|| heads.iter().position(is_alike));
+    exact.or_else(|| heads.iter().position(|own| head_key(own) == head_key(head))).ok_or_else(|| {
+        error(span, format!("the table has no column `{head}`")).suggest(head, heads.iter().map(String::as_str))
+    })
 }
 
 pub(super) fn wrong_width(found: usize, needed: usize, span: Span) -> Box<Diagnostic> {

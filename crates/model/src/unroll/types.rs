@@ -9,21 +9,41 @@ use crate::source::Span;
 use crate::syntax::Ast;
 use crate::typed::{Layout, Type};
 
-fn misplaced_graph(span: Span) -> Box<Diagnostic> {
-    error(span, "a graph has no value of its own")
-        .help("pass it to `loop`, `path`, `acyclic`, `connected` or `degree`, or use the Booleans that it is made of")
-}
-
-fn misplaced_wildcard(span: Span) -> Box<Diagnostic> {
-    error(span, "`\"*\"` has no value of its own").help("it stands for any value only in the rows of `table(xs, rows)`")
-}
-
 impl Unroller<'_> {
+    /// The error for a value that is neither a scalar nor a plain list, where one of those is needed.
+    pub(super) fn misplaced(&self, value: &Value, span: Span) -> Box<Diagnostic> {
+        match value {
+            Value::Graph(_) => error(span, "a graph has no value of its own").help(
+                "pass it to `loop`, `path`, `acyclic`, `connected` or `degree`, or use the Booleans that it is made of",
+            ),
+            Value::Wildcard => error(span, "`\"*\"` has no value of its own")
+                .help("it stands for any value only in the rows of `table(xs, rows)`"),
+            Value::Blank(origin) => self.blame_cell(*origin, error(span, "this cell is empty")).help(
+                "fill it in; or in the model, test it with `is_blank` first, or give the table a `blank` to put there",
+            ),
+            Value::Unrounded(_) => error(span, "`/` and `sqrt` have a value only within `round`")
+                .help("write `round(a / b, 2)`, or `a // b`, which rounds down, or multiply both sides instead"),
+            Value::Optional(_) => error(span, "this list has a filter that depends on a variable, so its length is not fixed")
+                .help("give it to a function such as `sum`, `count`, `all` or `max`, or move the filter into the items: `e if c else 0`"),
+            Value::List(List::Range(ty, ..)) if ty.is_decimal() => error(span, "a range of decimals has no step")
+                .help("give a variable one, as in `{domain: 0..7.5, step: 0.5}`, or loop over integers and multiply"),
+            Value::List(_) => {
+                let list = self.quote(span);
+                error(span, format!("expected a single value, found {}", self.describe(value)))
+                    .help(format!("operators don't apply to each item: write a comprehension, such as `all(v > 0 for v in {list})` or `[v + 1 for v in {list}]`"))
+            }
+            Value::Scalar(_) => error(span, format!("expected a list, found {}", self.describe(value)))
+                .help("write a list `[a, b]`, a range `1..n` or an array's name"),
+        }
+    }
+
     pub fn describe_type(&self, ty: Type) -> String {
         match ty {
             Type::Int => "an integer".to_owned(),
             Type::Bool => "a Boolean".to_owned(),
+            Type::Quantity(quantity) => quantity.noun().to_owned(),
             Type::Nullable(nullable) => self.describe_type(nullable.defined_type()),
+            Type::Enum(_) if self.is_text(ty) => "text".to_owned(),
             Type::Enum(id) => format!("a member of `{}`", self.enums[id as usize].name),
         }
     }
@@ -34,6 +54,9 @@ impl Unroller<'_> {
             Value::List(list) => format!("a list of {}", list.size()),
             Value::Graph(_) => "a graph".to_owned(),
             Value::Wildcard => "a wildcard".to_owned(),
+            Value::Blank(_) => "an empty cell".to_owned(),
+            Value::Unrounded(_) => "a number that is not rounded".to_owned(),
+            Value::Optional(_) => "a list whose filter depends on a variable".to_owned(),
         }
     }
 
@@ -45,7 +68,8 @@ impl Unroller<'_> {
                 let items: Option<Vec<String>> = list.iter().map(|item| self.show_constant(&item)).collect();
                 Some(format!("[{}]", items?.join(", ")))
             }
-            Value::List(_) | Value::Graph(_) | Value::Wildcard => None,
+            Value::Blank(_) => Some("blank".to_owned()),
+            Value::List(_) | Value::Graph(_) | Value::Wildcard | Value::Unrounded(_) | Value::Optional(_) => None,
         }
     }
 
@@ -57,13 +81,7 @@ impl Unroller<'_> {
     pub fn as_scalar(&self, value: &Value, span: Span) -> Result<Scalar> {
         match value {
             Value::Scalar(scalar) => Ok(*scalar),
-            Value::Graph(_) => Err(misplaced_graph(span)),
-            Value::Wildcard => Err(misplaced_wildcard(span)),
-            Value::List(_) => {
-                let list = self.quote(span);
-                Err(error(span, format!("expected a single value, found {}", self.describe(value)))
-                    .help(format!("operators don't apply to each item: write a comprehension, such as `all(v > 0 for v in {list})` or `[v + 1 for v in {list}]`")))
-            }
+            _ => Err(self.misplaced(value, span)),
         }
     }
 
@@ -72,21 +90,22 @@ impl Unroller<'_> {
         self.as_scalar(&value, ast.span)
     }
 
-    /// Booleans count as 0 and 1.
-    pub fn as_number(&self, scalar: Scalar, span: Span) -> Result<Scalar> {
-        if let Type::Enum(_) = scalar.ty {
-            let fault = error(span, format!("expected an integer, found {}", self.describe_type(scalar.ty)));
-            return Err(fault.help(
-                "members have no arithmetic: compare them, take `position(m)`, or look a number up in a param with a value for each member",
-            ));
-        }
-        Ok(scalar)
-    }
-
     pub fn number(&mut self, ast: &Ast) -> Result<Scalar> {
         let scalar = self.scalar(ast)?;
         let scalar = self.spelt_number(scalar, ast.span)?;
         self.as_number(scalar, ast.span)
+    }
+
+    /// A number, a date or a time.
+    pub fn magnitude(&mut self, ast: &Ast) -> Result<Scalar> {
+        let scalar = self.scalar(ast)?;
+        let scalar = self.spelt_number(scalar, ast.span)?;
+        if scalar.ty.moment().is_some() { Ok(scalar) } else { self.as_number(scalar, ast.span) }
+    }
+
+    pub fn whole(&mut self, ast: &Ast) -> Result<Scalar> {
+        let scalar = self.scalar(ast)?;
+        self.as_whole(scalar, ast.span)
     }
 
     pub fn as_boolean(&self, scalar: Scalar, span: Span) -> Result<Scalar> {
@@ -115,9 +134,8 @@ impl Unroller<'_> {
 
     pub fn as_list(&self, value: Value, span: Span) -> Result<List> {
         match value {
-            Value::List(list) => Ok(list),
-            _ => Err(error(span, format!("expected a list, found {}", self.describe(&value)))
-                .help("write a list `[a, b]`, a range `1..n` or an array's name")),
+            Value::List(list) if !list.is_of_decimals() => Ok(list),
+            _ => Err(self.misplaced(&value, span)),
         }
     }
 
@@ -132,8 +150,19 @@ impl Unroller<'_> {
             _ if a == b => Ok(a),
             (Type::Int | Type::Bool, Type::Int | Type::Bool) => Ok(Type::Int),
             _ => {
+                let help = match (a, b) {
+                    (Type::Enum(_), _) | (_, Type::Enum(_)) => {
+                        "an enum's members go only with members of the same enum"
+                    }
+                    _ if a.unit().is_some() && b.unit().is_some() => {
+                        "round the one with the finer steps: `round(x, 1)`"
+                    }
+                    _ => {
+                        "dates go with dates, and times with times; a date plus a time has both, and `t - 00:00` is a number"
+                    }
+                };
                 Err(error(span, format!("these types clash: {} and {}", self.describe_type(a), self.describe_type(b)))
-                    .help("an enum's members go only with members of the same enum"))
+                    .help(help))
             }
         }
     }
@@ -141,7 +170,7 @@ impl Unroller<'_> {
     /// Demands that a value which has been settled as this type goes with it.
     pub(super) fn check_type(&self, scalar: Scalar, ty: Type, span: Span) -> Result<()> {
         match (scalar.ty, ty) {
-            (Type::Int, Type::Enum(id)) if scalar.constant().is_some() => Err(self.unspelt(scalar, id, span)),
+            (_, Type::Enum(id)) if scalar.ty != ty && self.is_literal(scalar) => Err(self.unspelt(scalar, id, span)),
             _ => self.common_type(scalar.ty, ty, span).map(drop),
         }
     }
@@ -164,15 +193,14 @@ impl Unroller<'_> {
     ) -> Result<()> {
         match value {
             Value::Scalar(scalar) => visit(self, *scalar),
-            Value::Graph(_) => Err(misplaced_graph(span)),
-            Value::Wildcard => Err(misplaced_wildcard(span)),
             Value::List(_) if depth > limits::YAML_DEPTH => {
                 Err(past_limit(span, limits::YAML_DEPTH, "levels of nesting"))
             }
-            Value::List(list) => {
+            Value::List(list) if !list.is_of_decimals() => {
                 self.spend(1, span)?;
                 list.iter().try_for_each(|item| self.walk(&item, span, depth + 1, visit))
             }
+            _ => Err(self.misplaced(value, span)),
         }
     }
 
@@ -200,10 +228,14 @@ impl Unroller<'_> {
             pieces = members.into_iter().map(Value::from).collect();
         }
         self.spend(pieces.len(), span)?;
+        if let Some(blank) = pieces.iter().find(|piece| matches!(piece, Value::Blank(_))) {
+            return Err(self.misplaced(blank, span));
+        }
         let mut intervals = Vec::new();
         let mut common = None;
         for piece in pieces {
             let (ty, lo, hi) = match piece {
+                Value::List(List::Range(ty, ..)) if ty.is_decimal() => return Err(self.misplaced(&piece, span)),
                 Value::List(List::Range(ty, lo, hi)) => (ty, lo, hi),
                 Value::Scalar(scalar) => match scalar.constant() {
                     Some(value) => (scalar.ty, value, value),
@@ -221,8 +253,8 @@ impl Unroller<'_> {
     pub fn layout(value: &Value) -> Layout {
         match value {
             Value::Scalar(scalar) => Layout::Scalar(scalar.ty),
-            Value::Graph(_) | Value::Wildcard => unreachable!("this can't be flattened"),
             Value::List(list) => Layout::List(list.axis(), list.iter().map(|item| Self::layout(&item)).collect()),
+            _ => unreachable!("this can't be flattened"),
         }
     }
 

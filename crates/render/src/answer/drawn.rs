@@ -164,7 +164,7 @@ impl<'a> Drawing<'a> {
             (_, Type::Enum(id)) => {
                 let members = &self.puzzle.enums[id as usize].members;
                 let place = members.iter().position(|member| member.eq_ignore_ascii_case(sign));
-                place.map(|place| Some(place as i64)).ok_or_else(|| self.unreadable(sign))
+                place.map(|place| Some(place as i64 + 1)).ok_or_else(|| self.unreadable(sign))
             }
             _ => Err(self.unreadable(sign)),
         };

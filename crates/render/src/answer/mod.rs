@@ -1,9 +1,13 @@
 //! Reads an answer: what `solve` printed, one solution out of it, a drawn board, or a list of actions.
 
+mod book;
 mod drawn;
+mod reading;
+mod report;
 mod sheet;
 mod states;
 
+pub use reading::Reading;
 pub use states::are_states_of;
 
 use crate::kinds::kind;
@@ -19,25 +23,50 @@ fn get<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
     node.entries("").ok()?.iter().find(|entry| entry.0.as_str() == key).map(|entry| &entry.1)
 }
 
-/// Adds the file to the sources, and returns its span too. In a partial answer, a variable may be left out, and `null`
-/// or an empty cell stands for any value.
+/// Adds the file to the sources, and returns its span too.
 pub fn answers(
     puzzle: &Puzzle,
     sources: &mut Sources,
     name: &str,
     bytes: &[u8],
-    is_partial: bool,
+    reading: Reading,
 ) -> Result<(Vec<Answer>, Span)> {
-    let is_spreadsheet = table::is_spreadsheet(name);
-    let file = if is_spreadsheet {
-        table::add_file(sources, name, bytes)?[0].1
-    } else {
-        cmodel_model::text::add_file(sources, name, bytes)?
+    if !table::is_spreadsheet(name) {
+        let file = cmodel_model::text::add_file(sources, name, bytes)?;
+        let read = if sheet::is_sheet(puzzle, sources, file) { sheet_answers } else { written_answers };
+        return read(puzzle, sources, file, reading).map(|answers| (answers, file));
+    }
+    let sheets = table::add_file(sources, name, bytes)?;
+    if let Body::Model(model) = &puzzle.body
+        && let Some(values) = book::values((puzzle, model), sources, &sheets, reading)
+    {
+        return Ok((vec![Answer::Values(values?)], sheets[0].1));
+    }
+    let read = |&(_, file): &(String, Span)| {
+        let is_drawn = || kind(puzzle).read_drawing(sources, file).is_some_and(|drawn| drawn.is_ok());
+        let read = if sheet::is_sheet(puzzle, sources, file) || !is_drawn() { sheet_answers } else { written_answers };
+        read(puzzle, sources, file, reading).map(|answers| (answers, file))
     };
-    let is_drawn = || kind(puzzle).read_drawing(sources, file).is_some_and(|drawn| drawn.is_ok());
-    let is_sheet = sheet::is_sheet(puzzle, sources, file) || is_spreadsheet && !is_drawn();
-    let read = if is_sheet { sheet::answers } else { written_answers };
-    read(puzzle, sources, file, is_partial).map(|answers| (answers, file))
+    let fitting: Vec<(String, Span)> =
+        sheets.iter().filter(|sheet| sheets.len() > 1 && read(sheet).is_ok()).cloned().collect();
+    let file = if fitting.is_empty() { sheets[0].1 } else { table::only_sheet(&fitting)? };
+    read(&(String::new(), file))
+}
+
+/// From a table: that of the variables, or else a report.
+fn sheet_answers(puzzle: &Puzzle, sources: &Sources, file: Span, reading: Reading) -> Result<Vec<Answer>> {
+    let rows = table::without_margin(table::all_rows(sources, file)?);
+    let cells = rows.concat();
+    let locale = table::Locale::of(&cells, table::dialect_of(sources, file));
+    let reader = sheet::Reader { enums: &puzzle.enums, reading, locale };
+    let reports = puzzle.reports.iter().filter(|report| report.matrix_of.is_none());
+    let mut headed = reports.filter_map(|report| Some((report, reader.header_of_report(report, &rows)?)));
+    match (&puzzle.body, headed.next()) {
+        (Body::Model(model), Some((report, (top, columns)))) => {
+            Ok(vec![Answer::Values(reader.report(model, report, &rows[top..], &columns)?)])
+        }
+        _ => reader.answers(puzzle, &rows, file),
+    }
 }
 
 /// A player's entries: for each shown value, what they have filled in. Of several answers, the last is taken.
@@ -63,14 +92,14 @@ pub fn entries(
             return drawn;
         }
     }
-    let (mut all, span) = answers(puzzle, sources, name, bytes, true)?;
+    let (mut all, span) = answers(puzzle, sources, name, bytes, Reading::Partial)?;
     match all.pop() {
         Some(Answer::Values(values)) => Ok(values),
         Some(Answer::Plan(..)) | None => Err(error(span, "there are no entries here")),
     }
 }
 
-fn written_answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: bool) -> Result<Vec<Answer>> {
+fn written_answers(puzzle: &Puzzle, sources: &Sources, file: Span, reading: Reading) -> Result<Vec<Answer>> {
     if let Some(drawn) = kind(puzzle).read_drawing(sources, file) {
         return Ok(vec![Answer::Values(drawn?.into_iter().map(Some).collect())]);
     }
@@ -90,7 +119,7 @@ fn written_answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: b
         Some(solutions) => solutions.list("")?,
         None => std::slice::from_ref(&root),
     };
-    let reader = Reader { puzzle, is_partial };
+    let reader = Reader { puzzle, reading };
     let read = |node: &Node| match &puzzle.body {
         Body::Model(model) => reader.shown(model, node).map(Answer::Values),
         Body::Plan(plan) => reader.plan(plan, node),
@@ -100,7 +129,7 @@ fn written_answers(puzzle: &Puzzle, sources: &Sources, file: Span, is_partial: b
 
 struct Reader<'a> {
     puzzle: &'a Puzzle,
-    is_partial: bool,
+    reading: Reading,
 }
 
 impl Reader<'_> {
@@ -140,7 +169,7 @@ impl Reader<'_> {
             let missing = || error(node.span, format!("`{name}` has no value here")).help(format!("add `{name}: ...`"));
             match given.get(name.as_str()) {
                 Some(node) => self.value(layout, node, &mut values)?,
-                None if self.is_partial => values.resize(values.len() + layout.size(), None),
+                None if self.reading != Reading::Whole => values.resize(values.len() + layout.size(), None),
                 None => return Err(missing()),
             }
         }
@@ -148,11 +177,15 @@ impl Reader<'_> {
     }
 
     fn value(&self, layout: &Layout, node: &Node, values: &mut Vec<Option<i64>>) -> Result<()> {
-        if self.is_partial && node.is_null() {
+        if self.reading != Reading::Whole && node.is_null() {
             values.resize(values.len() + layout.size(), None);
             return Ok(());
         }
         match layout {
+            Layout::Scalar(ty @ Type::Enum(_)) if self.reading == Reading::Earlier => {
+                values.push(self.scalar(*ty, node).ok());
+                Ok(())
+            }
             Layout::Scalar(ty) => self.scalar(*ty, node).map(|value| values.push(Some(value))),
             Layout::List(_, layouts) => {
                 let wanted = format!("a list of {}", plural(layouts.len(), "item"));
@@ -174,6 +207,10 @@ impl Reader<'_> {
             (Type::Bool, "false" | "False" | "0") => Ok(0),
             (Type::Bool, _) => Err(error(node.span, format!("`{text}` is no Boolean")).help("write `true` or `false`")),
             (Type::Int, _) => node.integer(),
+            (Type::Quantity(quantity), _) => {
+                let cell = table::Cell { text: text.to_owned(), span: node.span };
+                sheet::code_of(quantity, &cell, &table::Locale::of(&[], table::Dialect::Yaml))
+            }
             (Type::Nullable(nullable), _) if node.is_null() => Ok(nullable.null),
             (Type::Nullable(nullable), _) => Ok(nullable.encode(Some(self.scalar(nullable.defined_type(), node)?))),
             (Type::Enum(id), _) => {

@@ -2,7 +2,9 @@
 
 use cmodel_model::typed::{Body, Item, Layout, Step, Type};
 use cmodel_model::{Puzzle, put};
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 fn quoted(text: &str) -> String {
     cmodel_model::json::line(text)
@@ -49,6 +51,8 @@ pub struct Shapes {
     actions: Vec<(String, Shape)>,
     /// Quoted, for each enum.
     members: Vec<Vec<String>>,
+    /// Whether a date or a time is `{"$moment": TEXT}`, for a reader that must tell it from a member.
+    tags_moments: bool,
 }
 
 impl Shapes {
@@ -63,7 +67,11 @@ impl Shapes {
         };
         let members =
             puzzle.enums.iter().map(|known| known.members.iter().map(|member| quoted(member)).collect()).collect();
-        Shapes { main, actions, members }
+        Shapes { main, actions, members, tags_moments: false }
+    }
+
+    pub fn tagging_moments(self) -> Self {
+        Shapes { tags_moments: true, ..self }
     }
 
     fn fill(&self, shape: &Shape, values: impl IntoIterator<Item = Option<i64>>, text: &mut String) {
@@ -73,6 +81,11 @@ impl Shapes {
                 (_, None) => text.push_str("null"),
                 (Type::Int, Some(digit @ 0..10)) => text.push(char::from(b'0' + digit as u8)),
                 (Type::Int | Type::Nullable(_), Some(value)) => text.push_str(itoa::Buffer::new().format(value)),
+                (Type::Quantity(quantity), Some(value)) => match quantity.show(value) {
+                    digits if quantity.is_decimal() => text.push_str(&digits),
+                    moment if self.tags_moments => put!(text, r#"{{"$moment": "{moment}"}}"#),
+                    moment => put!(text, r#""{moment}""#),
+                },
                 (Type::Bool, Some(value)) => text.push_str(if value == 0 { "false" } else { "true" }),
                 (Type::Enum(id), Some(value)) => text.push_str(&self.members[id as usize][value as usize - 1]),
             }
@@ -96,17 +109,65 @@ impl Shapes {
     }
 }
 
+/// A [`Value`] holds a decimal as a float. One that has too many digits for that stays text.
+fn exact_number(digits: &str) -> Value {
+    let is_exact = |number: &Value| {
+        let trimmed = if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits };
+        !number.is_f64() || number.as_f64().is_some_and(|float| float.to_string() == trimmed)
+    };
+    let float = || digits.parse::<f64>().ok().map(Value::from);
+    let number = digits
+        .parse::<i64>()
+        .ok()
+        .map(Value::from)
+        .or_else(|| digits.parse::<u64>().ok().map(Value::from))
+        .or_else(float);
+    number.filter(is_exact).unwrap_or_else(|| digits.into())
+}
+
+/// JSON as a value in which no number has lost a digit.
+pub fn exact_value(json: &str) -> Option<Value> {
+    /// The entries of an object, in their order.
+    struct Entries<'a>(Vec<(String, &'a RawValue)>);
+
+    impl<'a> Visitor<'a> for Entries<'a> {
+        type Value = Self;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
+            while let Some(entry) = map.next_entry()? {
+                self.0.push(entry);
+            }
+            Ok(self)
+        }
+    }
+
+    match json.bytes().next()? {
+        b'[' => serde_json::from_str::<Vec<&RawValue>>(json).ok()?.iter().map(|item| exact_value(item.get())).collect(),
+        b'{' => {
+            let entries = serde_json::Deserializer::from_str(json).deserialize_map(Entries(Vec::new())).ok()?;
+            entries.0.into_iter().map(|(key, value)| Some((key, exact_value(value.get())?))).collect()
+        }
+        b'-' | b'0'..=b'9' => Some(exact_number(json)),
+        _ => serde_json::from_str(json).ok(),
+    }
+}
+
 pub fn parsed(write: impl FnOnce(&mut String)) -> Value {
     let mut text = String::new();
     write(&mut text);
-    serde_json::from_str(&text).unwrap_or(Value::String(text))
+    exact_value(&text).unwrap_or(Value::String(text))
 }
 
 pub fn scalar(ty: Type, value: i64, enums: &[cmodel_model::typed::Enum]) -> Value {
     match ty {
         Type::Int => value.into(),
         Type::Bool => (value != 0).into(),
-        Type::Enum(_) => ty.show(value, enums).into(),
+        Type::Quantity(quantity) if quantity.is_decimal() => exact_number(&quantity.show(value)),
+        Type::Enum(_) | Type::Quantity(_) => ty.show(value, enums).into(),
         Type::Nullable(nullable) => {
             nullable.decode(value).map_or(Value::Null, |value| scalar(nullable.defined_type(), value, enums))
         }

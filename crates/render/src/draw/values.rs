@@ -105,7 +105,12 @@ pub fn text(items: &[Item], enums: &[Enum], style: Style, shown: &dyn Fn(usize) 
                 .join(", ")
         };
         let has_marks = grid.rows.iter().flatten().any(|cell| matches!(shown(cell.0), Shown::Marked(_)));
-        let is_numeric = !has_marks && grid.rows.iter().flatten().all(|cell| cell.1.when_defined() == Type::Int);
+        let is_numeric = !has_marks
+            && grid
+                .rows
+                .iter()
+                .flatten()
+                .all(|cell| cell.1.when_defined() == Type::Int || cell.1.when_defined().is_decimal());
         match grid.axes[..] {
             [] => put!(text, "{name} = {}\n", words()),
             [_] if !grid.is_labelled() => put!(text, "{name} = [{}]\n", words()),

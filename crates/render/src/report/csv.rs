@@ -1,10 +1,10 @@
 //! CSV that a spreadsheet opens rightly. `answer/sheet.rs` reads it back.
 
 use crate::draw::values::{Grid, grids};
+use crate::tables::{Field, Table, reports};
 use cmodel_model::Puzzle;
 use cmodel_model::check::{PlanChecker, Trace};
 use cmodel_model::diagnostic::printable_lines;
-use cmodel_model::table::guarded;
 use cmodel_model::typed::{Body, Enum, Layout, Model, Plan, Type, labels};
 use cmodel_results::Found;
 
@@ -21,12 +21,8 @@ pub fn document(rows: &[Row], has_mark: bool) -> String {
     if has_mark { format!("\u{feff}{text}") } else { text }
 }
 
-pub fn cell(ty: Type, value: i64, enums: &[Enum]) -> String {
-    if let Type::Enum(_) = ty.when_defined() { guarded(&ty.show(value, enums)) } else { ty.show(value, enums) }
-}
-
-fn cells(types: impl IntoIterator<Item = Type>, values: &[i64], enums: &[Enum]) -> Row {
-    types.into_iter().zip(values).map(|(ty, &value)| cell(ty, value, enums)).collect()
+fn fields(types: impl IntoIterator<Item = Type>, values: &[i64]) -> Vec<Field> {
+    types.into_iter().zip(values).map(|(ty, &value)| Field::Value(ty, value)).collect()
 }
 
 /// The one matrix that a model shows, if all else that it shows is single values. Those come second.
@@ -38,20 +34,16 @@ pub fn as_matrix(model: &Model, enums: &[Enum]) -> Option<(Grid, Vec<Grid>)> {
     matrix.rows.iter().all(|row| row.len() == matrix.columns()).then_some((matrix, scalars))
 }
 
-fn matrix_rows((matrix, scalars): &(Grid, Vec<Grid>), values: &[i64], enums: &[Enum]) -> Vec<Row> {
-    let head = |axis: usize, at: usize| cell(matrix.axes[axis].by, matrix.axes[axis].first + at as i64, enums);
-    let row = |head: String, own: &[(usize, Type)]| {
-        [head].into_iter().chain(own.iter().map(|&(at, ty)| cell(ty, values[at], enums))).collect()
+fn matrix_rows((matrix, scalars): &(Grid, Vec<Grid>), values: &[i64]) -> Vec<Vec<Field>> {
+    let head = |axis: usize, at: usize| Field::Value(matrix.axes[axis].by, matrix.axes[axis].first + at as i64);
+    let row = |head: Field, own: &[(usize, Type)]| {
+        [head].into_iter().chain(own.iter().map(|&(at, ty)| Field::Value(ty, values[at]))).collect()
     };
-    let header = [matrix.name.clone()].into_iter().chain((0..matrix.columns()).map(|at| head(1, at))).collect();
+    let header = [matrix.name.as_str().into()].into_iter().chain((0..matrix.columns()).map(|at| head(1, at))).collect();
     let body = matrix.rows.iter().enumerate().map(|(at, own)| row(head(0, at), own));
-    let gap = (!scalars.is_empty()).then(|| vec![String::new(); 2]);
-    [header]
-        .into_iter()
-        .chain(body)
-        .chain(gap)
-        .chain(scalars.iter().map(|scalar| row(scalar.name.clone(), &scalar.rows[0])))
-        .collect()
+    let gap = (!scalars.is_empty()).then(|| vec![Field::Empty; 2]);
+    let singles = scalars.iter().map(|scalar| row(scalar.name.as_str().into(), &scalar.rows[0]));
+    [header].into_iter().chain(body).chain(gap).chain(singles).collect()
 }
 
 /// The name of each choice of any action, once.
@@ -61,33 +53,34 @@ pub fn choice_heads(plan: &Plan, enums: &[Enum]) -> Row {
     all.map(|label| label.0).filter(|head| seen.insert(head.clone())).collect()
 }
 
-/// A header, the start as step 0, and then each step with its cost and the state after it.
-fn plan_rows(plan: &Plan, trace: &Trace, enums: &[Enum]) -> Vec<Row> {
+/// The start as step 0, and then each step with its cost and the state after it.
+pub fn plan_table(plan: &Plan, trace: &Trace, enums: &[Enum]) -> Table {
     let choices = choice_heads(plan, enums);
     let state = labels(&plan.state.items, enums);
     let mut checker = PlanChecker::new(plan);
-    let lead = ["step", "action"].map(str::to_owned).into_iter().chain(choices.iter().cloned());
-    let mut rows: Vec<Row> = vec![
-        lead.chain(plan.has_costs.then(|| "cost".to_owned()))
-            .chain(state.iter().map(|label| label.0.clone()))
-            .collect(),
-    ];
+    let heads = ["step", "action"].into_iter().chain(choices.iter().map(String::as_str));
+    let heads = heads.chain(plan.has_costs.then_some("cost")).chain(state.iter().map(|label| label.0.as_str()));
+    let mut rows = Vec::new();
     for (number, after) in trace.states.iter().enumerate() {
-        let mut row = vec![String::new(); 2 + choices.len() + usize::from(plan.has_costs)];
-        row[0] = number.to_string();
+        let mut row = vec![Field::Empty; 2 + choices.len() + usize::from(plan.has_costs)];
+        row[0] = Field::Value(Type::Int, number as i64);
         if let Some((before, step)) = number.checked_sub(1).map(|at| (&trace.states[at], &trace.steps[at])) {
             let action = &plan.actions[step.action];
-            row[1] = guarded(&action.name);
+            row[1] = action.name.as_str().into();
             for ((name, ty), &value) in labels(&action.choices.items, enums).iter().zip(&step.choices) {
-                row[2 + choices.iter().position(|head| head == name).unwrap_or(0)] = cell(*ty, value, enums);
+                row[2 + choices.iter().position(|head| head == name).unwrap_or(0)] = Field::Value(*ty, value);
             }
             if let Some(Ok((_, cost))) = plan.has_costs.then(|| checker.apply(before, step)) {
-                row[2 + choices.len()] = cost.to_string();
+                row[2 + choices.len()] = Field::Value(Type::Int, cost);
             }
         }
-        rows.push([row, cells(state.iter().map(|label| label.1), after, enums)].concat());
+        rows.push([row, fields(state.iter().map(|label| label.1), after)].concat());
     }
-    rows
+    Table { name: "Plan".to_owned(), heads: heads.map(Field::from).collect(), rows }
+}
+
+fn with_heads(table: Table) -> Vec<Vec<Field>> {
+    [table.heads].into_iter().chain(table.rows).collect()
 }
 
 /// `number` is its place in a listing, from 1.
@@ -95,28 +88,32 @@ pub fn solution(puzzle: &Puzzle, found: Found, number: Option<u64>) -> String {
     let enums = &puzzle.enums;
     let is_first = number.is_none_or(|number| number == 1);
     let rows = match (&puzzle.body, found) {
-        (Body::Model(model), Found::Values { shown: values, .. }) => {
+        (Body::Model(model), Found::Values { shown, .. }) if number.is_none() && !puzzle.reports.is_empty() => {
+            with_heads(reports(puzzle, model, shown).swap_remove(0))
+        }
+        (Body::Model(model), Found::Values { shown, .. }) => {
             match number.map_or_else(|| as_matrix(model, enums), |_| None) {
-                Some(matrix) => matrix_rows(&matrix, values, enums),
+                Some(matrix) => matrix_rows(&matrix, shown),
                 None => {
-                    let header = if is_first {
-                        labels(&model.shown, enums).into_iter().map(|label| label.0).collect()
-                    } else {
-                        Row::new()
-                    };
-                    vec![header, cells(model.shown.iter().flat_map(|item| item.layout.types()), values, enums)]
+                    let heads = if is_first { labels(&model.shown, enums) } else { Vec::new() };
+                    let header = heads.into_iter().map(|label| Field::Text(label.0)).collect();
+                    vec![header, fields(model.shown.iter().flat_map(|item| item.layout.types()), shown)]
                 }
             }
         }
         (Body::Plan(plan), Found::Plan(trace)) => {
-            let mut rows = plan_rows(plan, trace, enums);
+            let mut rows = with_heads(plan_table(plan, trace, enums));
             for (at, row) in rows.iter_mut().enumerate() {
-                row.splice(0..0, number.map(|number| if at == 0 { "plan".to_owned() } else { number.to_string() }));
+                row.splice(
+                    0..0,
+                    number.map(|number| if at == 0 { "plan".into() } else { Field::Value(Type::Int, number as i64) }),
+                );
             }
             rows
         }
         _ => return String::new(),
     };
+    let rows: Vec<Row> = rows.iter().map(|row| row.iter().map(|field| field.guarded(enums)).collect()).collect();
     let names = || {
         let actions = if let Body::Plan(plan) = &puzzle.body { &plan.actions[..] } else { &[] };
         enums

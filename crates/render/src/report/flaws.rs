@@ -3,7 +3,7 @@
 use crate::kinds::kind;
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::plural;
-use cmodel_model::typed::{Body, Model, Plan, Variables, labels};
+use cmodel_model::typed::{Body, Model, Plan, Type, Variables, labels};
 use cmodel_results::{Flaw, Judgement, StepFault};
 
 pub fn remarks(puzzle: &Puzzle, judgement: &Judgement) -> Vec<String> {
@@ -20,7 +20,15 @@ pub fn remarks(puzzle: &Puzzle, judgement: &Judgement) -> Vec<String> {
 
 fn outside(puzzle: &Puzzle, variables: &Variables, cell: usize, value: i64) -> String {
     let (name, ty) = &labels(&variables.items, &puzzle.enums)[cell];
-    format!("{name} is {}, which is outside its domain {}.", ty.show(value, &puzzle.enums), variables.domains[cell])
+    let domain = &variables.domains[cell];
+    let domain = match ty {
+        Type::Quantity(quantity) if domain.intervals().len() == 1 => {
+            format!(" {}..{}", quantity.show(domain.lo()), quantity.show(domain.hi()))
+        }
+        Type::Quantity(_) => String::new(),
+        _ => format!(" {domain}"),
+    };
+    format!("{name} is {}, which is outside its domain{domain}.", ty.show(value, &puzzle.enums))
 }
 
 fn of_values(puzzle: &Puzzle, model: &Model, flaw: &Flaw, judgement: &Judgement) -> Vec<String> {

@@ -11,7 +11,7 @@ mod plan;
 pub mod progress;
 pub mod repair;
 pub mod rules;
-mod scores;
+pub mod scores;
 pub mod solution;
 pub mod steps;
 pub mod stop;

@@ -11,7 +11,6 @@ pub fn activity(activity: &Activity) -> String {
         Activity::States(states) => format!("{} states", grouped(states)),
         Activity::BestPlan(cost) => format!("best so far: {cost}"),
         Activity::BestSolution { scores, bound } => {
-            let scores: Vec<String> = scores.iter().map(i64::to_string).collect();
             format!("best so far: {}, bound {bound}", scores.join(" then "))
         }
         Activity::Conflict(constraints) => format!("a conflict of {}", plural(constraints, "constraint")),

@@ -2,11 +2,12 @@
 
 use super::flaws;
 use super::instances::folded;
-use crate::documents::{CitedRule, Fault};
+use crate::documents::{CitedRow, CitedRule, Fault};
 use crate::draw::text::{BOLD, DIM, Style};
 use crate::kinds::kind;
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::printable;
+use cmodel_model::source::Reference;
 use cmodel_model::typed::{Constraint, Rule};
 use cmodel_results::Judgement;
 
@@ -44,7 +45,9 @@ pub fn with_remarks<'a>(
     style: Style,
     constraints: impl Iterator<Item = (&'a Constraint, String)>,
 ) -> String {
-    let mut all: Vec<(&Constraint, String)> = constraints.collect();
+    let with_rows =
+        |(constraint, remark): (&'a Constraint, String)| (constraint, rows_text(puzzle, constraint) + &remark);
+    let mut all: Vec<(&Constraint, String)> = constraints.map(with_rows).collect();
     all.sort_by_key(|cited| cited.0.rule.span.start);
     let mut lines = String::new();
     let mut room = MOST_CITED;
@@ -88,6 +91,26 @@ pub fn with_remarks<'a>(
     }
 }
 
+fn rows(puzzle: &Puzzle, constraint: &Constraint) -> Vec<CitedRow> {
+    let cited = |&start: &u32| {
+        let Reference { file, sheet, row, .. } = Reference::to(&puzzle.sources, start);
+        CitedRow { file: file.to_owned(), sheet: sheet.map(str::to_owned), row }
+    };
+    constraint.rows.iter().map(cited).collect()
+}
+
+/// The data that an instance is about: `  (sheet Leave, row 4)`, or nothing.
+fn rows_text(puzzle: &Puzzle, constraint: &Constraint) -> String {
+    let model = puzzle.sources.place(constraint.rule.span).file;
+    let words = |CitedRow { file, sheet, row }: CitedRow| match sheet {
+        Some(sheet) => format!("sheet {sheet}, row {row}"),
+        None if file == model => format!("line {row}"),
+        None => format!("{file}, row {row}"),
+    };
+    let all: Vec<String> = rows(puzzle, constraint).into_iter().map(words).collect();
+    if all.is_empty() { String::new() } else { printable(&format!("  ({})", all.join("; "))) }
+}
+
 /// What stands before an instance on its own line.
 fn lead(rule: &Rule) -> String {
     rule.name.as_ref().map_or("for ".to_owned(), |name| format!("{name}, "))
@@ -110,6 +133,7 @@ pub fn cited_rule(puzzle: &Puzzle, rule: &Rule) -> CitedRule {
         rule: rule.name.clone(),
         instance: String::new(),
         cost: None,
+        data: Vec::new(),
         kind: rule.kind.clone(),
         site: None,
     }
@@ -117,7 +141,13 @@ pub fn cited_rule(puzzle: &Puzzle, rule: &Rule) -> CitedRule {
 
 pub fn cited(puzzle: &Puzzle, constraint: &Constraint) -> CitedRule {
     let instance = constraint.instance.clone();
-    CitedRule { name: constraint.title(), instance, site: constraint.site, ..cited_rule(puzzle, &constraint.rule) }
+    CitedRule {
+        name: constraint.title(),
+        instance,
+        site: constraint.site,
+        data: rows(puzzle, constraint),
+        ..cited_rule(puzzle, &constraint.rule)
+    }
 }
 
 pub fn all_cited(puzzle: &Puzzle, constraints: &[Constraint]) -> Vec<CitedRule> {

@@ -1,13 +1,15 @@
 //! A solution as text and as JSON, and what is said after the last one.
 
 use super::{plan, scores};
-use crate::documents::Summary;
+use crate::documents::{Named, Scalar, Summary};
 use crate::draw::json::{Shapes, parsed};
 use crate::draw::text::Style;
 use crate::draw::values::Shown;
 use crate::kinds::kind;
+use crate::tables::{self, Table};
 use cmodel_model::check::Trace;
 use cmodel_model::diagnostic::plural;
+use cmodel_model::json::line;
 use cmodel_model::typed::Body;
 use cmodel_model::{Puzzle, put};
 use cmodel_results::{Amount, Found, Outcome, Question, Selection, Status};
@@ -17,11 +19,37 @@ use serde_json::Value;
 pub fn text(puzzle: &Puzzle, style: Style, found: Found) -> String {
     match (found, &puzzle.body) {
         (Found::Plan(trace), Body::Plan(plan)) => plan::text(puzzle, plan, style, trace),
-        (Found::Values { shown: values, .. }, _) => {
-            kind(puzzle).values_text(puzzle, style, &|at| Shown::Value(values[at]))
+        (Found::Values { shown, .. }, Body::Model(model)) => {
+            let mut tables = tables::reports(puzzle, model, shown);
+            let variables =
+                tables.is_empty().then(|| kind(puzzle).values_text(puzzle, style, &|at| Shown::Value(shown[at])));
+            tables.extend(tables::changes(model, &puzzle.enums, shown).filter(|changes| !changes.rows.is_empty()));
+            let parts: Vec<String> =
+                variables.into_iter().chain(tables.iter().map(|table| table.text(&puzzle.enums, style))).collect();
+            parts.join("\n")
         }
-        (Found::Plan(_), Body::Model(_)) => String::new(),
+        (Found::Plan(_), Body::Model(_)) | (Found::Values { .. }, Body::Plan(_)) => String::new(),
     }
+}
+
+/// The error says what does not fit a workbook.
+#[cfg(not(target_family = "wasm"))]
+pub fn workbook(puzzle: &Puzzle, found: Found) -> Result<Vec<u8>, String> {
+    let sheets = match (found, &puzzle.body) {
+        (Found::Plan(trace), Body::Plan(plan)) => vec![(super::csv::plan_table(plan, trace, &puzzle.enums), true)],
+        (Found::Values { shown, broken, .. }, Body::Model(model)) => {
+            tables::book::tables(puzzle, model, shown, broken.unwrap_or_default())
+        }
+        (Found::Plan(_), Body::Model(_)) | (Found::Values { .. }, Body::Plan(_)) => Vec::new(),
+    };
+    tables::workbook::workbook(&sheets, &puzzle.enums)
+}
+
+/// `None` if the file has no report.
+fn report_document(puzzle: &Puzzle, shown: &[i64]) -> Option<Named<Vec<Named<Scalar>>>> {
+    let Body::Model(model) = &puzzle.body else { return None };
+    let named = |table: Table| (table.name.clone(), table.records(&puzzle.enums));
+    (!puzzle.reports.is_empty()).then(|| Named(tables::reports(puzzle, model, shown).into_iter().map(named).collect()))
 }
 
 pub fn write_json(puzzle: &Puzzle, shapes: &Shapes, found: Found, text: &mut String) {
@@ -41,6 +69,24 @@ pub fn write_json(puzzle: &Puzzle, shapes: &Shapes, found: Found, text: &mut Str
     put!(text, r#"], "cost": {cost}}}"#);
 }
 
+/// For each report, its name and its rows below their heads. Each date and time is `{"$moment": TEXT}`.
+pub fn tagged_reports(puzzle: &Puzzle, found: Found) -> String {
+    let reports = match (found, &puzzle.body) {
+        (Found::Values { shown, .. }, Body::Model(model)) => tables::reports(puzzle, model, shown),
+        _ => Vec::new(),
+    };
+    let field = |field: &tables::Field| match field.scalar(&puzzle.enums) {
+        Scalar::Moment(text) => format!(r#"{{"$moment": "{text}"}}"#),
+        scalar => line(&scalar),
+    };
+    let row = |row: &Vec<tables::Field>| format!("[{}]", row.iter().map(field).collect::<Vec<_>>().join(", "));
+    let table = |table: &Table| {
+        let rows: Vec<String> = [&table.heads].into_iter().chain(&table.rows).map(row).collect();
+        format!("[{}, [{}]]", line(&table.name), rows.join(", "))
+    };
+    format!("[{}]", reports.iter().map(table).collect::<Vec<_>>().join(", "))
+}
+
 pub fn json(puzzle: &Puzzle, shapes: &Shapes, found: Found) -> Value {
     parsed(|text| write_json(puzzle, shapes, found, text))
 }
@@ -52,7 +98,19 @@ pub fn state_json(puzzle: &Puzzle, shapes: &Shapes, state: &[i64]) -> Value {
 /// All that `solve` says beside the solutions.
 pub fn summary(puzzle: &Puzzle, outcome: &Outcome, status: Status) -> Summary {
     let confirmed_by = outcome.confirmed_by.map(Reasoner::name);
-    Summary { status, scores: scores::document(puzzle, outcome), complete: outcome.complete, confirmed_by }
+    Summary {
+        status,
+        scores: scores::document(puzzle, outcome),
+        changes: changes(puzzle, outcome).map(|table| table.records(&puzzle.enums)),
+        complete: outcome.complete,
+        confirmed_by,
+        report: outcome.shown.as_ref().and_then(|shown| report_document(puzzle, shown)),
+    }
+}
+
+fn changes(puzzle: &Puzzle, outcome: &Outcome) -> Option<Table> {
+    let Body::Model(model) = &puzzle.body else { return None };
+    tables::changes(model, &puzzle.enums, outcome.shown.as_ref()?)
 }
 
 /// ` within 10 steps`, ` of exactly 13 steps`, or nothing.

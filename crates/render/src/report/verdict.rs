@@ -4,7 +4,7 @@ use super::{rules, scores, wishes};
 use crate::documents;
 use crate::draw::text::Style;
 use cmodel_model::diagnostic::plural;
-use cmodel_model::typed::{Body, Ranking};
+use cmodel_model::typed::{Body, Broken, Ranking};
 use cmodel_model::{Puzzle, put};
 use cmodel_results::{Caveat, Judgement, Score};
 
@@ -12,8 +12,8 @@ pub fn ranking(puzzle: &Puzzle) -> Option<&Ranking> {
     if let Body::Model(model) = &puzzle.body { Some(&model.ranking) } else { None }
 }
 
-/// The positions of the wishes that the answer breaks, if there is only one answer.
-fn broken_wishes(judgements: &[Judgement]) -> Option<&[usize]> {
+/// The wishes that the answer breaks, if there is only one answer.
+fn broken_wishes(judgements: &[Judgement]) -> Option<&[Broken]> {
     if let [only] = judgements { only.wishes.as_deref() } else { None }
 }
 
@@ -76,7 +76,9 @@ fn score_text(puzzle: &Puzzle, score: &Score) -> String {
         (Score::Ranked { values, is_exact }, Body::Model(model)) => {
             let (penalty, own) = model.ranking.split(values);
             let how = if *is_exact { "" } else { ", with the best values found for the variables that it leaves out" };
-            let mut text = penalty.map(|penalty| format!("Penalty: {penalty}{how}.\n")).unwrap_or_default();
+            let mut text = penalty
+                .map(|&code| format!("Penalty: {}{how}.\n", scores::penalty(&model.ranking, code)))
+                .unwrap_or_default();
             if !own.is_empty() {
                 put!(text, "Objective: {}{how}.\n", scores::as_text(&model.ranking, own));
             }
@@ -93,7 +95,12 @@ fn score_document(puzzle: &Puzzle, score: &Score) -> documents::Score {
         (Score::Ranked { values, is_exact }, Some(ranking)) => {
             let (penalty, own) = ranking.split(values);
             let objective = scores::ranks(ranking, own);
-            documents::Score { penalty: penalty.copied(), objective, exact: Some(*is_exact), ..none }
+            documents::Score {
+                penalty: penalty.map(|&code| scores::penalty(ranking, code)),
+                objective,
+                exact: Some(*is_exact),
+                ..none
+            }
         }
         (Score::Ranked { .. }, None) => none,
     }
@@ -113,6 +120,7 @@ pub fn document(puzzle: &Puzzle, judgements: &[Judgement]) -> documents::Answers
     score.answer = None;
     if let Some(broken) = broken_wishes(judgements) {
         score.penalty.get_or_insert(wishes::penalty(puzzle, broken));
+        score.costs = wishes::costs(puzzle, broken);
         score.broken = Some(wishes::cited(puzzle, broken));
     }
     documents::Answers { valid: faults.is_empty(), faults, score, scores }

@@ -18,15 +18,21 @@ export type BoardRepair = { cell: Array<Array<number>>,
  */
 move: Array<[number, number]>, };
 
+export type CitedRow = { file: string, 
+/**
+ * `None` unless the file is a workbook.
+ */
+sheet: string | null, row: number, };
+
 export type CitedRule = { 
 /**
  * The rule's name, or else its text, and the instance.
  */
 name: string, line: number, text: string, column: number, rule: string | null, instance: string, 
 /**
- * The weight, for a wish.
+ * For a wish, what it costs.
  */
-cost?: number | null, kind?: RuleKind | null, site?: Site | null, };
+cost?: number | null, data?: Array<CitedRow>, kind?: RuleKind | null, site?: Site | null, };
 
 export type Command = { "command": "vocabulary" } | { "command": "table", name: string, file: string, } | { "command": "resize", group: string | null, count: number, } | { "command": "read" } | { "command": "solve", number: number, } | { "command": "best" } | { "command": "generate" } | { "command": "sheets" } | { "command": "count" } | { "command": "explain" } | { "command": "hint" } | { "command": "next_balloon" } | { "command": "check", answer: object, } | { "command": "plans" };
 

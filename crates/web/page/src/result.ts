@@ -9,8 +9,8 @@ import { t } from "./strings";
 /** For the first rank that is not settled, as a share of the larger of the two values. */
 function gap(values: string[], bounds: string[]): string {
   const rank = values.findIndex((value, at) => value !== bounds[at]);
-  const value = Number(values[rank] ?? 0);
-  const bound = Number(bounds[rank] ?? 0);
+  const value = Number(magnitude(values[rank] ?? "0"));
+  const bound = Number(magnitude(bounds[rank] ?? "0"));
   return `${((100 * Math.abs(value - bound)) / (Math.max(Math.abs(value), Math.abs(bound)) || 1)).toFixed(1)}%`;
 }
 
@@ -20,9 +20,15 @@ function score(name: string, values: string[] | null, bounds: string[] | null, i
   return h("p", { class: "score" }, standing, bounds && t.gap(t.list(bounds), gap(values, bounds)));
 }
 
+/** Keeps the order of integers, of decimals with up to 18 places, of dates and of times. */
+function magnitude(score: string): bigint {
+  const [whole, fraction = ""] = score.replace(/(?<=\d)[-: ]/g, "").split(".");
+  return BigInt(whole + fraction.padEnd(18, "0"));
+}
+
 /** Whether a solution ranks below another of the same model. */
 export function isWorse(result: Found, other: Found, maximize: boolean[]): boolean {
-  const ranks = ({ scores }: Found) => [...(scores.penalty ?? []), ...(scores.objective ?? [])].map(BigInt);
+  const ranks = ({ scores }: Found) => [...(scores.penalty ?? []), ...(scores.objective ?? [])].map(magnitude);
   const own = ranks(result);
   const others = ranks(other);
   const rank = own.findIndex((value, at) => value !== others[at]);

@@ -195,12 +195,18 @@ pub struct Common {
     /// Replace one of the file's params
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = param)]
     pub params: Vec<(String, String)>,
-    /// Replace params by those in a YAML or JSON file, or one param by a .csv, .tsv, .xlsx or text file
+    /// Fill the tables from a workbook, or params from YAML or JSON; or one param from a .csv, .tsv, .xlsx or text file
     #[arg(long, value_name = "[NAME=]FILE")]
     pub data: Vec<PathBuf>,
-    /// How to print the result
-    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    /// How to print the result [default: text, or what the name after -o says]
+    #[arg(long = "format", value_name = "FORMAT", value_enum, ignore_case = true)]
+    pub named_format: Option<Format>,
+    /// That format, or else the default.
+    #[arg(skip)]
     pub format: Format,
+    /// Write the result to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
     /// Stop after this long, and print what has been found
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
@@ -294,6 +300,12 @@ pub struct HowMany {
     /// Start from this solution, or part of one; the result is never worse
     #[arg(long, value_name = "ANSWER")]
     pub start: Option<PathBuf>,
+    /// Change the fewest values of this earlier solution, and list the changes
+    #[arg(long, value_name = "ANSWER")]
+    pub near: Option<PathBuf>,
+    /// With --near: add this to the first aim for each change, rather than put the changes first
+    #[arg(long, value_name = "N", requires = "near", allow_hyphen_values = true)]
+    pub change_cost: Option<String>,
 }
 
 #[derive(Args, Default)]
@@ -322,6 +334,7 @@ pub enum Format {
     Csv,
     Svg,
     Html,
+    Xlsx,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -11,7 +11,7 @@ use crate::shared::{exit, read_answer};
 use crate::{listing, protocol};
 use cmodel::support::documents::{Stopped, Unfinished};
 use cmodel::support::{CLUES_LEFT_OUT, FOR_THE_SETTER, json_line};
-use cmodel::{Diagnostic, ErrorKind, Options, Puzzle, Report, Solution, Start, Status};
+use cmodel::{Amount, Diagnostic, ErrorKind, Options, Puzzle, Report, Solution, Start, Status};
 use serde_json::Value;
 use std::path::Path;
 use std::time::Instant;
@@ -65,7 +65,7 @@ fn print_disputed(job: &Job, solution: &Solution) {
 }
 
 /// What makes the output whole, where the work was stopped before it had written it all.
-pub fn ending(job: &Job, written: Written) -> String {
+pub fn ending(job: &Job, written: Written) -> Vec<u8> {
     let at_least = || Unfinished::Count {
         at_least: job.monitor.at_least().to_string(),
         estimate: job.monitor.estimate().map(|estimate| estimate.document()),
@@ -73,9 +73,9 @@ pub fn ending(job: &Job, written: Written) -> String {
     let unknown = Unfinished::Other { status: Status::Unknown };
     let (missing, known): (&[&str], _) = match &job.task {
         Task::Solve { amount, .. } => return listing::cut_off(job, *amount, written),
-        Task::FlatZinc(flags) => return protocol::cut_off(job, flags, written),
-        _ if !job.prints_object() => return String::new(),
-        Task::CountEach(each) => return job.output.document(&each.json(false), job.common.format),
+        Task::FlatZinc(flags) => return protocol::cut_off(job, flags, written).into_bytes(),
+        _ if !job.prints_object() => return Vec::new(),
+        Task::CountEach(each) => return job.output.document(&each.json(false), job.common.format).into_bytes(),
         Task::Count | Task::Estimate { .. } => (&["count"], Some(at_least())),
         Task::CountBy(_) => (&["counts"], Some(at_least())),
         Task::Shares => (&["count", "shares"], None),
@@ -89,13 +89,16 @@ pub fn ending(job: &Job, written: Written) -> String {
         Task::Draw | Task::Encode(_) => (&[], Some(unknown)),
     };
     let missing = missing.iter().map(|&key| (key.to_owned(), Value::Null)).collect();
-    job.output.document(&json_line(&Stopped { missing, known, complete: false }), job.common.format)
+    job.output.document(&json_line(&Stopped { missing, known, complete: false }), job.common.format).into_bytes()
 }
 
 /// The job's file, read once.
 fn puzzle(job: &Job) -> Result<&Puzzle, Failure> {
     let started = Instant::now();
-    let puzzle = Inputs::read(job)?.puzzle(&[])?;
+    let mut puzzle = Inputs::read(job)?.puzzle(&[])?;
+    if let Task::Solve { near: Some(near), .. } = &job.task {
+        puzzle = puzzle.near(&read_answer(job, &near.answer)?, near.change_cost.as_deref(), &job.options)?;
+    }
     let (puzzle, _) = job.puzzle.get_or_init(|| (puzzle, started.elapsed()));
     // `generate` is what the warnings about another size advise.
     let is_moot = |warning: &&Diagnostic| {
@@ -112,7 +115,10 @@ fn run(job: &Job) -> Result<Exit, Failure> {
         task if job.common.format == Format::Html && !matches!(task, Task::Steps(_) | Task::Generate(_)) => {
             Err(Failure::of_usage("only `steps` and `generate` write HTML; write `--format text`, `json` or `svg`"))
         }
-        Task::Solve { amount, seed, start, any } => {
+        task if job.common.format == Format::Xlsx && !matches!(task, Task::Solve { amount: Amount::One, .. }) => {
+            Err(Failure::of_usage("a workbook holds one solution from `solve`; write `--format csv`, `json` or `text`"))
+        }
+        Task::Solve { amount, seed, start, any, .. } => {
             let puzzle = puzzle(job)?;
             let options = seed.iter().copied().fold(job.options.clone(), Options::seed);
             let options = if *any { options.any_plan() } else { options };

@@ -1,5 +1,6 @@
 //! Reading the files that a command names.
 
+use crate::args::Common;
 use crate::errors::{BadInput, Failure};
 use crate::job::{Job, Task};
 use crate::minizinc::{self, Compilation};
@@ -7,10 +8,21 @@ use cmodel::support::{file_and_sheet, is_flatzinc, is_flatzinc_json};
 use cmodel::{Error, Puzzle, Source};
 use std::fs::File;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// A path without the `#Sheet` that it may end in.
+pub fn file_of(path: &Path) -> &Path {
+    path.to_str().filter(|_| !path.exists()).map_or(path, |name| Path::new(file_and_sheet(name).0))
+}
+
+/// The model's file, and its data files.
+pub fn paths(common: &Common) -> Vec<PathBuf> {
+    let data = common.data.iter().map(|argument| file_of(param_and_path(argument).1));
+    data.chain([common.file.as_path()]).map(Path::to_owned).collect()
 }
 
 /// The path may name a workbook's sheet, as `BOOK.xlsx#Sheet`.
@@ -19,8 +31,7 @@ pub fn read(path: &Path) -> Result<Source, BadInput> {
     let read = if is_stdin(path) {
         Source::read(&name, std::io::stdin())
     } else {
-        let file = path.to_str().filter(|_| !path.exists()).map_or(path, |name| Path::new(file_and_sheet(name).0));
-        File::open(file).and_then(|file| Source::read(&name, file))
+        File::open(file_of(path)).and_then(|file| Source::read(&name, file))
     };
     let fault = match read {
         Ok(source) => return Ok(source),
@@ -37,11 +48,16 @@ pub fn read(path: &Path) -> Result<Source, BadInput> {
 }
 
 /// `FILE`, or `NAME=FILE`. A file that exists wins, whatever its name.
-fn read_data(argument: &Path) -> Result<Source, BadInput> {
+fn param_and_path(argument: &Path) -> (Option<&str>, &Path) {
     match argument.to_str().and_then(|text| text.split_once('=')).filter(|_| !argument.exists()) {
-        Some((param, file)) if !param.contains(['/', '\\', '.']) => Ok(read(Path::new(file))?.replacing(param.trim())),
-        _ => read(argument),
+        Some((param, file)) if !param.contains(['/', '\\', '.']) => (Some(param.trim()), Path::new(file)),
+        _ => (None, argument),
     }
+}
+
+fn read_data(argument: &Path) -> Result<Source, BadInput> {
+    let (param, path) = param_and_path(argument);
+    Ok(param.into_iter().fold(read(path)?, Source::replacing))
 }
 
 /// What to say of a file that could not be read, if that is because it is FlatZinc as JSON.

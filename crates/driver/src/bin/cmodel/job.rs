@@ -1,6 +1,7 @@
 //! One command that works on a file: what it is asked, and where its results go.
 
 use crate::args::{Common, Format, SolverFlags, Subset};
+use crate::destination::format_of;
 use crate::each::Table;
 use crate::output::{Output, tell};
 use crate::{memory, usage};
@@ -11,7 +12,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 pub enum Task {
-    Solve { amount: Amount, seed: Option<u64>, start: Option<PathBuf>, any: bool },
+    Solve { amount: Amount, seed: Option<u64>, start: Option<PathBuf>, near: Option<Near>, any: bool },
     FlatZinc(SolverFlags),
     Count,
     CountBy(String),
@@ -30,6 +31,12 @@ pub enum Task {
     Encode(ExportFormat),
 }
 
+/// `--near`, with its `--change-cost`.
+pub struct Near {
+    pub answer: PathBuf,
+    pub change_cost: Option<String>,
+}
+
 /// What `generate` is asked for.
 pub struct Setting {
     pub seed: u64,
@@ -39,6 +46,18 @@ pub struct Setting {
 }
 
 impl Task {
+    /// The answers and entries that it reads.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Task::Solve { start, near, .. } => {
+                start.iter().chain(near.iter().map(|near| &near.answer)).cloned().collect()
+            }
+            Task::Check(file) | Task::Steps(file) | Task::Hint { entries: file, .. } => file.iter().cloned().collect(),
+            Task::CheckEntries(file) => vec![file.clone()],
+            _ => Vec::new(),
+        }
+    }
+
     pub fn counts(&self) -> bool {
         matches!(self, Task::Count | Task::Estimate { .. } | Task::CountBy(_) | Task::CountEach(_) | Task::Shares)
     }
@@ -57,7 +76,8 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(common: Common, subset: &Subset, task: Task) -> Job {
+    pub fn new(mut common: Common, subset: &Subset, task: Task) -> Job {
+        common.format = common.named_format.or_else(|| format_of(common.output.as_ref()?)).unwrap_or_default();
         let monitor = Monitor::new();
         let options =
             subset.narrow(common.options(memory::default_budget)).monitor(&monitor).wording(usage::with_flags);
@@ -78,7 +98,7 @@ impl Job {
         match self.common.format {
             Format::Json | Format::Yaml => true,
             Format::Jsonl => !matches!(self.task, Task::Solve { .. }),
-            Format::Text | Format::Csv | Format::Svg | Format::Html => false,
+            Format::Text | Format::Csv | Format::Svg | Format::Html | Format::Xlsx => false,
         }
     }
 

@@ -34,6 +34,8 @@ struct Printer<'a> {
     held: String,
     picture: Picture,
     csv: Csv,
+    /// The one solution, for a workbook.
+    last: Option<Solution>,
 }
 
 impl<'a> Printer<'a> {
@@ -45,6 +47,7 @@ impl<'a> Printer<'a> {
             printed: 0,
             held: String::new(),
             picture,
+            last: None,
             csv: if amount == Amount::One { Csv::of_one() } else { Csv::of_many() },
         }
     }
@@ -61,12 +64,13 @@ impl<'a> Printer<'a> {
                 });
             }
             Format::Svg => self.picture.add(solution)?,
+            Format::Xlsx => self.last = Some(solution.clone()),
             _ => append(&|pending| self.stream(solution, pending)),
         }
         Ok(())
     }
 
-    fn stream(&self, solution: &Solution, Pending { text, written }: &mut Pending) {
+    fn stream(&self, solution: &Solution, Pending { text, written, .. }: &mut Pending) {
         let format = self.job.common.format;
         let has_colour = self.job.output.has_colour;
         let is_first = self.printed == 1;
@@ -101,17 +105,22 @@ impl<'a> Printer<'a> {
     }
 
     /// All that is still to be written once the search has ended.
-    fn last(&self, outcome: &Outcome) -> Result<String, Error> {
-        Ok(match self.job.common.format {
+    fn last(&self, outcome: &Outcome) -> Result<Vec<u8>, Error> {
+        let text = match self.job.common.format {
             Format::Text => outcome.to_text(self.job.output.has_colour),
             // What is said beside the solutions has no place in the table.
             Format::Csv => {
                 tell(&outcome.to_text(false));
                 String::new()
             }
+            Format::Xlsx => {
+                tell(&outcome.to_text(false));
+                return self.last.as_ref().map_or(Ok(Vec::new()), Solution::to_xlsx);
+            }
             Format::Svg => self.picture.to_svg(outcome, &self.job.options)?,
             _ => ending(self.job, &outcome.to_json(), (!self.has_streamed()).then_some(&self.held)),
-        })
+        };
+        Ok(text.into_bytes())
     }
 }
 
@@ -126,7 +135,8 @@ pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount, options: &Options) -> R
     if printer.has_streamed()
         || outcome.error().is_none_or(|error| error.kind() == ErrorKind::Unknown || error.solution().is_some())
     {
-        job.output.finish(&printer.last(&outcome)?);
+        job.output.finish_with_bytes(printer.last(&outcome)?);
+        job.output.keep_if(amount == Amount::One && outcome.found() > 0);
     }
     match outcome.error() {
         Some(error) => Err(error.clone().into()),
@@ -139,16 +149,17 @@ pub fn solve(job: &Job, puzzle: &Puzzle, amount: Amount, options: &Options) -> R
 }
 
 /// What ends the output of a search that was cut off, and so could not say itself how far it had got.
-pub fn cut_off(job: &Job, amount: Amount, written: Written) -> String {
+pub fn cut_off(job: &Job, amount: Amount, written: Written) -> Vec<u8> {
     let Some((puzzle, _)) = job.puzzle.get().filter(|_| written == Written::Nothing) else {
-        return ending(job, UNKNOWN, (written == Written::Nothing).then_some(""));
+        return ending(job, UNKNOWN, (written == Written::Nothing).then_some("")).into_bytes();
     };
     let (best, outcome) = puzzle.so_far(&job.options, amount);
     let mut printer = Printer::new(job, puzzle, amount);
     let mut pending = Pending::default();
     let taken = best.map_or(Ok(()), |best| printer.take(&best, |write| write(&mut pending)));
     let last = taken.and_then(|()| printer.last(&outcome));
-    pending.text + &last.unwrap_or_default()
+    job.output.keep_if(amount == Amount::One && outcome.found() > 0 && last.is_ok());
+    [pending.text.into_bytes(), last.unwrap_or_default()].concat()
 }
 
 #[cfg(test)]
@@ -164,11 +175,15 @@ mod tests {
         else {
             panic!()
         };
-        let job = Job::new(common, &subset, Task::Solve { amount: Amount::One, seed: None, start: None, any: false });
+        let job = Job::new(
+            common,
+            &subset,
+            Task::Solve { amount: Amount::One, seed: None, start: None, near: None, any: false },
+        );
         let puzzle = Puzzle::parse("variables: {x: 1..3}\nmaximize: x").unwrap();
         puzzle.solve(&job.options).unwrap();
         job.puzzle.get_or_init(|| (puzzle, Default::default()));
         let expected = r#"{"status": "unknown", "objective": 3, "bound": 3, "complete": false, "confirmed_by": null, "solutions": [{"x": 3}]}"#;
-        assert_eq!(cut_off(&job, Amount::One, Written::Nothing).trim(), expected);
+        assert_eq!(cut_off(&job, Amount::One, Written::Nothing).trim_ascii(), expected.as_bytes());
     }
 }

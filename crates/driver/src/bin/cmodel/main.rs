@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod counts;
+mod destination;
 mod each;
 mod errors;
 mod files;
@@ -19,16 +20,23 @@ mod usage;
 
 use args::{Cli, Command, Common, Format, Kind, Subset};
 use clap::{CommandFactory, Parser};
+use destination::Destination;
+use errors::BadInput;
 use job::{Job, Task};
 use output::{Exit, Output};
+use std::io::IsTerminal;
 
 fn main() {
     let exit = match Cli::try_parse().unwrap_or_else(|fault| refuse_usage(&fault)).command {
-        Command::Solve { common, how_many, subset } => work(
-            common,
-            subset,
-            Task::Solve { amount: how_many.amount(), seed: how_many.seed, start: how_many.start, any: how_many.any },
-        ),
+        Command::Solve { common, how_many, subset } => {
+            let amount = how_many.amount();
+            let near = how_many.near.map(|answer| job::Near { answer, change_cost: how_many.change_cost });
+            work(
+                common,
+                subset,
+                Task::Solve { amount, seed: how_many.seed, start: how_many.start, near, any: how_many.any },
+            )
+        }
         Command::Count { common, subset, estimate: true, seed, .. } => work(common, subset, Task::Estimate { seed }),
         Command::Count { common, subset, each, by, .. } if !each.is_empty() => match each::Table::new(each, by) {
             Ok(table) => work(common, subset, Task::CountEach(table)),
@@ -90,7 +98,7 @@ fn refuse_usage(fault: &clap::Error) -> ! {
         let is_asked =
             words.contains(&format!("--format={name}")) || words.windows(2).any(|pair| pair == ["--format", name]);
         if is_asked && fault.use_stderr() {
-            print(errors::BadInput::of_usage(fault.to_string()).document(format).as_bytes());
+            print(BadInput::of_usage(fault.to_string()).document(format).as_bytes());
         }
     }
     fault.exit()
@@ -108,7 +116,41 @@ fn work(mut common: Common, subset: Subset, task: Task) -> Exit {
     let ceiling = memory::Ceiling::new(common.memory);
     let is_seeded = matches!(task, Task::Solve { seed: Some(_), .. } | Task::Generate(_));
     common.memory = memory::budget(common.memory, is_seeded);
-    supervise::supervise(Job::new(common, &subset, task), ceiling)
+    let mut job = Job::new(common, &subset, task);
+    if let Err(fault) = direct_output(&mut job) {
+        output::tell(&fault.message);
+        return Exit::BadInput;
+    }
+    supervise::supervise(job, ceiling)
+}
+
+fn direct_output(job: &mut Job) -> Result<(), BadInput> {
+    let common = &job.common;
+    let Some(path) = common.output.as_ref().filter(|path| !files::is_stdin(path)) else {
+        if common.format == Format::Xlsx && std::io::stdout().is_terminal() {
+            return Err(BadInput::of_usage(
+                "error: a terminal can't show a workbook; write `-o plan.xlsx`\n".to_owned(),
+            ));
+        }
+        return Ok(());
+    };
+    let name = path.display().to_string();
+    let implied = destination::format_of(path);
+    // Other programs go by the name, and would refuse the file.
+    if implied.is_some_and(|implied| (implied == Format::Xlsx) != (common.format == Format::Xlsx)) {
+        return Err(BadInput::of_file(&name, "this name does not go with the format", "leave `--format` out"));
+    }
+    let is_printed_as_text = matches!(job.task, Task::Encode(_)) || path.extension().is_none();
+    if implied.or(common.named_format).is_none() && !is_printed_as_text {
+        let help = "end it in .xlsx, .csv, .json, .jsonl, .yaml, .txt, .svg or .html, or add `--format`";
+        return Err(BadInput::of_file(&name, "this name does not say which format to write", help));
+    }
+    let inputs =
+        [files::paths(common), job.task.files().iter().map(|file| files::file_of(file).to_owned()).collect()].concat();
+    let destination =
+        Destination::open(path, &inputs).map_err(|(problem, help)| BadInput::of_file(&name, &problem, help))?;
+    job.output.redirect(destination);
+    Ok(())
 }
 
 fn starter(kind: Kind) -> &'static str {

@@ -1,9 +1,10 @@
 //! Standard output and standard error, shared by the thread that works and the one that watches it.
 
 use crate::args::Format;
+use crate::destination::Destination;
 use cmodel::Diagnostic;
 use cmodel::support::documents::Complaint;
-use cmodel::support::json_line;
+use cmodel::support::{exact_value, json_line};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use serde_saphyr::DoubleQuoted;
@@ -48,6 +49,8 @@ pub fn tell(text: &str) {
 pub struct Pending {
     pub text: String,
     pub written: Written,
+    /// `None` for standard output.
+    destination: Option<Destination>,
 }
 
 /// How much of its document a command has written.
@@ -65,25 +68,42 @@ pub struct Output {
     pending: Mutex<Pending>,
     /// The warnings that have been told.
     warnings: Mutex<Vec<Complaint>>,
+    /// Whether the output is worth a file although the search did not end: it has the best solution found.
+    is_kept: AtomicBool,
 }
 
 impl Pending {
-    /// A reader that has gone has had what it wanted; any other failure means that results were lost.
     pub fn flush(&mut self) {
-        if self.text.is_empty() {
+        let mut text = std::mem::take(&mut self.text);
+        self.write(text.as_bytes());
+        text.clear();
+        self.text = text;
+    }
+
+    /// A reader that has gone has had what it wanted; any other failure means that results were lost.
+    fn write(&mut self, bytes: &[u8]) {
+        if bytes.is_empty() {
             return;
         }
         progress("");
-        let mut stdout = std::io::stdout().lock();
-        match stdout.write_all(self.text.as_bytes()).and_then(|()| stdout.flush()) {
-            Ok(()) => self.text.clear(),
+        let written = match &mut self.destination {
+            Some(destination) => destination.write_all(bytes),
+            None => std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()),
+        };
+        match written {
+            Ok(()) => {}
             Err(fault) if fault.kind() == ErrorKind::BrokenPipe => Exit::Done.now(),
             Err(fault) => {
-                tell(&format!("error: the output could not be written: {fault}\n"));
-                Exit::BadInput.now()
+                self.destination = None;
+                unwritten(&fault).now()
             }
         }
     }
+}
+
+fn unwritten(fault: &std::io::Error) -> Exit {
+    tell(&format!("error: the output could not be written: {fault}\n"));
+    Exit::BadInput
 }
 
 impl Output {
@@ -93,7 +113,38 @@ impl Output {
         let colour = std::io::stdout().is_terminal()
             && !is_set("NO_COLOR", |value| !value.is_empty())
             && !is_set("TERM", |value| value == "dumb");
-        Output { has_colour: colour, pending: Mutex::default(), warnings: Mutex::default() }
+        Output { has_colour: colour, pending: Mutex::default(), warnings: Mutex::default(), is_kept: false.into() }
+    }
+
+    /// From now on the output goes there, and not to standard output.
+    pub fn redirect(&mut self, destination: Destination) {
+        self.has_colour = false;
+        self.lock().destination = Some(destination);
+    }
+
+    pub fn keep_if(&self, has_solution: bool) {
+        self.is_kept.store(has_solution, Ordering::Relaxed);
+    }
+
+    /// Puts the file in its place if the output is a result, and otherwise leaves what was there. Nothing can be written
+    /// after this. `is_result` goes by the exit status alone.
+    pub fn commit(&self, exit: Exit, is_result: bool) -> Exit {
+        self.commit_pending(self.lock(), exit, is_result)
+    }
+
+    fn commit_pending(&self, mut pending: MutexGuard<Pending>, exit: Exit, is_result: bool) -> Exit {
+        let destination = pending.destination.take();
+        std::mem::forget(pending);
+        match destination {
+            Some(file) if is_result || exit == Exit::Unknown && self.is_kept.load(Ordering::Relaxed) => {
+                file.commit().map_or_else(|fault| unwritten(&fault), |()| exit)
+            }
+            Some(_) if exit != Exit::BadInput => {
+                tell("No file was written.\n");
+                exit
+            }
+            _ => exit,
+        }
     }
 
     /// Tells a warning, unless it has been told, and keeps it for the JSON.
@@ -141,19 +192,26 @@ impl Output {
         });
     }
 
+    pub fn finish_with_bytes(&self, bytes: Vec<u8>) {
+        let mut pending = self.lock();
+        pending.flush();
+        pending.write(&bytes);
+        pending.written = Written::Whole;
+    }
+
     pub fn flush(&self) {
         self.lock().flush();
     }
 
-    /// Makes the output whole with the `ending` for its written, and keeps anything more from being added.
-    pub fn close(&self, ending: impl FnOnce(Written) -> String) {
+    /// Makes the output of work that was stopped whole, with the `ending` for what is written, and commits it.
+    pub fn close(&self, ending: impl FnOnce(Written) -> Vec<u8>) -> Exit {
         let mut pending = self.lock();
+        pending.flush();
         if pending.written != Written::Whole {
             let ending = ending(pending.written);
-            pending.text += &ending;
+            pending.write(&ending);
         }
-        pending.flush();
-        std::mem::forget(pending);
+        self.commit_pending(pending, Exit::Unknown, false)
     }
 }
 
@@ -170,7 +228,7 @@ pub fn widen_pipe() {
 pub fn document(json: &str, format: Format) -> String {
     let as_yaml = || {
         let options = serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: true };
-        serde_saphyr::to_string_with_options(&Yaml(&serde_json::from_str(json).ok()?), options).ok()
+        serde_saphyr::to_string_with_options(&Yaml(&exact_value(json)?), options).ok()
     };
     (format == Format::Yaml).then(as_yaml).flatten().unwrap_or_else(|| format!("{json}\n"))
 }

@@ -34,7 +34,7 @@ pub fn supervise(job: Job, ceiling: Ceiling) -> Exit {
     let (sender, receiver) = mpsc::channel();
     let worker = thread::Builder::new().spawn(move || sender.send(commands::work(job)));
     let mut is_past_ceiling = false;
-    let exit = if worker.is_ok() {
+    let mut exit = if worker.is_ok() {
         watch(job, &receiver, &is_signalled, ceiling, &mut is_past_ceiling)
     } else {
         tell("unknown: the machine could not start a thread\n");
@@ -47,8 +47,13 @@ pub fn supervise(job: Job, ceiling: Ceiling) -> Exit {
     if exit == Exit::Unknown {
         let shortage = is_past_ceiling.then_some(ceiling.message);
         let known = what_is_known(job, job.started.elapsed(), is_signalled.load(Ordering::Relaxed), shortage);
-        close_output(job);
+        exit = close_output(job);
         tell(&known);
+    } else {
+        // What `solve` prints where there is no solution must not replace a plan.
+        let is_result =
+            exit == Exit::Done || exit == Exit::No && !matches!(job.task, Task::Solve { .. } | Task::Generate(_));
+        exit = job.output.commit(exit, is_result);
     }
     if job.common.stats {
         let seconds = |time: Duration| format!("{:.3} s", time.as_secs_f64());
@@ -105,12 +110,12 @@ fn watch(
 }
 
 /// Half a line is worse than a late end, so this waits for a reader that is slow, until there is another signal.
-fn close_output(job: &Job) {
+fn close_output(job: &Job) -> Exit {
     output::widen_pipe();
     for signal in [SIGINT, SIGTERM] {
         let _ = signal_hook::flag::register_conditional_shutdown(signal, Exit::Unknown as i32, Arc::new(true.into()));
     }
-    job.output.close(|written| commands::ending(job, written));
+    job.output.close(|written| commands::ending(job, written))
 }
 
 fn flush_often(job: &Job) {
