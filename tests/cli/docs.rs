@@ -52,7 +52,7 @@ fn the_docs_say_what_happens() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("docs");
     let mut commands = 0;
     fs::create_dir_all(folder.join("models")).unwrap();
-    for model in ["yaml", "csv"].into_iter().flat_map(|extension| files("models", extension)) {
+    for model in ["yaml", "xlsx"].into_iter().flat_map(|extension| files("models", extension)) {
         fs::copy(&model, folder.join("models").join(model.file_name().unwrap())).unwrap();
     }
     // That page needs MiniZinc, so `tests/outside/under_minizinc.py` runs it.

@@ -76,6 +76,8 @@ fn a_table_from_any_locale_gives_the_clean_result() {
         let ran = solve(rows);
         assert_eq!(ran.stdout.trim().replace("2.30", "2.3"), clean, "{rows}\n{}", ran.stderr);
     }
+    let serial = solve("nurse,date,from,rate,extra,team\nAda,46419,20:30,1,,A").stderr;
+    assert!(serial.contains("`46419` is not a date"), "{serial}");
     let unclear = solve("nurse,date,from,rate,extra,team\nAda,01/02/2027,20:30,1,,A").stderr;
     assert!(unclear.contains("2027-02-01 if the day comes first, and 2027-01-02 if the month does"), "{unclear}");
 }
@@ -117,6 +119,12 @@ fn a_grid_is_read_by_its_heads() {
     says(&book("x"), GRID, 0, expected);
     says(&book("x"), GRID, 0, "`other` keeps the model's own rows");
     says(&book("?"), GRID, 2, "this is cell B4 of the sheet G");
+}
+
+#[test]
+fn a_head_is_named_without_its_punctuation() {
+    let model = "params: {t: {table: \"Coming? (yes/no)\\nYes\"}}\ndefine: {v: 't[1].coming_yes_no'}\nshow: [v]";
+    says("solve -", model, 0, "v = true");
 }
 
 #[test]

@@ -64,11 +64,13 @@ const CURRENCY_SIGNS: [char; 8] = ['$', '€', '£', '¥', '₹', '₩', '₽', 
 
 fn number(text: &str) -> Found<Readings> {
     let text = text.trim_matches(CURRENCY_SIGNS);
-    let (is_negative, text) = match text.strip_prefix('-') {
+    // Accounts also write a minus after the number, or brackets around it.
+    let in_brackets = || text.strip_prefix('(')?.strip_suffix(')');
+    let (is_negative, text) = match text.strip_prefix('-').or(text.strip_suffix('-')).or_else(in_brackets) {
         Some(rest) => (true, rest),
         None => (false, text.strip_prefix('+').unwrap_or(text)),
     };
-    let text = text.trim_start_matches(CURRENCY_SIGNS);
+    let text = text.trim_matches(CURRENCY_SIGNS);
     let (text, exponent) = match (text.strip_suffix('%'), text.split_once(['e', 'E'])) {
         (Some(percent), _) => (percent.trim_end(), -2),
         (None, Some((mantissa, exponent))) => (mantissa, i32::from(exponent.parse::<i16>().ok()?)),
@@ -246,7 +248,7 @@ mod tests {
     #[test]
     fn each_spelling_has_its_readings() {
         let cases = "7,5=7.5; 10.50=10.50; 1.000=1.000 or 1000; 0.125=0.125; 1,234.5=1234.5; 1.234,50 €=1234.50; \
-            -$3=-3; 1 000=1000; 12.5%=0.125; 1.2E+02=120; 1.23457E+11=Rounded; 99999999999999999999=TooManyDigits; \
+            -$3=-3; (4.50)=-4.50; 2-=-2; 1 000=1000; 12.5%=0.125; 1.2E+02=120; 1.23457E+11=Rounded; 99999999999999999999=TooManyDigits; \
             2027-02-01=2027-02-01; 2027年2月1日=2027-02-01; 1.2.2027=2027-02-01 or 2027-01-02; 2/13/27=2027-02-13; \
             1 Feb 2027=2027-02-01; Monday, March 1st, 2027=2027-03-01; 3. März 2027=2027-03-03; 2027-02-30=NoSuchDate; \
             8:30 PM=20:30; 12:05 a.m.=00:05; 25:30:00=25:30; 9:00:11=Seconds; 2027-02-01T08:30=2027-02-01 08:30; \

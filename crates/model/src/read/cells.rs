@@ -71,7 +71,9 @@ impl Shape {
         let is_uniform = sample.iter().all(|amount| family(amount.quantity) == family(sample[0].quantity));
         let occurs = |own: &Quantity| amounts.clone().any(|amount| family(amount.quantity) == *own);
         let expected = sample.first().map(|amount| family(amount.quantity));
-        let own = expected.filter(occurs).or(amounts.clone().next().map(|amount| family(amount.quantity))).or(expected);
+        // A number in a column of dates or times is a cell that has lost its format.
+        let expected_here = expected.filter(|own| !own.is_decimal() || occurs(own));
+        let own = expected_here.or(amounts.clone().next().map(|amount| family(amount.quantity))).or(expected);
         let has_time =
             amounts.clone().chain(sample.iter().copied()).any(|amount| amount.quantity == Quantity::DateTime);
         let quantity = own.map(|own| if own == Quantity::Date && has_time { Quantity::DateTime } else { own });

@@ -19,9 +19,14 @@ const FORMULA_SIGNS: [char; 4] = ['=', '+', '-', '@'];
 /// What stands in a workbook's text for a formula that has no stored value.
 pub const UNSTORED_FORMULA: &str = "#FORMULA!";
 
+/// Whether it is words of ASCII with single spaces between them, as most cells are.
+fn is_plain(text: &str) -> bool {
+    text.split(' ').all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic()))
+}
+
 /// Text without the differences that can't be seen: padding, kinds of space, and how accents are encoded.
 pub fn tidy(text: &str) -> String {
-    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+    if is_plain(text) {
         return text.to_owned();
     }
     let visible: String = text.nfc().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}')).collect();
@@ -30,6 +35,9 @@ pub fn tidy(text: &str) -> String {
 
 /// The same, and without letter case or the curls that a word processor gives an apostrophe.
 pub fn folded(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_ascii_lowercase();
+    }
     tidy(text).chars().map(|c| if matches!(c, '‘' | '’') { '\'' } else { narrow(c) }).collect::<String>().to_lowercase()
 }
 

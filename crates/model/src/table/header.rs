@@ -144,8 +144,13 @@ pub fn under_header(sources: &Sources, sheets: &[(String, Span)], name: &str, he
     }
     let totals = remove_totals(&mut body, &header.row, &positions, !name.is_empty())?;
     let mut sheet = Sheet { totals, dialect: dialect(sources, header.text, header.separator), ..Sheet::new(heads) };
-    for row in body {
-        sheet.push(positions.iter().map(|&at| cell_or_blank(&row, at)))?;
+    sheet.cells.reserve((body.len() * heads.len()).min(limits::TABLE_CELLS));
+    for mut row in body {
+        let taken = |&at: &usize| match row.get_mut(at) {
+            Some(cell) => Cell { text: std::mem::take(&mut cell.text), span: cell.span },
+            None => cell_or_blank(&row, at),
+        };
+        sheet.push(positions.iter().map(taken))?;
     }
     Ok(sheet)
 }

@@ -68,7 +68,8 @@ pub fn records(sources: &Sources, file: Span, separator: u8) -> impl Iterator<It
                 span: Span::new(start + from, start + from + padded.trim().len()),
             }
         };
-        let cells: Vec<Cell> = record.iter().zip(extents(raw, separator)).map(cell).collect();
+        let mut cells = Vec::with_capacity(record.len());
+        cells.extend(record.iter().zip(extents(raw, separator)).map(cell));
         count += usize::from(cells.iter().any(|cell| !cell.text.is_empty()));
         let is_unclosed = |cell: &&Cell| {
             let own = sources.text(cell.span);

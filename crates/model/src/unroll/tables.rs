@@ -154,7 +154,13 @@ pub fn column_at(table: &Table, head: &str, span: Span) -> Result<usize> {
             && own.bytes().zip(head.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b) || (a, b) == (b' ', b'_'))
     };
     let exact = heads.iter().position(|own| own == head).or_else(|| heads.iter().position(is_alike));
-    exact.or_else(|| heads.iter().position(|own| head_key(own) == head_key(head))).ok_or_else(|| {
+    // A name can't hold the brackets or the question mark of a form's head.
+    let letters = |text: &str| head_key(text).replace(|c: char| !c.is_alphanumeric(), "");
+    let by_letters = || {
+        let mut alike = (0..heads.len()).filter(|&at| letters(&heads[at]) == letters(head));
+        alike.next().filter(|_| alike.next().is_none())
+    };
+    exact.or_else(|| heads.iter().position(|own| head_key(own) == head_key(head))).or_else(by_letters).ok_or_else(|| {
         error(span, format!("the table has no column `{head}`")).suggest(head, heads.iter().map(String::as_str))
     })
 }
