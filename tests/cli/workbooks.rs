@@ -51,7 +51,7 @@ fn quantities_that_do_not_go_together_are_errors() {
         ("x * x > 1", "`x * x` could overflow"),
         ("sum(0.5..2.5) > 1", "has no step"),
         ("t > 08:00:30", "has seconds"),
-        ("len([1 for i in 1..3 if x > i]) > 0", "depends on a variable"),
+        ("[1 for i in 1..3 if x > i][1] > 0", "depends on a variable"),
     ] {
         says("count -", &format!("{model}\nconstraints: \"{condition}\""), 2, words);
     }

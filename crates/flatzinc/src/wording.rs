@@ -81,6 +81,9 @@ fn name(function: &Function) -> &'static str {
             | Op::Increasing
             | Op::Runs(_)
             | Op::RegionSize { .. }
+            | Op::Routes { .. }
+            | Op::Along(..)
+            | Op::Gaps(_)
             | Op::Shaped(_) => "constraint",
         },
     }

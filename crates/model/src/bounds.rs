@@ -49,6 +49,8 @@ pub fn of(op: &Op, args: &[Range]) -> Option<Range> {
         }
         Op::Count => (0, args.len() as i128 - 1),
         Op::RegionSize { .. } => (1, args.len() as i128),
+        Op::Along(along, stop) if *stop == along.depot => return Some((along.least[*stop], along.least[*stop])),
+        Op::Along(along, stop) => return Some((along.least[*stop], along.most)),
         Op::Not => (1 - wide(0).1, 1 - wide(0).0),
         Op::Compare(comparison) => {
             let a = args[0];
@@ -87,6 +89,7 @@ pub fn can_be_undefined(op: &Op, args: &[Range]) -> bool {
         Op::Pick { first, .. } => {
             args[0].0 < *first || i128::from(args[0].1) - i128::from(*first) >= args.len() as i128 - 1
         }
+        Op::Along(..) => true,
         Op::Const(_) | Op::Cell(_) | Op::Sum(_) | Op::Times | Op::Power(_) | Op::Abs => false,
         Op::Min | Op::Max | Op::Count | Op::RegionSize { .. } | boolean_op!() => false,
     }

@@ -137,6 +137,9 @@ pub fn apply(op: &Op, args: &mut [i64]) -> Option<i64> {
         Op::Pick { first, .. } => return pick(args[0], *first, &args[1..]).copied(),
         Op::Count => return Some(args[1..].iter().filter(|&&item| item == args[0]).count() as i64),
         Op::RegionSize { columns, root } => return Some(region_size(args, *columns, *root)),
+        Op::Along(along, stop) => return along.value(args, *stop),
+        Op::Routes { depot } => crate::routes::predecessors(args, *depot).is_some(),
+        Op::Gaps(gaps) => keep_gaps(Tasks::of(args), gaps),
         Op::Shaped(placements) => {
             placements.binary_search(&(0..args.len()).filter(|&at| args[at] != 0).collect()).is_ok()
         }
@@ -221,12 +224,29 @@ fn accepts(automaton: &Automaton, word: &[i64]) -> bool {
     states.iter().any(|state| automaton.ends.contains(state))
 }
 
+fn keep_gaps(Tasks { starts, lengths }: Tasks<i64>, gaps: &[i64]) -> bool {
+    let tasks = || (0..starts.len()).filter(|&task| lengths[task] > 0);
+    let precedes = |a: usize, b: usize| {
+        i128::from(starts[a]) + i128::from(lengths[a]) + i128::from(gaps[a * starts.len() + b]) <= starts[b].into()
+    };
+    tasks().all(|a| tasks().filter(|&b| b > a).all(|b| precedes(a, b) || precedes(b, a)))
+}
+
 /// Whether the load is within the capacity at all times. It only changes where a task starts or ends.
 fn fits(starts: &[i64], lengths: &[i64], demands: &[i64], capacity: i64) -> bool {
-    let during = |task: usize| i128::from(starts[task])..i128::from(starts[task]) + i128::from(lengths[task]);
-    let load = |time: i128| -> i128 {
-        (0..starts.len()).filter(|&task| during(task).contains(&time)).map(|task| i128::from(demands[task])).sum()
+    let changes = |task: usize| {
+        let start = i128::from(starts[task]);
+        let demand = i128::from(demands[task]);
+        [(start, demand), (start + i128::from(lengths[task]), -demand)]
     };
-    let mut times = (0..starts.len()).flat_map(|task| [during(task).start, during(task).end]);
-    capacity >= 0 && times.all(|time| load(time) <= capacity.into())
+    let mut changes: Vec<(i128, i128)> =
+        (0..starts.len()).filter(|&task| lengths[task] > 0).flat_map(changes).collect();
+    // At one time, what lowers the load comes first, so the load only peaks once all has changed.
+    changes.sort_unstable();
+    let mut load = 0;
+    let is_within = |&(_, change): &(i128, i128)| {
+        load += change;
+        load <= capacity.into()
+    };
+    capacity >= 0 && changes.iter().all(is_within)
 }

@@ -106,6 +106,7 @@ impl Exprs {
 }
 
 /// Orders expressions for evaluation, many times over, at a cost that follows their own size.
+#[derive(Clone)]
 pub struct Scheduler<'a> {
     exprs: &'a Exprs,
     /// All false between two calls.

@@ -78,7 +78,9 @@ impl Interval {
             Op::Min => each.map(|arg| arg.times(-1)).reduce(Interval::max).unwrap_or_default().times(-1),
             Op::Pick { .. } => each.skip(1).reduce(Interval::hull).unwrap_or(Interval::new(0, 0)),
             Op::Count | Op::RegionSize { .. } => Interval::new(0, args.len() as i128),
-            Op::Const(_) | Op::Cell(_) | Op::Quotient | Op::Remainder | Op::Power(_) => Interval::default(),
+            Op::Const(_) | Op::Cell(_) | Op::Quotient | Op::Remainder | Op::Power(_) | Op::Along(..) => {
+                Interval::default()
+            }
             boolean_op!() => Interval::new(0, 1),
         }
     }

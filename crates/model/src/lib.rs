@@ -27,6 +27,7 @@ mod read;
 pub mod report;
 pub mod resize;
 pub mod river;
+pub mod routes;
 mod rule;
 pub mod setter;
 pub mod source;

@@ -2,6 +2,7 @@
 
 use crate::domain::Domain;
 use crate::graph::{Graph, Property};
+use crate::routes::Along;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +66,12 @@ pub enum Op {
     Circuit {
         may_skip: bool,
     },
+    /// The arguments are the successors of the stops `1..n`, which form routes to the one at this position.
+    Routes {
+        depot: usize,
+    },
+    /// The same arguments. The value at the stop with this position, which is undefined unless they form routes.
+    Along(Arc<Along>, usize),
     /// The arguments say which of the graph's edges, or nodes, are chosen.
     Subgraph(Arc<Graph>, Property),
     Regular(Arc<Automaton>),
@@ -77,6 +84,9 @@ pub enum Op {
     Shaped(Arc<[Vec<usize>]>),
     /// The arguments are [`Tasks`].
     NoOverlap,
+    /// The arguments are [`Tasks`]. Of each two that have lengths, one starts at least a gap after the other ends. The
+    /// gaps are a matrix, row by row, with a row for each earlier task.
+    Gaps(Arc<[i64]>),
     /// The arguments are [`TasksWithDemands`].
     Cumulative,
 }
@@ -96,7 +106,9 @@ macro_rules! list_relation {
             | Op::Table(_)
             | Op::Circuit { .. }
             | Op::Regular(_)
+            | Op::Routes { .. }
             | Op::NoOverlap
+            | Op::Gaps(_)
             | Op::Cumulative
     };
 }
@@ -133,6 +145,7 @@ macro_rules! integer_op {
             | Op::Pick { .. }
             | Op::Count
             | Op::RegionSize { .. }
+            | Op::Along(..)
     };
 }
 

@@ -1,12 +1,13 @@
 //! How a file says that it is drawn. Every expression here follows from the shown values, or from a plan's state.
 
 use crate::expr::Expr;
-use crate::typed::Type;
+use crate::typed::{Axis, Type};
 
 #[derive(Clone, Debug)]
 pub enum Picture {
     Grid(Box<Layers>),
     Bars(Vec<Bar>),
+    Map(Map),
 }
 
 /// A value to draw.
@@ -58,6 +59,24 @@ pub struct Bar {
     pub label: Option<Datum>,
 }
 
+/// Stops, each with a line to its next.
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub next: Vec<Datum>,
+    /// What names the stops.
+    pub axis: Axis,
+    /// The position of the stop from which routes set out.
+    pub depot: Option<usize>,
+    pub places: Places,
+}
+
+#[derive(Clone, Debug)]
+pub enum Places {
+    Points(Vec<[f64; 2]>),
+    /// Row by row.
+    Distances(Vec<f64>),
+}
+
 impl Picture {
     /// The layers that have a place for each cell, and so can show clues.
     pub fn cell_layers_mut(&mut self) -> Vec<&mut Layer> {
@@ -71,6 +90,7 @@ impl Picture {
             Picture::Bars(bars) => {
                 bars.iter().flat_map(|bar| [bar.start, bar.length, bar.row].into_iter().chain(bar.label)).collect()
             }
+            Picture::Map(map) => map.next.clone(),
             Picture::Grid(grid) => {
                 let Layers { numbers, shade, circles, rooms, cages, corners, sums_across, sums_down, .. } = &**grid;
                 let lines = grid.lines.iter().flat_map(|lines| [&lines.across, &lines.down]);

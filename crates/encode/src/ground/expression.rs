@@ -2,14 +2,17 @@
 //! where that value counts as defined.
 
 use super::regions;
+use super::routes::Routes;
 use crate::Result;
 use crate::flat::globals::{Cumulative, NoOverlap, Regular, Subgraph, Table};
 use crate::flat::{Builder, Formula, Linear, Lit, UNBOUNDED, Var};
 use cmodel_model::domain::Domain;
 use cmodel_model::expr::{Expr, Exprs, Node};
 use cmodel_model::op::{Comparison, Op, Tasks, TasksWithDemands};
+use cmodel_model::routes::Along;
 use cmodel_model::{boolean_op, integer_op};
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// Which expressions are used more than once. Those are lowered once and remembered.
 pub struct Sharing(Vec<u8>);
@@ -37,6 +40,10 @@ pub struct Lowering<'a> {
     integers: FxHashMap<Expr, Linear>,
     truths: FxHashMap<Expr, Lit>,
     definedness: FxHashMap<Expr, Lit>,
+    /// By the successors and the depot.
+    routes: FxHashMap<(Vec<Expr>, usize), Rc<Routes>>,
+    /// The values at all stops, by the address of their constants.
+    alongs: FxHashMap<*const Along, Vec<Linear>>,
 }
 
 impl<'a> Lowering<'a> {
@@ -49,6 +56,8 @@ impl<'a> Lowering<'a> {
             integers: Default::default(),
             truths: Default::default(),
             definedness: Default::default(),
+            routes: Default::default(),
+            alongs: Default::default(),
         }
     }
 
@@ -58,8 +67,32 @@ impl<'a> Lowering<'a> {
             // One part at a time, so that what one part fixes simplifies the next.
             return node.args.iter().try_for_each(|&part| self.require(part, unless));
         }
+        if let (Op::Routes { depot }, []) = (&node.op, unless) {
+            self.routes(node, *depot, true)?;
+        }
         let formula = self.formula(expr)?;
         self.builder.post(formula, unless)
+    }
+
+    /// The helpers for the routes that a node's arguments form. Those that are required from the start need fewer.
+    fn routes(&mut self, node: &Node, depot: usize, is_required: bool) -> Result<Rc<Routes>> {
+        let key = (node.args.to_vec(), depot);
+        if let Some(known) = self.routes.get(&key) {
+            return Ok(known.clone());
+        }
+        let next = self.integers(&node.args)?;
+        let routes = Rc::new(Routes::new(self.builder, &next, depot, is_required)?);
+        self.routes.insert(key, routes.clone());
+        Ok(routes)
+    }
+
+    fn along(&mut self, node: &Node, along: &Along, stop: usize) -> Result<Linear> {
+        let key = std::ptr::from_ref(along);
+        if !self.alongs.contains_key(&key) {
+            let values = self.routes(node, along.depot, false)?.values(self.builder, along)?;
+            self.alongs.insert(key, values);
+        }
+        Ok(self.alongs[&key][stop].clone())
     }
 
     /// The variable that a cell is bound to, if it is bound to no more than that.
@@ -128,6 +161,9 @@ impl<'a> Lowering<'a> {
         {
             return self.occurrences(value, &node.args[1..]);
         }
+        if let Op::Along(along, stop) = &node.op {
+            return self.along(node, along, *stop);
+        }
         let args = self.integers(&node.args)?;
         let builder = &mut *self.builder;
         match &node.op {
@@ -145,7 +181,9 @@ impl<'a> Lowering<'a> {
                 builder.count(matches?)
             }
             &Op::RegionSize { columns, root } => regions::size(builder, &args, columns, root, i64::MAX),
-            op @ (Op::Const(_) | Op::Cell(_) | boolean_op!()) => unreachable!("{op:?} is not arithmetic"),
+            op @ (Op::Const(_) | Op::Cell(_) | Op::Along(..) | boolean_op!()) => {
+                unreachable!("{op:?} is not arithmetic")
+            }
         }
     }
 
@@ -185,6 +223,7 @@ impl<'a> Lowering<'a> {
             Op::Pick { first, .. } => {
                 parts.push(self.index_within(node, first.into(), i128::from(first) + node.args.len() as i128 - 2)?)
             }
+            Op::Along(ref along, _) => parts.push(self.routes(node, along.depot, false)?.hold.clone().into()),
             _ => {}
         }
         Ok(Formula::All(parts))
@@ -248,6 +287,7 @@ impl<'a> Lowering<'a> {
                 Ok(Subgraph { graph: graph.clone(), property: *property, chosen: chosen.collect::<Result<_>>()? }
                     .into())
             }
+            Op::Routes { depot } => Ok(self.routes(node, *depot, false)?.hold.clone().into()),
             Op::Shaped(placements) => {
                 let flags = self.formulas(&node.args)?;
                 regions::shaped(self.builder, flags, placements)
@@ -335,6 +375,7 @@ fn global(builder: &mut Builder, op: &Op, args: &[Linear]) -> Result<Formula> {
             let Tasks { starts, lengths } = Tasks::of(args);
             Ok(NoOverlap { starts: starts.to_vec(), lengths: lengths.to_vec() }.into())
         }
+        Op::Gaps(gaps) => keep_gaps(builder, Tasks::of(args), gaps),
         Op::Cumulative => {
             let TasksWithDemands { tasks: Tasks { starts, lengths }, demands, capacity } = TasksWithDemands::of(args);
             let [starts, lengths, demands] = [starts, lengths, demands].map(<[Linear]>::to_vec);
@@ -347,8 +388,25 @@ fn global(builder: &mut Builder, op: &Op, args: &[Linear]) -> Result<Formula> {
         | Op::Within(_)
         | Op::Subgraph(..)
         | Op::Shaped(_)
+        | Op::Routes { .. }
         | integer_op!() => {
             unreachable!("{op:?} is no relation on a list")
         }
     }
+}
+
+fn keep_gaps(builder: &mut Builder, Tasks { starts, lengths }: Tasks<Linear>, gaps: &[i64]) -> Result<Formula> {
+    let count = starts.len();
+    builder.afford(count * count)?;
+    let mut pairs = Vec::new();
+    for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let mut cases = Vec::new();
+        for (first, second) in [(a, b), (b, a)] {
+            let overrun = builder.sum([(1, &starts[first]), (1, &lengths[first]), (-1, &starts[second])])?;
+            cases.push(builder.range(lengths[first].clone(), -UNBOUNDED, 0));
+            cases.push(builder.range(overrun, -UNBOUNDED, -i128::from(gaps[first * count + second])));
+        }
+        pairs.push(Formula::Any(cases));
+    }
+    Ok(Formula::All(pairs))
 }

@@ -6,6 +6,7 @@ mod cases;
 mod expression;
 mod problem;
 mod regions;
+mod routes;
 mod steps;
 mod tabulate;
 mod trial;

@@ -347,6 +347,22 @@ section!(
     }
 );
 
+section!(
+    #[schemars(deny_unknown_fields)]
+    MapKeys {
+        /// For each stop, the one after it.
+        next: Values,
+        /// The stop from which routes set out.
+        depot: Expression,
+        /// For each stop, how far east it is.
+        x: Values,
+        /// For each stop, how far north it is.
+        y: Values,
+        /// Instead of `x` and `y`: a matrix of distances, from which the places are worked out.
+        distance: Values,
+    }
+);
+
 section!(TableKeys { table: Drawing, key: Values, blank: Anything, rows: Values, columns: Values });
 
 section!(WishKeys { r#for: Expression, rule: Expression, weight: Expression, cost: Expression });
@@ -419,6 +435,8 @@ section!(
         column_notes: Values,
         /// Instead of a grid: bars along a time axis.
         bars: BarKeys,
+        /// Instead of a grid: routes on a map.
+        map: MapKeys,
     }
 );
 

@@ -1,10 +1,10 @@
 //! The key `picture`.
 
-use super::keys::{BarKeys, PictureKeys, Section};
+use super::keys::{BarKeys, MapKeys, PictureKeys, Section};
 use super::{Reader, required};
 use crate::build::Scalar;
 use crate::diagnostic::{Result, error, plural};
-use crate::picture::{Bar, Datum, Layer, Layers, Lines, Picture};
+use crate::picture::{Bar, Datum, Layer, Layers, Lines, Map, Picture, Places};
 use crate::unroll::{Binding, Value};
 use crate::yaml::Node;
 
@@ -14,11 +14,58 @@ type Size = Option<[usize; 2]>;
 impl Reader<'_> {
     pub(super) fn picture(&mut self, node: &Node) -> Result<Picture> {
         let keys = PictureKeys::read(node)?;
-        let Some(bars) = &keys.bars else { return self.layers(&keys, node).map(|layers| Picture::Grid(layers.into())) };
-        if node.entries("")?.len() > 1 {
-            return Err(error(bars.key.span, "a picture has either bars or a grid").help("keep `bars` alone"));
+        let other_kind = keys.bars.as_ref().map(|bars| &bars.key).or(keys.map.as_ref().map(|map| &map.key));
+        if let Some(key) = other_kind.filter(|_| node.entries("").is_ok_and(|all| all.len() > 1)) {
+            return Err(error(key.span, "a picture has either bars, a map or a grid")
+                .help(format!("keep `{}` alone", key.as_str())));
         }
-        self.bars(bars).map(Picture::Bars)
+        match (&keys.bars, &keys.map) {
+            (Some(bars), _) => self.bars(bars).map(Picture::Bars),
+            (_, Some(map)) => self.map(map).map(Picture::Map),
+            _ => self.layers(&keys, node).map(|layers| Picture::Grid(layers.into())),
+        }
+    }
+
+    /// So many constant numbers.
+    fn measures(&mut self, node: &Node, count: usize) -> Result<Vec<f64>> {
+        let value = self.value(node)?;
+        let numbers = self.unroller.flatten(&value, node.span)?;
+        if numbers.len() != count {
+            return Err(error(
+                node.span,
+                format!("the map needs {}, but here are {}", plural(count, "number"), numbers.len()),
+            )
+            .help("give one for each stop, or under `distance` for each pair of stops"));
+        }
+        let measure = |number: Scalar| {
+            let unit = self.unroller.as_number(number, node.span)?.ty.unit().unwrap_or(crate::quantity::Unit::ONE);
+            Ok(self.unroller.as_constant(number, node.span)? as f64 * f64::from(unit.multiple)
+                / 10f64.powi(unit.places.into()))
+        };
+        numbers.into_iter().map(measure).collect()
+    }
+
+    fn map(&mut self, node: &Node) -> Result<Map> {
+        let keys = MapKeys::read(node)?;
+        let next = required(&keys.next, node.span, "next: next")?;
+        let list = self.value(next).and_then(|value| self.unroller.as_list(value, next.span))?;
+        let scalars: Vec<Scalar> =
+            list.iter().map(|stop| self.unroller.as_scalar(&stop, next.span)).collect::<Result<_>>()?;
+        let stops = scalars.len();
+        let mut depot = None;
+        if let Some(node) = keys.depot.as_deref() {
+            let stop = self.value(node).and_then(|value| self.unroller.as_scalar(&value, node.span))?;
+            depot = Some(self.unroller.position(&list, stop, node.span)? as usize);
+        }
+        let places = match keys.distance.as_deref() {
+            Some(distance) => Places::Distances(self.measures(distance, stops * stops)?),
+            None => {
+                let x = self.measures(required(&keys.x, node.span, "x: stops.x")?, stops)?;
+                let y = self.measures(required(&keys.y, node.span, "y: stops.y")?, stops)?;
+                Places::Points(x.into_iter().zip(y).map(<[f64; 2]>::from).collect())
+            }
+        };
+        Ok(Map { next: scalars.into_iter().map(|stop| self.datum(stop)).collect(), axis: list.axis(), depot, places })
     }
 
     fn datum(&mut self, scalar: Scalar) -> Datum {
@@ -140,6 +187,12 @@ impl Reader<'_> {
         let lengths = for_each_bar(required(&keys.length, node.span, "length: length")?)?;
         let rows = keys.row.as_deref().map(&mut for_each_bar).transpose()?;
         let labels = keys.label.as_deref().map(&mut for_each_bar).transpose()?;
+        // The chart has one axis, so decimals are drawn in one unit.
+        let scalar = |datum: &Datum| Scalar { ty: datum.ty, operand: crate::build::Operand::Expr(datum.expr) };
+        let mut times: Vec<Scalar> = starts.iter().chain(&lengths).map(scalar).collect();
+        self.unroller.unify_units(&mut times, node.span)?;
+        let times: Vec<Datum> = times.into_iter().map(|time| self.datum(time)).collect();
+        let (starts, lengths) = times.split_at(starts.len());
         let bar = |at: usize| Bar {
             start: starts[at],
             length: lengths[at],

@@ -82,7 +82,7 @@ impl Unroller<'_> {
     }
 
     /// Of values that are all numbers, some of them decimals: gives them one unit.
-    pub(super) fn unify_units(&mut self, scalars: &mut [Scalar], span: Span) -> Result<()> {
+    pub fn unify_units(&mut self, scalars: &mut [Scalar], span: Span) -> Result<()> {
         let has_one_type = scalars.iter().all(|scalar| scalar.ty == scalars[0].ty);
         let Some(unit) = common_unit(scalars.iter()).filter(|_| !has_one_type) else { return Ok(()) };
         if scalars.iter().all(|scalar| scalar.ty.unit().is_some()) {

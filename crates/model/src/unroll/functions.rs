@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::grids::{AROUND, BY_AN_EDGE};
-use super::{Scalar, Unroller, Value};
+use super::{List, Scalar, Unroller, Value};
 use crate::builtins::{Builtin, Function};
 use crate::diagnostic::{Result, error};
 use crate::graph::Property;
@@ -12,7 +12,10 @@ use crate::source::Span;
 use crate::syntax::{Ast, Name};
 use crate::typed::Type;
 
-impl Unroller<'_> {
+/// Passes a scalar of the right type.
+type Demand<'a> = fn(&Unroller<'a>, Scalar, Span) -> Result<Scalar>;
+
+impl<'a> Unroller<'a> {
     pub(super) fn call(&mut self, name: &Name, args: &[Ast], span: Span) -> Result<Value> {
         if let Some(define) = self.user_function(name) {
             return self.substitute(name, &define, args, span);
@@ -22,7 +25,20 @@ impl Unroller<'_> {
         let mut ty = if builtin.is_condition { Type::Bool } else { Type::Int };
         let total = |terms: Vec<Scalar>| (Op::Sum(vec![1; terms.len()].into()), terms);
         let (op, scalars) = match builtin.function {
-            Function::Len => return Ok(Scalar::int(self.list(call.only()?)?.size()).into()),
+            Function::Len => return self.length(call.only()?).map(Value::from),
+            Function::Count if args.len() != 1 => return self.count_of(call.exactly()?, span).map(Value::from),
+            Function::Sum
+            | Function::Product
+            | Function::Count
+            | Function::Min
+            | Function::Max
+            | Function::All
+            | Function::Any
+            | Function::AllDifferent => return self.aggregate(call).map(Value::from),
+            Function::Routes => self.routes(call.exactly()?)?,
+            Function::Along => return self.along(call.exactly()?, span),
+            Function::RouteNumbers => return self.route_numbers(call.exactly()?, span),
+            Function::VisitNumbers => return self.visit_numbers(call.exactly()?, span),
             Function::Position => return self.position_in_enum(call.only()?).map(Value::from),
             Function::Table => return self.among_rows(call.exactly()?, span).map(Value::from),
             Function::Graph => return self.graph(call.exactly()?),
@@ -35,10 +51,6 @@ impl Unroller<'_> {
             Function::Transposed => return self.columns(call.only()?, false),
             Function::Turned => return self.columns(call.only()?, true),
             Function::Index => return self.first_place(call.exactly()?, span).map(Value::from),
-            Function::Product => {
-                let factors = self.gather(args, Self::as_number)?;
-                return self.product(&factors, span).map(Value::from);
-            }
             Function::Distinct => {
                 let (items, _) = self.comparable(args, span)?;
                 return self.distinct(&items, span).map(Value::from);
@@ -59,12 +71,6 @@ impl Unroller<'_> {
             Function::DateOf => return self.part_of_moment(Quantity::Date, call.only()?).map(Value::from),
             Function::TimeOf => return self.part_of_moment(Quantity::Time, call.only()?).map(Value::from),
             Function::IsBlank => return self.is_blank(call.only()?),
-            Function::Sum => {
-                let terms: Vec<_> = self.gather(args, Self::as_number)?.into_iter().map(|term| (1, term)).collect();
-                return self.add(&terms, span).map(Value::from);
-            }
-            Function::Count if args.len() == 1 => total(self.gather(args, Self::as_boolean)?),
-            Function::Count => (Op::Count, self.value_then_list(call.exactly()?, span)?),
             Function::Degree => total(self.incident(call.exactly()?)?),
             Function::Leading => total(self.prefixes(call.only()?)?),
             Function::RegionSize => self.region_size(call.exactly()?)?,
@@ -73,56 +79,106 @@ impl Unroller<'_> {
                 ty = number.ty.of_arithmetic();
                 (Op::Abs, vec![number])
             }
-            Function::Min | Function::Max => {
-                let (scalars, of_all) = self.ordered(args, span)?;
-                if scalars.is_empty() {
-                    return Err(error(span, format!("`{name}` of an empty list has no value"))
-                        .help(format!("give it one more argument: `{name}(0, [...])`")));
-                }
-                ty = of_all;
-                (if builtin.function == Function::Min { Op::Min } else { Op::Max }, scalars)
-            }
-            Function::All => (Op::All, self.gather(args, Self::as_boolean)?),
-            Function::Any => (Op::Any, self.gather(args, Self::as_boolean)?),
-            Function::AllDifferent => (Op::AllDifferent, self.comparable(args, span)?.0),
             Function::AllEqual => (Op::AllEqual, self.comparable(args, span)?.0),
             Function::Increasing => (Op::Increasing, self.ordered(args, span)?.0),
             Function::AllDifferentExcept => (Op::AllDifferentExcept, self.value_then_list(call.exactly()?, span)?),
             Function::Runs => self.runs(call.exactly()?)?,
             Function::LexLe => self.lex_le(call.exactly()?, span)?,
-            Function::Circuit => (Op::Circuit { may_skip: false }, self.successors(call)?),
-            Function::Subcircuit => (Op::Circuit { may_skip: true }, self.successors(call)?),
+            Function::Circuit => (Op::Circuit { may_skip: false }, self.successors(name, call.only()?)?.1),
+            Function::Subcircuit => (Op::Circuit { may_skip: true }, self.successors(name, call.only()?)?.1),
             Function::Loop => self.of_edges(Property::Loop, call.only()?)?,
             Function::Acyclic => return Ok(self.acyclic(call.only()?, span)?.into()),
             Function::Path => self.path(call.exactly()?)?,
             Function::Connected => self.connected(call)?,
             Function::Shaped => self.shaped(call.exactly()?)?,
             Function::Regular => self.regular(call.exactly()?)?,
-            Function::NoOverlap => self.no_overlap(call)?,
+            Function::NoOverlap => return self.no_overlap(call).map(Value::from),
             Function::Cumulative => self.cumulative(call)?,
         };
         Ok(self.builder.apply(op, &scalars, ty, span)?.into())
     }
 
+    fn length(&mut self, ast: &Ast) -> Result<Scalar> {
+        match self.value(ast)? {
+            Value::Optional(items) => self
+                .builder
+                .weighted_sum(&Vec::from_iter(items.iter().map(|&(is_present, _)| (1, is_present))), ast.span),
+            list => Ok(Scalar::int(self.as_list(list, ast.span)?.size())),
+        }
+    }
+
+    /// `count(list, value)`.
+    fn count_of(&mut self, [list_ast, value]: &[Ast; 2], span: Span) -> Result<Scalar> {
+        let list = self.value(list_ast)?;
+        let mut scalars = vec![self.scalar(value)?];
+        if list.has_optional_items() {
+            return self.count_optional(&list, scalars[0], span);
+        }
+        self.flatten_into(&list, list_ast.span, &mut scalars)?;
+        self.settle(&mut scalars, span)?;
+        self.type_of_all(&scalars, span)?;
+        self.builder.apply(Op::Count, &scalars, Type::Int, span)
+    }
+
+    /// A function of all the scalars in its arguments, which passes over those that are absent.
+    fn aggregate(&mut self, Call { builtin, args, span }: Call) -> Result<Scalar> {
+        let function = builtin.function;
+        let values: Vec<Value> = args.iter().map(|arg| self.value(arg)).collect::<Result<_>>()?;
+        if values.iter().any(Value::has_optional_items) {
+            return self.of_optional(function, &values, span);
+        }
+        let demand: Demand = match function {
+            Function::Sum | Function::Product => Self::as_number,
+            Function::Count | Function::All | Function::Any => Self::as_boolean,
+            _ => |_, scalar, _| Ok(scalar),
+        };
+        let mut scalars = Vec::new();
+        values.iter().zip(args).try_for_each(|(value, arg)| self.gather_into(value, arg.span, demand, &mut scalars))?;
+        let (op, ty) = match function {
+            Function::Sum | Function::Count => {
+                return self.add(&Vec::from_iter(scalars.into_iter().map(|term| (1, term))), span);
+            }
+            Function::Product => return self.product(&scalars, span),
+            Function::All => (Op::All, Type::Bool),
+            Function::Any => (Op::Any, Type::Bool),
+            Function::AllDifferent => {
+                self.settle(&mut scalars, span)?;
+                self.type_of_all(&scalars, span)?;
+                (Op::AllDifferent, Type::Bool)
+            }
+            _ if scalars.is_empty() => {
+                let name = builtin.name();
+                return Err(error(span, format!("`{name}` of an empty list has no value"))
+                    .help(format!("give it one more argument: `{name}(0, [...])`")));
+            }
+            _ => {
+                self.settle_for_order(&mut scalars, span)?;
+                (if function == Function::Min { Op::Min } else { Op::Max }, self.type_of_all(&scalars, span)?)
+            }
+        };
+        self.builder.apply(op, &scalars, ty, span)
+    }
+
     /// The scalars in all of `args`, each of which passes `demand`, if need be as the number that it spells.
-    pub(super) fn gather(
-        &mut self,
-        args: &[Ast],
-        demand: fn(&Self, Scalar, Span) -> Result<Scalar>,
-    ) -> Result<Vec<Scalar>> {
+    pub(super) fn gather(&mut self, args: &[Ast], demand: Demand<'a>) -> Result<Vec<Scalar>> {
         let mut scalars = Vec::new();
         for arg in args {
             let value = self.value(arg)?;
-            let before = scalars.len();
-            self.flatten_into(&value, arg.span, &mut scalars)?;
-            for scalar in &mut scalars[before..] {
-                if let Err(fault) = demand(self, *scalar, arg.span) {
-                    *scalar = self.spelt_number(*scalar, arg.span)?;
-                    demand(self, *scalar, arg.span).map_err(|_| fault)?;
-                }
-            }
+            self.gather_into(&value, arg.span, demand, &mut scalars)?;
         }
         Ok(scalars)
+    }
+
+    fn gather_into(&mut self, value: &Value, span: Span, demand: Demand<'a>, scalars: &mut Vec<Scalar>) -> Result<()> {
+        let before = scalars.len();
+        self.flatten_into(value, span, scalars)?;
+        for scalar in &mut scalars[before..] {
+            if let Err(fault) = demand(self, *scalar, span) {
+                *scalar = self.spelt_number(*scalar, span)?;
+                demand(self, *scalar, span).map_err(|_| fault)?;
+            }
+        }
+        Ok(())
     }
 
     /// The scalars in all of `args`, which can be compared with each other, and their type.
@@ -227,10 +283,8 @@ impl Unroller<'_> {
         Ok((Op::Runs(runs.into()), cells))
     }
 
-    /// The argument of a circuit.
-    fn successors(&mut self, call: Call) -> Result<Vec<Scalar>> {
-        let name = call.builtin.name();
-        let next = call.only()?;
+    /// The argument of a circuit or of routes, as a list and as its scalars.
+    pub(super) fn successors(&mut self, name: &str, next: &Ast) -> Result<(List, Vec<Scalar>)> {
         let list = self.list(next)?;
         let successors = self.flatten(&Value::List(list.clone()), next.span)?;
         list.iter().try_for_each(|item| self.check_index_type(&list, self.as_scalar(&item, next.span)?, next.span))?;
@@ -241,7 +295,7 @@ impl Unroller<'_> {
             )
             .help("declare it with `shape: [n]` and `domain: 1..n`"));
         }
-        Ok(successors)
+        Ok((list, successors))
     }
 
     fn regular(&mut self, [word, moves, start, ends]: &[Ast; 4]) -> Result<(Op, Vec<Scalar>)> {

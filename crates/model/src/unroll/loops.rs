@@ -25,6 +25,7 @@ impl<'a> Unroller<'a> {
             }
             Some((Clause::For(names, over), rest)) => {
                 let list = self.value(over)?;
+                let list = self.matching_rows(&list, names, rest).unwrap_or(list);
                 let base = self.locals.len();
                 let cells_read = self.cells_read.len();
                 let mut turn = |this: &mut Self, passes: Scalar, item: Value| {

@@ -247,6 +247,11 @@ impl Unroller<'_> {
                 let inside = match right.0 {
                     Value::List(List::Table(table)) if !table.key.is_empty() => self.has_key(table, left.0, left.1)?,
                     Value::List(list) => self.is_in(left.0, list, span)?,
+                    list @ Value::Optional(_) => {
+                        let x = self.as_scalar(left.0, left.1)?;
+                        let count = self.count_optional(list, x, span)?;
+                        self.builder.compare(Comparison::Less, Scalar::int(0), count, span)?
+                    }
                     other => return Err(self.misplaced(other, right.1)),
                 };
                 return if relation == Relation::In { Ok(inside) } else { self.builder.negate(inside, span) };

@@ -160,9 +160,9 @@ pub fn column_at(table: &Table, head: &str, span: Span) -> Result<usize> {
         let mut alike = (0..heads.len()).filter(|&at| letters(&heads[at]) == letters(head));
         alike.next().filter(|_| alike.next().is_none())
     };
-    exact.or_else(|| heads.iter().position(|own| head_key(own) == head_key(head))).or_else(by_letters).ok_or_else(|| {
-        error(span, format!("the table has no column `{head}`")).suggest(head, heads.iter().map(String::as_str))
-    })
+    exact.or_else(|| heads.iter().position(|own| head_key(own) == head_key(head))).or_else(by_letters).ok_or_else(
+        || error(span, format!("the table has no column `{head}`")).suggest(head, heads.iter().map(String::as_str)),
+    )
 }
 
 pub(super) fn wrong_width(found: usize, needed: usize, span: Span) -> Box<Diagnostic> {

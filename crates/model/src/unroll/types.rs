@@ -212,6 +212,9 @@ impl Unroller<'_> {
 
     /// That every scalar in the value is true.
     pub(super) fn all_of(&mut self, value: &Value, span: Span) -> Result<Scalar> {
+        if value.has_optional_items() {
+            return self.of_optional(crate::builtins::Function::All, std::slice::from_ref(value), span);
+        }
         let conditions = self.flatten(value, span)?;
         conditions.iter().try_for_each(|&condition| self.as_boolean(condition, span).map(drop))?;
         if let [only] = conditions[..] { Ok(only) } else { self.builder.apply(Op::All, &conditions, Type::Bool, span) }

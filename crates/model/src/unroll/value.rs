@@ -48,6 +48,8 @@ pub struct Table {
     pub key: Vec<(usize, Type)>,
     /// Made as they are needed, for some columns each.
     pub indices: RefCell<FxHashMap<Vec<usize>, Rc<RowIndex>>>,
+    /// Found as they are needed. `None` for a column whose cells have no one type.
+    pub column_types: RefCell<FxHashMap<usize, Option<Type>>>,
 }
 
 impl Table {

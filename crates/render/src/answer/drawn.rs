@@ -26,7 +26,7 @@ pub fn entries(puzzle: &Puzzle, model: &Model, text: &str, file: Span) -> Option
     match &puzzle.picture {
         Some(Picture::Grid(layers)) if layers.lines.is_some() => Some(drawing.edges(layers, layers.lines.as_ref()?)),
         Some(picture @ Picture::Grid(layers)) => Some(drawing.cells(picture, layers)),
-        Some(Picture::Bars(_)) | None => drawing.matrix(),
+        Some(Picture::Bars(_) | Picture::Map(_)) | None => drawing.matrix(),
     }
 }
 

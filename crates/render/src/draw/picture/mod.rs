@@ -2,6 +2,7 @@
 
 mod bars;
 mod grid;
+mod map;
 mod terminal;
 
 use super::figure::Figure;
@@ -65,10 +66,11 @@ impl<'a> Scene<'a> {
         match self.picture {
             Picture::Grid(layers) => grid::figure(self, layers),
             Picture::Bars(bars) => bars::figure(self, bars),
+            Picture::Map(stops) => map::figure(self, stops),
         }
     }
 
-    /// Bars have no form for a terminal.
+    /// Bars and maps have no form for a terminal.
     pub fn text(&self, style: Style) -> Option<String> {
         if let Picture::Grid(layers) = self.picture { Some(terminal::text(self, layers, style)) } else { None }
     }
