@@ -12,6 +12,7 @@ use cmodel_model::eval::Evaluator;
 use cmodel_model::expr::{Expr, Exprs};
 use cmodel_model::op::Op;
 use cmodel_model::typed::{Body, Constraint, Enum, Item, Model, Plan, Type, Variables, labels};
+use cmodel_optimise::local::is_plainly_defined;
 use cmodel_plan::low_cost::{self, LowCost, Search};
 use cmodel_work::{Result, Stop, attempt};
 
@@ -25,7 +26,11 @@ pub fn resolve(puzzle: &mut Puzzle, strategy: &Strategy) -> Result<Option<Box<Di
         Body::Model(model) => {
             let positions = std::mem::take(&mut model.ranking.definedness);
             let claims: Vec<Constraint> = positions.iter().rev().map(|&at| model.constraints.remove(at)).collect();
-            for claim in claims.iter().rev() {
+            let is_plain = |claim: &&Constraint| {
+                let node = &model.exprs[claim.expr];
+                node.op != Op::All && is_plainly_defined(model, node.args[0])
+            };
+            for claim in claims.iter().rev().filter(|claim| !is_plain(claim)) {
                 if let Some(cells) =
                     counterexample(&model.exprs, &model.variables, &model.constraints, claim, strategy)?
                 {

@@ -45,6 +45,7 @@ impl<'a> Optimisation<'a> {
         context: &'a Context,
     ) -> Result<Self> {
         let (least, most) = objective.cost.bounds(flat);
+        let least = least.max(objective.least);
         let gap = Gap { dual_bound: least, cutoff: start.map_or(most, |values| objective.cost.value(values) - 1) };
         let state = SharedState { flat: Arc::default(), incumbent: None, gap, idle_rounds: 0, guide: None };
         let mut optimisation =

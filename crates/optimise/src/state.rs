@@ -4,7 +4,7 @@ use cmodel_encode::flat::{Builder, Flat, Linear, Lit, UNBOUNDED, Var};
 use cmodel_encode::presolve::tighten;
 use cmodel_solve::Guide;
 use cmodel_work::bisection::Gap;
-use cmodel_work::{Interrupt, Reasoner, Result, Ticks};
+use cmodel_work::{Interrupt, Reasoner, Result, Ticks, UNLIMITED};
 use std::sync::Arc;
 
 /// What is to be made small.
@@ -16,6 +16,15 @@ pub struct Objective<'a> {
     pub seed: u64,
     /// Once there is a solution, the search ends after so much effort, with no claim that it is optimal.
     pub effort: Ticks,
+    /// No solution is known to cost less.
+    pub least: i128,
+}
+
+impl<'a> Objective<'a> {
+    /// With no limit on the effort, and nothing known of the cost.
+    pub fn new(cost: &'a Linear, seed: u64) -> Self {
+        Objective { cost, decisions: &[], seed, effort: UNLIMITED, least: -UNBOUNDED }
+    }
 }
 
 /// What every worker reads at the start of its turn.

@@ -16,6 +16,7 @@ pub mod rival;
 mod scout;
 pub mod table;
 
+pub use optimum::LOCAL_SEARCH;
 pub use queries::Draws;
 
 use crate::backend::Backend;

@@ -10,6 +10,7 @@ use crate::backend::Backend;
 use cmodel_encode::cnf::Forced;
 use cmodel_encode::flat::globals::{TAKES_CUTS, TAKES_GRAPHS, TAKES_PROPAGATED, Takes};
 use cmodel_encode::flat::{Flat, Lit};
+use cmodel_optimise::local::Neighbourhood;
 use cmodel_optimise::workers::{self, Solvers, Worker};
 use cmodel_optimise::{Findings, Listener, Objective, Optimisation};
 use cmodel_solve::{Engine, Solver};
@@ -48,7 +49,18 @@ impl Solvers for WorkerSolvers {
     }
 }
 
+/// Its name in `--stats`.
+pub const LOCAL_SEARCH: &str = "local search";
+
 impl Strategy {
+    /// The ways that local search may try. `None` if it takes no part.
+    pub fn local_neighbourhoods(&self) -> Option<&'static [Neighbourhood]> {
+        let of_row = |row: &Row<Minimiser>| {
+            if let Minimiser::Local(neighbourhoods) = row.method { Some(neighbourhoods) } else { None }
+        };
+        self.knobs.table.minimise.rows.iter().find_map(of_row).filter(|_| self.backend == Backend::Auto)
+    }
+
     /// The globals that some method of [`Strategy::minimise`] takes whole.
     pub fn takes_to_minimise(&self) -> Takes {
         if self.backend == Backend::Auto && Engine::Huub.is_built() {
@@ -59,8 +71,15 @@ impl Strategy {
     }
 
     /// Reports better and better solutions than the start. On success the last one is optimal; if there was none,
-    /// none is better than the start.
-    pub fn minimise(&self, flat: &Flat, objective: Objective, start: Option<&[i64]>, listener: Listener) -> Result<()> {
+    /// none is better than the start. `local` is the caller's local search, which needs the typed model.
+    pub fn minimise(
+        &self,
+        flat: &Flat,
+        objective: Objective,
+        start: Option<&[i64]>,
+        mut local: Option<Box<Worker>>,
+        listener: Listener,
+    ) -> Result<()> {
         let mut rows = self.knobs.table.minimise.rows.to_vec();
         rows.retain(|row| has_all(row.needs, flat, objective.cost));
         let mut optimisation = Optimisation::new(flat, objective, start, listener, &self.context)?;
@@ -92,25 +111,30 @@ impl Strategy {
             let pool = Pool::new(scope, &self.context);
             let mut workers = Scheduler::new(&self.context);
             for row in &rows {
-                let (terms, worker) = self.worker(row, objective, &diagram, &pool);
-                workers.add(terms, worker);
+                if let Some((terms, worker)) = self.worker(row, objective, &diagram, &pool) {
+                    workers.add(terms, worker);
+                } else if let Some(worker) = local.take() {
+                    workers.add(row.named(LOCAL_SEARCH), worker);
+                }
             }
             optimisation.run(&mut workers, self.knobs.table.minimise.rounds)
         })
     }
 
+    /// `None` for local search.
     fn worker<'a>(
         &self,
         row: &Row<Minimiser>,
         objective: Objective<'a>,
         diagram: &'a RefCell<DiagramTries<Findings>>,
         pool: &Pool<'a, '_>,
-    ) -> (Terms, Box<Worker<'a>>) {
+    ) -> Option<(Terms, Box<Worker<'a>>)> {
         let cost = objective.cost;
         let has_huub = Engine::Huub.is_built();
         let best = WorkerSolvers { are_lazy: has_huub, encodings: self.encodings, knobs: self.knobs };
         let eager = WorkerSolvers { are_lazy: false, ..best };
-        match row.method {
+        Some(match row.method {
+            Minimiser::Local(_) => return None,
             Minimiser::LazyDescent => (
                 row.named("huub"),
                 pool.spawn(move |context| Box::new(workers::Descending::new(cost, Box::new(best), true, context))),
@@ -143,7 +167,7 @@ impl Strategy {
                 let longest = self.knobs.longest_diagram_for_optimum;
                 (row.terms, Box::new(move |credit| diagram.borrow_mut().resume(credit, longest)))
             }
-        }
+        })
     }
 
     /// A solution of a model that has gained variables since.

@@ -5,6 +5,7 @@
 
 use super::features::Feature::{self, *};
 use cmodel_count::residual::{Order, Tactic};
+use cmodel_optimise::local::Neighbourhood;
 use cmodel_work::Reasoner::{self, Cadical, Diagram, Huub, PlainSearch, Propagate, Search, Varisat, Z3};
 use cmodel_work::scheduler::{self, Rounds, Terms, Turn, Weight};
 use cmodel_work::{Context, Result, Stop, Ticks, UNLIMITED};
@@ -25,6 +26,7 @@ pub const TABLE: Table = Table {
     minimise: Rows {
         rounds: Rounds { next: 2_000_000, growth: 125, longest: 60_000_000 },
         rows: &[
+            row(Minimiser::Local(&Neighbourhood::ALL), 24).assisting(),
             row(Minimiser::Subsets, 24).when(&[ScoresPairs]).assisting(),
             row(Minimiser::LazyDescent, 6).when(&[HasHuub]),
             #[cfg(not(target_family = "wasm"))]
@@ -113,6 +115,8 @@ pub enum Finder {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Minimiser {
+    /// Local search on the typed model, in the first of these ways that suits it.
+    Local(&'static [Neighbourhood]),
     /// A descent by lazy clause generation.
     LazyDescent,
     #[cfg(not(target_family = "wasm"))]

@@ -3,13 +3,16 @@
 mod claims;
 pub mod cover;
 mod engines;
+mod incumbent;
+mod local;
 mod optimum;
 mod shard;
 pub mod start;
 mod symmetry;
 
 pub use claims::Claim;
-pub use optimum::{Best, Improved, Optimiser};
+pub use incumbent::{Best, Improved};
+pub use optimum::Optimiser;
 pub use symmetry::Symmetries;
 
 use crate::auto::rival::{Aim, Counted};
@@ -28,7 +31,7 @@ use cmodel_optimise::{News, Objective};
 use cmodel_results::Amount;
 use cmodel_work::declined;
 use cmodel_work::random::Random;
-use cmodel_work::{Flow, GO_ON, Result, Sink, Stop, UNLIMITED, proceed};
+use cmodel_work::{Flow, GO_ON, Result, Sink, Stop, proceed};
 use num_bigint::BigUint;
 use std::borrow::Cow;
 
@@ -59,8 +62,7 @@ fn first_solution(model: &Model, grounded: Problem, strategy: &Strategy) -> Resu
     }
     let problem = presolved_for(grounded, strategy.takes_to_minimise(), strategy)?;
     let mut found = None;
-    let objective = Objective { cost: &Linear::default(), decisions: &[], seed: 0, effort: UNLIMITED };
-    strategy.minimise(&problem.flat, objective, None, &mut |news| {
+    strategy.minimise(&problem.flat, Objective::new(&Linear::default(), 0), None, None, &mut |news| {
         if let News::Better(values) = news {
             found = Some(Verifier::new(model, &problem).checked(values)?);
         }
@@ -77,11 +79,10 @@ pub fn any_solution(model: &Model, shown: &[Option<i64>], strategy: &Strategy) -
 /// The model, grounded. If it has an objective, it is narrowed to the optimal solutions, and `best` has one of them;
 /// after a stop, it has the best that was found. The search starts from the one that it has, if any.
 pub fn optimal(model: &Model, strategy: &Strategy, seed: u64, best: &mut Best, improved: Improved) -> Result<Problem> {
-    let grounded = ground(model, strategy.interrupt())?;
     if model.ranking.is_empty() {
-        return Ok(grounded);
+        return Ok(ground(model, strategy.interrupt())?);
     }
-    let narrowed = Optimiser { seed, ..Optimiser::new(model, strategy) }.run(grounded, best, improved)?;
+    let narrowed = Optimiser { seed, ..Optimiser::new(model, strategy) }.run_on_model(best, improved)?;
     let scores = best.solution.as_ref().map(|best| best.scores.clone());
     let claim = scores.as_deref().map_or(Claim::NoSolution, Claim::Optimal);
     let reviewed = claim.review_into(model, strategy, &mut best.solution);

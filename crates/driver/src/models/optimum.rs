@@ -1,24 +1,17 @@
 //! The best solution of a typed model. Ranked objectives are settled one after the other.
 
+use super::incumbent::{Best, Improved, Incumbent};
+use super::local::{Local, LocalWorker};
 use super::presolved_for;
 use crate::auto::Strategy;
-use cmodel_encode::flat::{Formula, Linear, Lit, Var};
-use cmodel_encode::ground::Problem;
-use cmodel_encode::ground::Verifier;
-use cmodel_model::check::Checked;
-use cmodel_model::typed::{Model, Objective};
-use cmodel_optimise::News;
-use cmodel_work::progress::Activity;
+use cmodel_encode::flat::{Formula, Linear, Lit, UNBOUNDED, Var};
+use cmodel_encode::ground::{Problem, Verifier, ground};
+use cmodel_model::typed::Model;
+use cmodel_optimise::local::least_of_squares;
+use cmodel_optimise::workers::Worker;
+use cmodel_optimise::{News, Objective};
 use cmodel_work::{Result, Stop, Ticks, UNLIMITED};
-
-/// What is known of the optimum. It outlasts a stop.
-#[derive(Default)]
-pub struct Best {
-    /// The start, and then the best solution so far.
-    pub solution: Option<Checked>,
-    /// A value for each objective, such that no solution ranks better than they do together.
-    pub bounds: Vec<i128>,
-}
+use std::cell::RefCell;
 
 pub struct Optimiser<'a> {
     pub model: &'a Model,
@@ -27,9 +20,6 @@ pub struct Optimiser<'a> {
     /// The effort for each objective, once there is a solution. With a limit, the last solution need not be optimal.
     pub effort: Ticks,
 }
-
-/// Takes each solution that is better than those before it.
-pub type Improved<'a> = &'a mut dyn FnMut(&Checked) -> Result<()>;
 
 /// The variables behind the user's own, but for those that only hold the cost.
 pub fn decisions(model: &Model, problem: &Problem) -> Vec<Var> {
@@ -58,60 +48,116 @@ impl<'a> Optimiser<'a> {
         Optimiser { model, strategy, seed: 0, effort: UNLIMITED }
     }
 
-    /// Improves on `best`, and returns the problem narrowed to the optimal solutions.
-    pub fn run(&self, mut grounded: Problem, best: &mut Best, improved: Improved) -> Result<Problem> {
-        let objectives = &self.model.ranking.objectives;
-        let by_domains = |(cost, objective): (&Linear, &Objective)| objective.sign() * cost.bounds(&grounded.flat).0;
-        best.bounds = grounded.costs.iter().zip(objectives).map(by_domains).collect();
-        self.publish_bounds(best, 0);
-        for (rank, objective) in objectives.iter().enumerate() {
-            self.settle(rank, grounded.clone(), best, improved)?;
-            let cost = &grounded.costs[rank];
-            let optimum = best.solution.as_ref().map(|best| objective.sign() * i128::from(best.scores[rank]));
-            grounded = grounded.with(self.strategy.interrupt(), |builder| {
-                Ok(optimum.map_or(Formula::from(false), |at| builder.range(cost.clone(), at, at)))
-            })?;
+    /// Improves on `best`, and returns the model grounded and narrowed to the optimal solutions.
+    pub fn run_on_model(&self, best: &mut Best, improved: Improved) -> Result<Problem> {
+        let incumbent = &mut Incumbent::new(self.model, self.strategy, best, improved);
+        let settled = self.settle_all(None, incumbent);
+        if settled.is_err() {
+            incumbent.draw_on_reserve()?;
         }
-        Ok(grounded)
+        settled
     }
 
-    fn settle(&self, rank: usize, grounded: Problem, best: &mut Best, improved: Improved) -> Result<()> {
+    /// The same within a problem that may have fewer solutions than the model, which local search would not know.
+    pub fn run(&self, grounded: Problem, best: &mut Best, improved: Improved) -> Result<Problem> {
+        self.settle_all(Some(grounded), &mut Incumbent::new(self.model, self.strategy, best, improved))
+    }
+
+    fn settle_all(&self, mut grounded: Option<Problem>, incumbent: &mut Incumbent<'a, '_>) -> Result<Problem> {
+        let searches_locally = grounded.is_none();
+        loop {
+            let rank = incumbent.rank;
+            let least = self.strategy.local_neighbourhoods().and_then(|_| least_of_squares(self.model, rank));
+            let least = least.unwrap_or(-UNBOUNDED);
+            incumbent.raise_bound(rank, least);
+            let mut local = searches_locally.then(|| Local::new(incumbent, self.strategy, self.seed)).flatten();
+            local.iter_mut().try_for_each(|local| local.head_start(incumbent))?;
+            let problem =
+                grounded.map_or_else(|| ground(self.model, self.strategy.interrupt()), Ok).map_err(Stop::from);
+            let narrowed = match (
+                problem.and_then(|problem| self.settle(problem, least, local.as_mut(), incumbent)),
+                &mut local,
+            ) {
+                (Err(failure), Some(local)) => return Err(local.carry_on(failure, incumbent)),
+                (narrowed, _) => narrowed?,
+            };
+            if rank + 1 == self.model.ranking.objectives.len() {
+                return Ok(narrowed);
+            }
+            grounded = Some(narrowed);
+            incumbent.rank += 1;
+        }
+    }
+
+    /// Returns the problem narrowed to the solutions that are best in the incumbent's rank.
+    fn settle(
+        &self,
+        grounded: Problem,
+        least: i128,
+        local: Option<&mut Local<'a>>,
+        incumbent: &mut Incumbent<'a, '_>,
+    ) -> Result<Problem> {
         let strategy = self.strategy;
+        let rank = incumbent.rank;
         let sign = self.model.ranking.objectives[rank].sign();
-        let problem = presolved_for(grounded, strategy.takes_to_minimise(), strategy)?;
-        let start = best.solution.as_ref().map(|best| flat_values(&problem, &best.cells, strategy)).transpose()?;
-        let mut verifier = Verifier::new(self.model, &problem);
+        for later in rank..grounded.costs.len() {
+            incumbent.raise_bound(later, grounded.costs[later].bounds(&grounded.flat).0);
+        }
+        if !incumbent.meets_bound() {
+            self.minimise(
+                &presolved_for(grounded.clone(), strategy.takes_to_minimise(), strategy)?,
+                least,
+                local,
+                incumbent,
+            )?;
+        }
+        let optimum = incumbent.best.solution.as_ref().map(|best| sign * i128::from(best.scores[rank]));
+        Ok(grounded.with(strategy.interrupt(), |builder| {
+            Ok(optimum.map_or(Formula::from(false), |at| builder.range(grounded.costs[rank].clone(), at, at)))
+        })?)
+    }
+
+    fn minimise(
+        &self,
+        problem: &Problem,
+        least: i128,
+        local: Option<&mut Local<'a>>,
+        incumbent: &mut Incumbent<'a, '_>,
+    ) -> Result<()> {
+        let strategy = self.strategy;
+        let rank = incumbent.rank;
+        let sign = self.model.ranking.objectives[rank].sign();
+        let start =
+            incumbent.best.solution.as_ref().map(|best| flat_values(problem, &best.cells, strategy)).transpose()?;
+        let mut verifier = Verifier::new(self.model, problem);
         let cost = &problem.costs[rank];
-        let objective = cmodel_optimise::Objective {
-            cost,
-            decisions: &decisions(self.model, &problem),
-            seed: self.seed,
-            effort: self.effort,
-        };
-        strategy.minimise(&problem.flat, objective, start.as_deref(), &mut |news| {
+        let objective =
+            Objective { cost, decisions: &decisions(self.model, problem), seed: self.seed, effort: self.effort, least };
+        let incumbent = RefCell::new(incumbent);
+        let worker = local
+            .map(|local| Box::new(LocalWorker { local, incumbent: &incumbent, cells: &problem.cells }) as Box<Worker>);
+        strategy.minimise(&problem.flat, objective, start.as_deref(), worker, &mut |news| {
+            let incumbent = &mut **incumbent.borrow_mut();
             match news {
-                News::DualBound(bound) => best.bounds[rank] = sign * bound,
+                News::DualBound(bound)
+                    if incumbent
+                        .best
+                        .solution
+                        .as_ref()
+                        .is_some_and(|best| sign * i128::from(best.scores[rank]) < bound) =>
+                {
+                    return Err(Stop::Internal("a solution that has passed the checker beats a proved bound".into()));
+                }
+                News::DualBound(bound) => incumbent.raise_bound(rank, bound),
                 News::Better(values) => {
                     let better = verifier.checked(values)?;
                     if sign * i128::from(better.scores[rank]) != cost.value(values) {
                         return Err(Stop::Internal("the checker disagrees about the objective".into()));
                     }
-                    strategy.publisher.best((&better).into());
-                    improved(best.solution.insert(better))?;
+                    incumbent.offer(better)?;
                 }
             }
-            self.publish_bounds(best, rank);
             Ok(())
         })
-    }
-
-    fn publish_bounds(&self, best: &Best, rank: usize) {
-        self.strategy.publisher.bounds(&best.bounds);
-        if let Some(solution) = &best.solution {
-            let written = |at: usize, code: i64| self.model.ranking.objectives[at].ty.show(code, &[]);
-            let scores = (0..=rank).map(|at| written(at, solution.scores[at])).collect();
-            let bound = written(rank, best.bounds[rank].clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-            self.strategy.progress().doing(Activity::BestSolution { scores, bound });
-        }
     }
 }

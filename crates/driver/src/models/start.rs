@@ -1,6 +1,7 @@
 //! Where a search starts: from the user's answer, or from values that a seed picks.
 
-use super::optimum::{Best, Optimiser, decisions, flat_values};
+use super::incumbent::Best;
+use super::optimum::{Optimiser, decisions, flat_values};
 use super::{any_solution, presolved_for};
 use crate::auto::Strategy;
 use cmodel_encode::flat::{Linear, Lit};

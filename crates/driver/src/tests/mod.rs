@@ -3,6 +3,7 @@
 mod boards;
 mod counts;
 mod graphs;
+mod local;
 mod models;
 mod optima;
 mod orbits;
@@ -13,6 +14,7 @@ mod quantities;
 mod reductions;
 mod reformulations;
 mod residuals;
+mod schedules;
 mod snapshots;
 mod steps;
 mod subsets;

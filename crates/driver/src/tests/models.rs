@@ -118,6 +118,12 @@ impl Sample {
     }
 }
 
+/// A random model that has an objective, if only a constant.
+pub fn text_with_objective(seed: u64) -> String {
+    let sample = sample(seed);
+    sample.text() + if sample.objective.is_none() { "minimize: 0\n" } else { "" }
+}
+
 fn model(puzzle: &cmodel_model::Puzzle) -> &Model {
     let Body::Model(model) = &puzzle.body else { panic!("not a model") };
     model

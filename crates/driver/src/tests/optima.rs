@@ -13,7 +13,7 @@ use cmodel_model::check::Checked;
 use cmodel_model::check::ModelChecker;
 use cmodel_model::typed::{Body, Model};
 use cmodel_optimise::{News, Objective};
-use cmodel_work::{Stop, UNLIMITED};
+use cmodel_work::Stop;
 use fastrand::Rng;
 
 fn numbers(random: &mut Rng, count: usize, range: std::ops::RangeInclusive<i64>) -> Vec<i64> {
@@ -25,7 +25,7 @@ fn table(random: &mut Rng, rows: usize, columns: usize, range: std::ops::RangeIn
 }
 
 /// The variables are `x`, with this length and domain. Then come the constraints, and the objective.
-fn problem(seed: u64) -> String {
+pub fn problem(seed: u64) -> String {
     let random = &mut Rng::with_seed(seed);
     let a = numbers(random, 12, 1..=30);
     let b = numbers(random, 12, -9..=40);
@@ -140,9 +140,9 @@ fn every_engine_finds_the_optimum_and_no_floor_is_above_it() {
             let context = format!("seed {seed}, {}\n{text}", describe(&strategy));
             let grounded = ground(model, strategy.interrupt()).unwrap();
             let problem = presolved_for(grounded.clone(), strategy.takes_to_minimise(), &strategy).unwrap();
-            let aim = Objective { cost: &problem.costs[0], decisions: &[], seed, effort: UNLIMITED };
+            let aim = Objective::new(&problem.costs[0], seed);
             let mut found = None;
-            let ended = strategy.minimise(&problem.flat, aim, None, &mut |news| {
+            let ended = strategy.minimise(&problem.flat, aim, None, None, &mut |news| {
                 match news {
                     News::Better(values) => found = Some(Verifier::new(model, &problem).checked(values)?.scores[0]),
                     News::DualBound(floor) => {

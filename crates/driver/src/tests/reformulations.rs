@@ -14,7 +14,7 @@ use cmodel_model::typed::Body;
 use cmodel_optimise::{Grouping, News, Objective};
 use cmodel_results::Amount;
 use cmodel_solve::exact_cover::ExactCover;
-use cmodel_work::{Stop, UNLIMITED};
+use cmodel_work::Stop;
 use fastrand::Rng;
 use std::collections::BTreeSet;
 
@@ -165,10 +165,10 @@ fn subsets_give_a_true_bound_and_the_optimum_where_they_leave_nothing_out() {
         let problem = ground(model, strategy.interrupt()).unwrap();
         let problem = presolved_for(problem, strategy.takes_to_minimise(), &strategy).unwrap();
         let is_grouping = Grouping::of(&problem.flat, &problem.costs[0]).is_some();
-        let aim = Objective { cost: &problem.costs[0], decisions: &[], seed, effort: UNLIMITED };
+        let aim = Objective::new(&problem.costs[0], seed);
         let mut found = None;
         let ended = is_grouping.then(|| {
-            strategy.minimise(&problem.flat, aim, None, &mut |news| {
+            strategy.minimise(&problem.flat, aim, None, None, &mut |news| {
                 match news {
                     News::Better(values) => found = Some(Verifier::new(model, &problem).checked(values)?.scores[0]),
                     News::DualBound(bound) => assert!(least.is_none_or(|least| bound <= least), "seed {seed}\n{text}"),

@@ -68,10 +68,10 @@ impl Case {
         strategy.context.resources.allowance = Allowance::of(2 * effort);
         let problem = self.presolved(strategy.takes_to_minimise());
         let label = format!("{}, {}", describe(&strategy), self.label);
-        let aim = Objective { cost: &problem.costs[0], decisions: &[], seed: 0, effort };
+        let aim = Objective { effort, ..Objective::new(&problem.costs[0], 0) };
         let mut best = None;
         let mut floor = -UNBOUNDED;
-        let ended = strategy.minimise(&problem.flat, aim, None, &mut |news| {
+        let ended = strategy.minimise(&problem.flat, aim, None, None, &mut |news| {
             match news {
                 News::Better(values) => best = Some(Verifier::new(self.model(), &problem).checked(values)?.scores[0]),
                 News::DualBound(raised) => floor = raised,
