@@ -10,13 +10,14 @@ from measure import ROOT
 from minizinc import minizinc, minizinc_counts
 from optima import optima
 from pencil import pencil
+from planning import planning, scaling
 from plans import plans
 from reasons import grades, reasons
 from structure import structure
 from tables import tables
 from targets import balloons, counting, insight, river
 
-ALL = [balloons, river, counting, structure, insight, classics, arithmetic, everyday, optima]
+ALL = [balloons, river, counting, structure, insight, classics, arithmetic, everyday, optima, planning, scaling]
 ALL += [natural, estimates, coverage, sequences]
 ALL += [tables, from_python, pencil, grades, reasons, plans, minizinc, minizinc_counts]
 SUITES = {suite.__name__: suite for suite in ALL}

@@ -1,0 +1,73 @@
+"""Public instances of workshops, routes, rosters and timetables; and how local search scales."""
+
+import json
+import math
+import random
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from measure import CMODEL, ROOT, once, scratch
+
+RUN = ROOT.parent / "shared/planning/run"
+COLUMNS = {"plain": "cmodel, plain model", "gallery": "cmodel, gallery's model", "CP-SAT": "CP-SAT", "PyVRP": "PyVRP"}
+SECONDS = 5
+
+
+def planning() -> Iterator[str]:
+    saved = scratch("planning.json")
+    subprocess.run([sys.executable, RUN, CMODEL, "--json", saved], cwd=ROOT, check=True, stdout=sys.stderr)
+    rows: list[dict[str, Any]] = json.loads(saved.read_text())
+
+    def cost(result: dict[str, Any] | None) -> str:
+        if result is None:
+            return ""
+        return "none" if result["cost"] is None else f"{result['cost']}{'*' if result['status'] == 'optimal' else ''}"
+
+    yield f"| instance | best known | {' | '.join(COLUMNS.values())} |"
+    yield "|---|--:|--:|--:|--:|--:|"
+    for kind in dict.fromkeys(row["kind"] for row in rows):
+        own = [row for row in rows if row["kind"] == kind]
+        for row in own:
+            yield f"| {kind} {row['instance']} | {row['best']} | {' | '.join(cost(row.get(column)) for column in COLUMNS)} |"
+        gaps = [f"**{mean(row[column]['gap'] for row in own):.1f}%**" if column in own[0] else "" for column in COLUMNS]
+        yield f"| **{kind}, mean gap** | | {' | '.join(gaps)} |"
+
+
+def deliveries(stops: int) -> list[object]:
+    """Stops at random places, each with a window of two hours in a day of twelve."""
+    draw = random.Random(stops)
+    places = [(50.0, 50.0)] + [(draw.uniform(0, 100), draw.uniform(0, 100)) for _ in range(stops)]
+    opens = [draw.randint(0, 480) for _ in range(stops)]
+    rows = "".join(f"S{at},{draw.randint(1, 30)},{ready},{ready + 120},10\n" for at, ready in enumerate(opens))
+    table = scratch("stops.csv", "name,demand,ready,due,service\nDepot,0,0,720,0\n" + rows)
+    matrix = scratch("distance.csv", "".join(",".join(str(round(math.dist(a, b))) for b in places) + "\n" for a in places))
+    return [ROOT / "models/routes.yaml", "--data", f"stops={table}", "--data", f"distance={matrix}", "-D", "capacity=200", "-D", f"vans={stops}"]
+
+
+def workshop(tasks: int) -> list[object]:
+    """Jobs of ten steps, each with a choice of three machines."""
+    draw = random.Random(tasks)
+    machines = range(tasks // 20)
+    rows = (f"J{task // 10},{task % 10 + 1},M{machine},{draw.randint(5, 40)}\n" for task in range(tasks) for machine in draw.sample(machines, 3))
+    return [ROOT / "models/flexible_job_shop.yaml", "--data", f"options={scratch('options.csv', 'job,step,machine,minutes' + chr(10) + ''.join(rows))}"]
+
+
+def scaling() -> Iterator[str]:
+    yield "| model | has a solution after 1 s | moves of local search in a second | MB |"
+    yield "|---|---|--:|--:|"
+    for title, make, sizes in (("stops", deliveries, (100, 1000)), ("tasks", workshop, (200, 2000))):
+        for size in sizes:
+            command = ["sh", "-c", '"$0" "$@" 2>&1; true', CMODEL, "solve", *make(size), "--jobs=1", "--stats"]
+
+            def moves(output: Path) -> int:
+                found = re.search(r"moves of local search: (\d+)", output.read_text())
+                return int(found[1]) if found else 0
+
+            is_early = once([[*command, "--timeout=1"]], lambda output: int("Objective:" in output.read_text()), 30).answer
+            result = once([[*command, f"--timeout={SECONDS}"]], moves, 30)
+            yield f"| {size:,} {title} | {'yes' if is_early else '**no**'} | {(result.answer or 0) // SECONDS:,} | {result.megabytes:.0f} |"
