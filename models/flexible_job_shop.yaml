@@ -44,7 +44,8 @@ constraints:
           for after in [[operations[b].step for b in own if operations[b].step > operations[a].step]]
           for b in own if len(after) > 0 and operations[b].step == min(after))
   - "{m} does one thing at a time":
-      all(no_overlap([start[i] for i in able(m) if machine[i] == m], [minutes(i, m) for i in able(m)]) for m in Machine)
+      all(no_overlap([start[i] for i in own if machine[i] == m], [minutes(i, m) for i in own])
+          for m in Machine for own in [able(m)])
 minimize: max(start[i] + length[i] for i in Operation)
 report:
   Schedule:

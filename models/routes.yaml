@@ -36,7 +36,7 @@ variables:
 define:
   "km(a, b)": distance[position(a), position(b)]
   load: along(next, depot, [stops.demand for p in Stop], 0)
-  time: along(next, depot, [[stops[p].service + d for d in distance[position(p)]] for p in Stop], stops.ready)
+  time: along(next, depot, [[wait + d for d in distance[position(p)]] for p in Stop for wait in [stops[p].service]], stops.ready)
   van: route_numbers(next, depot)
   visit: visit_numbers(next, depot)
 constraints:

@@ -216,3 +216,13 @@ fn entries_of_members_are_those_that_are_written() {
         "enums: {C: [r, g]}\nvariables: {x: {shape: [2, 2], domain: C}}\nconstraints: x[1, 1] == r and x[2, 2] == g";
     says(&format!("check - --entries {}", saved("members.txt", "r .\n. g\n")), model, 0, "");
 }
+
+#[test]
+fn a_large_matrix_of_data_raises_the_limit_on_steps() {
+    let matrix = saved("ones.csv", &(["1"; 600].join(",") + "\n").repeat(600));
+    let model = format!(
+        "params: {{m: [[1]]}}\ndefine: {{v: 'sum({} for row in m for d in row)'}}\nshow: [v]",
+        ["d"; 34].join("+")
+    );
+    says(&format!("solve - --data m={matrix}"), &model, 0, "v = 12240000");
+}

@@ -22,6 +22,8 @@ pub const CELLS: usize = 200_000;
 pub const OPERATIONS: usize = 1_000_000;
 /// Steps of unrolling: sub-expressions visited and list items made.
 pub const UNROLL_STEPS: usize = 12_000_000;
+/// Further steps for each cell of the largest column or matrix of data.
+pub const STEPS_PER_DATUM: usize = 16;
 /// Items in one list.
 pub const LIST_ITEMS: usize = 2_000_000;
 

@@ -5,6 +5,9 @@ use super::incumbent::Incumbent;
 use crate::auto::{LOCAL_SEARCH, Strategy};
 use cmodel_encode::flat::{Linear, Lit};
 use cmodel_model::check::Checked;
+use cmodel_model::expr::Expr;
+use cmodel_model::op::Op;
+use cmodel_model::typed::Model;
 use cmodel_optimise::local::LocalSearch;
 use cmodel_optimise::{Findings, SharedState, effort_to_tighten};
 use cmodel_work::scheduler::{Task, Turn, Weight};
@@ -20,6 +23,8 @@ const HEAD_START_PER_SIZE: Ticks = 1500;
 const LONGEST_STRETCH: Ticks = 20_000_000;
 /// A shorter stretch is not worth more threads.
 const SHORTEST_SHARED: Ticks = 2_000_000;
+/// With more stops, the solvers' form of `routes` takes over 400 MB and gives no useful bound, so it can wait.
+const MANY_STOPS: usize = 160;
 /// Handing a solution to the other workers takes a solver. That may have one part in so many of the effort.
 const SEARCH_PER_HANDOVER: Ticks = 40;
 
@@ -34,6 +39,11 @@ pub struct Local<'a> {
     lead: f64,
     /// Its effort when it last handed a solution over.
     handed_over_at: Ticks,
+}
+
+fn has_many_stops(model: &Model) -> bool {
+    let mut nodes = (0..model.exprs.size() as u32).map(|at| &model.exprs[Expr(at)]);
+    nodes.any(|node| matches!(node.op, Op::Routes { .. }) && node.args.len() > MANY_STOPS)
 }
 
 impl<'a> Local<'a> {
@@ -95,19 +105,23 @@ impl<'a> Local<'a> {
         if self.search.gained_at.is_none() {
             return Ok(());
         }
-        self.search_alone(effort - effort / 4, incumbent)
+        self.search_alone(effort - effort / 4, incumbent)?;
+        if has_many_stops(incumbent.model) { self.search_while_it_improves(incumbent) } else { Ok(()) }
+    }
+
+    fn search_while_it_improves(&mut self, incumbent: &mut Incumbent) -> Result<()> {
+        while self.search.gained_at.is_some() && self.freshness() > 0.5 && !incumbent.meets_bound() {
+            self.search_alone(LONGEST_STRETCH, incumbent)?;
+        }
+        Ok(())
     }
 
     /// Goes on after the solvers have failed, for as long as it improves. Then nothing is proved.
     pub fn carry_on(&mut self, failure: Stop, incumbent: &mut Incumbent) -> Stop {
-        while failure.is_of_one_method()
-            && self.search.gained_at.is_some()
-            && self.freshness() > 0.5
-            && !incumbent.meets_bound()
+        if failure.is_of_one_method()
+            && let Err(stop) = self.search_while_it_improves(incumbent)
         {
-            if let Err(stop) = self.search_alone(LONGEST_STRETCH, incumbent) {
-                return stop;
-            }
+            return stop;
         }
         let is_refusal = failure.is_of_one_method() && !failure.is_unknown() && self.search.gained_at.is_some();
         if is_refusal {

@@ -120,6 +120,7 @@ impl Reader<'_> {
         let mut amounts = amounts.into_iter();
         let faults = self.faults.len();
         let mut values = Vec::with_capacity(column.cells.len());
+        self.unroller.allow_for_data(column.cells.len());
         for &cell in &column.cells {
             self.unroller.spend(1, cell.span)?;
             let amount = amounts.next().flatten();

@@ -67,8 +67,9 @@ impl Reader<'_> {
         if rows.len() > 1 && matches!(&rows[0][..], [only] if is_head(only)) {
             rows.remove(0);
         }
-        self.unroller.spend(rows.iter().map(Vec::len).sum(), text)?;
         let all = rows.concat();
+        self.unroller.allow_for_data(all.len());
+        self.unroller.spend(all.len(), text)?;
         let locale = Locale::of(&all, table::dialect_of(self.unroller.sources, text));
         let cells = |this: &Self, cells: &[Cell]| {
             cells.iter().map(|cell| Ok(this.any_cell(cell, &locale)?.into())).collect::<Result<Vec<Value>>>()

@@ -83,6 +83,7 @@ pub struct Unroller<'a> {
     cells_read: Vec<u32>,
     depth: usize,
     steps: usize,
+    step_limit: usize,
     interrupt: Interrupt,
 }
 
@@ -106,6 +107,7 @@ impl<'a> Unroller<'a> {
             cells_read: Vec::new(),
             depth: 0,
             steps: 0,
+            step_limit: limits::UNROLL_STEPS,
             interrupt,
         }
     }
@@ -133,10 +135,15 @@ impl<'a> Unroller<'a> {
     /// Counts work against the limit, and notices an interrupt.
     pub fn spend(&mut self, steps: usize, span: Span) -> Result<()> {
         self.steps = self.steps.saturating_add(steps);
-        if self.steps > limits::UNROLL_STEPS || self.interrupt.is_raised() {
-            return Err(past_limit(span, limits::UNROLL_STEPS, "steps to unroll the model's loops"));
+        if self.steps > self.step_limit || self.interrupt.is_raised() {
+            return Err(past_limit(span, self.step_limit, "steps to unroll the model's loops"));
         }
         Ok(())
+    }
+
+    /// Raises the limit on steps for data with so many cells. The limit is there for loops that multiply.
+    pub fn allow_for_data(&mut self, cells: usize) {
+        self.step_limit = self.step_limit.max(limits::UNROLL_STEPS + limits::STEPS_PER_DATUM * cells);
     }
 
     /// Adds an item to a list that is being built.

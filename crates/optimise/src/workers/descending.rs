@@ -12,7 +12,7 @@ use cmodel_work::{Context, Result, Ticks};
 /// A sum with more values than this makes a poor eager encoding, and each bound on it needs another.
 const WIDEST_ENCODED_COST: i128 = 512;
 /// The most that a descent other than the main one may cost to start, once there is a solution.
-const LARGEST_SIDE_ENCODING: Ticks = 30_000_000;
+const LARGEST_SIDE_ENCODING: Ticks = 12_000_000;
 
 pub struct Descending<'a> {
     cost: &'a Linear,

@@ -1,5 +1,6 @@
 // The worker that serves the engine's requests, one job at a time.
 
+import { XzReadableStream } from "xz-decompress";
 import type { Command, Mark, News, RefusalKind, Reply } from "./protocol";
 
 declare const WORKER: string;
@@ -34,7 +35,7 @@ async function compiled(): Promise<WebAssembly.Module> {
   const text = atob(document.getElementById("engine")?.textContent ?? "");
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return WebAssembly.compile(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  return WebAssembly.compile(await new Response(new XzReadableStream(new Blob([bytes]).stream())).arrayBuffer());
 }
 
 function exchange(worker: Worker, message: WebAssembly.Module | string, onNews?: (news: News) => void): Promise<string> {

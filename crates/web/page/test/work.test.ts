@@ -161,7 +161,7 @@ visit("a warning is marked and shown", link(WITH_TOTAL), async (page) => {
   assert.equal(await page.locator(".cm-lintRange-warning").textContent(), "Total,7");
 });
 
-for (const lacking of ["DecompressionStream", "WebAssembly", "structuredClone", "Worker", "Blob"]) {
+for (const lacking of ["ReadableStream", "WebAssembly", "structuredClone", "Worker", "Blob"]) {
   visit(`a browser without ${lacking} is told that it is too old`, "about:blank", async (page) => {
     // The page may well throw in such a browser.
     const old = await page.context().newPage();
