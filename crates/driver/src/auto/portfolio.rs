@@ -19,6 +19,8 @@ pub const LEARNING: Engine = if cfg!(feature = "cadical") { Engine::Cadical } el
 
 /// Roughly what it takes to give a SAT solver a clause.
 const TICKS_PER_CLAUSE: Ticks = 100;
+/// Where an encoding would cost more, propagation's tables take over 100 MB.
+const LARGEST_TABLES: Ticks = 1_500_000_000;
 /// What Huub saves up before it starts on arithmetic with wide variables.
 const TICKS_FOR_CREEPING: Ticks = 60_000_000;
 
@@ -72,12 +74,14 @@ fn creeping_cost(flat: &Flat) -> Ticks {
     if has_wide_arithmetic(flat) { TICKS_FOR_CREEPING } else { 0 }
 }
 
-/// What must be spent before the portfolio can do anything. Propagation needs no encoding.
+/// What must be spent before the portfolio can do anything. Propagation needs no encoding, but its tables grow as one does.
 pub fn starting_cost(flat: &Flat) -> Ticks {
     let is_basic = |constraint: &Constraint| {
         !matches!(constraint.relation, Relation::Global(_)) || constraint.all_different().is_some()
     };
-    if suits_propagation(flat) && flat.constraints.iter().all(is_basic) { 0 } else { encoding_cost(flat) }
+    let cost = encoding_cost(flat);
+    let starts_at_once = cost <= LARGEST_TABLES && suits_propagation(flat) && flat.constraints.iter().all(is_basic);
+    if starts_at_once { 0 } else { cost }
 }
 
 impl Portfolio {

@@ -11,8 +11,6 @@ use cmodel_work::{Context, Result, Ticks};
 
 /// A sum with more values than this makes a poor eager encoding, and each bound on it needs another.
 const WIDEST_ENCODED_COST: i128 = 512;
-/// The most that a descent other than the main one may cost to start, once there is a solution.
-const LARGEST_SIDE_ENCODING: Ticks = 12_000_000;
 
 pub struct Descending<'a> {
     cost: &'a Linear,
@@ -62,8 +60,7 @@ impl Task<SharedState, Findings> for Descending<'_> {
         let weight = self.weight(state);
         let kept = self.descent.take().filter(|_| !has_shrunk(&state.flat, self.size_at_start));
         let starting_cost = if kept.is_some() || self.is_main { 0 } else { self.solvers.starting_cost(&state.flat) };
-        // So large an encoding takes hundreds of megabytes, and the main descent does without it.
-        if starting_cost > credit || starting_cost > LARGEST_SIDE_ENCODING && state.incumbent.is_some() {
+        if starting_cost > credit {
             return Ok(Turn::SAVED.weighing(weight));
         }
         let mut descent = kept.map_or_else(|| self.start(&state.flat), Ok)?;

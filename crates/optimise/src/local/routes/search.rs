@@ -19,6 +19,8 @@ const LONGEST_STRING: usize = 10;
 const NEIGHBOURS: usize = 24;
 /// One place in so many is passed over, so that the same removal need not give the same routes.
 const BLINK: u32 = 100;
+/// On a large map, so many moves in a row stay in one district, whose distances then stay in the processor's cache.
+const MOVES_PER_DISTRICT: u32 = 300;
 const ABSENT: usize = usize::MAX;
 
 struct Problem {
@@ -60,6 +62,8 @@ pub struct Routes {
     cells: Vec<i64>,
     /// The cost of one unit of the network's violations.
     weight: f64,
+    /// The stop at the centre of the district that the moves are in.
+    district: usize,
     annealing: Annealing,
     effort: Ticks,
 }
@@ -134,6 +138,7 @@ impl Routes {
             network,
             cells,
             weight: 1.0,
+            district: structure.customers[0],
             annealing: Annealing::new(1.0, 1.0, 1),
             effort: 0,
             problem: problem.into(),
@@ -218,6 +223,18 @@ impl Routes {
         }
     }
 
+    fn centre_of_ruin(&mut self, random: &mut Rng) -> usize {
+        let customers = &self.problem.structure.customers;
+        let any = customers[random.usize(..customers.len())];
+        if customers.len() <= 8 * NEIGHBOURS {
+            return any;
+        }
+        if random.u32(..MOVES_PER_DISTRICT) == 0 {
+            self.district = any;
+        }
+        self.problem.nearest[self.district][random.usize(..NEIGHBOURS)] as usize
+    }
+
     fn ruin(&mut self, random: &mut Rng) {
         let problem = self.problem.clone();
         let customers = &problem.structure.customers;
@@ -225,7 +242,7 @@ impl Routes {
         let longest = LONGEST_STRING.min(customers.len() / used).max(1);
         let strings = 1 + (random.f64() * (4.0 * MEAN_REMOVED as f64 / (1 + longest) as f64 - 1.0)) as usize;
         let mut removed = 0;
-        for &stop in &problem.nearest[customers[random.usize(..customers.len())]] {
+        for &stop in &problem.nearest[self.centre_of_ruin(random)] {
             let (route, position) = self.homes[stop as usize];
             // With few routes, one may lose several strings.
             if route == ABSENT || used > strings && self.saved.iter().any(|own| own.0 == route) {
