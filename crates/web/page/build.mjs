@@ -1,6 +1,6 @@
 // Joins the engine, the scripts, the styles and the gallery into one file.
-import { xz } from "@napi-rs/lzma";
 import { build } from "esbuild";
+import xz from "lzma-native";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
@@ -16,7 +16,7 @@ async function bundled(entry, constants = {}) {
 const names = readdirSync(new URL("models", root)).filter((name) => name.endsWith(".yaml"));
 const sections = read("models/README.md").toString().split("\n## ").slice(1);
 const subjects = sections.map((section) => [section.split("\n")[0], [...section.matchAll(/\((\w+)\.yaml\)/g)].map((link) => link[1])]);
-// As xz, the engine is a fifth smaller than as gzip, and the decoder adds only 10 kB.
+// As xz, the engine is over a quarter smaller than as gzip, and the decoder adds only 10 kB.
 const engine = await xz.compress(read("target/wasm/wasm32-unknown-unknown/web/cmodel_web.wasm"));
 const parts = {
   style: await bundled("src/style.css"),
