@@ -11,16 +11,16 @@ use cmodel_encode::flat::{Flat, Lit};
 use cmodel_encode::presolve::narrowed;
 use cmodel_reason::steering::steer;
 use cmodel_solve::Verdict;
-use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, Ticks, proceed};
+use cmodel_work::{ENOUGH, Flow, GO_ON, Result, Sink, proceed};
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
 /// The most effort that the root of a relaxation may promise to take, for one subset of the constraints.
 #[cfg(not(target_family = "wasm"))]
-const LARGEST_ROOT: Ticks = 4_000_000_000;
+const LARGEST_ROOT: cmodel_work::Ticks = 4_000_000_000;
 /// The budget of branch and cut for one subset of the constraints, in multiples of its root's effort.
 #[cfg(not(target_family = "wasm"))]
-const ROOTS_PER_QUESTION: Ticks = 4;
+const ROOTS_PER_QUESTION: cmodel_work::Ticks = 4;
 
 /// How to make uniform draws.
 pub enum Draws<'a> {

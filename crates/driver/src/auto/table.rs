@@ -26,7 +26,7 @@ pub const TABLE: Table = Table {
     minimise: Rows {
         rounds: Rounds { next: 2_000_000, growth: 125, longest: 60_000_000 },
         rows: &[
-            row(Minimiser::Local(&Neighbourhood::ALL), 24).assisting(),
+            row(Minimiser::Local(&Neighbourhood::ALL), 12).assisting(),
             row(Minimiser::Subsets, 24).when(&[ScoresPairs]).assisting(),
             row(Minimiser::LazyDescent, 6).when(&[HasHuub]),
             #[cfg(not(target_family = "wasm"))]

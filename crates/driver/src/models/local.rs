@@ -10,13 +10,21 @@ use cmodel_model::op::Op;
 use cmodel_model::typed::Model;
 use cmodel_optimise::local::LocalSearch;
 use cmodel_optimise::{Findings, SharedState, effort_to_tighten};
+use cmodel_work::bisection::Gap;
 use cmodel_work::scheduler::{Task, Turn, Weight};
 use cmodel_work::{Result, Stop, Ticks};
 use std::cell::RefCell;
 
 /// The weight while its solutions are the best and still improve. The other workers have about 50 together.
 const LEADING_WEIGHT: f64 = 500.0;
+const USUAL_WEIGHT: f64 = 12.0;
 const LEAST_WEIGHT: f64 = 2.0;
+/// It keeps the usual weight for so much effort as a worker, in which time the provers can show what they are worth.
+const PROVERS_TRIAL: Ticks = 25_000_000;
+/// In a gap that is narrower than this share of the cost, it has less and less to gain, and a proof is likelier.
+const WIDE_GAP: f64 = 0.1;
+/// The same holds, whatever its share, as the number of values in the gap falls through this range.
+const FEW_VALUES: [f64; 2] = [3.0, 8.0];
 /// Before grounding, it has so much effort for each unit of the model's size, or less on a small model.
 const HEAD_START_PER_SIZE: Ticks = 1500;
 /// Its solutions are looked at, and published, after at most so much effort.
@@ -39,6 +47,8 @@ pub struct Local<'a> {
     lead: f64,
     /// Its effort when it last handed a solution over.
     handed_over_at: Ticks,
+    /// Its effort among the other workers.
+    spent_as_worker: Ticks,
 }
 
 fn has_many_stops(model: &Model) -> bool {
@@ -52,7 +62,7 @@ impl<'a> Local<'a> {
         let neighbourhoods = strategy.local_neighbourhoods()?;
         let search =
             LocalSearch::new(incumbent.model, incumbent.rank, incumbent.best.solution.as_ref(), seed, neighbourhoods)?;
-        Some(Local { search, forks: Vec::new(), strategy, seed, lead: 1.0, handed_over_at: 0 })
+        Some(Local { search, forks: Vec::new(), strategy, seed, lead: 1.0, handed_over_at: 0, spent_as_worker: 0 })
     }
 
     fn stretch(&mut self, effort: Ticks, incumbent: &mut Incumbent) -> Result<()> {
@@ -140,10 +150,14 @@ impl<'a> Local<'a> {
         (expected as f64 / spent.max(1) as f64).min(1.0)
     }
 
-    fn weight(&self) -> Weight {
-        let most = if self.search.gained_at.is_some() { LEADING_WEIGHT * self.lead * self.lead } else { 0.0 };
-        let freshness = self.freshness();
-        (most.max(12.0) * freshness * freshness * freshness).max(LEAST_WEIGHT) as Weight
+    fn weight(&self, gap: Gap) -> Weight {
+        let values = (gap.cutoff + 1 - gap.dual_bound) as f64;
+        let by_share = values / (WIDE_GAP * (gap.cutoff as f64).abs().max(1.0));
+        let by_number = (values - FEW_VALUES[0]) / (FEW_VALUES[1] - FEW_VALUES[0]);
+        let width = by_share.min(by_number).clamp(0.0, 1.0);
+        let may_lead = self.search.gained_at.is_some() && self.spent_as_worker > PROVERS_TRIAL;
+        let most = if may_lead { LEADING_WEIGHT * (self.lead * width).powi(2) } else { 0.0 };
+        (most.max(USUAL_WEIGHT) * self.freshness().powi(3)).max(LEAST_WEIGHT) as Weight
     }
 }
 
@@ -173,6 +187,7 @@ impl Task<SharedState, Findings> for LocalWorker<'_, '_, '_, '_> {
         let adopted = local.search.best_cost();
         let spent = local.search.spent;
         local.search_for(credit, incumbent)?;
+        local.spent_as_worker += local.search.spent - spent;
         let own = local.search.best_cost();
         // Polishing another's solution a little does not put it in the lead.
         let [others_gain, own_gain] = [(before, adopted), (adopted, own)]
@@ -187,7 +202,7 @@ impl Task<SharedState, Findings> for LocalWorker<'_, '_, '_, '_> {
             || own == adopted;
         let is_news =
             own.is_some_and(|cost| i128::from(cost) <= shared.gap.cutoff) && !local.strategy.interrupt().is_raised();
-        let mut turn = Turn::new(None, local.search.spent - spent).weighing(local.weight());
+        let mut turn = Turn::new(None, local.search.spent - spent).weighing(local.weight(shared.gap));
         if let Some(best) = incumbent.best.solution.as_ref().filter(|_| is_news && is_due) {
             local.handed_over_at = local.search.spent;
             turn.report = Some(Findings { solution: Some(self.flat_values(shared, best)?), ..Findings::nothing() });

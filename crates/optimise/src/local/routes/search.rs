@@ -25,6 +25,8 @@ const ABSENT: usize = usize::MAX;
 
 struct Problem {
     structure: Structure,
+    /// Row by row, where the arcs have no costs to go by, as when the longest route is to be short.
+    lengths: Option<Vec<i64>>,
     /// For each customer, the others from the nearest on.
     nearest: Vec<Vec<u32>>,
     /// The free cells that the routes do not settle, with their domains.
@@ -74,6 +76,12 @@ impl Problem {
         self.structure.costs[from * self.structure.next.len() + to]
     }
 
+    /// What an insertion goes by.
+    #[inline(always)]
+    fn length(&self, from: usize, to: usize) -> i64 {
+        self.lengths.as_ref().unwrap_or(&self.structure.costs)[from * self.structure.next.len() + to]
+    }
+
     /// How badly one stop goes after another: by the cost, and by any wait or overrun of a resource.
     fn remoteness(&self, from: usize, to: usize) -> i64 {
         let count = self.structure.next.len();
@@ -83,7 +91,7 @@ impl Problem {
             let overrun = (resource.least[from] + step).saturating_sub(resource.most[to]).max(0);
             (wait / 5 + overrun).min(BARRED)
         };
-        self.cost(from, to) + self.structure.resources.iter().map(of_resource).sum::<i64>()
+        self.length(from, to) + self.structure.resources.iter().map(of_resource).sum::<i64>()
     }
 }
 
@@ -113,7 +121,12 @@ impl Routes {
             structure.other_conditions.iter().for_each(|condition| compiler.require(condition));
             network = Some(compiler.finish(&structure.other_cost)?);
         }
-        let mut problem = Problem { structure, nearest: vec![Vec::new(); count], choices };
+        let mut problem = Problem {
+            lengths: structure.lengths_in_the_cost(terms),
+            structure,
+            nearest: vec![Vec::new(); count],
+            choices,
+        };
         for &stop in &problem.structure.customers {
             let mut others: Vec<u32> = problem.structure.customers.iter().map(|&other| other as u32).collect();
             others.sort_by_cached_key(|&other| {
@@ -282,7 +295,7 @@ impl Routes {
         let problem = &*self.problem;
         let stops = &self.routes[route];
         let (before, after) = (stops[position - 1], stops[position]);
-        let cost = problem.cost(before, stop) + problem.cost(stop, after) - problem.cost(before, after);
+        let cost = problem.length(before, stop) + problem.length(stop, after) - problem.length(before, after);
         if cost >= best.cost {
             return;
         }

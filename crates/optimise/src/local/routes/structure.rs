@@ -77,6 +77,19 @@ struct Link {
 }
 
 impl Structure {
+    /// Where no arc has a cost of its own: the steps of an `along` that the cost is made of, with the arcs that are barred.
+    pub fn lengths_in_the_cost(&self, terms: &Terms) -> Option<Vec<i64>> {
+        (self.has_depot && self.costs.iter().all(|&cost| cost == 0 || cost >= BARRED)).then_some(())?;
+        let roots = self.other_cost.terms.iter().map(|term| term.0);
+        let used = terms.exprs.schedule(roots, &mut vec![false; terms.exprs.size()]);
+        let along = used.into_iter().find_map(|expr| match &terms.exprs[expr].op {
+            Op::Along(along, _) if along.steps.len() == self.costs.len() => Some(along),
+            _ => None,
+        })?;
+        let length = |(&cost, &step): (&i64, &i64)| if cost == 0 { step.clamp(0, BARRED >> 12) } else { cost };
+        Some(self.costs.iter().zip(&along.steps).map(length).collect())
+    }
+
     /// `None` if the model requires no routes or circuit on cells.
     pub fn of(terms: &mut Terms) -> Option<Structure> {
         let exprs = terms.exprs;
