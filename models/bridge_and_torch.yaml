@@ -25,4 +25,10 @@ actions:
     set:
       over: "[over[i] != goes[i] for i in 1..n]"
       torch_over: not torch_over
+    says: "{'back' if torch_over else 'over'} with the torch: {[minutes[i] for i in 1..n if goes[i]]}"
 goal: all(over)
+picture:
+  numbers: "[[minutes[i] * (not over[i]), 0, minutes[i] * over[i]] for i in 1..n] + [[0, 0, 0]]"
+  blank: 0
+  shade: "[[0, 1, 0] for i in 0..n]"
+  circles: "[[0, 0, 0] for i in 1..n] + [[count([not torch_over]), 0, count([torch_over])]]"

@@ -17,3 +17,6 @@ constraints:
   - the centrifuge holds {k} tube(s): count(tube) == k
   # A sine is the cosine of three holes further on.
   - the tubes balance each other: all(moment(part, turn) == 0 for part in [whole, roots] for turn in [0, 3])
+symmetry:
+  - move: {tube: rotated(tube)}
+  - move: {tube: reversed(tube)}

@@ -13,3 +13,10 @@ define:
     [r > 1 and down[r - 1, c], c > 1 and across[r, c - 1], c < n and across[r, c], r < n and down[r, c]]
 constraints:
   - one domino covers row {r}, column {c}: all(count(covering(r, c)) == 1 for r in 1..n for c in 1..n)
+picture:
+  lines: [across, down]
+  # Both cells of a domino have the number of its first.
+  rooms: "[[n * (r - (r > 1 and down[r - 1, c])) + c - (c > 1 and across[r, c - 1]) for c in 1..n] for r in 1..n]"
+symmetry:
+  - move: {across: transposed(down), down: transposed(across)}
+  - move: {across: reversed(across), down: reversed(down)}

@@ -19,4 +19,6 @@ actions:
     set:
       tile[gap]: tile[gap + from]
       tile[gap + from]: 0
+    says: slide the {tile[gap + from]} {'down' if from == -3 else 'up' if from == 3 else 'left' if from == 1 else 'right'}
 goal: tile == [1, 2, 3, 4, 5, 6, 7, 8, 0]
+picture: {numbers: "[tile[1..3], tile[4..6], tile[7..9]]", blank: 0}

@@ -11,6 +11,9 @@ enums:
   Peg: [left, middle, right]
 state:
   peg: {shape: [n], domain: Peg, start: left}
+define:
+  "level(d)": 1 + count(peg[larger] == peg[d] for larger in 1..n if larger > d)
+  towers: "[[sum(d * (peg[d] == p and level(d) == n + 1 - r) for d in 1..n) for p in Peg] for r in 1..n]"
 actions:
   move:
     choose: {disc: 1..n, to: Peg}
@@ -19,4 +22,6 @@ actions:
       - nothing smaller in the way: all(small < disc -> peg[small] not in [peg[disc], to] for small in 1..n)
     set:
       peg[disc]: to
+    says: move disc {disc} to the {to} peg
 goal: all(p == right for p in peg)
+picture: {numbers: towers, blank: 0, shade: towers}

@@ -17,3 +17,7 @@ constraints:
   - column {c} adds up to {total}: all(sum(square[.., c]) == total for c in 1..n)
   - the falling diagonal adds up to {total}: sum(square[i, i] for i in 1..n) == total
   - the rising diagonal adds up to {total}: sum(square[i, n + 1 - i] for i in 1..n) == total
+picture: {numbers: square}
+symmetry:
+  - move: {square: transposed(square)}
+  - move: {square: reversed(square)}

@@ -13,3 +13,5 @@ constraints:
   - no two queens share a column: all_different(queen)
   - no two queens share a rising diagonal: all_different(queen[i] + i for i in 1..n)
   - no two queens share a falling diagonal: all_different(queen[i] - i for i in 1..n)
+picture:
+  circles: "[[2 * (queen[r] == c) for c in 1..n] for r in 1..n]"

@@ -24,6 +24,7 @@ actions:
     set:
       top[block]: top[block] + down
       left[block]: left[block] + right
+    says: slide block {block} {'down' if down == 1 else 'up' if down == -1 else 'right' if right == 1 else 'left'}
 always:
   - the blocks stay in the tray: all(top[b] + height[b] <= 6 and left[b] + width[b] <= 5 for b in 1..blocks)
   - no two blocks overlap: all(is_above(a, b) or is_above(b, a) or is_left_of(a, b) or is_left_of(b, a)

@@ -33,6 +33,7 @@ actions:
     choose: {go: way}
     when: is_free(1)
     set: {r: "r + dr[go]", c: "c + dc[go]"}
+    says: walk {go}
   push:
     choose: {go: way}
     when: ahead(box, 1) and is_free(2)
@@ -41,6 +42,7 @@ actions:
       c: c + dc[go]
       box[r + dr[go], c + dc[go]]: false
       box[r + 2 * dr[go], c + 2 * dc[go]]: true
+    says: push the box {go}
 goal: all(box[i, j] for i, j in cells if level[i, j] == 1)
 picture:
   shade: "[[-1 if level[i, j] < 0 else 6 * box[i, j] for j in 1..columns] for i in 1..rows]"

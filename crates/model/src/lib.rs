@@ -42,7 +42,7 @@ pub mod yaml;
 pub use puzzle::{Puzzle, Shorthand};
 pub use read::{
     Analysis, Data, Input, Near, ReadError, Symbol, SymbolKind, Vocabulary, analyse, drawing, finish_with_measure,
-    read, schema, vocabulary, with_table,
+    parts, read, schema, vocabulary, with_table,
 };
 
 /// Appends formatted text to a `String`, which can't fail.

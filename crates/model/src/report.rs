@@ -30,20 +30,32 @@ pub struct Row {
     pub entries: Vec<Entry>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Entry {
     Value(Datum),
     /// Shown as one text. Each item follows the condition that it is present.
     List(Vec<(Expr, Datum)>),
 }
 
+impl Entry {
+    pub fn exprs(&self) -> Vec<Expr> {
+        match self {
+            Entry::Value(datum) => vec![datum.expr],
+            Entry::List(items) => items.iter().flat_map(|(is_present, datum)| [*is_present, datum.expr]).collect(),
+        }
+    }
+}
+
 impl Report {
     /// All that it reads.
     pub fn exprs(&self) -> impl Iterator<Item = Expr> {
-        let of_entry = |entry: &Entry| match entry {
-            Entry::Value(datum) => vec![datum.expr],
-            Entry::List(items) => items.iter().flat_map(|(is_present, datum)| [*is_present, datum.expr]).collect(),
-        };
-        self.rows.iter().flat_map(move |row| row.entries.iter().flat_map(of_entry).chain([row.is_present]))
+        self.rows.iter().flat_map(|row| row.entries.iter().flat_map(Entry::exprs).chain([row.is_present]))
     }
+}
+
+/// A piece of the sentence that an action says.
+#[derive(Clone, Debug)]
+pub enum Phrase {
+    Text(String),
+    Quoted(Entry),
 }

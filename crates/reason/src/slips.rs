@@ -38,12 +38,33 @@ fn solution(board: &Board, engines: &dyn Engines) -> Result<Option<Vec<i64>>> {
 pub fn gather(advice: &mut BoardAdvice, board: &Board, engines: &dyn Engines) -> Result<()> {
     advice.repair = repair(board, engines)?;
     advice.nearest = nearest(board, engines)?;
-    if advice.repair.is_none() {
-        for slip in candidates(board) {
-            advice.slips.extend(solution(&with_slip(board, slip), engines)?.map(|_| slip));
+    if advice.repair.is_some() {
+        return Ok(());
+    }
+    for slip in candidates(board) {
+        advice.slips.extend(solution(&with_slip(board, slip), engines)?.map(|_| slip));
+    }
+    if advice.slips.is_empty() {
+        for stock in &board.stock {
+            advice.slips.extend(nearest_count(board, stock, engines)?);
         }
     }
     Ok(())
+}
+
+/// The least change to one count that gives a solution, however large it is.
+fn nearest_count(board: &Board, stock: &Stock, engines: &dyn Engines) -> Result<Option<Slip>> {
+    let usable = board.spots.iter().filter(|&&spot| spot != Spot::Blocked).count() as i64;
+    let others = board.stock.iter().filter(|other| other.lift != stock.lift).map(|other| other.least);
+    let room = others.fold(usable, i64::saturating_sub);
+    let mut changes = Vec::from_iter((0..=room).map(|count| count - stock.least).filter(|change| change.abs() > 1));
+    changes.sort_by_key(|change| change.abs());
+    for slip in changes.into_iter().map(|change| Slip::Count { lift: stock.lift, change }) {
+        if solution(&with_slip(board, slip), engines)?.is_some() {
+            return Ok(Some(slip));
+        }
+    }
+    Ok(None)
 }
 
 fn repair(board: &Board, engines: &dyn Engines) -> Result<Option<(Vec<i64>, Vec<usize>)>> {
@@ -123,8 +144,14 @@ fn candidates(board: &Board) -> Vec<Slip> {
     slips.extend(lifts.iter().flat_map(|&to| {
         stocked().filter(move |stock| stock.lift != to).map(move |stock| Slip::Lift { from: stock.lift, to })
     }));
-    slips.extend(board.stock.iter().map(|stock| Slip::Count { lift: stock.lift, more: true }));
-    slips.extend(stocked().filter(|stock| stock.least > 0).map(|stock| Slip::Count { lift: stock.lift, more: false }));
+    // A count of two digits may be one of them, with a key pressed twice or an old digit left standing.
+    for stock in stocked().filter(|stock| stock.least >= 10) {
+        let mut meant = vec![stock.least / 10, stock.least % 10];
+        meant.dedup();
+        slips.extend(meant.into_iter().map(|count| Slip::Count { lift: stock.lift, change: count - stock.least }));
+    }
+    slips.extend(board.stock.iter().map(|stock| Slip::Count { lift: stock.lift, change: 1 }));
+    slips.extend(stocked().filter(|stock| stock.least > 0).map(|stock| Slip::Count { lift: stock.lift, change: -1 }));
     // Blocking a cell never gives a solution where there was none, so only the other way round can be the slip.
     slips.extend(
         (0..board.spots.len()).filter(|&cell| board.spots[cell] == Spot::Blocked).map(|cell| Slip::Cell { cell }),
@@ -150,7 +177,7 @@ fn with_slip(board: &Board, slip: Slip) -> Board {
             add(from, -count);
             add(to, count);
         }
-        Slip::Count { lift, more } => add(lift, if more { 1 } else { -1 }),
+        Slip::Count { lift, change } => add(lift, change),
         Slip::Cell { cell } => changed.spots[cell] = Spot::Free,
         Slip::OffCentre { top, left } => {
             changed.row_levers = default_levers(5);

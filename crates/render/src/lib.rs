@@ -8,5 +8,6 @@ pub mod answer;
 pub mod documents;
 pub mod draw;
 pub mod kinds;
+pub mod play;
 pub mod report;
 pub mod tables;

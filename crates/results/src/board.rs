@@ -20,7 +20,7 @@ pub enum Slip {
     },
     Count {
         lift: i64,
-        more: bool,
+        change: i64,
     },
     /// This blocked cell is usable.
     Cell {

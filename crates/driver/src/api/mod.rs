@@ -14,6 +14,7 @@ mod near;
 mod options;
 mod outcome;
 mod picture;
+mod playing;
 mod puzzle;
 mod reading;
 mod repair;

@@ -21,6 +21,11 @@ pub struct Repair {
 }
 
 impl Repair {
+    #[doc(hidden)]
+    pub fn document(&self) -> cmodel_render::documents::Repair {
+        report::repair::document(self.puzzle.file(), &self.findings)
+    }
+
     /// A solution of the rules that are kept. `None` if nothing need be given up, or nothing would help.
     pub fn solution(&self) -> Option<&Solution> {
         self.solution.as_ref()
@@ -38,7 +43,7 @@ impl Report for Repair {
     }
 
     fn to_json(&self) -> String {
-        confirmed_line(report::repair::document(self.puzzle.file(), &self.findings), self.confirmed_by)
+        confirmed_line(self.document(), self.confirmed_by)
     }
 }
 

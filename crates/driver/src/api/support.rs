@@ -6,6 +6,7 @@ pub use cmodel_model::clues::CLUES_LEFT_OUT;
 pub use cmodel_model::diagnostic::{plural, printable};
 pub use cmodel_model::json::line as json_line;
 pub use cmodel_model::limits::grouped;
+pub use cmodel_model::parts::{Part, parts, with_part};
 pub use cmodel_model::resize::resized;
 pub use cmodel_model::setter::FOR_THE_SETTER;
 pub use cmodel_model::table::file_and_sheet;

@@ -146,8 +146,7 @@ impl<'a> Rival<'a> {
     pub fn catch_up(&self, due: Ticks) -> Result<()> {
         let mut tasks = self.tasks.borrow_mut();
         while self.spent() < due {
-            // The page has no room for the searches.
-            if let Some(model) = self.model.take().filter(|_| !cfg!(target_family = "wasm")) {
+            if let Some(model) = self.model.take() {
                 *tasks = attempt(Space::new(model))?.map(|space| self.tasks_for(space));
             }
             let Some(scheduler) = tasks.as_mut() else { break };

@@ -327,6 +327,8 @@ section!(#[schemars(deny_unknown_fields)] ActionKeys {
     cost: Expression,
     /// New values, all computed from the state before the step.
     set: Named<Anything>,
+    /// How pictures word the step, with expressions between braces.
+    says: String,
 });
 
 section!(

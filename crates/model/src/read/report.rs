@@ -18,7 +18,7 @@ fn datum(unroller: &mut Unroller, value: &Value, span: Span) -> Result<Datum> {
     Ok(Datum { expr: unroller.builder.expr(scalar), ty: scalar.ty, is_given: false })
 }
 
-fn entry(unroller: &mut Unroller, value: &Value, span: Span) -> Result<Entry> {
+pub(super) fn entry(unroller: &mut Unroller, value: &Value, span: Span) -> Result<Entry> {
     match value {
         Value::Blank(_) => Ok(Entry::List(Vec::new())),
         Value::List(_) | Value::Optional(_) => {
@@ -35,7 +35,7 @@ fn entry(unroller: &mut Unroller, value: &Value, span: Span) -> Result<Entry> {
 }
 
 /// Makes any text in quotes that an entry may have as its value known, although no enum has it.
-fn declare_texts(unroller: &mut Unroller, ast: &Ast) {
+pub(super) fn declare_texts(unroller: &mut Unroller, ast: &Ast) {
     match &ast.form {
         Form::Text(text) => _ = unroller.text(text),
         Form::If(parts) => parts[1..].iter().for_each(|branch| declare_texts(unroller, branch)),

@@ -5,14 +5,11 @@ mod grid;
 mod header;
 mod lists;
 mod locale;
-#[cfg(not(target_family = "wasm"))]
 mod moments;
 mod rows;
-#[cfg(not(target_family = "wasm"))]
 mod sheets;
 mod totals;
 mod words;
-#[cfg(not(target_family = "wasm"))]
 mod workbook;
 
 pub use cells::{
@@ -82,14 +79,12 @@ pub struct Param<'a> {
 }
 
 /// Adds a workbook's sheets that have these params' names, and returns them in the params' order.
-#[cfg_attr(target_family = "wasm", expect(unused_variables))]
 pub fn add_named_sheets(
     sources: &mut Sources,
     name: &str,
     bytes: &[u8],
     params: &[Param],
 ) -> Result<Vec<Vec<(String, Span)>>> {
-    #[cfg(not(target_family = "wasm"))]
     if bytes.len() <= limits::FILE_BYTES {
         return workbook::add_named_sheets(sources, name, bytes, params);
     }
@@ -97,7 +92,6 @@ pub fn add_named_sheets(
 }
 
 /// As [`add_file`], but a workbook that has a sheet with the param's name gives only that.
-#[cfg_attr(target_family = "wasm", expect(unused_variables))]
 pub fn add_file_for(
     sources: &mut Sources,
     name: &str,
@@ -108,11 +102,10 @@ pub fn add_file_for(
     if bytes.len() > limits::FILE_BYTES {
         return Err(past_limit(sources.add(name, ""), limits::FILE_BYTES, "bytes in a file"));
     }
-    #[cfg(not(target_family = "wasm"))]
     if is_workbook(name) {
         return workbook::add_sheets(sources, name, bytes, sheets::Wanted { sheet, param });
     }
-    if has_extension(name, &["xlsx", "xlsm", "xls", "ods"]) {
+    if has_extension(name, &["xls", "ods"]) {
         return Err(
             error(sources.add(name, ""), "this kind of workbook can't be read here").help("save it as \"CSV UTF-8\"")
         );

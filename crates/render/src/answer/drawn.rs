@@ -1,14 +1,12 @@
 //! A player's entries, drawn as `solve` draws a solution. `.` and `?` are open, and `x` is a cell or an edge that is empty.
 
-use crate::draw::picture::Scene;
-use crate::draw::values::Shown;
+use crate::play::{positions, scene_of_value, sole_source};
 use cmodel_model::Puzzle;
 use cmodel_model::diagnostic::{Result, error};
 use cmodel_model::expr::Expr;
 use cmodel_model::picture::{Datum, Layers, Lines, Picture};
 use cmodel_model::source::Span;
 use cmodel_model::typed::{Layout, Model, Type};
-use rustc_hash::FxHashMap;
 
 type Entries = Vec<Option<i64>>;
 
@@ -48,24 +46,6 @@ impl<'a> Drawing<'a> {
         Span { start, end: start + part.len() as u32 }
     }
 
-    /// The one shown value that a datum is worked out from, by its position.
-    fn source(&self, positions: &FxHashMap<Expr, usize>, datum: Datum) -> Option<usize> {
-        let mut found = None;
-        let mut pending = vec![datum.expr];
-        while let Some(expr) = pending.pop() {
-            match positions.get(&expr) {
-                Some(&at) => (*found.get_or_insert(at) == at).then_some(())?,
-                None if self.model.exprs[expr].depth > 4 => return None,
-                None => pending.extend(&self.model.exprs[expr].args),
-            }
-        }
-        found
-    }
-
-    fn positions(&self) -> FxHashMap<Expr, usize> {
-        self.model.shown_values.iter().enumerate().map(|(at, &expr)| (expr, at)).collect()
-    }
-
     /// The signs of the cells, row by row. Borders are passed over.
     fn signs(&self, rows: usize, columns: usize, has_notes: bool) -> Result<Vec<&'a str>> {
         let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '\u{2500}'..='\u{257f}');
@@ -100,18 +80,15 @@ impl<'a> Drawing<'a> {
     fn cells(&self, picture: &Picture, layers: &Layers) -> Result<Entries> {
         let has_notes = !layers.row_notes.is_empty() || !layers.column_notes.is_empty();
         let signs = self.signs(layers.rows, layers.columns, has_notes)?;
-        let positions = self.positions();
+        let positions = positions(self.model);
         let range = |expr: Expr| self.model.exprs[expr].lo..=self.model.exprs[expr].hi;
-        let scene = |value: i64| {
-            let has_it = self.model.shown_values.iter().filter(|&&expr| range(expr).contains(&value));
-            let known: FxHashMap<Expr, Shown> = has_it.map(|&expr| (expr, Shown::Value(value))).collect();
-            (!known.is_empty()).then(|| (value, Scene::new(picture, &self.model.exprs, &self.puzzle.enums, known)))
-        };
+        let scene = |value: i64| Some((value, scene_of_value(self.puzzle, self.model, picture, value)?));
         let scenes = Vec::from_iter(TRIED.filter_map(scene));
         let mut entries = vec![None; self.model.shown_values.len()];
         for (at, &written) in signs.iter().enumerate().filter(|(_, sign)| !is_open(sign)) {
             let data = [&layers.numbers, &layers.shade, &layers.circles].map(|layer| layer.get(at).copied().flatten());
-            let Some(shown) = data.into_iter().flatten().find_map(|datum| self.source(&positions, datum)) else {
+            let Some(shown) = data.into_iter().flatten().find_map(|datum| sole_source(self.model, &positions, datum))
+            else {
                 let is_fixed = |datum: Datum| self.model.exprs[datum.expr].args.is_empty();
                 if data.into_iter().flatten().all(is_fixed) {
                     continue;
@@ -142,7 +119,9 @@ impl<'a> Drawing<'a> {
                 ([value], _) => Some(*value),
                 // A wall looks the same whatever its value.
                 ([_, ..], _) => None,
-                ([], Ok(_)) if data[0].is_some_and(|number| self.source(&positions, number).is_none()) => None,
+                ([], Ok(_)) if data[0].is_some_and(|number| sole_source(self.model, &positions, number).is_none()) => {
+                    None
+                }
                 ([], Ok(number)) => Some(number).filter(|&number| number != 0),
                 ([], Err(_)) => return Err(self.unreadable(written)),
             };
@@ -200,7 +179,7 @@ impl<'a> Drawing<'a> {
             '×' | 'x' | 'X' => Some(0),
             _ => None,
         };
-        let positions = self.positions();
+        let positions = positions(self.model);
         let mut entries = vec![None; self.model.shown_values.len()];
         for (is_across, layer, width) in [(true, &lines.across, points - 1), (false, &lines.down, points)] {
             for (at, datum) in layer.iter().enumerate() {

@@ -7,6 +7,8 @@ use unicode_width::UnicodeWidthStr;
 pub const INK: &str = "#1f2933";
 pub const FAINT: &str = "#9aa5b1";
 pub const ACCENT: &str = "#1d4ed8";
+/// Around a document.
+pub const MARGIN: f64 = 16.0;
 /// Dark enough for white text.
 pub const PALETTE: [&str; 6] = ["#b91c1c", "#15803d", "#0e7490", "#b45309", "#7e22ce", "#1d4ed8"];
 
@@ -98,13 +100,16 @@ impl Figure {
         Figure::tiled(parts, 1, 10.0)
     }
 
+    pub fn size_of_document(&self) -> [f64; 2] {
+        [self.width, self.height].map(|length| (length + 2.0 * MARGIN).ceil())
+    }
+
     pub fn document(&self, puzzle: &Puzzle) -> String {
-        let width = (self.width + 32.0).ceil();
-        let height = (self.height + 32.0).ceil();
+        let [width, height] = self.size_of_document();
         let title = escaped(puzzle.name.as_deref().unwrap_or("cmodel"));
         format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"-16 -16 {width} {height}\" font-family=\"sans-serif\" role=\"img\">\n\
-             <title>{title}</title>\n<rect x=\"-16\" y=\"-16\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>{}\n</svg>\n",
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"-{MARGIN} -{MARGIN} {width} {height}\" font-family=\"sans-serif\" role=\"img\">\n\
+             <title>{title}</title>\n<rect x=\"-{MARGIN}\" y=\"-{MARGIN}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>{}\n</svg>\n",
             self.body
         )
     }

@@ -6,6 +6,7 @@ mod pictured;
 mod river;
 
 pub use kind::Kind;
+pub use pictured::played;
 
 use crate::documents::Outline;
 use cmodel_model::typed::Body;

@@ -57,6 +57,24 @@ impl<'a> Drawing<'a> {
     }
 }
 
+/// A model's picture with a player's entries. The clues stay, even where the entries contradict them.
+pub fn played(puzzle: &Puzzle, shown: &dyn Fn(usize) -> Shown, cited: &[Expr]) -> Option<Figure> {
+    let (Some(picture), Body::Model(model)) = (&puzzle.picture, &puzzle.body) else { return None };
+    let mut drawing = Drawing::new(picture, puzzle, model, &|_| Shown::Unknown, &[]);
+    for (at, (expr, _)) in model.shown_as_written().into_iter().enumerate() {
+        drawing
+            .values
+            .get_mut(&expr)
+            .filter(|value| **value == Shown::Unknown)
+            .into_iter()
+            .for_each(|value| *value = shown(at));
+    }
+    let mut scene = drawing.scene(puzzle, model).citing(&model.exprs, cited);
+    scene.is_unsolved = true;
+    scene.is_played = true;
+    Some(scene.figure())
+}
+
 /// The shown items of which the picture uses nothing, as text.
 fn left_out(picture: &Picture, puzzle: &Puzzle, model: &Model, style: Style, shown: &dyn Fn(usize) -> Shown) -> String {
     let mut is_drawn = vec![false; model.exprs.size()];

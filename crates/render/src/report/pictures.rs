@@ -19,11 +19,18 @@ pub fn solution(puzzle: &Puzzle, found: Found) -> Figure {
     }
 }
 
+pub fn scenes(puzzle: &Puzzle, plan: &Plan, trace: &Trace) -> Vec<crate::documents::StepScene> {
+    let scene = |(number, state): (usize, &Vec<i64>)| crate::documents::StepScene {
+        words: number.checked_sub(1).map(|at| super::plan::saying(puzzle, plan, trace, at)),
+        svg: kind(puzzle).scene(puzzle, plan, state).document(puzzle),
+    };
+    trace.states.iter().enumerate().map(scene).collect()
+}
+
 fn strip(puzzle: &Puzzle, plan: &Plan, trace: &Trace) -> Figure {
     let frame = |(number, state): (usize, &Vec<i64>)| {
-        let step = number.checked_sub(1).map(|at| {
-            format!("{number}. {}", kind(puzzle).step_in_words(puzzle, plan, &trace.states[at], &trace.steps[at]))
-        });
+        let step =
+            number.checked_sub(1).map(|at| format!("{number}. {}", super::plan::saying(puzzle, plan, trace, at)));
         Figure::tiled(
             &[Figure::caption(step.as_deref().unwrap_or("start")), kind(puzzle).scene(puzzle, plan, state)],
             1,

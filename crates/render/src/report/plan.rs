@@ -1,9 +1,14 @@
 //! A plan as a table that can be followed line by line.
 
+use crate::draw::picture::evaluate;
 use crate::draw::text::{BOLD, Cell, Style, plain};
+use crate::draw::values::Shown;
 use crate::kinds::kind;
+use crate::tables::entry_field;
 use cmodel_model::Puzzle;
 use cmodel_model::check::{PlanChecker, Trace};
+use cmodel_model::op::Op;
+use cmodel_model::report::{Entry, Phrase};
 use cmodel_model::typed::Plan;
 
 fn table(
@@ -49,4 +54,28 @@ pub fn text(puzzle: &Puzzle, plan: &Plan, style: Style, trace: &Trace) -> String
         ["step", action].into_iter().chain(plan.has_costs.then_some("cost")).map(str::to_owned).chain(state_heads);
     let total = if plan.has_costs { format!("Total cost: {}\n", trace.cost) } else { String::new() };
     table(style, heads.collect(), trace.states.iter().enumerate().map(row), "", true) + &total
+}
+
+/// The step at this position, as its action says it.
+pub fn saying(puzzle: &Puzzle, plan: &Plan, trace: &Trace, at: usize) -> String {
+    let step = &trace.steps[at];
+    let says = &plan.actions[step.action].says;
+    if says.is_empty() {
+        return kind(puzzle).step_in_words(puzzle, plan, &trace.states[at], step);
+    }
+    let cells = [&trace.states[at][..], &step.choices].concat();
+    let quoted = |entry: &Entry| {
+        let roots = entry.exprs();
+        let used = plan.exprs.schedule(roots.iter().copied(), &mut vec![false; plan.exprs.size()]);
+        let known = used.into_iter().filter_map(|expr| match plan.exprs[expr].op {
+            Op::Cell(cell) => Some((expr, Shown::Value(cells[cell as usize]))),
+            _ => None,
+        });
+        entry_field(entry, &evaluate(&plan.exprs, roots, known.collect()), &puzzle.enums).text(&puzzle.enums)
+    };
+    let words = |phrase: &Phrase| match phrase {
+        Phrase::Text(text) => text.clone(),
+        Phrase::Quoted(entry) => quoted(entry),
+    };
+    says.iter().map(words).collect()
 }

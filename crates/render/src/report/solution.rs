@@ -32,6 +32,22 @@ pub fn text(puzzle: &Puzzle, style: Style, found: Found) -> String {
     }
 }
 
+/// The sheets of a model's workbook, for a host that writes it itself.
+pub fn sheets(
+    puzzle: &Puzzle,
+    shown: &[i64],
+    broken: &[cmodel_model::typed::Broken],
+) -> Vec<crate::documents::SheetRows> {
+    use tables::book::Content;
+    let Body::Model(model) = &puzzle.body else { return Vec::new() };
+    let layout = tables::book::sheets(puzzle, model);
+    let sheet = |(table, _): &(tables::Table, bool)| {
+        let content = layout.iter().find(|sheet| sheet.name == table.name).map(|sheet| sheet.content);
+        tables::cells::sheet(table, matches!(content, Some(Content::Report(_) | Content::Costs)), &puzzle.enums)
+    };
+    tables::book::tables(puzzle, model, shown, broken).iter().map(sheet).collect()
+}
+
 /// The error says what does not fit a workbook.
 #[cfg(not(target_family = "wasm"))]
 pub fn workbook(puzzle: &Puzzle, found: Found) -> Result<Vec<u8>, String> {

@@ -2,11 +2,12 @@
 //! CSV, JSON and workbooks are all written from these.
 
 pub mod book;
+pub mod cells;
 mod reports;
 #[cfg(not(target_family = "wasm"))]
 pub mod workbook;
 
-pub use reports::{head_field, reports};
+pub use reports::{entry_field, head_field, reports};
 
 use crate::documents::{Named, Scalar};
 use crate::draw::text::{BOLD, Cell, DIM, Style, plain};

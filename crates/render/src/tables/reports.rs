@@ -33,17 +33,21 @@ fn sort_key(field: &Field, enums: &[Enum]) -> (u8, i128, String) {
     }
 }
 
-fn filled(report: &Report, values: &FxHashMap<Expr, Shown>, enums: &[Enum]) -> Table {
-    let holds = |condition: &Expr| values[condition].value() == Some(1);
+pub fn entry_field(entry: &Entry, values: &FxHashMap<Expr, Shown>, enums: &[Enum]) -> Field {
     let field = |datum: &Datum| values[&datum.expr].value().map_or(Field::Empty, |code| Field::Value(datum.ty, code));
-    let entry = |entry: &Entry| match entry {
+    match entry {
         Entry::Value(datum) => field(datum),
         Entry::List(items) => {
-            let present = items.iter().filter(|(is_present, _)| holds(is_present));
+            let present = items.iter().filter(|(is_present, _)| values[is_present].value() == Some(1));
             let texts: Vec<String> = present.map(|(_, datum)| field(datum).text(enums)).collect();
             if texts.is_empty() { Field::Empty } else { Field::Text(texts.join(", ")) }
         }
-    };
+    }
+}
+
+fn filled(report: &Report, values: &FxHashMap<Expr, Shown>, enums: &[Enum]) -> Table {
+    let holds = |condition: &Expr| values[condition].value() == Some(1);
+    let entry = |entry: &Entry| entry_field(entry, values, enums);
     let present = report.rows.iter().filter(|row| holds(&row.is_present));
     let mut rows: Vec<Vec<Field>> = present.map(|row| row.entries.iter().map(entry).collect()).collect();
     // A stable sort by each key, from the last, orders by all of them.

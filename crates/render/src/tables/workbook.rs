@@ -1,9 +1,7 @@
 //! Tables as an `.xlsx` file, with real dates and numbers. Text is always written as text, so it is never a formula.
 
-use super::{Field, Table};
-use cmodel_model::diagnostic::printable_lines;
-use cmodel_model::quantity::Quantity;
-use cmodel_model::quantity::calendar::DAY_MINUTES;
+use super::{Field, Table, cells};
+use crate::documents::SheetCell;
 use cmodel_model::typed::{Enum, Type};
 use rust_xlsxwriter::{
     Color, ConditionalFormatFormula, DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder,
@@ -11,44 +9,12 @@ use rust_xlsxwriter::{
 };
 use unicode_width::UnicodeWidthStr;
 
-/// A spreadsheet's number for 1970-01-01.
-const SERIAL_OF_1970: i64 = 25_569;
-/// That for 1900-03-01. Before it, spreadsheets disagree with each other and with the calendar.
-const FIRST_SAFE_SERIAL: i64 = 61;
-/// A spreadsheet keeps no more digits of a number.
-const MOST_DIGITS: usize = 15;
 /// In characters. Longer text wraps.
 const WIDEST_COLUMN: usize = 60;
 /// A table that is wider than this, in characters, prints in landscape.
 const PORTRAIT_WIDTH: usize = 85;
 /// One that is wider than this is not shrunk to fit one page.
 const SHRUNK_WIDTH: usize = 220;
-
-/// The number that a spreadsheet has for a value, with its format. `None` if it has none that is exact.
-fn number(ty: Type, code: i64, enums: &[Enum]) -> Option<(f64, String)> {
-    let days = |minutes: i64| minutes as f64 / DAY_MINUTES as f64;
-    let is_safe = |day: i64| day + SERIAL_OF_1970 >= FIRST_SAFE_SERIAL;
-    let (number, format) = match ty {
-        Type::Quantity(Quantity::Date) if is_safe(code) => ((code + SERIAL_OF_1970) as f64, "yyyy-mm-dd"),
-        Type::Quantity(Quantity::DateTime) if is_safe(code.div_euclid(DAY_MINUTES)) => {
-            (days(code + SERIAL_OF_1970 * DAY_MINUTES), "yyyy-mm-dd hh:mm")
-        }
-        Type::Quantity(Quantity::Time) if (0..DAY_MINUTES).contains(&code) => (days(code), "hh:mm"),
-        Type::Quantity(Quantity::Time) if (0..1 << 30).contains(&code) => (days(code), "[hh]:mm"),
-        Type::Int | Type::Quantity(Quantity::Decimal(_)) => {
-            let text = ty.show(code, enums);
-            let places = text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-            let digits = text.replace(['-', '.'], "").trim_matches('0').len();
-            let format = if places == 0 { "0".to_owned() } else { format!("0.{}", "0".repeat(places)) };
-            return Some((
-                text.parse().ok().filter(|number: &f64| digits <= MOST_DIGITS && number.abs() < 1e15)?,
-                format,
-            ));
-        }
-        _ => return None,
-    };
-    Some((number, format.to_owned()))
-}
 
 fn write_field(
     sheet: &mut Worksheet,
@@ -57,19 +23,13 @@ fn write_field(
     format: &Format,
     enums: &[Enum],
 ) -> Result<(), XlsxError> {
-    let value = if let Field::Value(ty, code) = *field {
-        (!ty.is_null(code)).then_some((ty.when_defined(), code))
-    } else {
-        None
-    };
-    match (field, value, value.and_then(|(ty, code)| number(ty, code, enums))) {
-        (Field::Empty, ..) => sheet.write_blank(row, column, format),
-        (_, Some((Type::Bool, code)), _) => sheet.write_boolean_with_format(row, column, code != 0, format),
-        (.., Some((number, code))) => {
+    match cells::cell(field, enums) {
+        _ if *field == Field::Empty => sheet.write_blank(row, column, format),
+        SheetCell { truth: Some(truth), .. } => sheet.write_boolean_with_format(row, column, truth, format),
+        SheetCell { number: Some((number, code)), .. } => {
             sheet.write_number_with_format(row, column, number, &format.clone().set_num_format(code))
         }
-        _ => {
-            let text = printable_lines(&field.text(enums));
+        SheetCell { text, .. } => {
             // The format keeps it text when it is edited, too.
             let format = format.clone().set_num_format("@");
             let format = if text.width() > WIDEST_COLUMN { format.set_text_wrap() } else { format };

@@ -6,8 +6,10 @@ use crate::draw::grids::open_cell;
 use cmodel_model::picture::{Datum, Layer, Layers, Lines};
 use cmodel_model::put;
 
-const SIDE: f64 = 36.0;
+pub const SIDE: f64 = 36.0;
 const DARK: &str = "#323f4b";
+/// For a cell that a player has shaded.
+const PLAYED_DARK: &str = "#3558a8";
 /// For what the solver writes in, beside the bold givens.
 const PENCIL: &str = "#3e4c59";
 /// What a step follows from.
@@ -75,14 +77,23 @@ impl Painter<'_> {
 
     fn fill(&self, at: usize) -> Option<&'static str> {
         let value = self.scene.value(&self.layers.shade, at).filter(|&value| value != 0)?;
-        Some(if self.scene.is_dark(&self.layers.shade, at) { DARK } else { tint(value) })
+        let dark = if self.is_entry(&self.layers.shade, at) { PLAYED_DARK } else { DARK };
+        Some(if self.scene.is_dark(&self.layers.shade, at) { dark } else { tint(value) })
+    }
+
+    fn is_entry(&self, layer: &Layer, at: usize) -> bool {
+        self.scene.is_played && super::datum(layer, at).is_some_and(|datum| !datum.is_given)
+    }
+
+    fn pen(&self, layer: &Layer, at: usize, usual: &'static str) -> &'static str {
+        if self.is_entry(layer, at) { ACCENT } else { usual }
     }
 
     fn ink(&self, at: usize, usual: &'static str) -> &'static str {
         match self.scene.value(&self.layers.circles, at) {
             Some(1) => usual,
             Some(2..) => "#fff",
-            _ if self.fill(at) == Some(DARK) => "#fff",
+            _ if self.scene.is_dark(&self.layers.shade, at) => "#fff",
             _ => usual,
         }
     }
@@ -163,7 +174,7 @@ impl Painter<'_> {
             self.figure.line(from, to, &format!(r#"{} stroke-opacity="0.4""#, stroke(CAUSE, 10.0)));
         }
         let is_marked = self.scene.is_marked(layer, at);
-        let colour = if is_marked { ACCENT } else { INK };
+        let colour = if is_marked { ACCENT } else { self.pen(layer, at, INK) };
         match self.scene.value(layer, at) {
             Some(1) => self.figure.line(from, to, &stroke(colour, 3.0)),
             Some(2..) => {
@@ -198,7 +209,8 @@ impl Painter<'_> {
 
     fn circle(&mut self, at: usize) {
         if let Some(kind @ 1..) = self.scene.value(&self.layers.circles, at) {
-            self.ring(self.point(at, [0.5, 0.5]), 0.36 * SIDE, if kind == 1 { "#fff" } else { INK }, INK);
+            let pen = self.pen(&self.layers.circles, at, INK);
+            self.ring(self.point(at, [0.5, 0.5]), 0.36 * SIDE, if kind == 1 { "#fff" } else { pen }, pen);
         }
     }
 
@@ -209,7 +221,7 @@ impl Painter<'_> {
         self.figure.label(
             self.point(at, [0.5, 0.5]),
             size,
-            self.ink(at, if datum.is_given { INK } else { PENCIL }),
+            self.ink(at, if datum.is_given { INK } else { self.pen(&self.layers.numbers, at, PENCIL) }),
             &word,
         );
         self.figure.body += "</g>";

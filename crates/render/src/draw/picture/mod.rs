@@ -5,6 +5,8 @@ mod grid;
 mod map;
 mod terminal;
 
+pub use grid::SIDE;
+
 use super::figure::Figure;
 use super::text::Style;
 use super::values::Shown;
@@ -31,6 +33,8 @@ pub struct Scene<'a> {
     pub shares: FxHashMap<Expr, f64>,
     /// Whether what is not known is left empty, as in a puzzle, rather than asked about, as in a hint.
     pub is_unsolved: bool,
+    /// Whether the values are a player's entries, which are drawn in a colour of their own.
+    pub is_played: bool,
     /// What a step follows from.
     cited: FxHashSet<Expr>,
 }
@@ -38,7 +42,15 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub fn new(picture: &'a Picture, exprs: &Exprs, enums: &'a [Enum], known: FxHashMap<Expr, Shown>) -> Self {
         let values = evaluate(exprs, picture.exprs(), known);
-        Scene { picture, enums, values, shares: FxHashMap::default(), is_unsolved: false, cited: FxHashSet::default() }
+        Scene {
+            picture,
+            enums,
+            values,
+            shares: FxHashMap::default(),
+            is_unsolved: false,
+            is_played: false,
+            cited: FxHashSet::default(),
+        }
     }
 
     /// Sets off these values, and what is drawn from one of them alone.
@@ -100,7 +112,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether a cell's shade is true or negative. Other shades are tints.
-    fn is_dark(&self, shade: &Layer, at: usize) -> bool {
+    pub fn is_dark(&self, shade: &Layer, at: usize) -> bool {
         let is_boolean = datum(shade, at).is_some_and(|datum| datum.ty == Type::Bool);
         self.value(shade, at).is_some_and(|value| value < 0 || value > 0 && is_boolean)
     }

@@ -60,7 +60,10 @@ fn slip_words(board: &Board, slip: Slip) -> String {
     match slip {
         Slip::OffCentre { top, left } => format!("{} {}", ["top", "bottom"][top], ["left", "right"][left]),
         Slip::Kind { from, to } | Slip::Lift { from, to } => format!("a {from} is a {to}"),
-        Slip::Count { lift, more } => format!("one {} of lift {lift}", if more { "more" } else { "fewer" }),
+        Slip::Count { lift, change } => {
+            let amount = if change.abs() == 1 { "one".to_owned() } else { change.abs().to_string() };
+            format!("{amount} {} of lift {lift}", if change > 0 { "more" } else { "fewer" })
+        }
         Slip::Cell { cell } => format!("({}, {})", cell / board.width() + 1, cell % board.width() + 1),
     }
 }
@@ -72,7 +75,7 @@ pub fn document(board: &Board, advice: &BoardAdvice) -> documents::BoardAdvice {
         Slip::OffCentre { top, left } => documents::Slip::OffCentre { row: top + 1, column: left + 1 },
         Slip::Kind { from, to } => documents::Slip::Grade { from, to },
         Slip::Lift { from, to } => documents::Slip::Lift { from, to },
-        Slip::Count { lift, more } => documents::Slip::Count { lift, change: if more { 1 } else { -1 } },
+        Slip::Count { lift, change } => documents::Slip::Count { lift, change },
         Slip::Cell { cell } => documents::Slip::Cell { row: place(cell)[0], column: place(cell)[1] },
     };
     let nearest =

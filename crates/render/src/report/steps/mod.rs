@@ -93,6 +93,14 @@ impl<'a> Told<'a> {
         cited
     }
 
+    /// The shown values that the steps find, by their positions, and what the last step follows from.
+    pub fn finds_and_causes(&self) -> (Vec<(usize, i64)>, Vec<Expr>) {
+        let [before, after] = [0, self.walk.steps.len()].map(|steps| self.shown_after(steps, false));
+        let new = (0..self.model.shown_values.len()).filter(|&at| before(at) == Shown::Unknown);
+        let finds = new.filter_map(|at| Some((at, after(at).value()?))).collect();
+        (finds, self.walk.steps.last().map(|step| self.cited(step)).unwrap_or_default())
+    }
+
     /// The step with this number, from 0.
     pub fn figure(&self, number: usize) -> Figure {
         let cited = self.cited(&self.walk.steps[number]);

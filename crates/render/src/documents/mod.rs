@@ -2,6 +2,10 @@
 //!
 //! A solution's shape is that of its file, so it is a [`Value`]. Counts are digits in a string, since they have no limit.
 
+mod page;
+
+pub use page::*;
+
 use cmodel_model::typed::{Enum, RuleKind, Site, Type};
 use cmodel_results::Status;
 use serde::ser::Error;
@@ -174,6 +178,7 @@ pub enum Unfinished {
 
 /// Each of these is text that reads as a number. The ends of the interval are `None` where the samples support none.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Estimate {
     pub estimate: String,
     pub low: Option<String>,
