@@ -1,7 +1,9 @@
 //! What the page sends and gets. `page/src/protocol.ts` is generated from these types, and a test keeps it so.
 
-use cmodel::support::documents::{BoardAdvice, CitedRule, Fault, NoPuzzle, Outline, Tree};
-use cmodel::support::{Settings, Vocabulary};
+use cmodel::support::documents::{
+    BoardAdvice, CitedRule, Estimate, Fault, Guide, NoPuzzle, Outline, Particulars, SheetRows, StepScene, Tree,
+};
+use cmodel::support::{Part, Settings, Vocabulary};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -14,7 +16,13 @@ pub struct Request {
     pub text: String,
     #[serde(default)]
     pub settings: Settings,
+    /// Workbooks that fill the model's tables: each one's name, and a character for each of its bytes.
+    #[serde(default)]
+    pub books: Vec<(String, String)>,
 }
+
+/// A player's entries: positions among the shown values, each with its value.
+pub type Placed = Vec<(usize, i64)>;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -32,15 +40,37 @@ pub enum Command {
         count: i64,
     },
     Read,
+    /// The drawings and numbers that set the puzzle, even if the file has an error.
+    Parts,
+    SetPart {
+        name: String,
+        cells: Vec<Vec<String>>,
+    },
+    /// The picture with the entries, and whether they solve the puzzle.
+    Play {
+        entries: Placed,
+    },
+    /// Which entries are wrong, and if none is, perhaps the next step.
+    Guide {
+        entries: Placed,
+        wants_step: bool,
+    },
     /// Asks for the last of so many solutions.
     Solve {
         number: u64,
     },
     Best,
-    Generate,
-    Sheets,
+    Generate {
+        /// The position of a difficulty, from the easiest.
+        grade: Option<usize>,
+    },
+    /// With the solution of this number.
+    Sheets {
+        number: u64,
+    },
     Count,
     Explain,
+    Repair,
     Hint,
     NextBalloon,
     Check {
@@ -64,6 +94,19 @@ pub enum Reply {
         text: Option<String>,
     },
     Read(Box<Reading>),
+    Parts {
+        parts: Vec<Part>,
+    },
+    SetPart {
+        text: Option<String>,
+    },
+    Play {
+        picture: Option<String>,
+        is_solved: bool,
+    },
+    Guide {
+        guide: Guide,
+    },
     Solve {
         #[cfg_attr(test, ts(type = "{ cell?: number[][] } | null"))]
         solution: Option<Box<RawValue>>,
@@ -81,6 +124,12 @@ pub enum Reply {
         optimal: bool,
     },
     Explain(Explained),
+    Repair {
+        /// `None` if nothing would help.
+        give_up: Option<Vec<CitedRule>>,
+        is_least: bool,
+        result: Option<Box<Found>>,
+    },
     Hint {
         hint: Option<Hint>,
     },
@@ -124,6 +173,7 @@ pub enum RefusalKind {
 pub struct News {
     pub result: Option<Box<Found>>,
     pub at_least: Option<String>,
+    pub estimate: Option<Estimate>,
 }
 
 /// A stretch of the file for the editor to underline.
@@ -141,6 +191,8 @@ pub struct Mark {
 pub struct Reading {
     #[serde(flatten)]
     pub outline: Outline,
+    #[serde(flatten)]
+    pub particulars: Particulars,
     /// Whether a river's file gives head counts, rather than listing individuals.
     pub counted: bool,
     /// The unsolved puzzle as SVG, if the file says how it is drawn.
@@ -156,12 +208,16 @@ pub struct Found {
     pub json: String,
     pub csv: String,
     pub svg: Option<String>,
+    /// Of a plan.
+    pub scenes: Vec<StepScene>,
+    /// Of its workbook, if the model has reports.
+    pub sheets: Vec<SheetRows>,
     pub scores: Scores,
     pub proved: bool,
 }
 
 /// Each has a number for every rank, as text, since JavaScript would round those past 2^53.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Scores {
     pub penalty: Option<Vec<String>>,

@@ -4,7 +4,7 @@ use crate::model;
 use crate::protocol::{
     Command, Explained, Explanation, Hint, Mark, NextBalloon, Reading, Refusal, RefusalKind, Reply, Request, Subject,
 };
-use cmodel::support::{documents, resized, vocabulary, with_table};
+use cmodel::support::{documents, parts, resized, vocabulary, with_part, with_table};
 use cmodel::{Amount, Diagnostic, Error, ErrorKind, Options, Picture, Place, Puzzle, Report, Source};
 use serde_json::value::RawValue;
 use std::ops::ControlFlow;
@@ -36,24 +36,40 @@ fn refusal(error: &Error) -> Refusal {
     Refusal { failure: error.to_string(), kind, marks: marks(error.diagnostics()), tries: error.tries() }
 }
 
-fn respond(Request { command, text, settings }: Request) -> Result<Reply, Error> {
+fn bytes_of(file: &str) -> Vec<u8> {
+    file.chars().map(|byte| byte as u8).collect()
+}
+
+fn respond(Request { command, text, settings, books }: Request) -> Result<Reply, Error> {
     let (options, monitor) = settings.options();
     let options = options.memory(MEMORY);
-    let puzzle = || Puzzle::read(&Source::new("model.yaml", &*text), &[], &[], &options);
+    let data = Vec::from_iter(books.iter().map(|(name, file)| Source::new(name, bytes_of(file))));
+    let puzzle = || Puzzle::read(&Source::new("model.yaml", &*text), &data, &[], &options);
     match command {
         Command::Vocabulary => Ok(Reply::Vocabulary(vocabulary())),
         Command::Table { name, file } => {
-            let bytes: Vec<u8> = file.chars().map(|byte| byte as u8).collect();
-            with_table(&text, &name, &bytes).map(|(text, param)| Reply::Table { text, param })
+            with_table(&text, &name, &bytes_of(&file)).map(|(text, param)| Reply::Table { text, param })
         }
         Command::Resize { group, count } => {
             puzzle().map(|_| Reply::Resize { text: resized(&text, group.as_deref(), count) })
         }
         Command::Read => Ok(Reply::Read(reading(&puzzle()?, &text).into())),
-        Command::Solve { number } => solve(&puzzle()?, &options, number),
+        Command::Parts => Ok(Reply::Parts { parts: parts(&text) }),
+        Command::SetPart { name, cells } => Ok(Reply::SetPart { text: with_part(&text, &name, &cells) }),
+        Command::Play { entries } => play(&puzzle()?, &options, &entries),
+        Command::Guide { entries, wants_step } => {
+            let puzzle = puzzle()?;
+            let ask = if wants_step { Puzzle::guide } else { Puzzle::review_entries };
+            ask(&puzzle, &puzzle.entries_at(&entries), &options).map(|guide| Reply::Guide { guide })
+        }
+        Command::Solve { number } => {
+            let solution = model::numbered(&puzzle()?, &options, number)?;
+            Ok(Reply::Solve { solution: solution.and_then(|solution| RawValue::from_string(solution.to_json()).ok()) })
+        }
+        Command::Repair => model::repair(&puzzle()?, &options),
         Command::Best => model::best(&puzzle()?, &options),
-        Command::Generate => model::generate(&puzzle()?, &options),
-        Command::Sheets => model::sheets(&puzzle()?, &options),
+        Command::Generate { grade } => model::generate(&puzzle()?, options, grade),
+        Command::Sheets { number } => model::sheets(&puzzle()?, &options, number),
         Command::Count => model::count(&puzzle()?, &options, monitor),
         Command::Explain => explain(&puzzle()?, &options).map(Reply::Explain),
         Command::Hint => hint(&puzzle()?, &options).map(|hint| Reply::Hint { hint }),
@@ -85,21 +101,18 @@ fn reading(puzzle: &Puzzle, text: &str) -> Reading {
     let outline = puzzle.outline_document();
     let first_group = outline.river.as_ref().and_then(|river| river.groups.first());
     let counted = first_group.is_some_and(|(name, _)| resized(text, Some(name), 0).is_some());
-    Reading { outline, counted, picture: puzzle.to_svg().ok(), warnings: marks(&puzzle.warnings()) }
+    Reading {
+        outline,
+        particulars: puzzle.particulars(),
+        counted,
+        picture: puzzle.to_svg().ok(),
+        warnings: marks(&puzzle.warnings()),
+    }
 }
 
-/// The last of so many solutions.
-fn solve(puzzle: &Puzzle, options: &Options, number: u64) -> Result<Reply, Error> {
-    let mut last = None;
-    let mut seen = 0;
-    let outcome = puzzle.search(options, Amount::AtMost(number), |solution| {
-        seen += 1;
-        if seen == number {
-            last = RawValue::from_string(solution.to_json()).ok();
-        }
-        ControlFlow::Continue(())
-    });
-    outcome.error().cloned().map_or(Ok(Reply::Solve { solution: last }), Err)
+fn play(puzzle: &Puzzle, options: &Options, placed: &[(usize, i64)]) -> Result<Reply, Error> {
+    let entries = puzzle.entries_at(placed);
+    Ok(Reply::Play { picture: puzzle.played_svg(&entries), is_solved: puzzle.is_solved_by(&entries, options)? })
 }
 
 fn explain(puzzle: &Puzzle, options: &Options) -> Result<Explained, Error> {

@@ -1,7 +1,7 @@
 // The balloons view: edit a board, and see its solution and count as you go.
 
 import { BLOCKED, type Board, LIFTS, LONGEST_SIDE, emptyBoard, height, isBoard, placed, stockOf, toYaml, torques } from "./board";
-import { button, counter, fill, h, menu } from "./dom";
+import { button, counter, fill, h, menu, reveal } from "./dom";
 import { type Ask, type Explanation, Failure } from "./engine";
 import { print } from "./files";
 import { Grid, balloon } from "./grid";
@@ -58,14 +58,14 @@ export function balloonsView(host: Host<Board, State>): View {
   const tilt = h("p", { class: "tilt", "aria-live": "polite" });
   const total = h("p", { class: "total" });
   const position = h("span");
-  const reveal = h("input", { type: "checkbox", checked: host.state.reveals !== false, onchange: () => setReveal(reveal.checked) });
-  const state = (): State => ({ history: history.slice(-MOST_UNDONE), tool, reveals: reveal.checked });
+  const revealer = h("input", { type: "checkbox", checked: host.state.reveals !== false, onchange: () => setReveal(revealer.checked) });
+  const state = (): State => ({ history: history.slice(-MOST_UNDONE), tool, reveals: revealer.checked });
   const grid = new Grid(touch);
   const counters = LIFTS.map((lift) => counter(t.lift(lift), balloon(lift), [0, 99], (value) => edit((next) => restock(next, lift, value))));
   const tools = [BLOCKED, ...LIFTS].map((kind) => {
     const choose = () => {
       // Whoever places balloons by hand wants to solve it themselves.
-      if (tool === BLOCKED && kind !== BLOCKED) reveal.checked = false;
+      if (tool === BLOCKED && kind !== BLOCKED) revealer.checked = false;
       tool = kind;
       host.keep(state());
       draw();
@@ -92,7 +92,7 @@ export function balloonsView(host: Host<Board, State>): View {
   }
 
   function setReveal(reveals: boolean): void {
-    reveal.checked = reveals;
+    revealer.checked = reveals;
     found.hinted = undefined;
     remark = "";
     host.keep(state());
@@ -126,6 +126,8 @@ export function balloonsView(host: Host<Board, State>): View {
     // A hint is for one move, and is not given again when Undo comes back to its board.
     found.hinted = undefined;
     board = next;
+    // A board with no such balloon is one that is being entered.
+    if (tool !== BLOCKED && board.stock[tool - 1] === 0) tool = BLOCKED;
     host.save(board, state(), isReplacement);
     refresh();
   }
@@ -134,7 +136,7 @@ export function balloonsView(host: Host<Board, State>): View {
     const { solution, number = 1, count, explanation, hinted } = found;
     const misplaced = explanation?.advice?.repair?.move.map(([row, column]) => (row - 1) * board.width + column - 1);
     const hintText = hinted && t.hintText(t.place(Math.floor(hinted.cell / board.width) + 1, (hinted.cell % board.width) + 1), hinted.lift, hinted.forced);
-    const suggested = reveal.checked ? solution : board.cells.map((_, at) => (at === hinted?.cell ? hinted.lift : 0));
+    const suggested = revealer.checked ? solution : board.cells.map((_, at) => (at === hinted?.cell ? hinted.lift : 0));
     grid.show(board, { suggested, marked: hinted ? [hinted.cell] : misplaced });
     counters.forEach((counter, at) => counter.show(board.stock[at]));
     tools.forEach((choice, at) => {
@@ -211,10 +213,27 @@ export function balloonsView(host: Host<Board, State>): View {
   }
 
   function hint(): void {
-    setReveal(false);
+    if (!hasStock()) return;
     work(async (ask, text) => {
-      found.hinted = (await ask("next_balloon", text, {})).hint ?? undefined;
+      const next = (await ask("next_balloon", text, {})).hint ?? undefined;
+      if (next) setReveal(false);
+      found.hinted = next;
       await complete(ask, text);
+      if (next || found.count !== "0") return;
+      const moves = found.explanation?.advice?.repair?.move;
+      remark = moves ? t.move(moves.map(([row, column]) => t.place(row, column))) : t.noHint;
+      draw();
+      reveal(tilt);
+    });
+  }
+
+  function countClasses(): void {
+    if (!hasStock()) return;
+    work(async (ask, text) => {
+      await complete(ask, text);
+      fill(notice, h("p", {}, t.counting));
+      const { count } = await ask("count", text, { settings: { up_to_symmetry: true } });
+      reveal(fill(notice, h("p", {}, t.differentSolutions(BigInt(count)))));
     });
   }
 
@@ -229,14 +248,14 @@ export function balloonsView(host: Host<Board, State>): View {
         return complete(ask, text);
       }
       const { cells } = (await ask("read", puzzle, {})).board!;
-      reveal.checked = false;
+      revealer.checked = false;
       replace({ ...open, cells });
     });
   }
 
   function printBoth(): void {
     work(async (ask, text) => {
-      await print(await ask("sheets", text, {}));
+      await print(await ask("sheets", text, { number: found.number ?? 1 }));
       await complete(ask, text);
     });
   }
@@ -245,6 +264,7 @@ export function balloonsView(host: Host<Board, State>): View {
   const clear = () => replace(emptyBoard(height(board), board.width));
   const element = h("div", { class: "columns" },
     h("section", {},
+      h("p", { class: "note" }, t.balloonsAim),
       h("div", { class: "row" }, size, button(t.invert, invert), button(t.clear, clear), undo),
       grid.element,
       h("div", { class: "row tools", role: "group", "aria-label": t.tool }, tools),
@@ -253,16 +273,16 @@ export function balloonsView(host: Host<Board, State>): View {
     h("section", {},
       h("div", { class: "card" },
         h("div", { class: "row spread result" }, status, h("div", { class: "row pager" }, previous, position, next)),
-        h("div", { class: "row spread" }, h("label", {}, reveal, t.reveal), button(t.oneHint, hint)),
+        h("div", { class: "row spread" }, h("label", {}, revealer, t.reveal), button(t.oneHint, hint)),
       ),
       h("div", { class: "row spread" }, h("h2", {}, t.stock), total),
       h("div", { class: "counters" }, counters.map((counter) => counter.element)),
-      h("div", { class: "row" }, button(t.newPuzzle, generate), button(t.print, printBoth)),
+      h("div", { class: "row" }, button(t.newPuzzle, generate), button(t.print, printBoth), button(t.classes, countClasses)),
       notice,
       advice,
       h("ul", { class: "note" }, h("li", {}, t.gradeNote), h("li", {}, t.offCentreNote)),
     ),
   );
   refresh();
-  return { element, yaml: () => toYaml(board) };
+  return { element, yaml: () => toYaml(board), showsAnswer: () => revealer.checked };
 }

@@ -20,6 +20,9 @@ export function emptyBoard(rows: number, columns: number): Board {
 
 const fiveWide = (drawing: string, stock: number[]): Board => ({ width: 5, cells: [...drawing.replaceAll(" ", "")].map((sign) => (sign === "#" ? BLOCKED : 0)), stock });
 
+/** What a visitor sees first. */
+export const FIRST_LEVEL = fiveWide("..... .###. .###. .###. .....", [1, 3, 2, 0, 0, 2]);
+
 /** Small boards with which the engine warms up. The sparse ones take other ways through it than the full one. */
 export const REHEARSALS = [
   fiveWide("#.... .###. ..#.# ##### #.#..", [3, 2, 2, 0, 0, 1]),

@@ -30,10 +30,25 @@ export function button(label: string, onclick: () => void, attributes: Attribute
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
+/** While an editor is on the screen, `go` puts its cursor on a line. */
+export const lineLinks: { go?: (line: number) => void } = {};
+
+export function lineLink(line: number, words: string): HTMLElement | string {
+  const { go } = lineLinks;
+  return go ? button(words, () => go(line), { class: "line" }) : words;
+}
+
+/** Scrolls just far enough to show an answer, so that a tap is never seen to do nothing. */
+export function reveal<E extends Element>(element: E): E {
+  element.scrollIntoView({ block: element.clientHeight > 0.8 * innerHeight ? "start" : "nearest" });
+  return element;
+}
+
 /** Sentences from the engine, which are English whatever the page's language. A quoted line and its marks don't wrap. */
 export function engineText(text: string): HTMLElement {
   const parts = text.split(/((?:^ *\d* \|.*\n?)+)/m);
-  return h("div", { lang: "en" }, parts.map((part, at) => part && h("pre", { class: at % 2 ? "quoted" : "prose", tabindex: 0 }, part)));
+  const withLinks = (prose: string) => prose.split(/(model\.yaml:\d+(?::\d+)?|\b[Ll]ine \d+)/).map((piece, at) => (at % 2 ? lineLink(Number(piece.match(/\d+/)![0]), piece) : piece));
+  return h("div", { lang: "en" }, parts.map((part, at) => part && h("pre", { class: at % 2 ? "quoted" : "prose", tabindex: 0 }, at % 2 ? part : withLinks(part))));
 }
 
 /** As an image, an SVG document can run no script. */
@@ -50,6 +65,12 @@ export const options = (entries: Options): HTMLElement[] => entries.map(([value,
 export function menu(label: string, entries: Options, onChoose: (value: string) => void): HTMLSelectElement {
   const select = h("select", { "aria-label": label, onchange: () => onChoose(select.value) }, options(entries));
   return select;
+}
+
+/** A menu with a button that opens its choice. The arrow keys change a menu's value, so that alone must not open it. */
+export function chooser(label: string, entries: HTMLElement[], onOpen: (value: string) => void): HTMLElement {
+  const select = h("select", { "aria-label": label }, options([["", label]]), entries);
+  return h("div", { class: "row spread chooser" }, select, button(t.open, () => (select.value ? onOpen(select.value) : select.focus())));
 }
 
 export interface Counter { element: HTMLElement; show(value: number): void }

@@ -1,15 +1,17 @@
 // The text editor: YAML, with completion and with marks in place.
 
-import { type CompletionContext, type CompletionResult, acceptCompletion, autocompletion, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyField, historyKeymap, insertNewline, isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
+import { acceptCompletion, autocompletion, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyField, historyKeymap, isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { completions } from "./completion";
 import { button } from "./dom";
 import type { Mark, Vocabulary } from "./engine";
+import { indenting } from "./indenting";
 import { t } from "./strings";
 import { MOST_UNDONE } from "./view";
 
@@ -27,34 +29,6 @@ function restored(doc: string, kept: Partial<Kept>, extensions: Extension): Edit
   }
 }
 
-/** The keys around the end of this text, the innermost first. */
-function enclosingKeys(before: string): string[] {
-  const lines = before.split("\n");
-  const last = lines.pop()!;
-  const keys = [...last.matchAll(/(\w+): *\{/g)].map((match) => match[1]).reverse();
-  let depth = last.search(/[^ ]|$/);
-  for (const line of lines.reverse()) {
-    const [, indent, key] = line.match(/^([ -]*)([^#:]+):/) ?? [];
-    if (key === undefined || indent.length >= depth) continue;
-    keys.push(key);
-    depth = indent.length;
-  }
-  return keys;
-}
-
-function completions({ keys, functions }: Vocabulary, context: CompletionContext): CompletionResult | null {
-  const word = context.matchBefore(/[a-z_]\w*/) ?? (context.explicit ? { from: context.pos } : null);
-  if (!word) return null;
-  const before = context.state.sliceDoc(0, word.from);
-  const line = before.slice(before.lastIndexOf("\n") + 1);
-  const around = enclosingKeys(before);
-  if (/(^| )#/.test(line)) return null;
-  const isKey = /^ *$|\{([^{}[\]()]*,)? *$/.test(line);
-  const own = around.length === 0 ? (keys[""] ?? []) : (keys[around.find((key) => Object.hasOwn(keys, key)) ?? "none"] ?? []);
-  const options = isKey ? own.map((label) => ({ label, apply: `${label}: ` })) : functions.map((label) => ({ label, apply: `${label}(` }));
-  return { from: word.from, options, validFor: /^\w*$/ };
-}
-
 /** Tab takes the suggestion, if there is one. Otherwise it leaves the editor, as it does any control. */
 const takeSuggestion = (view: EditorView): boolean => (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
 
@@ -68,9 +42,10 @@ export class Editor {
   constructor(text: string, kept: Partial<Kept>, on: { change(text: string, kept: Kept, isReplacement: boolean): void; run(): void }) {
     const extensions = [
       lineNumbers(), lintGutter(), history({ minDepth: MOST_UNDONE }), yaml(), syntaxHighlighting(classHighlighter), EditorView.lineWrapping,
-      // What is typed must be what is there: Enter neither indents, nor takes a suggestion that nobody has chosen.
+      // What is typed must be what is there, so Enter takes no suggestion that nobody has chosen.
       autocompletion({ override: [(context) => (this.vocabulary ? completions(this.vocabulary, context) : null)], selectOnOpen: false, icons: false, interactionDelay: 0 }),
-      keymap.of([{ key: "Mod-Enter", run: () => (on.run(), true) }, { key: "Enter", run: insertNewline, shift: insertNewline }, { key: "Tab", run: takeSuggestion }, ...defaultKeymap, ...historyKeymap]),
+      indenting(() => this.vocabulary?.keys[""] ?? []),
+      keymap.of([{ key: "Mod-Enter", run: () => (on.run(), true) }, { key: "Tab", run: takeSuggestion }, ...defaultKeymap, ...historyKeymap]),
       EditorView.contentAttributes.of({ "aria-label": t.editor, tabindex: "0" }),
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
@@ -100,6 +75,13 @@ export class Editor {
   setText(text: string, { isReplacement = false } = {}): void {
     const annotations = [isolateHistory.of("full"), REPLACEMENT.of(isReplacement)];
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text }, annotations });
+  }
+
+  goTo(line: number): void {
+    const { from, to } = this.view.state.doc.line(Math.max(1, Math.min(line, this.view.state.doc.lines)));
+    this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+    this.view.focus();
+    this.element.scrollIntoView({ block: "nearest" });
   }
 
   showMarks(marks: Mark[], severity: "error" | "warning"): void {

@@ -11,9 +11,9 @@ export type * from "./protocol";
 export type State = number[];
 
 /** The library's options that the page sets. */
-interface Settings { seed?: number; shortest?: boolean; steps?: number }
+interface Settings { seed?: number; shortest?: boolean; steps?: number; up_to_symmetry?: boolean }
 type Name = Command["command"];
-type Arguments<N extends Name> = Omit<Extract<Command, { command: N }>, "command"> & { settings?: Settings };
+type Arguments<N extends Name> = Omit<Extract<Command, { command: N }>, "command"> & { settings?: Settings; books?: [name: string, bytes: string][] };
 
 export type Ask = <N extends Name>(command: N, text: string, more: Arguments<N>, onNews?: (news: News) => void) => Promise<Extract<Reply, { command: N }>>;
 

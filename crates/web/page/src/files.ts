@@ -4,9 +4,11 @@ import { button, fill, h, picture } from "./dom";
 import type { Sheets } from "./engine";
 import { t } from "./strings";
 
-export function download(name: string, type: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type }));
-  h("a", { href, download: name }).click();
+/** The file is called after its model, as far as a file system allows. */
+export function download(model: string, extension: string, content: Blob | string): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  const stem = model.replace(/[^\p{L}\p{N}]+/gu, " ").trim().slice(0, 60) || t.untitled;
+  h("a", { href, download: `${stem}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -14,6 +16,15 @@ export function download(name: string, type: string, text: string): void {
 export const copy = async (text: string): Promise<boolean> => (await navigator.clipboard?.writeText(text).then(() => true, () => false)) ?? false;
 
 export const isTable = (file: File): boolean => /\.(csv|tsv|tab|xlsx|xlsm|xls|ods)$/i.test(file.name);
+
+export const isWorkbook = (file: File): boolean => /\.(xlsx|xlsm)$/i.test(file.name);
+
+/** A workbook as drafts and links keep it. */
+export type Book = [name: string, base64: string];
+
+export const bookOf = async (file: File): Promise<Book> => [file.name, btoa(await bytesOf(file))];
+
+export const isBooks = (books: unknown): books is Book[] => Array.isArray(books) && books.every((book) => typeof book?.[0] === "string" && /^[A-Za-z\d+/]*={0,2}$/.test(book[1]));
 
 /** One character for each byte. The engine decodes them, as the command would. */
 export async function bytesOf(file: File): Promise<string> {
@@ -30,13 +41,13 @@ export async function textOf(file: File): Promise<string | undefined> {
   }
 }
 
-export function opener(onFiles: (files: File[]) => void): HTMLElement[] {
+export function opener(onFiles: (files: File[]) => void, label = t.openFile): HTMLElement[] {
   const onchange = () => {
     onFiles([...(input.files ?? [])]);
     input.value = "";
   };
   const input = h("input", { type: "file", multiple: true, hidden: true, onchange });
-  return [button(t.openFile, () => input.click()), input];
+  return [button(label, () => input.click()), input];
 }
 
 /** Takes files that are dropped anywhere on the page. It comes before the editor, which would paste them. */
@@ -51,11 +62,24 @@ export function acceptDrops(onFiles: (files: File[]) => void): void {
   }, { capture: true });
 }
 
-/** The puzzle and its solution each get a sheet, and the rest of the page none. */
-export async function print({ puzzle, solution }: Sheets): Promise<void> {
-  const sheet = (title: string, drawing: string | null) => drawing && h("section", {}, h("h2", {}, title), picture(drawing, title));
-  const paper = fill(document.getElementById("paper")!, sheet(t.puzzle, puzzle), sheet(t.solution, solution));
+/** Prints these sheets, and none of the rest of the page. */
+async function printSheets(sheets: (HTMLElement | false)[]): Promise<void> {
+  const paper = fill(document.getElementById("paper")!, sheets);
   await Promise.all([...paper.querySelectorAll("img")].map((image) => image.decode()));
   window.addEventListener("afterprint", () => fill(paper), { once: true });
   window.print();
+}
+
+export function print({ puzzle, solution }: Sheets): Promise<void> {
+  const sheet = (title: string, drawing: string | null) => drawing !== null && h("section", {}, h("h2", {}, title), picture(drawing, title));
+  return printSheets([sheet(t.puzzle, puzzle), sheet(t.solution, solution)]);
+}
+
+/** Two puzzles to a sheet, and their answers at the back. */
+export function printBooklet(title: string, aim: string, puzzles: Sheets[]): Promise<void> {
+  const figure = (drawing: string | null, at: number) => h("figure", {}, h("figcaption", {}, t.number(at + 1)), drawing && picture(drawing, t.number(at + 1)));
+  const figures = puzzles.map(({ puzzle }, at) => figure(puzzle, at));
+  const pairs = figures.flatMap((_, at) => (at % 2 ? [] : [figures.slice(at, at + 2)]));
+  const back = h("section", {}, h("h2", {}, t.answers), h("div", { class: "back" }, puzzles.map(({ solution }, at) => figure(solution, at))));
+  return printSheets([...pairs.map((pair) => h("section", {}, h("h2", {}, title), h("p", {}, aim), pair)), back]);
 }

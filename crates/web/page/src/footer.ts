@@ -3,25 +3,28 @@
 import { button, h } from "./dom";
 import { copy, download } from "./files";
 import { linkTo } from "./links";
+import { nameIn } from "./puzzles";
 import type { Draft } from "./store";
 import { t } from "./strings";
 import type { View } from "./view";
 
 export interface Footer { element: HTMLElement; refresh(): void }
 
-export function footer(view: View, draft: Draft, actions: { edit(): void; discard(): void }): Footer {
-  const source = h("pre", { tabindex: 0 });
+export function footer(view: View, draft: Draft, actions: { edit(): void; hideCode(): void; discard(): void }): Footer {
+  const source = h("pre", { tabindex: 0, lang: "en" });
   const link = h("input", { readonly: true, "aria-label": t.link, hidden: true });
   const note = h("p", { class: "note", role: "status" });
   const share = async () => {
-    link.value = linkTo(view.yaml());
+    const books = view.books?.() ?? [];
+    link.value = linkTo({ text: view.yaml(), books: books.length > 0 ? books : undefined, isCode: draft.view === "model" || undefined, showsAnswer: view.showsAnswer() || undefined });
     link.hidden = false;
     link.select();
-    note.textContent = (await copy(link.value)) ? t.copied : "";
+    note.textContent = ((await copy(link.value)) ? t.copied : "") + (books.length > 0 ? t.linkHasBook : "");
   };
-  const save = () => download(`${draft.view}.yaml`, "application/yaml", view.yaml());
+  const save = () => download(t.title(nameIn(view.yaml()) ?? t.views[draft.view]), "yaml", view.yaml());
   const discard = button(t.discard, () => confirm(t.confirmDiscard) && actions.discard());
-  const details = draft.view !== "model" && h("details", {}, h("summary", {}, t.showYaml), source, button(t.openInEditor, actions.edit));
+  const details = h("details", {}, h("summary", {}, t.showYaml), h("div", { class: "row" }, button(t.openInEditor, actions.edit), button(t.download, save)), source);
+  const isCode = draft.view === "model";
   const refresh = () => {
     source.textContent = view.yaml();
     link.hidden = true;
@@ -29,5 +32,5 @@ export function footer(view: View, draft: Draft, actions: { edit(): void; discar
     discard.disabled = draft.key === undefined;
   };
   refresh();
-  return { element: h("footer", {}, h("div", { class: "row" }, button(t.share, share), button(t.download, save), discard), link, note, details), refresh };
+  return { element: h("footer", {}, h("div", { class: "row" }, button(t.share, share), isCode && [button(t.download, save), button(t.hideCode, actions.hideCode)], discard), link, note, !isCode && details), refresh };
 }

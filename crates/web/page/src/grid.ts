@@ -28,14 +28,30 @@ export class Grid {
       this.touch(cell, this.dragged.size === 0);
       this.dragged.add(cell);
     };
-    element.onpointerdown = (event) => {
-      if (event.button !== 0) return;
+    // A finger may be about to scroll, so its stroke starts only when it lifts, or moves along its row.
+    let resting: PointerEvent | undefined;
+    const begin = (event: PointerEvent) => {
+      resting = undefined;
       this.dragged = new Set();
-      element.setPointerCapture(event.pointerId);
       reach(event);
     };
-    element.onpointermove = reach;
-    element.onlostpointercapture = () => (this.dragged = undefined);
+    element.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      element.setPointerCapture(event.pointerId);
+      if (event.pointerType === "touch") resting = event;
+      else begin(event);
+    };
+    element.onpointermove = (event) => {
+      const isSideways = resting && Math.abs(event.clientX - resting.clientX) > Math.abs(event.clientY - resting.clientY);
+      if (resting && isSideways && under(event) !== under(resting)) begin(resting);
+      reach(event);
+    };
+    element.onpointerup = (event) => resting && under(event) === under(resting) && begin(resting);
+    element.onlostpointercapture = (event) => {
+      if (event.target !== element) return;
+      resting = undefined;
+      this.dragged = undefined;
+    };
     element.onkeydown = (event) => {
       const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -this.width, ArrowDown: this.width }[event.key];
       const next = step && this.buttons[this.buttons.indexOf(event.target as HTMLButtonElement) + step];

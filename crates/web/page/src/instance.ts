@@ -25,7 +25,10 @@ export function instantiate(module: WebAssembly.Module, onNews: (news: string) =
       lastNews = performance.now();
     },
   };
-  const engine = new WebAssembly.Instance(module, { page }).exports as unknown as Exports;
+  // The zip library links wasm-bindgen for its encryption, which the engine never calls.
+  const imports: Record<string, WebAssembly.ModuleImports> = { page };
+  for (const unused of WebAssembly.Module.imports(module).filter((own) => own.module !== "page")) (imports[unused.module] ??= {})[unused.name] = () => {};
+  const engine = new WebAssembly.Instance(module, imports).exports as unknown as Exports;
   return (request) => {
     lastNews = performance.now();
     // A UTF-16 unit is three bytes at most. Memory may grow in each call, so its buffer is asked for afterwards.

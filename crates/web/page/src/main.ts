@@ -1,18 +1,22 @@
 // The frame around the views: tabs, language, Stop, and which draft each view shows.
 
 import { balloonsView } from "./balloons";
-import { button, fill, h } from "./dom";
+import { button, fill, h, lineLinks } from "./dom";
 import { Engine } from "./engine";
-import { acceptDrops } from "./files";
+import { acceptDrops, isTable, isWorkbook } from "./files";
 import { footer } from "./footer";
+import { home, manualLink } from "./home";
 import { storeResults } from "./kept-results";
-import { draftOf, isLink, linkedText, withoutLink } from "./links";
+import { type Shared, draftOf, isLink, linked, withoutLink } from "./links";
 import { modelView } from "./model";
+import { puzzleView } from "./puzzle";
 import { riverView } from "./river";
 import { Shelf } from "./shelf";
 import { type Draft, VIEWS, type ViewName, change, changeSettings, discard, firstDraft, loadTab, ownDraft, place, saveEdit, saveState, saveTab, settings, standing } from "./store";
 import { speak, t } from "./strings";
 import type { Host, View } from "./view";
+
+declare const GALLERY: Record<string, string>;
 
 const engine = new Engine();
 const tab = loadTab();
@@ -28,10 +32,45 @@ function leaveLink(): void {
 
 function switchTo(view: ViewName, draft = open[view]): void {
   tab.view = view;
+  tab.isHome = false;
   place(tab, view, draft);
   changeSettings({ view });
   leaveLink();
   show();
+}
+
+function goHome(): void {
+  tab.isHome = true;
+  leaveLink();
+  show();
+}
+
+/** Opens a file in the view that suits it, at the top of the page. */
+function openShared(shared: Shared): void {
+  void engine.run(async (ask) => {
+    const draft = await draftOf(ask, shared);
+    switchTo(draft.view, draft);
+    document.querySelector<HTMLElement>("nav [aria-current]")?.focus();
+    scrollTo(0, 0);
+  }, () => show());
+}
+
+/** A model goes to the editor. A workbook goes to the model on the screen, or else to the gallery's roster. */
+function take(files: File[]): void {
+  const hasModel = !tab.isHome && (tab.view === "model" || tab.view === "puzzle");
+  const isData = files.every(isTable);
+  if (isData && files.some(isWorkbook) && !(hasModel && tab.view === "puzzle")) {
+    switchTo("puzzle", { view: "puzzle", content: { text: hasModel ? current!.yaml() : GALLERY.roster, books: [], placed: [] } });
+  } else if (!(isData && hasModel) && (tab.isHome || tab.view !== "model")) switchTo("model");
+  current?.take?.(files);
+}
+
+/** The page is made afresh, and the control that had the focus is found again by its name. */
+function keepingFocus(rebuild: () => void): void {
+  const nameOf = (control: Element | null) => control?.getAttribute("aria-label") ?? control?.textContent;
+  const name = document.activeElement === document.body ? undefined : nameOf(document.activeElement);
+  rebuild();
+  if (name) [...document.querySelectorAll<HTMLElement>("#app :is(button, select)")].find((control) => nameOf(control) === name)?.focus({ preventScroll: true });
 }
 
 /** A page that got shorter would scroll, and move every control with it. */
@@ -40,25 +79,37 @@ function neverShrinking(element: HTMLElement): HTMLElement {
   return element;
 }
 
-function header(): HTMLElement {
+function header(): HTMLElement[] {
   const focusing = (selector: string, act: () => void) => () => {
     act();
     document.querySelector<HTMLElement>(selector)?.focus();
   };
   const stop = button(t.stop, () => engine.stop(), { class: "stop", hidden: true });
   engine.onBusy = (isBusy) => (stop.hidden = !isBusy);
-  const tabs = VIEWS.map((name) => button(t.views[name], focusing("nav [aria-current]", () => switchTo(name)), { "aria-current": name === tab.view && "page" }));
+  const tabOf = (name: string, go: () => void, isCurrent: boolean) => button(name, focusing("nav [aria-current]", go), { "aria-current": isCurrent && "page" });
+  const tabs = [tabOf(t.home, goHome, Boolean(tab.isHome)), ...VIEWS.map((name) => tabOf(t.views[name], () => switchTo(name), !tab.isHome && name === tab.view))];
   const other = language === "zh" ? "en" : "zh";
   const translate = () => {
     changeSettings({ language: (language = other) });
     show();
   };
   const translator = button(other === "zh" ? "中文" : "EN", focusing(".language", translate), { class: "language", lang: other });
-  return h("header", {}, h("h1", {}, "cmodel"), stop, h("nav", {}, tabs), translator);
+  return [h("header", {}, h("h1", {}, "cmodel"), stop, manualLink(), translator), h("nav", {}, tabs)];
 }
 
 function show({ solvesAtOnce = false, isLinkBroken = false } = {}): void {
   language = speak(language);
+  lineLinks.go = undefined;
+  const top = header();
+  const alert = isLinkBroken && h("p", { class: "card broken", role: "alert" }, t.brokenLink);
+  if (tab.isHome) engine.stop(false);
+  const [parts, foot] = tab.isHome ? [[home({ open: (text) => openShared({ text, showsAnswer: false }), take })]] : viewOfDraft(solvesAtOnce);
+  keepingFocus(() => fill(document.getElementById("app")!, top, neverShrinking(h("main", {}, alert, parts)), foot));
+  saveTab(tab);
+}
+
+/** What goes into the page's main part, and its footer. */
+function viewOfDraft(solvesAtOnce: boolean): [HTMLElement[], HTMLElement?] {
   const draft = (open[tab.view] ??= firstDraft(tab.view));
   const afterSaving = () => {
     shelf.show();
@@ -95,9 +146,9 @@ function show({ solvesAtOnce = false, isLinkBroken = false } = {}): void {
     },
     open: (content) => switchTo(draft.view, { view: draft.view, content }),
     openOwn: (content) => switchTo(draft.view, ownDraft(draft.view, content)),
+    take,
   };
-  const top = header();
-  const view = draft.view === "balloons" ? balloonsView(host) : draft.view === "river" ? riverView(host) : modelView(host, solvesAtOnce);
+  const view = { balloons: balloonsView, river: riverView, puzzle: puzzleView, model: modelView }[draft.view](host, solvesAtOnce);
   current = view;
   const files = footer(view, draft, {
     edit: () => {
@@ -106,6 +157,7 @@ function show({ solvesAtOnce = false, isLinkBroken = false } = {}): void {
       leaveLink();
       show({ solvesAtOnce: true });
     },
+    hideCode: () => openShared({ text: view.yaml(), showsAnswer: true }),
     discard: () => {
       discard(draft);
       switchTo(draft.view, firstDraft(draft.view));
@@ -114,35 +166,32 @@ function show({ solvesAtOnce = false, isLinkBroken = false } = {}): void {
   window.onstorage = () => shelf.show();
   // A page that the browser had put to sleep has missed those events.
   window.onpageshow = () => shelf.show();
-  const alert = isLinkBroken && h("p", { class: "card broken", role: "alert" }, t.brokenLink);
-  fill(document.getElementById("app")!, top, neverShrinking(h("main", {}, alert, shelf.element, view.element)), files.element);
-  saveTab(tab);
+  return [[shelf.element, view.element], files.element];
 }
 
 /** On loading, and whenever the address changes, as it does with Back. */
 async function follow(): Promise<void> {
   const { hash } = location;
-  if (tab.link?.hash === hash) return show({ solvesAtOnce: true });
+  const shared = isLink(hash) ? linked(hash) : undefined;
+  if (tab.link?.hash === hash) return show({ solvesAtOnce: shared?.showsAnswer });
   if (tab.link) {
     place(tab, tab.view, tab.link.replaced);
     tab.view = tab.link.view;
+    tab.isHome = tab.link.wasHome;
     tab.link = undefined;
   }
-  const text = isLink(hash) ? linkedText(hash) : undefined;
-  if (text === undefined) return show({ isLinkBroken: isLink(hash) });
+  if (!shared) return show({ isLinkBroken: isLink(hash) });
   await engine.run(async (ask) => {
-    const draft = await draftOf(ask, text);
-    tab.link = { hash, view: tab.view, replaced: open[draft.view] };
+    const draft = await draftOf(ask, shared);
+    tab.link = { hash, view: tab.view, replaced: open[draft.view], wasHome: tab.isHome };
+    tab.isHome = false;
     tab.view = draft.view;
     place(tab, draft.view, draft);
-    show({ solvesAtOnce: true });
+    show({ solvesAtOnce: shared.showsAnswer });
   }, () => show());
 }
 
-acceptDrops((files) => {
-  if (tab.view !== "model") switchTo("model");
-  current?.take?.(files);
-});
+acceptDrops(take);
 
 // A phone may end a hidden page without another event.
 document.addEventListener("visibilitychange", storeResults);

@@ -1,9 +1,11 @@
 // One solution in the model view: its picture or its text, how good it is, and the ways to take it away.
 
 import { button, h, picture } from "./dom";
-import type { Found } from "./engine";
+import type { Found, Reading } from "./engine";
 import { copy, download } from "./files";
 import { drawing } from "./reports";
+import { scenePlayer } from "./scenes";
+import { tabbed, table, workbook } from "./sheets";
 import { t } from "./strings";
 
 /** For the first rank that is not settled, as a share of the larger of the two values. */
@@ -35,16 +37,36 @@ export function isWorse(result: Found, other: Found, maximize: boolean[]): boole
   return rank >= 0 && (maximize[rank] ? own[rank] < others[rank] : own[rank] > others[rank]);
 }
 
-export function resultReport({ text, json, csv, svg, scores, proved }: Found, isDrawn: boolean): HTMLElement {
-  const note = h("span", { class: "note" });
-  const save = (format: string, type: string, content: string) => button(format, () => download(`solution.${format.toLowerCase()}`, type, content), { "aria-label": t.saveAs(format) });
-  return h("div", {},
+/** A picture that is wider than this has small labels, so it scrolls rather than shrinks. */
+const WIDEST_SHRUNK = 440;
+
+function framed(svg: string): HTMLElement {
+  const image = picture(svg, t.solution);
+  const isWide = Number(image.getAttribute("width")) > WIDEST_SHRUNK;
+  return h("div", isWide ? { class: "scroller", tabindex: 0, role: "group", "aria-label": t.solution } : { class: "stage" }, image);
+}
+
+// A result that was kept by an earlier release has no scenes or sheets.
+export function resultReport({ text, json, csv, svg, scenes = [], sheets = [], scores, proved }: Found, outline: Reading, showsCode: boolean): HTMLElement {
+  const note = h("span", { class: "note", role: "status" });
+  const tables = sheets.filter((sheet) => sheet.is_for_people);
+  const isPlan = scenes.length > 0;
+  const isDrawn = outline.picture !== null && svg !== null && !isPlan;
+  const drawn = [isPlan && scenePlayer(scenes), isDrawn && framed(svg), ...tables.map(table)].filter(Boolean);
+  const save = (label: string, extension: string, content: () => Promise<Blob> | string) =>
+    button(label, async () => download(t.title(outline.name ?? ""), extension, await content()), { "aria-label": t.saveAs(label) });
+  const onScreen = tables.length > 0 ? tables.map(tabbed).join("\n\n") : text;
+  return h("div", { class: "solution" },
     score(t.penalty, scores.penalty, scores.penalty_bound, proved),
     score(t.objective, scores.objective, scores.bound, proved),
-    isDrawn && svg ? [picture(svg, t.solution), h("details", {}, h("summary", {}, t.asText), drawing(text))] : drawing(text),
+    drawn.length === 0 ? drawing(text) : [...drawn, showsCode && h("details", {}, h("summary", {}, t.asText), drawing(text))],
     h("div", { class: "row" },
-      button(t.copy, async () => (note.textContent = (await copy(json)) ? t.copied : t.notCopied)),
-      save("JSON", "application/json", json + "\n"), save("CSV", "text/csv", csv), svg && save("SVG", "image/svg+xml", svg), note,
+      sheets.length > 0 && save(t.workbook, "xlsx", () => workbook(sheets)),
+      svg && (isDrawn || isPlan || showsCode) && save("SVG", "svg", () => svg),
+      save("CSV", "csv", () => csv),
+      showsCode && save("JSON", "json", () => json + "\n"),
+      button(t.copy, async () => (note.textContent = (await copy(onScreen)) ? t.copied : t.notCopied)),
+      note,
     ),
   );
 }

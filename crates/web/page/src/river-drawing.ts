@@ -16,33 +16,46 @@ export function company(river: RiverOutline, heads: number[]): string {
   return t.list(present) || t.nobody;
 }
 
-/** Short, and different for each group. */
+/** The shortest start of each name that no other has, with any number at its end. Failing that, its place. */
 export function initials(river: RiverOutline): string[] {
-  const taken: string[] = [];
-  for (const [name] of river.groups) {
-    const letters = [...t.name(name).toUpperCase()].map((letter) => letter + (name.match(/\d$/)?.[0] ?? ""));
-    taken.push(letters.find((letter) => !taken.includes(letter)) ?? String(taken.length + 1));
-  }
-  return taken;
+  const names = river.groups.map(([name]) => [...t.name(name)]);
+  const start = (name: string[], length: number) => name.join("").replace(/\d+$/, "").slice(0, length) + (name.join("").match(/\d+$/)?.[0] ?? "");
+  return names.map((name, group) => {
+    const isOwn = (length: number) => names.every((other) => other === name || start(other, length).toLowerCase() !== start(name, length).toLowerCase());
+    const length = [1, 2, 3].find(isOwn);
+    return length ? start(name, length).replace(/^./, (letter) => letter.toUpperCase()) : String(group + 1);
+  });
 }
 
-/** With `onPick`, the tokens are buttons. */
-export function tokens(river: RiverOutline, heads: number[], onPick?: (group: number) => void, action?: (name: string) => string): HTMLElement[] {
-  const everyone = river.groups.reduce((sum, [, all]) => sum + all, 0);
-  const mostTokens = everyone > MOST_TOKENS ? 1 : MOST_TOKENS;
+/** How a row of tokens answers taps. */
+interface Picking {
+  onPick(group: number, seat: number): void;
+  /** Whether the token stands for someone who is in the boat. */
+  isAboard(group: number, seat: number): boolean;
+  /** So many of a group are in the boat, and not counted on a token that stands for them all. */
+  away?: number[];
+}
+
+/** Whether one token stands for so many of a group. */
+export const isHerded = (river: RiverOutline, heads: number): boolean => heads > (river.groups.reduce((sum, [, all]) => sum + all, 0) > MOST_TOKENS ? 1 : MOST_TOKENS);
+
+/** Someone who boards leaves an outline on the bank, so that the others stay under the finger. */
+export function tokens(river: RiverOutline, heads: number[], picking?: Picking): HTMLElement[] {
   return initials(river).flatMap((initial, group) => {
     const name = t.name(river.groups[group][0]);
-    const labels = heads[group] > mostTokens ? [`${initial}×${heads[group]}`] : Array<string>(heads[group]).fill(initial);
-    const look = { class: `token group${group % 6}`, title: name };
-    return labels.map((label) =>
-      onPick ? h("button", { ...look, type: "button", "data-group": group, "aria-label": action?.(name), onclick: () => onPick(group) }, label) : h("span", { ...look, role: "img", "aria-label": name }, label),
-    );
+    const labels = isHerded(river, heads[group]) ? [`${initial}×${heads[group] - (picking?.away?.[group] ?? 0)}`] : Array<string>(heads[group]).fill(initial);
+    return labels.map((label, seat) => {
+      if (!picking) return h("span", { class: `token group${group % 6}`, title: name, role: "img", "aria-label": name }, label);
+      const isAboard = picking.isAboard(group, seat);
+      const look = { class: `token group${group % 6} ${isAboard && picking.away ? "gone" : ""}`, title: name, "data-token": `${group}-${seat}` };
+      return h("button", { ...look, type: "button", "aria-label": (isAboard ? t.disembark : t.embark)(name), onclick: () => picking.onPick(group, seat) }, label);
+    });
   });
 }
 
 export function drawTree(river: RiverOutline, tree: Tree<State>, plan: State[], here: State): SVGElement {
   const names = initials(river);
-  const short = (heads: number[]) => heads.flatMap((count, group) => (count ? [river.groups[group][1] > 1 ? `${names[group]}${count}` : names[group]] : [])).join(" ") || "–";
+  const short = (heads: number[]) => heads.flatMap((count, group) => (count ? [river.groups[group][1] > 1 ? `${names[group]}×${count}` : names[group]] : [])).join(" ") || "–";
   const text = ({ state }: TreeNode<State>) => `${short(leftBank(river, state))} ${isBoatLeft(state) ? "◀" : "▶"} ${short(rightBank(river, state))}`;
   const width = Math.max(96, ...tree.nodes.map((node) => 8.5 * text(node).length + 8));
   const height = 38;

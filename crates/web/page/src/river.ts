@@ -1,9 +1,9 @@
 // The river view: step through the plans, or try crossings and see which rule breaks.
 
 import { CLASSICS } from "./classics";
-import { button, counter, fill, h, menu, options } from "./dom";
+import { button, chooser, counter, fill, h, menu, options } from "./dom";
 import type { Ask, RiverOutline, RiverRule, State, Tree } from "./engine";
-import { company, drawTree, initials, isBoatLeft, leftBank, rightBank, tokens } from "./river-drawing";
+import { company, drawTree, initials, isBoatLeft, isHerded, leftBank, rightBank, tokens } from "./river-drawing";
 import { t } from "./strings";
 import { type Host, MOST_UNDONE, type View, ending } from "./view";
 
@@ -21,6 +21,8 @@ interface Moment {
 interface Kept extends Omit<Moment, "text"> {
   history: Moment[];
   chosen: number;
+  /** The chosen plan's states, since its number depends on which plans are on show. */
+  plan: string;
   /** The number of crossings in the plans on show, or 0 for any. */
   wantedLength: number;
   /** Numbers on the counters that are not yet in the file, by group; "" is the seats. */
@@ -52,13 +54,16 @@ export function riverView(host: Host<string, Kept>): View {
   let plans: State[][] = [];
   let tree: Tree<State> | null = null;
   let chosen = Number(host.state.chosen) || 0;
+  let keptPlan = host.state.plan ?? "";
   let wantedLength = Number(host.state.wantedLength) || 0;
   let path: State[] = [];
   // Where a draft does not say who made its crossings, they may be the pupil's.
   let isByHand = host.state.isByHand ?? (host.state.path?.length ?? 0) > 1;
   const history = Array.isArray(host.state.history) ? host.state.history.filter((moment) => typeof moment?.text === "string") : [];
-  const kept = (): Kept => ({ path: path.slice(0, MOST_CROSSINGS), isByHand, history: history.slice(-MOST_UNDONE), chosen, wantedLength, pending: [...pending] });
-  let aboard: number[] = [];
+  const kept = (): Kept => ({ path: path.slice(0, MOST_CROSSINGS), isByHand, history: history.slice(-MOST_UNDONE), chosen, plan: String(plans[chosen] ?? keptPlan), wantedLength, pending: [...pending] });
+  /** For each group, the tokens on the bank that have boarded. */
+  let boarded: number[][] = [];
+  const aboard = () => boarded.map((seats) => seats.length);
   let isSettled = false;
 
   const settings = h("div", { class: "counters wide" });
@@ -70,11 +75,11 @@ export function riverView(host: Host<string, Kept>): View {
   const steps = h("ol", { class: "steps" });
   const picture = h("div", { class: "tree", tabindex: 0, role: "group", "aria-label": t.tree });
   const rules = h("div");
-  const reason = h("div", { "aria-live": "polite" });
+  const reason = h("div", { class: "reason", "aria-live": "polite" });
   const here = () => path[path.length - 1];
   const isOnPlan = (plan: State[] | undefined) => path.every((state, at) => String(state) === String(plan?.[at]));
   const back = button(t.back, () => move(path.slice(0, -1)));
-  const forward = button(t.step, () => move(plans[chosen]?.slice(0, path.length + 1) ?? []));
+  const forward = button(t.step, stepOn);
   const cross = button(t.cross, tryCrossing, { class: "primary" });
   const undo = button(t.undo, goBack, { disabled: true });
   const choose = (by: number) => () => plans[chosen + by] && move(plans[(chosen += by)].slice(0, 1));
@@ -84,6 +89,7 @@ export function riverView(host: Host<string, Kept>): View {
   const length = menu(t.length, [["", t.anyLength]], (steps) => {
     wantedLength = Number(steps);
     chosen = 0;
+    plans = [];
     if (pending.size > 0 || path.length === 0) return open();
     host.keep(kept());
     work(findPlans);
@@ -105,6 +111,16 @@ export function riverView(host: Host<string, Kept>): View {
     else host.keep(kept());
   }
 
+  /** A detour that has come back to a plan can go on along it. */
+  function stepOn(): void {
+    const placeOn = (plan: State[] = []) => plan.findIndex((state) => String(state) === String(here()));
+    if (placeOn(plans[chosen]) < 0) chosen = Math.max(0, plans.findIndex((plan) => placeOn(plan) >= 0));
+    const at = placeOn(plans[chosen]);
+    if (at >= 0) return move([...path, plans[chosen][at + 1]]);
+    fill(verdict, h("p", {}, !isSettled ? t.working : plans.length > 0 ? t.offEveryPlan : t.plans(0)));
+    draw();
+  }
+
   function goBack(): void {
     const earlier = history.at(-1);
     if (!earlier) return;
@@ -120,30 +136,51 @@ export function riverView(host: Host<string, Kept>): View {
 
   function goTo(states: State[]): void {
     path = states;
-    aboard = river.groups.map(() => 0);
+    boarded = river.groups.map(() => []);
     if (!isOnPlan(plans[chosen]) && plans.some(isOnPlan)) chosen = plans.findIndex(isOnPlan);
-    const isAcross = here().every((value) => value === 0);
-    const last = path.length > 1 && t.crossing(company(river, crew(path[path.length - 2], here())), !isBoatLeft(here()));
-    fill(verdict, h("p", {}, isAcross ? t.across(path.length - 1) : last ? `${path.length - 1}. ${last}` : t.tryIt));
+    sayWhereItStands();
     draw();
   }
 
+  function sayWhereItStands(): void {
+    const isAcross = here().every((value) => value === 0);
+    const last = path.length > 1 && t.crossing(company(river, crew(path[path.length - 2], here())), !isBoatLeft(here()));
+    fill(verdict, h("p", {}, isAcross ? t.across(path.length - 1) : last ? `${path.length - 1}. ${last}` : t.tryIt));
+  }
+
+  /** A token that has boarded goes back. One that stands for a whole group sends one more. */
+  function pick(group: number, seat: number, onBank: number): void {
+    const seats = boarded[group];
+    if (!isHerded(river, onBank) && seats.includes(seat)) seats.splice(seats.indexOf(seat), 1);
+    else if (boarded.flat().length >= river.seats) return void fill(verdict, h("p", { class: "broken" }, t.full(river.seats)));
+    else if (seats.length < onBank) seats.push(seat);
+    afterBoarding(`.bank [data-token="${group}-${seat}"]`);
+  }
+
+  function afterBoarding(focused: string): void {
+    sayWhereItStands();
+    draw();
+    (scene.querySelector<HTMLElement>(focused) ?? cross).focus({ preventScroll: true });
+  }
+
   function draw(): void {
-    const board = (by: number) => (group: number) => {
-      if (by > 0 && aboard.reduce((sum, heads) => sum + heads) >= river.seats) return void fill(verdict, h("p", { class: "broken" }, t.full(river.seats)));
-      aboard[group] += by;
-      draw();
-      (scene.querySelector<HTMLElement>(`.${by > 0 ? "bank" : "boat"} [data-group="${group}"]`) ?? cross).focus({ preventScroll: true });
+    const picking = (heads: number[]) => ({
+      onPick: (group: number, seat: number) => pick(group, seat, heads[group]),
+      isAboard: (group: number, seat: number) => !isHerded(river, heads[group]) && boarded[group].includes(seat),
+      away: aboard(),
+    });
+    const leave = (group: number) => {
+      boarded[group].pop();
+      afterBoarding(`.boat [data-token="${group}-0"]`);
     };
-    const bank = (heads: number[], hasBoat: boolean, label: string) =>
-      h("div", { class: "bank", role: "group", "aria-label": label }, hasBoat ? tokens(river, heads.map((count, group) => count - aboard[group]), board(1), t.embark) : tokens(river, heads));
-    const boat = h("div", { class: `boat ${isBoatLeft(here()) ? "left" : "right"}`, role: "group", "aria-label": t.boatAt(isBoatLeft(here())) }, tokens(river, aboard, board(-1), t.disembark));
+    const bank = (heads: number[], hasBoat: boolean, label: string) => h("div", { class: "bank", role: "group", "aria-label": label }, tokens(river, heads, hasBoat ? picking(heads) : undefined));
+    const boat = h("div", { class: `boat ${isBoatLeft(here()) ? "left" : "right"}`, role: "group", "aria-label": t.boatAt(isBoatLeft(here())) }, tokens(river, aboard(), { onPick: leave, isAboard: () => true }));
     fill(scene, bank(leftBank(river, here()), isBoatLeft(here()), t.leftBank), h("div", { class: "water" }, boat), bank(rightBank(river, here()), !isBoatLeft(here()), t.rightBank));
     const plan = plans[chosen] ?? [];
     undo.disabled = history.length === 0;
     back.disabled = path.length < 2;
-    forward.disabled = !isOnPlan(plan) || path.length === plan.length;
     cross.disabled = here().every((value) => value === 0);
+    forward.disabled = cross.disabled;
     previous.disabled = chosen === 0;
     next.disabled = chosen + 1 >= plans.length;
     position.textContent = plans.length ? t.number(chosen + 1) : "";
@@ -164,7 +201,7 @@ export function riverView(host: Host<string, Kept>): View {
 
   function tryCrossing(): void {
     if (pending.size > 0 || path.length === 0) return open();
-    const crews = [...path.slice(1).map((state, at) => crew(path[at], state)), aboard];
+    const crews = [...path.slice(1).map((state, at) => crew(path[at], state)), aboard()];
     const answer = crews.map((heads) => ({ name: "cross", with: Object.fromEntries(river.groups.map(([name], group) => [name, heads[group]])) }));
     work(async (ask) => {
       const { step, broken } = (await ask("check", text, { answer })).fault ?? { step: null, broken: [] };
@@ -172,7 +209,7 @@ export function riverView(host: Host<string, Kept>): View {
       // A fault with no step is only that the goal is not reached yet, unless the start itself breaks a rule.
       const faults = broken.filter((rule) => step !== null || rule.kind?.is !== "goal");
       if (step === null && faults.length === 0) {
-        move([...path, here().map((value, at) => value + way * (aboard[at] ?? 1))], true);
+        move([...path, here().map((value, at) => value + way * (aboard()[at] ?? 1))], true);
       } else {
         const sentence = step === null ? t.unsafeStart : t.breaks;
         fill(verdict, faults.map((rule) => h("p", { class: "broken" }, sentence(t.rule(rule), t.where(rule)))));
@@ -195,13 +232,16 @@ export function riverView(host: Host<string, Kept>): View {
     fill(length, options([["", t.anyLength], ...lengths.map((steps): [string, string] => [String(steps), t.crossings(steps)])]));
     length.value = String(wantedLength || "");
     if (wantedLength) found = await ask("plans", text, { settings: { steps: wantedLength } });
-    plans = found.plans;
+    // The engine's order may differ from one visit to the next.
+    plans = found.plans.sort((a, b) => a.length - b.length || String(a).localeCompare(String(b), "en"));
+    if (plans.some((plan) => String(plan) === keptPlan)) chosen = plans.findIndex((plan) => String(plan) === keptPlan);
+    keptPlan = "";
     tree = found.tree;
-    if (!isOnPlan(plans[chosen])) chosen = Math.max(0, plans.findIndex(isOnPlan));
+    if (!plans[chosen] || (!isOnPlan(plans[chosen]) && plans.some(isOnPlan))) chosen = Math.max(0, plans.findIndex(isOnPlan));
     const { explanation } = shortest ? { explanation: null } : await ask("explain", text, {});
     isSettled = true;
     fill(status, h("p", { class: "count" }, (wantedLength ? found.complete : isAll) ? t.plans(plans.length) : t.manyPlans));
-    if (!explanation) fill(reason, t.shortest(shortest, fewestCrossings));
+    if (!explanation) fill(reason, t.fewestCrossings(shortest, fewestCrossings));
     else {
       const names = explanation.conflict.map(t.rule);
       fill(reason, t.blockedBy(explanation.reachable ?? 0, names, explanation.together));
@@ -262,21 +302,21 @@ export function riverView(host: Host<string, Kept>): View {
     fill(legend, initials(river).map((initial, group) => h("span", { class: "key" }, h("span", { class: `token small group${group % 6}` }, initial), t.name(river.groups[group][0]))));
   }
 
-  const classics = menu(t.classic, [["", t.classic], ...Object.entries(t.classics)], (name) => name && host.open(CLASSICS[name as keyof typeof CLASSICS]));
+  const classics = chooser(t.classic, options(Object.entries(t.classics)), (name) => host.open(CLASSICS[name as keyof typeof CLASSICS]));
   // On a phone the tree comes right after the buttons that step through it.
   const element = h("div", { class: "columns river" },
     h("section", {},
-      h("div", { class: "row spread" }, classics, undo), settings, scene, legend,
-      h("div", { class: "row" }, cross, back, forward, button(t.restart, () => move(path.slice(0, 1)))),
+      h("p", { class: "note" }, t.riverAim), classics, settings, h("div", { class: "card summary" }, status, reason), scene, legend,
+      h("div", { class: "row" }, cross, back, forward, button(t.restart, () => move(path.slice(0, 1))), undo),
       verdict,
     ),
     h("section", { class: "beside" }, picture, h("p", { class: "note" }, t.treeKey)),
     h("section", {},
-      h("div", { class: "card" }, h("div", { class: "row spread result" }, status, h("div", { class: "row pager" }, previous, position, next)), h("div", { class: "row" }, length), reason),
+      h("div", { class: "card row spread" }, length, h("div", { class: "row pager" }, previous, position, next)),
       h("h2", {}, t.rules), rules,
       h("details", {}, h("summary", {}, t.showSteps), steps),
     ),
   );
   open();
-  return { element, yaml: () => text };
+  return { element, yaml: () => text, showsAnswer: () => true };
 }

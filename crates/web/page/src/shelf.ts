@@ -2,7 +2,8 @@
 
 import { type Board, height } from "./board";
 import { button, fill, h } from "./dom";
-import { type Draft, type Tab, ownDrafts, standing } from "./store";
+import { nameIn } from "./puzzles";
+import { type Draft, type Tab, type Work, ownDrafts, standing } from "./store";
 import { t } from "./strings";
 
 function title({ view, content, edited = 0 }: Draft): string {
@@ -10,8 +11,10 @@ function title({ view, content, edited = 0 }: Draft): string {
   const isToday = date.toDateString() === new Date().toDateString();
   const when = date.toLocaleString(document.documentElement.lang, isToday ? { timeStyle: "short" } : { month: "short", day: "numeric" });
   if (view === "balloons") return `${when} ${height(content as Board)}×${(content as Board).width}`;
-  const text = content as string;
-  return `${when} ${text.match(/^(?:name|travell?ers): *[{["']?(.+)/m)?.[1] ?? text.trim().split("\n")[0]}`;
+  const text = view === "puzzle" ? (content as Work).text : (content as string);
+  const name = nameIn(text);
+  const travellers = text.match(/^travell?ers: *[{[](.+)[}\]]/m)?.[1].split(",").map((group) => group.split(":").map((word) => t.name(word.trim())).join(" ×"));
+  return `${when} ${name ? t.title(name) : travellers ? t.list(travellers) : t.untitled}`;
 }
 
 interface ShelfActions {

@@ -3,15 +3,26 @@
 // A draft that came from a link, an example or another view is kept for this tab only, until it is edited. Later
 // releases must go on reading what is stored under these keys.
 
-import { type Board, emptyBoard, isBoard } from "./board";
+import { type Board, FIRST_LEVEL, isBoard } from "./board";
 import { CLASSICS } from "./classics";
+import { type Book, isBooks } from "./files";
+import type { Placed } from "./playing";
 
 declare const GALLERY: Record<string, string>;
 
-export const VIEWS = ["balloons", "river", "model"] as const;
+export const VIEWS = ["balloons", "river", "puzzle", "model"] as const;
 export type ViewName = (typeof VIEWS)[number];
 
-export interface Contents { balloons: Board; river: string; model: string }
+/** A model as the puzzle view has it: with the workbooks that fill it, and the player's entries. */
+export interface Work { text: string; books: Book[]; placed: Placed }
+
+export function isWork(value: unknown): value is Work {
+  const work = value as Work | undefined;
+  const isEntry = (entry: unknown) => Array.isArray(entry) && entry.length === 2 && entry.every(Number.isSafeInteger) && entry[0] >= 0;
+  return typeof work?.text === "string" && isBooks(work.books) && Array.isArray(work.placed) && work.placed.every(isEntry);
+}
+
+export interface Contents { balloons: Board; river: string; puzzle: Work; model: string }
 
 export interface Draft<Name extends ViewName = ViewName> {
   view: Name;
@@ -37,11 +48,13 @@ export type Standing = "unedited" | "saved" | "refused" | "deleted" | "supersede
 /** What one tab shows. */
 export interface Tab {
   view: ViewName;
+  /** Whether the gallery is on the screen in the view's place. */
+  isHome?: boolean;
   open: { [Name in ViewName]?: Draft<Name> };
   /** Drafts that are neither open nor in storage, since they were deleted or there was no room. The latest is first. */
   aside: Draft[];
   /** While the address holds a link: that link, and what it took the place of. */
-  link?: { hash: string; view: ViewName; replaced?: Draft };
+  link?: { hash: string; view: ViewName; replaced?: Draft; wasHome?: boolean };
 }
 
 const DRAFT = "cmodel.2.draft.";
@@ -52,7 +65,7 @@ const FIRST_RELEASE = "cmodel.1";
 
 interface Settings { view?: string; language?: string; imported?: Partial<Contents> }
 
-const DEFAULTS: Contents = { balloons: emptyBoard(5, 5), river: CLASSICS.missionaries, model: GALLERY.sudoku };
+const DEFAULTS: Contents = { balloons: FIRST_LEVEL, river: CLASSICS.missionaries, puzzle: { text: GALLERY.sudoku, books: [], placed: [] }, model: GALLERY.sudoku };
 
 /** Storage may be switched off, full or damaged, and the page must work all the same. */
 export function read<Value>(area: "localStorage" | "sessionStorage", key: string): Partial<Value> {
@@ -73,7 +86,7 @@ export function write(area: "localStorage" | "sessionStorage", key: string, valu
 }
 
 const isDraft = (draft: Partial<Draft> | undefined): draft is Draft =>
-  draft?.view === "balloons" ? isBoard(draft.content) : VIEWS.includes(draft?.view as ViewName) && typeof draft?.content === "string";
+  draft?.view === "balloons" ? isBoard(draft.content) : draft?.view === "puzzle" ? isWork(draft.content) : VIEWS.includes(draft?.view as ViewName) && typeof draft?.content === "string";
 
 const newKey = (): string => DRAFT + crypto.getRandomValues(new Uint32Array(2)).join("-");
 
@@ -184,12 +197,13 @@ export function loadTab(): Tab {
   const tab = read<Tab>("sessionStorage", TAB);
   const open = Object.fromEntries(VIEWS.flatMap((view) => (isDraft(tab.open?.[view]) ? [[view, tab.open[view]]] : [])));
   const aside = Array.isArray(tab.aside) ? tab.aside.filter(isDraft) : [];
-  return { view: VIEWS.find((view) => view === (tab.view ?? settings().view)) ?? "balloons", open, aside, link: tab.link };
+  const view = VIEWS.find((view) => view === (tab.view ?? settings().view));
+  return { view: view ?? "balloons", isHome: tab.isHome ?? view === undefined, open, aside, link: tab.link };
 }
 
 export function saveTab(tab: Tab): void {
   // What is left of an older tab must not come back in place of newer work.
-  [tab, { ...tab, aside: [] }, { view: tab.view }].some((part) => write("sessionStorage", TAB, part));
+  [tab, { ...tab, aside: [] }, { view: tab.view, isHome: tab.isHome }].some((part) => write("sessionStorage", TAB, part));
 }
 
 export const firstDraft = (view: ViewName): Draft => ownDrafts(view)[0] ?? { view, content: DEFAULTS[view] };

@@ -1,4 +1,5 @@
-import type { CitedRule, RuleKind, Site, Slip } from "./engine";
+import type { CitedRule, Estimate, RuleKind, Site, Slip, TargetKind } from "./engine";
+import { puzzleNamed } from "./puzzles";
 
 const plural = (count: number | bigint, noun: string) => `${count.toLocaleString("en")} ${noun}${Number(count) === 1 ? "" : "s"}`;
 const place = (row: number, column: number) => `row ${row}, column ${column}`;
@@ -28,8 +29,27 @@ const DEMANDS = new Map([
   ["the goat would eat the cabbage", "the goat is not left with the cabbage"],
 ]);
 
+const SIGNS = new Map(Object.entries({ "×": "nothing", "#": "shaded", "○": "a white circle", "●": "a black circle", "─": "a line", "│": "a line", "═": "two lines", "║": "two lines" }));
+
+/** `2.41e9` as 2.41 × 10⁹. */
+export function scientific(number: string): string {
+  const [digits, power] = number.split("e");
+  return power ? `${digits} × 10${[...power].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]).join("")}` : digits;
+}
+
 export const english = {
-  views: { balloons: "Balloons", river: "River", model: "Model" },
+  views: { balloons: "Balloons", river: "River", puzzle: "Puzzle", model: "Code" },
+  home: "Gallery",
+  manual: "Manual",
+  purpose: "cmodel solves, counts and sets puzzles, gives hints with their reasons, and plans rosters and routes.",
+  staysHere: "A workbook or a model. It never leaves this device.",
+  open: "Open",
+  untitled: "My model",
+  title: (name: string) => puzzleNamed(name)?.en[0] ?? name,
+  aim: (name: string): string | undefined => puzzleNamed(name)?.en[1],
+  part: (name: string, part: string) => puzzleNamed(name)?.parts?.[part]?.[0] ?? (part === "clue" ? "Clues" : part.replaceAll("_", " ")),
+  /** A rule's name, or a step of a plan, as its model words it. */
+  sentence: (words: string) => words,
   stop: "Stop",
   stopped: "Stopped, so the answer is not known.",
   failures: {
@@ -44,8 +64,10 @@ export const english = {
   share: "Share a link",
   link: "Link",
   copied: "Copied.",
-  download: "Save YAML",
-  showYaml: "Show the YAML",
+  linkHasBook: " The link holds your workbook, so whoever gets it can read that.",
+  download: "Save the file",
+  showYaml: "Show the code",
+  hideCode: "Show without the code",
   openInEditor: "Open in the editor",
   discard: "Delete",
   confirmDiscard: "Delete this puzzle from this browser? You can restore it until you close this tab.",
@@ -53,7 +75,7 @@ export const english = {
   standings: {
     unedited: "Nothing of yours to save yet.",
     saved: "Your work is saved in this browser.",
-    refused: "This browser could not save. Use Save YAML.",
+    refused: "This browser could not save. Share a link to keep it.",
     deleted: "Deleted in another tab.",
     superseded: "Changed in another tab.",
   },
@@ -71,6 +93,14 @@ export const english = {
   solutions: (count: bigint) => (count ? plural(count, "solution") : "No solution"),
   optimalSolutions: (count: bigint) => plural(count, "optimal solution"),
   atLeast: (count: bigint) => `At least ${plural(count, "solution")}`,
+  shortest: "Count the shortest",
+  shortestPlans: (count: bigint) => (count ? plural(count, "shortest plan") : "No plan"),
+  classes: "Count up to symmetry",
+  countsClasses: "Solutions that are turns or mirror images of each other count as one.",
+  countsAllPlans: "These are all the plans that visit no position twice, however long.",
+  differentSolutions: (count: bigint) => `${plural(count, "solution")}, if turns and mirror images count as one.`,
+  estimate: ({ estimate, low, high }: Estimate) =>
+    `An estimate: about ${scientific(estimate)}${low && high ? `, and with 95% confidence from ${scientific(low)} to ${scientific(high)}.` : ". It is too early to say how far off that may be."}`,
   newPuzzle: "New puzzle",
   noPuzzle: {
     board: {
@@ -89,6 +119,64 @@ export const english = {
   solution: "Solution",
   rule: ({ kind, rule, text }: CitedRule) => (kind ? IMPLIED_RULES[kind.is] : RULES.get(rule ?? text)) ?? rule ?? text,
 
+  play: "Play",
+  look: "Solve it",
+  enterOwn: "Enter your own",
+  keys: "Keys",
+  key: (sign: string) => `Write ${sign}`,
+  erase: "Erase",
+  otherNumber: "A larger number",
+  useNumber: "Use",
+  sign: (sign: string) => SIGNS.get(sign) ?? sign.replace(/^\[(.*)\]$/, "$1, shaded"),
+  target: (kind: TargetKind, row: number, column: number, joinsCorners: boolean) =>
+    kind === "cell" ? place(row, column) : `the edge ${joinsCorners ? (kind === "across" ? "above" : "left of") : kind === "across" ? "right of" : "below"} ${place(row, column)}`,
+  holds: (where: string, sign: string) => `${where} (${sign})`,
+  wrongOne: "wrong",
+  checkEntries: "Check my entries",
+  noEntries: "You have made no entries yet. Tap the grid to begin.",
+  allRight: "All your entries are part of a solution.",
+  takeBack: (entries: string[]) => `No solution has all your entries. Take back ${entries.join("; ")}.`,
+  takeThemBack: "Take back",
+  cluesClash: "This puzzle has no solution, whatever you enter. The reason is below.",
+  /** The last of these is the one that is marked on the grid. */
+  reasons: (sentences: string[], _rules: CitedRule[], finds: string[]) => (sentences.length > 0 ? sentences : [`Every solution has ${finds.join("; ")}.`]),
+  unforced: (finds: string[]) => `Nothing is forced, since there are several solutions. One of them has ${finds.join("; ")}.`,
+  putItIn: "Put it in",
+  earlierSteps: "The steps before this",
+  solved: "Solved!",
+  rows: "Rows",
+  columns: "Columns",
+  emptyGrid: "Start from an empty grid",
+  incomplete: "The parts of this puzzle don't fit together yet. Check their sizes and their numbers.",
+  setPuzzles: "Set new puzzles",
+  grade: "Grade",
+  anyGrade: "Any grade",
+  grades: ["Easy", "Medium", "Hard", "Expert"],
+  noSuchGrade: "No puzzle of this grade was found at this size. Try another grade, or a larger grid.",
+  bookletSize: "Puzzles in the booklet",
+  puzzles: (count: number) => plural(count, "puzzle"),
+  printBooklet: "Print a booklet",
+  settingPuzzle: (number: number, all: number) => `Setting puzzle ${number} of ${all}…`,
+  answers: "Answers",
+  stepNumber: "Step of the plan",
+  planStart: (steps: number) => `The start. The plan has ${plural(steps, "step")}.`,
+  planStep: (number: number, all: number, words: string) => `Step ${number} of ${all}: ${words}.`,
+  allSteps: "All the steps",
+  openWorkbook: "Open a workbook",
+  saveSample: "Save the sample workbook",
+  bookOpened: (files: string) => `The data is from ${files}.`,
+  workbook: "Workbook",
+  costs: "Costs",
+  costHeads: ["name", "cost"],
+  moreRows: (count: number) => `The workbook has ${plural(count, "more row")}.`,
+  sheetRow: (sheet: string, row: number) => `row ${row} of the sheet ${sheet}`,
+  rowsToChange: (rows: string) => ` (${rows})`,
+  clueAt: (where: string) => `the clue in ${where}`,
+  repair: "Find the least repair",
+  giveUp: (rules: number, isLeast: boolean) => `Give up ${rules === 1 ? "this rule" : `these ${rules} rules`}, and the solution below keeps all the others.${isLeast ? " No fewer will do." : ""}`,
+  noRepair: "Giving up rules would not help.",
+
+  balloonsAim: "From the game Arknights: Endfield. Place every balloon, so that the board is level. For your own level, press Clear.",
   board: "Board",
   size: "Board size",
   invert: "Invert",
@@ -111,6 +199,7 @@ export const english = {
   oneHint: "One hint",
   hintText: (where: string, lift: number, forced: boolean) =>
     `Tap ${where}: ${forced ? "every" : "one"} solution has lift ${lift} there.`,
+  noHint: "There is no solution, so there is no hint. The reason is at the foot.",
   noneLeft: (lift: number) => `No balloon of lift ${lift} is left.`,
   tilt: ([rows, columns]: [number, number]) =>
     [rows && `${Math.abs(rows)} ${rows < 0 ? "up ↑" : "down ↓"}`, columns && `${Math.abs(columns)} ${columns < 0 ? "left ←" : "right →"}`].filter(Boolean).join(" and "),
@@ -121,14 +210,15 @@ export const english = {
   conflict: (rules: string[]) => `These don't go together: ${list(rules)}.`,
   move: (places: string[]) => `Move ${plural(places.length, "balloon")}: ${places.join("; ")}.`,
   nearest: (tilt: string) => `The nearest miss tilts ${tilt}.`,
-  slips: "One of these slips would explain it:",
+  slips: "One of these slips would explain it, the likeliest first:",
+  otherSlips: (count: number) => `${count} less likely`,
   noSlip: "No single slip in a lift, a count or a cell explains it.",
   findSlip: "All entered? Look for a slip",
   slip(slip: Slip): string {
     switch (slip.kind) {
       case "off_centre": return `${slip.row === 1 ? "top" : "bottom"} ${slip.column === 1 ? "left" : "right"}`;
       case "grade": case "lift": return `a ${slip.from} is a ${slip.to}`;
-      case "count": return `one ${slip.change > 0 ? "more" : "fewer"} of lift ${slip.lift}`;
+      case "count": return `${Math.abs(slip.change) === 1 ? "one" : Math.abs(slip.change)} ${slip.change > 0 ? "more" : "fewer"} of lift ${slip.lift}`;
       case "cell": return place(slip.row, slip.column);
     }
   },
@@ -142,6 +232,8 @@ export const english = {
   gradeNote: "The game's grade 4 balloon lifts 6.",
   offCentreNote: "A level that looks 4×4 may sit off-centre on 5×5. Enter the whole board, with its blocked edges.",
 
+  riverAim: "Get everyone across the river, without ever breaking a rule.",
+  offEveryPlan: "No plan on show goes on from here. Go Back, or Restart.",
   classic: "Pick a classic…",
   classics: { missionaries: "Missionaries and monsters", wolf: "Wolf, goat and cabbage", husbands: "The jealous husbands" },
   name: (name: string) => name,
@@ -175,7 +267,7 @@ export const english = {
   anyLength: "Any length",
   crossings: (count: number) => plural(count, "crossing"),
   manyPlans: "1,000 plans or more",
-  shortest: (count: bigint, steps: number) => `The shortest ${count === 1n ? "takes" : `${count.toLocaleString("en")} take`} ${plural(steps, "crossing")}.`,
+  fewestCrossings: (count: bigint, steps: number) => `The shortest ${count === 1n ? "takes" : `${count.toLocaleString("en")} take`} ${plural(steps, "crossing")}.`,
   blockedBy: (states: number, rules: string[], together: boolean) =>
     `${states ? `${plural(states, "state")} can be reached.` : "The start itself is unsafe."}${rules.length ? ` What stands in the way: ${rules.join(together ? ", and " : ", or ")}.` : ""}`,
   showSteps: "Show this plan's crossings",
@@ -186,6 +278,7 @@ export const english = {
 
   editor: "Model, in YAML",
   gallery: "Open an example…",
+  blankModel: "Blank model",
   solve: "Solve",
   count: "Count",
   explain: "Explain",

@@ -1,5 +1,7 @@
+import { inChinese } from "./gallery-zh";
 import type { RuleKind, Site } from "./protocol";
-import type { english } from "./strings-en";
+import { puzzleNamed } from "./puzzles";
+import { type english, scientific } from "./strings-en";
 
 const place = (row: number, column: number) => `第 ${row} 行第 ${column} 列`;
 const list = (items: string[]) => items.join("、");
@@ -40,8 +42,23 @@ const SUBJECTS = new Map([
   ["Optimising", "优化"],
 ]);
 
+const SIGNS = new Map(Object.entries({ "×": "留空", "#": "涂黑", "○": "白圈", "●": "黑圈", "─": "连线", "│": "连线", "═": "双线", "║": "双线" }));
+
+/** A reason names no more rules than these. */
+const MOST_GROUNDS = 3;
+
 export const chinese: typeof english = {
-  views: { balloons: "气球", river: "过河", model: "模型" },
+  views: { balloons: "气球", river: "过河", puzzle: "谜题", model: "代码" },
+  home: "图库",
+  manual: "手册（英文）",
+  purpose: "cmodel 能解题、计数和出题，给出带理由的提示，也能排班和规划路线。",
+  staysHere: "工作簿或模型。文件不会离开这台设备。",
+  open: "打开",
+  untitled: "我的模型",
+  title: (name) => puzzleNamed(name)?.zh[0] ?? name,
+  aim: (name) => puzzleNamed(name)?.zh[1],
+  part: (name, part) => puzzleNamed(name)?.parts?.[part]?.[1] ?? (part === "clue" ? "线索" : part),
+  sentence: inChinese,
   stop: "停止",
   stopped: "已停止，结果未知。",
   failures: {
@@ -56,8 +73,10 @@ export const chinese: typeof english = {
   share: "分享链接",
   link: "链接",
   copied: "已复制。",
-  download: "保存 YAML",
-  showYaml: "查看 YAML",
+  linkHasBook: "链接里含有你的工作簿，收到链接的人都能看到它。",
+  download: "保存文件",
+  showYaml: "查看代码",
+  hideCode: "不看代码",
   openInEditor: "在编辑器中打开",
   discard: "删除",
   confirmDiscard: "要从这个浏览器里删除这道题吗？关闭本标签页之前还可以恢复。",
@@ -65,7 +84,7 @@ export const chinese: typeof english = {
   standings: {
     unedited: "还没有需要保存的改动。",
     saved: "你的内容保存在这个浏览器里。",
-    refused: "浏览器未能保存，请用“保存 YAML”。",
+    refused: "浏览器未能保存，可用“分享链接”留存。",
     deleted: "已在另一个标签页删除。",
     superseded: "已在另一个标签页修改。",
   },
@@ -83,6 +102,13 @@ export const chinese: typeof english = {
   solutions: (count) => (count ? `共 ${count.toLocaleString("zh")} 个解` : "无解"),
   optimalSolutions: (count) => `共 ${count.toLocaleString("zh")} 个最优解`,
   atLeast: (count) => `至少 ${count.toLocaleString("zh")} 个解`,
+  shortest: "只数最短的",
+  shortestPlans: (count) => (count ? `共 ${count.toLocaleString("zh")} 个最短方案` : "没有方案"),
+  classes: "对称的只数一次",
+  countsClasses: "旋转或翻转后相同的解算作一个。",
+  countsAllPlans: "这是所有不重复经过同一局面的方案，不论长短。",
+  differentSolutions: (count) => `旋转或翻转后相同的算作一个，共 ${count.toLocaleString("zh")} 个解。`,
+  estimate: ({ estimate, low, high }) => `估计值：约 ${scientific(estimate)}${low && high ? `，95% 置信区间为 ${scientific(low)} 至 ${scientific(high)}。` : "。误差还无法判断。"}`,
   newPuzzle: "出新题",
   noPuzzle: {
     board: {
@@ -101,6 +127,66 @@ export const chinese: typeof english = {
   solution: "答案",
   rule: ({ kind, rule, text }) => (kind ? (boardRule(kind) ?? CREW_RULES[kind.is]) : RIVER_RULES.get(rule ?? text)) ?? rule ?? text,
 
+  play: "玩",
+  look: "求解它",
+  enterOwn: "输入自己的题",
+  keys: "按键",
+  key: (sign) => `写入：${sign}`,
+  erase: "擦除",
+  otherNumber: "更大的数",
+  useNumber: "使用",
+  sign: (sign) => SIGNS.get(sign) ?? sign.replace(/^\[(.*)\]$/, "$1，涂黑"),
+  target: (kind, row, column, joinsCorners) => place(row, column) + (kind === "cell" ? "" : joinsCorners ? (kind === "across" ? "的上边" : "的左边") : kind === "across" ? "向右" : "向下"),
+  holds: (where, sign) => `${where}（${sign}）`,
+  wrongOne: "错误",
+  checkEntries: "检查我填的",
+  noEntries: "你还没有填任何内容。点格子开始。",
+  allRight: "你填的都属于某个解。",
+  takeBack: (entries) => `没有哪个解包含你填的全部内容。请撤回：${list(entries)}。`,
+  takeThemBack: "撤回",
+  cluesClash: "这道题无论怎么填都无解，原因见下。",
+  reasons(_sentences, rules, finds) {
+    const grounds = [...new Set(rules.map(({ rule, site }) => (rule === "clue" && site?.is === "cell" ? `${place(site.row, site.column)}的线索` : inChinese(rule ?? ""))))].filter(Boolean);
+    const because = grounds.length > 0 ? `根据：${grounds.slice(0, MOST_GROUNDS).join("；")}${grounds.length > MOST_GROUNDS ? "，等等" : ""}。` : "";
+    return [`${because}再看橙色标出的地方，可以推出：${list(finds)}。`];
+  },
+  unforced: (finds) => `解不止一个，没有哪一步是确定的。其中一个解里有：${list(finds)}。`,
+  putItIn: "填上",
+  earlierSteps: "之前的几步",
+  solved: "完成！",
+  rows: "行数",
+  columns: "列数",
+  emptyGrid: "从空白开始",
+  incomplete: "这道题的各部分还对不上，请检查大小和数字。",
+  setPuzzles: "出题",
+  grade: "难度",
+  anyGrade: "任意难度",
+  grades: ["简单", "中等", "困难", "专家"],
+  noSuchGrade: "在这个大小下没有找到该难度的题。可以换个难度，或加大格子数。",
+  bookletSize: "题册的题数",
+  puzzles: (count) => `${count} 道题`,
+  printBooklet: "打印题册",
+  settingPuzzle: (number, all) => `正在出第 ${number} 道题，共 ${all} 道…`,
+  answers: "答案",
+  stepNumber: "方案的第几步",
+  planStart: (steps) => `起点。方案共 ${steps} 步。`,
+  planStep: (number, all, words) => `第 ${number} 步（共 ${all} 步）：${words}。`,
+  allSteps: "所有步骤",
+  openWorkbook: "打开工作簿",
+  saveSample: "保存示例工作簿",
+  bookOpened: (files) => `数据来自 ${files}。`,
+  workbook: "工作簿",
+  costs: "成本",
+  costHeads: ["名称", "成本"],
+  moreRows: (count) => `工作簿里还有 ${count} 行。`,
+  sheetRow: (sheet, row) => `工作表 ${sheet} 的第 ${row} 行`,
+  rowsToChange: (rows) => `（${rows}）`,
+  clueAt: (where) => `${where}的线索`,
+  repair: "找出最小的修正",
+  giveUp: (rules, isLeast) => `放弃这 ${rules} 条规则，下面的解就能满足其余所有规则。${isLeast ? "不能再少了。" : ""}`,
+  noRepair: "放弃规则也无济于事。",
+
+  balloonsAim: "来自游戏《明日方舟：终末地》。放下所有气球，让棋盘保持平衡。要输入自己的关卡，请点“清空”。",
   board: "棋盘",
   size: "棋盘大小",
   invert: "反选",
@@ -122,6 +208,7 @@ export const chinese: typeof english = {
   reveal: "显示答案",
   oneHint: "提示一步",
   hintText: (where, lift, forced) => `请点${where}：${forced ? "每个解都" : "有一个解"}在那里放升力 ${lift}。`,
+  noHint: "无解，所以没有提示。原因见页面底部。",
   noneLeft: (lift) => `升力 ${lift} 的气球已用完。`,
   tilt: ([rows, columns]) => list([rows && `${rows < 0 ? "向上 ↑" : "向下 ↓"} ${Math.abs(rows)}`, columns && `${columns < 0 ? "向左 ←" : "向右 →"} ${Math.abs(columns)}`].filter((part) => part !== 0) as string[]),
   tilts: (tilt) => `当前倾斜：${tilt}。`,
@@ -131,14 +218,15 @@ export const chinese: typeof english = {
   conflict: (rules) => `这些条件无法同时满足：${list(rules)}。`,
   move: (places) => `需要移动 ${places.length} 个气球：${list(places)}。`,
   nearest: (tilt) => `最接近平衡的摆法仍倾斜：${tilt}。`,
-  slips: "可能是下面某一处输错了：",
+  slips: "可能是下面某一处输错了，最有可能的在前：",
+  otherSlips: (count) => `另有 ${count} 种可能性较小的`,
   noSlip: "只改一处升力、数量或格子，都不能让它有解。",
   findSlip: "都输完了？找找哪里输错了",
   slip(slip) {
     switch (slip.kind) {
       case "off_centre": return `${slip.column === 1 ? "左" : "右"}${slip.row === 1 ? "上" : "下"}角`;
       case "grade": case "lift": return `${slip.from} 其实是 ${slip.to}`;
-      case "count": return `升力 ${slip.lift} 再${slip.change > 0 ? "多" : "少"}一个`;
+      case "count": return `升力 ${slip.lift} 再${slip.change > 0 ? "多" : "少"} ${Math.abs(slip.change)} 个`;
       case "cell": return place(slip.row, slip.column);
     }
   },
@@ -152,6 +240,8 @@ export const chinese: typeof english = {
   gradeNote: "游戏里 4 级气球的升力是 6。",
   offCentreNote: "看起来是 4×4 的关卡，可能偏在 5×5 棋盘的一角。请连同禁用的边一起输入。",
 
+  riverAim: "让所有人过河，任何时候都不能违反规则。",
+  offEveryPlan: "当前显示的方案都不经过这里。请点“上一步”或“重来”。",
   classic: "选一道经典题…",
   classics: { missionaries: "传教士与野人", wolf: "狼、羊和白菜", husbands: "嫉妒的丈夫" },
   name: (name) => NAMES.get(name) ?? name,
@@ -188,7 +278,7 @@ export const chinese: typeof english = {
   anyLength: "任意长度",
   crossings: (count) => `渡河 ${count} 次`,
   manyPlans: "至少 1,000 个方案",
-  shortest: (count, steps) => `最短的 ${count.toLocaleString("zh")} 个需要渡河 ${steps} 次。`,
+  fewestCrossings: (count, steps) => `最短的 ${count.toLocaleString("zh")} 个需要渡河 ${steps} 次。`,
   blockedBy: (states, rules, together) => `${states ? `能到达 ${states} 个状态。` : "起点本身就不安全。"}${rules.length ? `障碍是：${rules.join(together ? "，并且" : "，或者")}。` : ""}`,
   showSteps: "查看这个方案的每一步",
   tree: "方案树",
@@ -198,6 +288,7 @@ export const chinese: typeof english = {
 
   editor: "YAML 模型",
   gallery: "打开示例…",
+  blankModel: "空白模型",
   solve: "求解",
   count: "计数",
   explain: "解释",

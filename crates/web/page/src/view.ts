@@ -1,7 +1,8 @@
-// What the page and its three views know of each other.
+// What the page and its views know of each other.
 
 import { engineText, h } from "./dom";
 import { type Engine, Failure, type Stopped } from "./engine";
+import type { Book } from "./files";
 import { t } from "./strings";
 
 export interface Host<Content, State> {
@@ -20,6 +21,8 @@ export interface Host<Content, State> {
   open(content: Content): void;
   /** Does the same with the visitor's own file, which is saved at once. */
   openOwn(content: Content): void;
+  /** Gives files to the view that suits them. */
+  take(files: File[]): void;
 }
 
 /** So many steps can be undone. Each view has them under `history` in its state. */
@@ -28,6 +31,9 @@ export const MOST_UNDONE = 200;
 export interface View {
   element: HTMLElement;
   yaml(): string;
+  books?(): Book[];
+  /** A link shows the answer only if the screen does. */
+  showsAnswer(): boolean;
   /** Opens files that were dropped on the page. */
   take?(files: File[]): void;
 }

@@ -4,17 +4,10 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { PAGE, ROOT, link } from "./browser";
-import { command, drop, model, named, press, sees, text, visit } from "./visit";
+import { command, drop, isInView, model, named, press, saved, sees, shared, text, visit } from "./visit";
 
 async function clear(page: Page): Promise<void> {
   for (const key of ["Control+a", "Backspace"]) await page.locator(".cm-content").press(key);
-}
-
-/** What the page hands to the browser to save. */
-async function saved(page: Page, format: string): Promise<string> {
-  await page.evaluate("URL.createObjectURL = (blob) => ((window.lastSaved = blob), 'blob:none'); HTMLAnchorElement.prototype.click = () => {}");
-  await press(page, `Save as ${format}`);
-  return page.evaluate("lastSaved.text()");
 }
 
 visit("the gallery has every model, by subject", link("variables: {x: bool}"), async (page) => {
@@ -23,12 +16,14 @@ visit("the gallery has every model, by subject", link("variables: {x: bool}"), a
   assert.equal(await page.locator('optgroup[label="Pencil puzzles"] option[value=masyu]').count(), 1);
 });
 
-visit("a solution's picture fits a phone, and what is saved passes check", link(model("job_shop")), async (page) => {
+visit("a Gantt chart keeps its labels' size on a phone, and what is saved passes check", link(model("job_shop")), async (page) => {
   await page.locator(".score", { hasText: "Objective: 55, proved optimal." }).waitFor();
-  const { x, width } = (await page.getByAltText("Solution").boundingBox())!;
-  assert.ok(x >= 0 && x + width <= 360 && width > 250);
-  for (const format of ["JSON", "CSV"]) assert.match(command(["check", `${ROOT}/models/job_shop.yaml`, "-"], await saved(page, format)), /Objective: 55/);
-  assert.match(await saved(page, "SVG"), /^<svg/);
+  const chart = page.getByAltText("Solution");
+  assert.equal((await chart.boundingBox())!.width, Number(await chart.getAttribute("width")));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), await page.evaluate(() => document.documentElement.clientWidth));
+  for (const format of ["JSON", "CSV"]) assert.match(command(["check", `${ROOT}/models/job_shop.yaml`, "-"], String((await saved(page, `Save as ${format}`))[1])), /Objective: 55/);
+  const [name, svg] = await saved(page, "Save as SVG");
+  assert.deepEqual([name, String(svg).slice(0, 4)], ["Job shop.svg", "<svg"]);
 });
 
 visit("better solutions appear with their gap, and the best stays after Stop", link(model("golomb").replace(/\bn: \d+/, "n: 14")), async (page) => {
@@ -120,4 +115,49 @@ visit("the river's plans are filtered by length, and the tree follows each step"
     const [here, frame, button] = await Promise.all([page.locator(".here"), page.locator(".tree"), named(page, "Step")].map(async (part) => (await part.boundingBox())!));
     assert.ok(here.y >= frame.y && here.y + here.height <= frame.y + frame.height && frame.y + frame.height - button.y < 400);
   }
+});
+
+visit("the editor indents, suggests the model's own names, and starts a blank model", link("name: x"), async (page) => {
+  await press(page, "Blank model");
+  await sees(page, "My model");
+  await clear(page);
+  await page.keyboard.type("variables:\nzebra_count: 1..3\nconstraints:\n- zebr");
+  await page.getByRole("option", { name: "zebra_count" }).waitFor();
+  await page.keyboard.press("Tab");
+  assert.equal(await text(page), "variables:\n  zebra_count: 1..3\nconstraints:\n  - zebra_count");
+});
+
+visit("a line's number in a message leads to the line", link("variables: {queen: 1..3}\n\nconstraints: quen > 1"), async (page) => {
+  await press(page, "model.yaml:3:14");
+  assert.equal(await page.evaluate("String(getSelection())"), "constraints: quen > 1");
+});
+
+visit("the menu of examples is chosen from by keyboard, and then opened", link("name: mine"), async (page) => {
+  await sees(page, "1 solution");
+  await page.getByLabel("Open an example…").focus();
+  for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+  await sees(page, "mine");
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  await page.locator(".cm-content").getByText("a full board").waitFor();
+  assert.equal(await page.evaluate("document.activeElement.textContent"), "Open");
+});
+
+for (const name of ["zebra", "timetable"]) {
+  visit(`a CSV that fits no table of ${name} gets its error beside the button, and nothing goes on working`, link(model(name)), async (page) => {
+    await page.locator(".cm-content").waitFor();
+    await drop(page, { "other.csv": "weight\n4\n" });
+    await page.locator(".failure").waitFor();
+    assert.ok(await isInView(page, page.locator(".failure")));
+    await page.getByText("Working…").waitFor({ state: "detached" });
+  });
+}
+
+visit("a new puzzle is shared without its answer", link(model("slitherlink")), async (page) => {
+  await sees(page, "1 solution");
+  await press(page, "New puzzle");
+  await page.getByAltText("Puzzle").waitFor();
+  const other = await page.context().newPage();
+  await other.goto(await shared(page));
+  await other.getByAltText("Puzzle").waitFor();
+  assert.equal(await other.getByAltText("Solution").count(), 0);
 });

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import { PAGE, ROOT, link } from "./browser";
-import { command, enter, model, press, sees, visit, write } from "./visit";
+import { choose, command, enter, model, press, sees, visit, write } from "./visit";
 
 for (const name of ["q1", "q2", "q3"]) {
   visit(`${name}, entered by tapping, has the command's count and a valid solution`, PAGE, async (page) => {
@@ -76,10 +76,10 @@ visit("the river has four plans, and says which rule a crossing breaks", PAGE, a
 });
 
 visit("Stop ends a long count, and the engine goes on working", link(model("queens").replace("n: 8", "n: 30")), async (page) => {
-  await page.locator(".output pre").waitFor();
+  await page.locator(".output .solution").waitFor();
   await press(page, "Stop");
   await sees(page, "Stopped, so the answer is not known");
-  await page.getByLabel("Open an example…").selectOption("queens");
+  await choose(page, "Open an example…", "queens");
   await press(page, "Count");
   await sees(page, "92 solutions");
 });
@@ -95,7 +95,7 @@ visit("running out of memory is not taken for an answer", link(WIDE_STATES), asy
 });
 
 visit("a model's error is marked in place", PAGE, async (page) => {
-  await press(page, "Model");
+  await press(page, "Code");
   await write(page, "variables: {queen: 1..3}\nconstraints: quen > 1");
   assert.equal(await page.locator(".cm-lintRange-error").textContent(), "quen");
   await sees(page, "did you mean `queen`?");
@@ -145,8 +145,11 @@ visit("a share link opens solved and counted, and a broken one changes nothing",
   await press(page, "Clear");
   const saved = () => page.evaluate(() => JSON.stringify(localStorage));
   const before = await saved();
-  await page.goto(`${PAGE}#model=%E0%A4%A`);
-  await sees(page, "This link is broken");
+  for (const broken of [`${PAGE}#model=%E0%A4%A`, shared.slice(0, -1), shared.replace(/%5Cn(?!.*%5Cn)/, ""), `${PAGE}#lin`]) {
+    await page.goto("about:blank");
+    await page.goto(broken);
+    await sees(page, "This link is broken");
+  }
   await page.goto(shared);
   await sees(page, "6 solutions");
   await page.goto(link(model("wolf_goat_cabbage")));
@@ -170,7 +173,7 @@ visit("the browser's language is used, until it is switched", link(model("q2")),
 for (const colorScheme of ["light", "dark"] as const) {
   visit(`every view fits 360 px and passes axe, in ${colorScheme}`, link(model("q3")), async (page) => {
     assert.ok(await page.evaluate(`matchMedia("(prefers-color-scheme: ${colorScheme})").matches`));
-    for (const [view, ready] of [["Balloons", "96 solutions"], ["River", "4 plans"], ["Model", "Edit the model"]]) {
+    for (const [view, ready] of [["Gallery", "Sudoku"], ["Puzzle", "Fill in the grid"], ["Balloons", "96 solutions"], ["River", "4 plans"], ["Code", "Edit the model"]]) {
       await press(page, view);
       await sees(page, ready);
       await page.evaluate(axe.source);

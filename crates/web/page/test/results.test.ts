@@ -97,9 +97,12 @@ visitInBoth("the river keeps the length of its plans, and the plan on show", lin
   await page.getByLabel(words.length).selectOption("13");
   await sees(page, words.plans(140));
   await touch(page, words.next);
+  await touch(page, words.next);
+  const plan = await page.locator(".steps").textContent();
   await throughEveryChange(page, words, "river", async () => {
     await sees(page, words.plans(140));
-    await sees(page, words.number(2));
+    await sees(page, words.number(3));
+    assert.equal(await page.locator(".steps").textContent(), plan);
   });
 });
 

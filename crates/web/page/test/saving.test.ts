@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { PAGE, link } from "./browser";
-import { type Words, blocked, drop, model, sees, text, touch, visit, visitInBoth } from "./visit";
+import { type Words, blocked, choose, drop, model, sees, text, touch, visit, visitInBoth } from "./visit";
 
 const says = (page: Page, note: string) => page.locator(".shelf .note", { hasText: note }).waitFor();
 
@@ -29,7 +29,7 @@ visitInBoth("a model opened with its CSV files is saved, once", PAGE, async (pag
   const files = { "stock.csv": "size\n4\n6\n", "sizes.yaml": "params:\n  stock:\n    table: |\n      size\n      1\nvariables: {x: stock.size}" };
   await drop(page, files);
   await says(page, words.standings.saved);
-  await page.getByLabel(words.gallery).selectOption("zebra");
+  await choose(page, words.gallery, "zebra", words);
   await drop(page, files);
   await says(page, words.standings.saved);
   const later = await anotherTab(page);

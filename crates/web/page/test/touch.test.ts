@@ -3,8 +3,8 @@
 
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { PAGE, link } from "./browser";
-import { centre, command, model, named, press, sees, tap, visit, yaml } from "./visit";
+import { IS_FIREFOX, PAGE, link } from "./browser";
+import { centre, command, isInView, model, named, press, sees, shared, tap, visit, yaml } from "./visit";
 
 const RING = "board: ['.....', '.###.', '.###.', '.###.', '.....']\nballoons: {}";
 const river = (missionaries: number, monsters: number, seats: number) =>
@@ -13,7 +13,7 @@ const places = (page: Page, selector: string) => page.locator(selector).evaluate
 
 visit("an explanation, a hint and a tilt move no control", link(RING), async (page) => {
   await sees(page, "Tap or drag");
-  await page.evaluate("scrollTo(0, 200)");
+  await page.evaluate("scrollTo(0, 240)");
   const before = await places(page, "main button");
   const more = await centre(named(page, "More: lift 1"));
   await tap(page, more);
@@ -121,4 +121,95 @@ visit("slips wait until the stock has been entered", link(RING), async (page) =>
   assert.ok(await page.getByText("One of these slips").isHidden());
   await page.getByText("All entered?").click();
   await sees(page, "a 1 is a 6");
+});
+
+// Playwright can send a swipe only through Chromium's own protocol.
+if (!IS_FIREFOX) {
+  visit("a swipe up over the board scrolls, and one along a row blocks its cells", PAGE, async (page) => {
+    const session = await page.context().newCDPSession(page);
+    const swipe = async (cell: number, right: number, down: number) => {
+      const [x, y] = await centre(page.locator(".cell").nth(cell));
+      for (let step = 0; step <= 10; step++) {
+        await session.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints: [{ x: x + (right * step) / 10, y: y + (down * step) / 10 }] });
+      }
+      await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    };
+    await swipe(0, 100, 0);
+    assert.equal(await page.locator(".blocked").count(), 3);
+    await swipe(22, 0, -180);
+    await page.waitForFunction(() => scrollY > 50);
+    assert.equal(await page.locator(".blocked").count(), 3);
+  });
+}
+
+visit("after a wrong move, One hint answers beside its button", link(model("q3")), async (page) => {
+  await press(page, "Place lift 6");
+  await page.locator(".cell").first().click();
+  await press(page, "One hint");
+  await page.locator(".tilt", { hasText: "Move 1 balloon: row 1, column 1" }).waitFor();
+  assert.ok((await isInView(page, page.locator(".tilt"))) && (await isInView(page, named(page, "One hint"))));
+});
+
+visit("a count typed twice is the likeliest slip", link(model("q3").replace("6: 1", "6: 11")), async (page) => {
+  assert.equal(await page.locator(".advice ol li").first().textContent(), "One count is off: 10 fewer of lift 6.");
+});
+
+visit("a cleared board is blocked by a tap, and a hint on it changes nothing", link(model("q3")), async (page) => {
+  await press(page, "Place lift 2");
+  await press(page, "Clear");
+  await page.locator(".cell").first().click();
+  assert.equal(await page.locator(".blocked").count(), 1);
+  await page.getByLabel("Show the solution").check();
+  await press(page, "One hint");
+  assert.ok(await page.getByLabel("Show the solution").isChecked());
+});
+
+visit("the board's solution on the screen is the one that is printed", link(model("q3")), async (page) => {
+  await sees(page, "96 solutions");
+  await page.evaluate("window.print = () => document.body.append('printed')");
+  for (const name of ["Next", "Next"]) await press(page, name);
+  await sees(page, "No. 3");
+  await press(page, "Print");
+  await sees(page, "printed");
+  const svg = decodeURIComponent((await page.locator("#paper img").last().getAttribute("src"))!);
+  const printed = [...svg.matchAll(/fill="#fff"[^>]*>(\d)<\/text>/g)].map((match) => match[1]);
+  assert.deepEqual(printed, await page.locator(".cell .balloon").allTextContents());
+});
+
+visit("a new board is shared without its solution", PAGE, async (page) => {
+  await press(page, "New puzzle");
+  await page.getByText("1 solution", { exact: true }).waitFor();
+  const other = await page.context().newPage();
+  await other.goto(await shared(page));
+  await sees(other, "1 solution");
+  assert.equal(await other.locator(".cell .balloon").count(), 0);
+});
+
+visit("the river's answer is beside its counters", link(river(4, 4, 2)), async (page) => {
+  await sees(page, "11 states can be reached");
+  assert.ok((await isInView(page, page.locator(".summary"))) && (await isInView(page, named(page, "More: seats"))));
+});
+
+visit("a traveller who is tapped twice boards and leaves, and the boat is no longer said to be full", link(river(3, 3, 2)), async (page) => {
+  await sees(page, "4 plans");
+  const [first, second, third] = await Promise.all([0, 1, 2].map((at) => centre(page.locator(".bank .token").nth(at))));
+  for (const [place, aboard] of [[first, 1], [first, 0], [first, 1], [second, 2], [third, 2]] as const) {
+    await tap(page, place, 30);
+    assert.equal(await page.locator(".boat .token").count(), aboard);
+  }
+  await sees(page, "The boat is full");
+  await tap(page, second, 30);
+  assert.deepEqual([await page.getByText("The boat is full").count(), await page.locator(".key .token").allTextContents()], [0, ["Mi", "Mo"]]);
+});
+
+visit("Step goes on after a detour, and says why where it can't", link(river(3, 3, 2)), async (page) => {
+  await sees(page, "4 plans");
+  for (const name of ["Into the boat: monsters", "Cross"]) await press(page, name);
+  await sees(page, "1. monsters ×1");
+  await press(page, "Step");
+  await sees(page, "No plan on show goes on from here");
+  for (const name of ["Into the boat: monsters", "Cross"]) await press(page, name);
+  await sees(page, "2. monsters ×1");
+  for (let step = 0; step < 11; step++) await press(page, "Step");
+  await sees(page, "Everyone is across, after 13 crossings");
 });

@@ -81,7 +81,7 @@ visitInBoth("a deleted draft can be restored, with its history", PAGE, async (pa
   for (const at of [0, 1]) await touch(page, page.locator(".cell").nth(at));
   page.once("dialog", (dialog) => dialog.accept());
   await touch(page, words.discard);
-  await blocked(page, 0);
+  await blocked(page, 9);
   await page.reload();
   await touch(page, shelved(page).filter({ hasText: words.restore }));
   await blocked(page, 2);

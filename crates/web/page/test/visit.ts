@@ -5,9 +5,10 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
+import { emptyBoard } from "../src/board";
 import { english } from "../src/strings-en";
 import { chinese } from "../src/strings-zh";
-import { CMODEL, IS_FIREFOX, ROOT, launch } from "./browser";
+import { CMODEL, IS_FIREFOX, PAGE, ROOT, launch } from "./browser";
 
 const browser = await launch();
 after(() => browser.close());
@@ -32,16 +33,43 @@ export async function write(page: Page, text: string): Promise<void> {
   }, text);
 }
 
-/** The editor draws only the lines in view, so the text is taken from the share link. */
-export async function text(page: Page, words = english): Promise<string> {
+export async function shared(page: Page, words = english): Promise<string> {
   await press(page, words.share);
-  return decodeURIComponent((await page.getByLabel(words.link, { exact: true }).inputValue()).split("#model=")[1]);
+  return page.getByLabel(words.link, { exact: true }).inputValue();
 }
 
-export function drop(page: Page, files: Record<string, string>): Promise<void> {
+/** The editor draws only the lines in view, so the text is taken from the share link. */
+export const text = async (page: Page, words = english): Promise<string> => JSON.parse(decodeURIComponent((await shared(page, words)).split(/#link=\w+\./)[1])).text;
+
+/** Chooses in a menu, and presses the button that opens the choice. */
+export async function choose(page: Page, menu: string, value: string, words = english): Promise<void> {
+  await page.getByLabel(menu).selectOption(value);
+  await press(page, words.open);
+}
+
+/** The name and the bytes of what a button hands to the browser to save. */
+export async function saved(page: Page, button: string): Promise<[string, Buffer]> {
+  await page.evaluate(`{
+    window.savedName = undefined;
+    const create = (URL.realCreate ??= URL.createObjectURL);
+    URL.createObjectURL = (blob) => ((window.savedBlob = blob), create(blob));
+    HTMLAnchorElement.prototype.click = function () { window.savedName = this.download };
+  }`);
+  await press(page, button);
+  await page.waitForFunction(() => "savedName" in window && window.savedName);
+  return [await page.evaluate<string>("savedName"), Buffer.from(await page.evaluate<number[]>("savedBlob.arrayBuffer().then((bytes) => [...new Uint8Array(bytes)])"))];
+}
+
+/** Whether all of it is on the screen as that stands. */
+export async function isInView(page: Page, part: Locator): Promise<boolean> {
+  const { y, height } = (await part.boundingBox())!;
+  return y >= 0 && y + height <= page.viewportSize()!.height + 1;
+}
+
+export function drop(page: Page, files: Record<string, string | number[]>): Promise<void> {
   return page.evaluate((files) => {
     const dataTransfer = new DataTransfer();
-    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([typeof text === "string" ? text : new Uint8Array(text)], name));
     document.querySelector("main")!.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   }, files);
 }
@@ -71,7 +99,10 @@ export function visit(title: string, address: string, check: (page: Page) => Pro
     const faults = [] as string[];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
+    page.setDefaultTimeout(20_000);
     try {
+      const tab = JSON.stringify({ view: "balloons", open: { balloons: { view: "balloons", content: emptyBoard(5, 5) } } });
+      if (address === PAGE) await page.addInitScript(`sessionStorage["cmodel.2.tab"] ??= ${JSON.stringify(tab)}`);
       await page.goto(address);
       await check(page);
       assert.deepEqual(faults, []);
@@ -108,7 +139,7 @@ export async function enter(page: Page, name: string): Promise<number> {
   const controls = [...(inverts ? [named(page, "Invert")] : []), ...cells.map((at) => page.locator(".cell").nth(at))];
   for (const group of [controls, stock.map((more) => named(page, more))]) {
     await group[0].waitFor();
-    await page.evaluate(`scrollTo(0, ${group === controls ? 0 : 200})`);
+    await page.evaluate(`scrollTo(0, ${group === controls ? 0 : 360})`);
     for (const place of await Promise.all(group.map(centre))) await tap(page, place, 40);
   }
   return Number(inverts) + cells.length + stock.length;

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { PAGE, link } from "./browser";
-import { blocked, centre, model, named, press, sees, tap, visit, write, yaml } from "./visit";
+import { blocked, centre, choose, model, named, press, sees, tap, visit, write, yaml } from "./visit";
 
 const MINE = "name: mine\nvariables: {x: 1..7}";
 const editor = (page: Page) => page.getByLabel("Model, in YAML");
@@ -15,15 +15,15 @@ async function backToMyWork(page: Page): Promise<void> {
 }
 
 visit("an example, and Open in the editor, leave my model one tap away", PAGE, async (page) => {
-  await press(page, "Model");
+  await press(page, "Code");
   await write(page, MINE);
-  for (const example of ["sudoku", "zebra"]) await page.getByLabel("Open an example…").selectOption(example);
+  for (const example of ["sudoku", "zebra"]) await choose(page, "Open an example…", example);
   await page.reload();
   await editor(page).getByText("zebra").first().waitFor();
   await backToMyWork(page);
   await editor(page).getByText("mine").waitFor();
   await press(page, "River");
-  await page.getByText("Show the YAML").click();
+  await page.getByText("Show the code").click();
   await press(page, "Open in the editor");
   await sees(page, "4 solutions");
   await backToMyWork(page);
@@ -66,14 +66,14 @@ visit("only Delete takes a draft away", PAGE, async (page) => {
   page.once("dialog", (dialog) => dialog.accept());
   await press(page, "Delete");
   await page.reload();
-  await blocked(page, 0);
+  await blocked(page, 9);
   assert.equal(await page.locator(".shelf button:not(.aside)").count(), 0);
 });
 
 /** A reload, another view and another language. */
 async function upheaval(page: Page, view: string): Promise<void> {
   await page.reload();
-  for (const name of [view === "Model" ? "River" : "Model", view, "中文", "EN"]) await press(page, name);
+  for (const name of [view === "Code" ? "River" : "Code", view, "中文", "EN"]) await press(page, name);
 }
 
 visit("undo, the tool and the hidden solution survive", link(model("q3")), async (page) => {
@@ -95,7 +95,7 @@ visit("a pupil's crossings survive", PAGE, async (page) => {
 
 visit("the editor's undo survives", link(MINE), async (page) => {
   await write(page, "name: gone");
-  await upheaval(page, "Model");
+  await upheaval(page, "Code");
   await editor(page).press("Control+z");
   await editor(page).getByText("mine").waitFor();
 });
@@ -136,7 +136,7 @@ visit("the second release's drafts open, with their history and crossings", PAGE
   await sees(later, "1. monsters ×2");
   for (const name of ["Restart", "Undo"]) await press(later, name);
   await sees(later, "1. monsters ×2");
-  await press(later, "Model");
+  await press(later, "Code");
   await editor(later).getByText("mine!").waitFor();
   await press(later, "Undo");
   assert.equal(await editor(later).textContent(), "name: mine");
@@ -178,7 +178,7 @@ visit("only a state on no plan at all is a dead end", link(model("jealous_husban
   await sees(page, "1,000 plans or more");
   await page.locator(".tree g.unused").first().waitFor();
   assert.equal(await page.getByText("dead end").count(), 0);
-  await page.getByLabel("Pick a classic…").selectOption("missionaries");
+  await choose(page, "Pick a classic…", "missionaries");
   await sees(page, "dead end");
 });
 
