@@ -15,7 +15,8 @@ from measure import CMODEL, ROOT, once, scratch
 
 RUN = ROOT.parent / "shared/planning/run"
 COLUMNS = {"plain": "cmodel, plain model", "gallery": "cmodel, gallery's model", "CP-SAT": "CP-SAT", "PyVRP": "PyVRP"}
-SECONDS = 5
+SECONDS = 10
+STATISTICS = (r"moves of local search: (\d+)", r"time to read: ([\d.]+)", r"time in all: ([\d.]+)", r"local search (\d+)%")
 
 
 def planning() -> Iterator[str]:
@@ -54,20 +55,24 @@ def workshop(tasks: int) -> list[object]:
     draw = random.Random(tasks)
     machines = range(tasks // 20)
     rows = (f"J{task // 10},{task % 10 + 1},M{machine},{draw.randint(5, 40)}\n" for task in range(tasks) for machine in draw.sample(machines, 3))
-    return [ROOT / "models/flexible_job_shop.yaml", "--data", f"options={scratch('options.csv', 'job,step,machine,minutes' + chr(10) + ''.join(rows))}"]
+    table = scratch("options.csv", "job,step,machine,minutes\n" + "".join(rows))
+    return [ROOT / "models/flexible_job_shop.yaml", "--data", f"options={table}"]
+
+
+def pace(output: Path) -> int:
+    """Moves in a second of local search's own: without the time to read, and by its share of the effort."""
+    text = output.read_text()
+    moves, read, whole, share = (re.findall(pattern, text) for pattern in STATISTICS)
+    return round(int(moves[0]) / ((float(whole[0]) - float(read[0])) * int(share[0]) / 100)) if moves else 0
 
 
 def scaling() -> Iterator[str]:
-    yield "| model | has a solution after 1 s | moves of local search in a second | MB |"
-    yield "|---|---|--:|--:|"
+    yield "| model | has a solution after 1 s | after 3 s | moves in a second of local search | MB |"
+    yield "|---|---|---|--:|--:|"
     for title, make, sizes in (("stops", deliveries, (100, 1000)), ("tasks", workshop, (200, 2000))):
         for size in sizes:
             command = ["sh", "-c", '"$0" "$@" 2>&1; true', CMODEL, "solve", *make(size), "--jobs=1", "--stats"]
-
-            def moves(output: Path) -> int:
-                found = re.search(r"moves of local search: (\d+)", output.read_text())
-                return int(found[1]) if found else 0
-
-            is_early = once([[*command, "--timeout=1"]], lambda output: int("Objective:" in output.read_text()), 30).answer
-            result = once([[*command, f"--timeout={SECONDS}"]], moves, 30)
-            yield f"| {size:,} {title} | {'yes' if is_early else '**no**'} | {(result.answer or 0) // SECONDS:,} | {result.megabytes:.0f} |"
+            early = [once([[*command, f"--timeout={limit}"]], lambda output: int("Objective:" in output.read_text()), 30) for limit in (1, 3)]
+            result = once([[*command, f"--timeout={SECONDS}"]], pace, 30)
+            found = " | ".join("yes" if run.answer else "**no**" for run in early)
+            yield f"| {size:,} {title} | {found} | {result.answer or 0:,} | {result.megabytes:.0f} |"

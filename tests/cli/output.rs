@@ -218,3 +218,29 @@ fn exports_keep_to_what_their_readers_take() {
         );
     }
 }
+
+#[test]
+fn a_picture_words_a_step_as_its_action_says() {
+    let plan = |says: &str| {
+        format!(
+            "state: {{x: {{domain: 0..2, start: 0}}}}\ngoal: x == 2\nactions:\n  add:\n    choose: {{by: [2]}}\n    set: {{x: x + by}}\n    says: {says}"
+        )
+    };
+    let drawn = cmodel("solve - --format svg", plan("from {x} add {by}, {'even' if by == 2 else 'odd'} <b>"));
+    assert!(drawn.stdout.contains("1. from 0 add 2, even &lt;b&gt;"), "{}{}", drawn.stdout, drawn.stderr);
+    for (says, fault) in [("add {by", "never closed"), ("add {bye}", "did you mean `by`")] {
+        let refused = cmodel("solve -", plan(says));
+        assert!(refused.status == 2 && refused.stderr.contains(fault), "{}", refused.stderr);
+    }
+}
+
+#[test]
+fn a_count_that_is_far_off_is_a_slip() {
+    for (count, slip) in [(11, "10 fewer of lift 6"), (5, "of lift 6")] {
+        let ran = cmodel(
+            "explain -",
+            format!("board: ['....', '.##.', '.##.', '....']\nballoons: {{6: {count}, 3: 2, 2: 2, 1: 6}}"),
+        );
+        assert!(ran.stdout.contains("One count is off") && ran.stdout.contains(slip), "{}", ran.stdout);
+    }
+}

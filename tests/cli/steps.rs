@@ -67,3 +67,9 @@ fn a_grade_that_no_puzzle_has_is_unknown_and_says_what_was_found() {
     let ran = cmodel("generate - --difficulty hard --seed 1", model);
     assert!(ran.status == 3 && ran.stderr.contains("the nearest was easy"), "{}", ran.stderr);
 }
+
+#[test]
+fn a_value_that_follows_at_once_from_the_entries_is_a_hint() {
+    let ran = cmodel("hint models/magic_square.yaml --one --entries -", "square: [[2, 9, 4], [null, 5, 3], [6, 1, 8]]");
+    assert!(ran.stdout.starts_with("Forced: square[2,1] = 7."), "{}", ran.stdout);
+}

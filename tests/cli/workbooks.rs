@@ -219,7 +219,7 @@ fn entries_of_members_are_those_that_are_written() {
 
 #[test]
 fn a_large_matrix_of_data_raises_the_limit_on_steps() {
-    let matrix = saved("ones.csv", &(["1"; 600].join(",") + "\n").repeat(600));
+    let matrix = saved("ones.csv", (["1"; 600].join(",") + "\n").repeat(600));
     let model = format!(
         "params: {{m: [[1]]}}\ndefine: {{v: 'sum({} for row in m for d in row)'}}\nshow: [v]",
         ["d"; 34].join("+")

@@ -60,13 +60,14 @@ fn opening(plan: &Plan, run: &Run) -> Result<Option<Opening>> {
 pub fn backbone(model: &Model, strategy: &Strategy) -> Result<Option<Backbone>> {
     let mut best = Best::default();
     let grounded = optimal(model, strategy, 0, &mut best, &mut |_| Ok(()))?;
-    let given = if model.ranking.is_empty() {
-        fixed_values(&grounded)
-    } else {
-        fixed_values(&ground(model, strategy.interrupt())?)
-    };
+    let given = if model.ranking.is_empty() { fixed_values(&grounded) } else { given_outright(model, strategy)? };
     let scores = best.solution.map(|best| best.scores).unwrap_or_default();
     backbone::find(model, &presolved(grounded, strategy)?, scores, given, strategy)
+}
+
+/// For each shown value, whether the file fixes it with no search.
+pub fn given_outright(model: &Model, strategy: &Strategy) -> Result<Vec<bool>> {
+    Ok(fixed_values(&ground(model, strategy.interrupt())?))
 }
 
 /// For each shown value, the share of the solutions in which it is not 0. `None` where the diagram does not fit.

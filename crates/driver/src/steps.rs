@@ -87,11 +87,17 @@ pub fn steps(puzzle: &Puzzle, entries: &[Option<i64>], run: &Run) -> Result<Guid
 pub fn next(puzzle: &Puzzle, entries: &[Option<i64>], run: &Run) -> Result<Guidance<(Backbone, Walk)>> {
     guided(puzzle, entries, run, |entered| {
         let Some(mut shared) = backbone(entered, &run.strategy)? else { return Ok(None) };
+        if entries.iter().any(Option::is_some) {
+            // What follows at once from the entries is not given, and makes the easiest hint.
+            let by_file = crate::hint::given_outright(model_of(puzzle)?, &run.strategy)?;
+            shared.given =
+                by_file.into_iter().zip(entries).map(|(is_given, entry)| is_given || entry.is_some()).collect();
+        }
         let by_rules =
             if entered.ranking.is_empty() { None } else { backbone(&unranked(entered), &run.strategy.aside())? };
         let by_rules = by_rules.as_ref().unwrap_or(&shared);
         let wanted =
-            Vec::from_iter(by_rules.forced.iter().zip(&by_rules.given).map(|(&forced, &given)| forced && !given));
+            Vec::from_iter(by_rules.forced.iter().zip(&shared.given).map(|(&forced, &given)| forced && !given));
         let walk = match wanted.contains(&true) {
             true => walk_to(puzzle, entries, by_rules, Some(&wanted), &run.strategy)?,
             false => Walk::default(),

@@ -4,7 +4,7 @@ use crate::balloon::Board;
 use crate::clues::Clues;
 use crate::diagnostic::Diagnostic;
 use crate::picture::Picture;
-use crate::report::Report;
+use crate::report::{Phrase, Report};
 use crate::river::River;
 use crate::setter::Setter;
 use crate::source::Sources;
@@ -25,6 +25,8 @@ pub struct Puzzle {
     pub symmetries: Vec<Symmetry>,
     pub picture: Option<Picture>,
     pub reports: Vec<Report>,
+    /// For each action that the file writes out: how a picture words its step, if it says.
+    pub sayings: Vec<Option<Vec<Phrase>>>,
     /// For some variables and defines: what a cell has, for each value from 0 on. The last phrase serves for the rest.
     pub called: Vec<(String, Vec<String>)>,
     pub sources: Sources,

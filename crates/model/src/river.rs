@@ -122,16 +122,8 @@ impl Places {
         let choices = take(&mut builder.variables);
         let when = take(&mut builder.constraints);
         let cost = builder.exprs.constant(1);
-        let cross = Action {
-            name: "cross".to_owned(),
-            choices,
-            when,
-            written_conditions,
-            cost,
-            cost_floor: None,
-            effects,
-            says: Vec::new(),
-        };
+        let cross =
+            Action { name: "cross".to_owned(), choices, when, written_conditions, cost, cost_floor: None, effects };
 
         let arrived = Rule::of_kind(RuleKind::Goal, "everyone, and the boat, must end on the right bank", span);
         for ((name, _), &left) in river.groups.iter().zip(&self.left) {

@@ -422,8 +422,6 @@ pub struct Action {
     pub cost_floor: Option<usize>,
     /// The next value of each state cell that may change.
     pub effects: Vec<(usize, Expr)>,
-    /// How a picture words the step. Empty if the file does not say.
-    pub says: Vec<crate::report::Phrase>,
 }
 
 /// One step of a plan: an action and its choices.

@@ -135,11 +135,16 @@ report:
   Rows: {for: r in t, columns: {name: r.name, at: r.day + r.at, rate: r.rate + extra, away: "away[r.name, r.day]", left: last - r.day}}
 """
     days = pandas.to_datetime(["2027-02-01", "2027-02-02"])
-    table = pandas.DataFrame({"name": ["=1+1", "B"], "day": days, "at": [datetime.time(8, 30), pandas.Timedelta(hours=25)], "rate": [0.1 + 0.2, pandas.NA]})
+    table = pandas.DataFrame(
+        {"name": ["=1+1", "B"], "day": days, "at": [datetime.time(8, 30), pandas.Timedelta(hours=25)], "rate": [0.1 + 0.2, pandas.NA]}
+    )
     away = pandas.DataFrame([[None, True], [None, True]], index=["=1+1", "B"], columns=days)
     params = {"t": table, "away": away, "extra": Decimal("0.05"), "last": numpy.datetime64("2027-02-03T00:00", "ns")}
     solution = cmodel.Puzzle(model, params).solve()
-    rows = [["=1+1", datetime.datetime(2027, 2, 1, 8, 30), Decimal("0.35"), False, 2], ["B", datetime.datetime(2027, 2, 3, 1), Decimal("1.55"), True, 1]]
+    rows = [
+        ["=1+1", datetime.datetime(2027, 2, 1, 8, 30), Decimal("0.35"), False, 2],
+        ["B", datetime.datetime(2027, 2, 3, 1), Decimal("1.55"), True, 1],
+    ]
     assert solution.reports["Rows"].values.tolist() == rows
     sheet = openpyxl.load_workbook(io.BytesIO(solution.to_xlsx()))["Rows"]
     assert [list(row) for row in sheet.values][1:] == [[*row[:2], float(row[2]), *row[3:]] for row in rows]

@@ -94,7 +94,10 @@ impl Puzzle {
         let told = Told::new(self.file(), model, walk);
         let (mut finds, cited) = told.finds_and_causes();
         if finds.is_empty() {
-            finds.extend(shared.one().filter(|&at| entries.0[at].is_none()).map(|at| (at, shared.first[at])));
+            let given = play::given_values(self.file(), model);
+            let open = (0..given.len()).filter(|&at| given[at].or(entries.0[at]).is_none());
+            let next = open.min_by_key(|&at| (shared.first[at] == 0, !shared.forced[at]));
+            finds.extend(next.map(|at| (at, shared.first[at])));
         }
         if finds.is_empty() {
             return Guide::Right;

@@ -51,7 +51,8 @@ fn term(random: &mut Rng, depth: usize) -> Term {
         _ => term(random, depth - 1),
     };
     let floor = |a: i128, b: i128| (b != 0).then(|| (a * b.signum()).div_euclid(b.abs()));
-    let (text, apply): (String, Box<dyn Fn(i128, i128) -> Option<i128>>) = match choice {
+    type Apply = Box<dyn Fn(i128, i128) -> Option<i128>>;
+    let (text, apply): (String, Apply) = match choice {
         0 => (format!("({a} + {b})"), Box::new(|a, b| Some(a + b))),
         1 => (format!("({a} - {b})"), Box::new(|a, b| Some(a - b))),
         2 | 3 => (format!("({a} * {b})"), Box::new(|a, b| Some(a * b / ONE))),
@@ -191,7 +192,8 @@ fn a_key_finds_the_rows_that_a_scan_finds() {
         let spread = [1, 1, 3, 100][random.usize(..4)];
         let all = (-1..3).flat_map(|a| (0..3).map(move |b| (a * spread, b)));
         let rows: Vec<(i64, i64, i64)> = all
-            .filter_map(|(a, b)| (random.usize(..3) > 0 || (a, b) == (0, 1)).then(|| (a, b, random.i64(-2..3))))
+            .map(|(a, b)| (a, b, random.i64(-2..3), random.usize(..3) > 0 || (a, b) == (0, 1)))
+            .filter_map(|(a, b, value, is_kept)| is_kept.then_some((a, b, value)))
             .collect();
         let table: String = rows.iter().rev().map(|(a, b, value)| format!("\\n{a},{b},{value}")).collect();
         let (second, of_second): (_, fn(i64, i64) -> i64) =

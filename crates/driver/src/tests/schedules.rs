@@ -23,7 +23,8 @@ fn optional(random: &mut Rng) -> (String, Meaning) {
     let value = move |v: i64| {
         if is_partial { (v != divisor).then(|| (4.0 / (v - divisor) as f64).floor() as i64) } else { Some(v) }
     };
-    let (text, holds): (String, fn(&[i64], i64) -> bool) = match random.usize(..9) {
+    type Holds = fn(&[i64], i64) -> bool;
+    let (text, holds): (String, Holds) = match random.usize(..9) {
         0 => (format!("sum({list}) <= {k}"), |items, k| items.iter().sum::<i64>() <= k),
         1 => (format!("min({list}) == {k}"), |items, k| items.iter().min() == Some(&k)),
         2 => (format!("max({list} + [0]) > {k}"), |items, k| items.iter().chain(&[0]).any(|&item| item > k)),

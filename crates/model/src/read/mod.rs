@@ -40,7 +40,7 @@ use crate::clues::{ClueGrid, Clues};
 use crate::diagnostic::{Diagnostic, Result, Severity, error};
 use crate::picture::Picture;
 use crate::quantity::Amount;
-use crate::report::Report;
+use crate::report::{Phrase, Report};
 use crate::source::{Sources, Span};
 use crate::symmetry::Symmetry;
 use crate::syntax::Name;
@@ -165,6 +165,7 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
         ranged,
         picture,
         reports,
+        sayings,
         called,
         symmetries,
         ..
@@ -186,6 +187,7 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
                 symmetries,
                 picture,
                 reports,
+                sayings,
                 called,
                 sources,
                 warnings,
@@ -239,6 +241,7 @@ struct Reader<'a> {
     symmetries: Vec<Symmetry>,
     picture: Option<Picture>,
     reports: Vec<Report>,
+    sayings: Vec<Option<Vec<Phrase>>>,
     called: Vec<(String, Vec<String>)>,
     name: Option<String>,
     description: Option<String>,
@@ -264,6 +267,7 @@ impl<'a> Reader<'a> {
             symmetries: Vec::new(),
             picture: None,
             reports: Vec::new(),
+            sayings: Vec::new(),
             called: Vec::new(),
             name: None,
             description: None,

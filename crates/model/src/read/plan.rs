@@ -143,17 +143,9 @@ impl Reader<'_> {
         let effect = |(cell, (old, writes)): (usize, (Expr, Vec<_>))| Ok((cell, self.next_value(old, &writes)?));
         let effects = writes.into_iter().map(effect).collect::<Result<_>>()?;
         let says = keys.says.as_deref().map(|node| self.saying(node)).transpose()?;
+        self.sayings.push(says);
         let when = take(&mut self.unroller.builder.constraints);
-        Ok(Action {
-            name: name.as_str().to_owned(),
-            choices,
-            when,
-            written_conditions,
-            cost,
-            cost_floor,
-            effects,
-            says: says.unwrap_or_default(),
-        })
+        Ok(Action { name: name.as_str().to_owned(), choices, when, written_conditions, cost, cost_floor, effects })
     }
 
     fn assignment(&mut self, key: &Node, node: &Node, state: &Variables, writes: &mut Writes) -> Result<()> {

@@ -59,10 +59,9 @@ pub fn text(puzzle: &Puzzle, plan: &Plan, style: Style, trace: &Trace) -> String
 /// The step at this position, as its action says it.
 pub fn saying(puzzle: &Puzzle, plan: &Plan, trace: &Trace, at: usize) -> String {
     let step = &trace.steps[at];
-    let says = &plan.actions[step.action].says;
-    if says.is_empty() {
+    let Some(Some(says)) = puzzle.sayings.get(step.action) else {
         return kind(puzzle).step_in_words(puzzle, plan, &trace.states[at], step);
-    }
+    };
     let cells = [&trace.states[at][..], &step.choices].concat();
     let quoted = |entry: &Entry| {
         let roots = entry.exprs();

@@ -66,7 +66,7 @@ export function puzzleView(host: Host<Work, State>, solvesAtOnce: boolean): View
   });
   const undo = button(t.undo, () => travel(history, future));
   const redo = button(t.redo, () => travel(future, history));
-  const helpers = [button(t.hint, () => run(advise(true)), { class: "primary" }), button(t.checkEntries, () => run(advise(false)))];
+  const helpers = [button(t.hint, () => run(advise(true)), { class: "primary" }), button(t.check, () => run(advise(false)), { "aria-label": t.checkEntries })];
   const said = h("div", { class: "said", "aria-live": "polite" });
   const fault = h("div", { class: "notice", "aria-live": "polite" });
   const fileRow = h("div", { class: "row" });
@@ -134,18 +134,20 @@ export function puzzleView(host: Host<Work, State>, solvesAtOnce: boolean): View
     });
     setting.element.hidden = !isSetting;
     for (const part of [surface.element, said, ...helpers]) part.hidden = !isPlayed;
+    for (const part of [undo, redo]) part.hidden = !isPlayed && !isSetting && history.length + future.length === 0;
     undo.disabled = history.length === 0;
     redo.disabled = future.length === 0;
     if (isPlayed) surface.show(playLayout(outline!.grid!, played ?? outline!.picture, work.placed, guide));
     // Beside a board, drawings of another shape are what is to be placed on it.
     const pieces = isPlayed ? parts.filter((part) => isDrawing(part) && !fitsPicture(part, outline)) : [];
     const isPictured = outline?.grid && outline.picture && !isPlayed && !isSetting && !answers.of("solve")?.best;
-    fill(still, pieces.map(piecesOf), isPictured && h("div", { class: "stage" }, picture(outline!.picture!, t.puzzle)));
+    const lists = pieces.length > 0 ? parts.filter((part) => part.form === "list") : [];
+    fill(still, pieces.map(piecesOf), lists.map((part) => h("p", { class: "note" }, t.part(name(), part.name), t.colon, t.list(part.cells[0]))), isPictured && h("div", { class: "stage" }, picture(outline!.picture!, t.puzzle)));
   }
 
   function piecesOf(part: Part): HTMLElement {
     const { size, places } = bareLayout(part, [], ".");
-    return h("div", { class: "pieces", role: "img", "aria-label": t.part(name(), part.name), style: `--columns:${size[0]}` }, places.map(({ look, written }) => h("span", { class: look }, written)));
+    return h("div", { class: "pieces", role: "img", "aria-label": t.part(name(), part.name), style: `--columns:${size[0]}` }, places.map(({ written }) => h("span", { class: written && "piece" }, written)));
   }
 
   /** Offers what suits the model. It is made afresh only when that changes, so that the focus stays. */
@@ -312,7 +314,7 @@ export function puzzleView(host: Host<Work, State>, solvesAtOnce: boolean): View
   }
 
   const element = h("div", { class: "columns puzzle" },
-    h("section", {}, h("div", {}, title, aim), modeRow, surface.element, setting.element, fault, h("div", { class: "row" }, helpers, undo, redo), said, still, fileRow, fileNotice),
+    h("section", {}, h("div", {}, title, aim), modeRow, surface.element, setting.element, still, fault, h("div", { class: "row" }, helpers, undo, redo), said, fileRow, fileNotice),
     h("section", {}, questions, h("div", { class: "output", "aria-live": "polite" }, answers.element), maker),
   );
   if (work.books.length > 0) fill(fileNotice, h("p", { class: "note" }, t.bookOpened(t.list(work.books.map(([file]) => file)))));

@@ -3,6 +3,7 @@
 import { engineText, h, lineLink } from "./dom";
 import type { BoardAdvice, CitedRule, Explanation, Hint, Slip } from "./engine";
 import { t } from "./strings";
+import { nameOfRule } from "./strings-en";
 
 const MOST_CITED = 100;
 
@@ -46,13 +47,14 @@ export function boardAdvice({ nearest, repair }: BoardAdvice): HTMLElement {
 
 /** Without the code, a rule is given by its name alone, which has its instance in it. */
 function cited(citation: CitedRule, showsCode: boolean): HTMLElement {
-  const { rule, kind, text, line, site, data = [] } = citation;
+  const { kind, text, line, site, data = [] } = citation;
+  const rule = nameOfRule(citation);
   const translated = kind && t.impliedRule(kind);
   const rows = data.flatMap(({ sheet, row }) => (sheet === null ? [] : [t.sheetRow(sheet, row)]));
   const change = rows.length > 0 && h("strong", {}, t.rowsToChange(t.list(rows)));
   if (!showsCode && rule === "clue" && site?.is === "cell") return h("li", {}, t.clueAt(t.place(site.row, site.column)));
   if (!showsCode && rule) return h("li", {}, translated ?? t.sentence(rule), change);
-  const title = [translated ?? (rule && t.sentence(rule)), t.instance(citation)].filter(Boolean).join(t.comma);
+  const title = [translated ?? (rule && t.sentence(rule)), rule === citation.rule && t.instance(citation)].filter(Boolean).join(t.comma);
   return h("li", {}, lineLink(line, t.line(line)), title, !translated && [title && t.colon, h("code", {}, text)], change);
 }
 

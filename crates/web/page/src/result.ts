@@ -5,7 +5,7 @@ import type { Found, Reading } from "./engine";
 import { copy, download } from "./files";
 import { drawing } from "./reports";
 import { scenePlayer } from "./scenes";
-import { tabbed, table, workbook } from "./sheets";
+import { isCosts, tabbed, table, workbook } from "./sheets";
 import { t } from "./strings";
 
 /** For the first rank that is not settled, as a share of the larger of the two values. */
@@ -49,7 +49,7 @@ function framed(svg: string): HTMLElement {
 // A result that was kept by an earlier release has no scenes or sheets.
 export function resultReport({ text, json, csv, svg, scenes = [], sheets = [], scores, proved }: Found, outline: Reading, showsCode: boolean): HTMLElement {
   const note = h("span", { class: "note", role: "status" });
-  const tables = sheets.filter((sheet) => sheet.is_for_people);
+  const tables = sheets.filter((sheet) => sheet.is_for_people).sort((a, b) => Number(isCosts(b)) - Number(isCosts(a)));
   const isPlan = scenes.length > 0;
   const isDrawn = outline.picture !== null && svg !== null && !isPlan;
   const drawn = [isPlan && scenePlayer(scenes), isDrawn && framed(svg), ...tables.map(table)].filter(Boolean);

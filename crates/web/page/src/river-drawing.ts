@@ -48,7 +48,7 @@ export function tokens(river: RiverOutline, heads: number[], picking?: Picking):
       if (!picking) return h("span", { class: `token group${group % 6}`, title: name, role: "img", "aria-label": name }, label);
       const isAboard = picking.isAboard(group, seat);
       const look = { class: `token group${group % 6} ${isAboard && picking.away ? "gone" : ""}`, title: name, "data-token": `${group}-${seat}` };
-      return h("button", { ...look, type: "button", "aria-label": (isAboard ? t.disembark : t.embark)(name), onclick: () => picking.onPick(group, seat) }, label);
+      return h("button", { ...look, type: "button", "aria-label": (isAboard ? t.disembark : t.embark)(name), "data-mark": label, onclick: () => picking.onPick(group, seat) });
     });
   });
 }

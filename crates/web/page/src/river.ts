@@ -306,8 +306,8 @@ export function riverView(host: Host<string, Kept>): View {
   // On a phone the tree comes right after the buttons that step through it.
   const element = h("div", { class: "columns river" },
     h("section", {},
-      h("p", { class: "note" }, t.riverAim), classics, settings, h("div", { class: "card summary" }, status, reason), scene, legend,
-      h("div", { class: "row" }, cross, back, forward, button(t.restart, () => move(path.slice(0, 1))), undo),
+      h("p", { class: "note" }, t.riverAim), h("div", { class: "row spread" }, classics, undo), settings, h("div", { class: "card summary" }, status, reason), scene, legend,
+      h("div", { class: "row" }, cross, back, forward, button(t.restart, () => move(path.slice(0, 1)))),
       verdict,
     ),
     h("section", { class: "beside" }, picture, h("p", { class: "note" }, t.treeKey)),

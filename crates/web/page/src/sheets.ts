@@ -10,13 +10,15 @@ const MOST_SHOWN_ROWS = 500;
 /** In characters. */
 const WIDEST_COLUMN = 60;
 
+export const isCosts = ({ name }: SheetRows): boolean => name === "Costs";
+
 /** Its first row and column stay in view while the rest scrolls. */
-export function table({ name, rows: [heads, ...rows] }: SheetRows): HTMLElement {
+export function table(sheet: SheetRows): HTMLElement {
+  const [heads, ...rows] = sheet.rows;
   const words = ({ text, truth }: SheetCell) => (truth === null ? text : truth ? "✓" : "");
   const cell = (own: SheetCell, at: number) => h(at ? "td" : "th", { scope: at ? undefined : "row", class: own.number ? "amount" : undefined }, words(own));
-  const isCosts = name === "Costs";
-  const head = ({ text }: SheetCell, at: number) => h("th", { scope: "col" }, isCosts ? t.costHeads[at] : text);
-  const title = isCosts ? t.costs : name;
+  const head = ({ text }: SheetCell, at: number) => h("th", { scope: "col" }, isCosts(sheet) ? t.costHeads[at] : text);
+  const title = isCosts(sheet) ? t.costs : sheet.name;
   return h("section", {},
     h("h3", {}, title),
     h("div", { class: "table", tabindex: 0, role: "group", "aria-label": title },

@@ -198,7 +198,7 @@ export function loadTab(): Tab {
   const open = Object.fromEntries(VIEWS.flatMap((view) => (isDraft(tab.open?.[view]) ? [[view, tab.open[view]]] : [])));
   const aside = Array.isArray(tab.aside) ? tab.aside.filter(isDraft) : [];
   const view = VIEWS.find((view) => view === (tab.view ?? settings().view));
-  return { view: view ?? "balloons", isHome: tab.isHome ?? view === undefined, open, aside, link: tab.link };
+  return { view: view ?? "balloons", isHome: tab.isHome ?? (view === undefined && ownDrafts("balloons").length === 0), open, aside, link: tab.link };
 }
 
 export function saveTab(tab: Tab): void {

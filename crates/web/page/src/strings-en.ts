@@ -31,6 +31,9 @@ const DEMANDS = new Map([
 
 const SIGNS = new Map(Object.entries({ "×": "nothing", "#": "shaded", "○": "a white circle", "●": "a black circle", "─": "a line", "│": "a line", "═": "two lines", "║": "two lines" }));
 
+/** A name that quotes its loop variables is filled in under `name`. */
+export const nameOfRule = ({ rule, name }: CitedRule): string | null => (rule?.includes("{") ? name : rule);
+
 /** `2.41e9` as 2.41 × 10⁹. */
 export function scientific(number: string): string {
   const [digits, power] = number.split("e");
@@ -132,6 +135,7 @@ export const english = {
     kind === "cell" ? place(row, column) : `the edge ${joinsCorners ? (kind === "across" ? "above" : "left of") : kind === "across" ? "right of" : "below"} ${place(row, column)}`,
   holds: (where: string, sign: string) => `${where} (${sign})`,
   wrongOne: "wrong",
+  check: "Check",
   checkEntries: "Check my entries",
   noEntries: "You have made no entries yet. Tap the grid to begin.",
   allRight: "All your entries are part of a solution.",

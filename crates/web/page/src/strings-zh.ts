@@ -1,7 +1,7 @@
 import { inChinese } from "./gallery-zh";
 import type { RuleKind, Site } from "./protocol";
 import { puzzleNamed } from "./puzzles";
-import { type english, scientific } from "./strings-en";
+import { type english, nameOfRule, scientific } from "./strings-en";
 
 const place = (row: number, column: number) => `第 ${row} 行第 ${column} 列`;
 const list = (items: string[]) => items.join("、");
@@ -139,6 +139,7 @@ export const chinese: typeof english = {
   target: (kind, row, column, joinsCorners) => place(row, column) + (kind === "cell" ? "" : joinsCorners ? (kind === "across" ? "的上边" : "的左边") : kind === "across" ? "向右" : "向下"),
   holds: (where, sign) => `${where}（${sign}）`,
   wrongOne: "错误",
+  check: "检查",
   checkEntries: "检查我填的",
   noEntries: "你还没有填任何内容。点格子开始。",
   allRight: "你填的都属于某个解。",
@@ -146,7 +147,7 @@ export const chinese: typeof english = {
   takeThemBack: "撤回",
   cluesClash: "这道题无论怎么填都无解，原因见下。",
   reasons(_sentences, rules, finds) {
-    const grounds = [...new Set(rules.map(({ rule, site }) => (rule === "clue" && site?.is === "cell" ? `${place(site.row, site.column)}的线索` : inChinese(rule ?? ""))))].filter(Boolean);
+    const grounds = [...new Set(rules.map((own) => (own.rule === "clue" && own.site?.is === "cell" ? `${place(own.site.row, own.site.column)}的线索` : inChinese(nameOfRule(own) ?? ""))))].filter(Boolean);
     const because = grounds.length > 0 ? `根据：${grounds.slice(0, MOST_GROUNDS).join("；")}${grounds.length > MOST_GROUNDS ? "，等等" : ""}。` : "";
     return [`${because}再看橙色标出的地方，可以推出：${list(finds)}。`];
   },

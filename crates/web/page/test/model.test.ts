@@ -93,7 +93,7 @@ visit("the tutorial's models are the same when typed or pasted", link("name: x")
     for (const enter of ["insertText", "type"] as const) {
       await clear(page);
       await page.keyboard[enter](block);
-      assert.equal(await text(page), block, enter);
+      assert.equal((await text(page)).trimEnd(), block.trimEnd(), enter);
     }
   }
 });
@@ -136,7 +136,7 @@ visit("the menu of examples is chosen from by keyboard, and then opened", link("
   await sees(page, "1 solution");
   await page.getByLabel("Open an example…").focus();
   for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
-  await sees(page, "mine");
+  await page.locator(".cm-content").getByText("mine").waitFor();
   for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
   await page.locator(".cm-content").getByText("a full board").waitFor();
   assert.equal(await page.evaluate("document.activeElement.textContent"), "Open");

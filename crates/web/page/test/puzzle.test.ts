@@ -7,7 +7,9 @@ import { tmpdir } from "node:os";
 import axe from "axe-core";
 import type { Page } from "playwright-core";
 import { inChinese } from "../src/gallery-zh";
+import type { CitedRule } from "../src/protocol";
 import { PUZZLES } from "../src/puzzles";
+import { nameOfRule } from "../src/strings-en";
 import { HOME, IS_FIREFOX, ROOT, link } from "./browser";
 import { command, drop, isInView, model, named, press, saved, sees, shared, text, touch, visit } from "./visit";
 
@@ -47,7 +49,7 @@ visit("every puzzle of the gallery opens with its aim, fits a phone, and shows n
   for (const { en: [title, aim] } of Object.values(PUZZLES)) {
     await press(page, "Gallery");
     await press(page, title);
-    await page.locator(".place, .solution, .cell, .token").first().waitFor();
+    await page.locator(":is(.place, .solution, .cell, .token):visible").first().waitFor();
     await sees(page, title.startsWith("Balloons") ? "Place every balloon" : aim || "Get everyone across");
     assert.deepEqual([await overflow(page), await page.locator(".cm-editor, .failure, main pre:visible").count()], [0, 0], title);
   }
@@ -111,7 +113,7 @@ visit("the game's circuit puzzle is entered by tapping, pieces included", HOME, 
   for (const name of ["Circuit board", "Enter your own", "Start from an empty grid"]) await touch(page, name);
   for (const name of ["Rows", "Columns"]) await page.getByRole("spinbutton", { name }).first().fill("2");
   const [board, pieces] = [0, 1].map((at) => page.locator(".setting .surface").nth(at));
-  await paint(page, "b", ["row 2, column 2"], board);
+  for (const sign of ["empty", "g"]) await touch(page, board.getByRole("button", { name: `row 2, column 2: ${sign}` }));
   await paint(page, "1", ["row 1, column 1", "row 1, column 2", "row 2, column 2"], pieces);
   await page.getByLabel("The colour of each piece").fill("1");
   for (const line of ["row", "column"]) {
@@ -149,7 +151,9 @@ const WARD = `${ROOT}/models/roster.xlsx`;
 visit("a workbook gives tables with fixed heads, costs by name, and a workbook that passes check", HOME, async (page) => {
   await page.locator("input[type=file]").setInputFiles(WARD);
   await sees(page, "The data is from roster.xlsx");
-  await page.locator(".score", { hasText: "proved optimal" }).waitFor();
+  await page.getByRole("group", { name: "Roster" }).getByText("Eun-ji").waitFor();
+  await touch(page, "Stop");
+  await sees(page, "Stopped");
   const penalty = (await page.locator(".score").textContent())!.match(/[\d.]+/)![0];
   const roster = page.getByRole("group", { name: "Roster" });
   await roster.evaluate((table) => table.scrollTo(200, 0));
@@ -206,7 +210,9 @@ visit("counts go up to symmetry", HOME, async (page) => {
 });
 
 visit("a plan is stepped through in words, and its shortest are counted", HOME, async (page) => {
-  for (const name of ["Sliding tiles", "Step"]) await touch(page, name);
+  await touch(page, "Sliding tiles");
+  await page.locator(".solution:last-child").waitFor();
+  await touch(page, "Step");
   await sees(page, /^Step 1 of 31: slide the \d (left|right|down)\.$/);
   assert.ok((await page.locator(".solution img").boundingBox())!.width > 300);
   for (const name of ["Gallery", "Sokoban", "Count the shortest"]) await touch(page, name);
@@ -220,13 +226,15 @@ visit("in Chinese, with large text, nothing is cut and nothing is English", HOME
     assert.deepEqual([await overflow(page), cut, (await page.locator("main").innerText()).match(/[a-z]{3,}/i)?.[0]], [0, 0, undefined], title);
   };
   for (const [title, button, answer] of [["美术馆", "提示", "根据："], ["数独", "提示", "每个数字各出现一次"], ["汉诺塔", "下一步", "把圆盘 1"], ["环形气球", "提示一步", "请点"]]) {
-    for (const name of ["图库", title, button]) await touch(page, name);
+    for (const name of ["图库", title]) await touch(page, name);
+    await page.locator(":is(.place, .solution:last-child, .cell .balloon, .status .count):visible").first().waitFor();
+    await touch(page, button);
     await sees(page, answer);
     await isWhole(title);
   }
   const names = ["sudoku", "killer_sudoku", "kakuro", "hashi", "akari", "hitori", "nurikabe", "star_battle", "nonogram", "circuit_board"].flatMap((name) => {
-    const { steps } = JSON.parse(command(["steps", "-", "--format", "json"], model(name))) as { steps: { rules: { rule: string }[] }[] };
-    return steps.flatMap((step) => step.rules.map(({ rule }) => rule));
+    const { steps } = JSON.parse(command(["steps", "-", "--format", "json"], model(name))) as { steps: { rules: CitedRule[] }[] };
+    return steps.flatMap((step) => step.rules.map((rule) => nameOfRule(rule)!));
   });
   assert.deepEqual(names.filter((name) => name !== "clue" && inChinese(name) === name), []);
 }, { locale: "zh-CN" });

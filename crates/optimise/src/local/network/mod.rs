@@ -12,6 +12,9 @@ use cmodel_model::eval;
 use cmodel_model::op::Op;
 use cmodel_work::Ticks;
 
+/// Some of what a node reads: cells, and then nodes.
+type Inputs = (Box<[u32]>, Box<[NodeId]>);
+
 pub type NodeId = u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,8 +98,8 @@ pub struct Network {
     places: Vec<u32>,
     /// By how much the penalty has risen since the last commit.
     pub penalty_change: f64,
-    /// For each node, some of what it reads: cells, and then nodes.
-    inputs: Vec<(Box<[u32]>, Box<[NodeId]>)>,
+    /// For each node.
+    inputs: Vec<Inputs>,
     arguments: Vec<i64>,
     pub effort: Ticks,
 }

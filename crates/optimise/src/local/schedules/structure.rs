@@ -56,9 +56,9 @@ impl Structure {
             others: Vec::new(),
         };
         let conditions = terms.conditions.clone();
-        let starts_of = |condition: &Condition| match condition {
-            &Condition::Holds(expr) if exprs[expr].op == Op::NoOverlap => Tasks::of(&exprs[expr].args).starts,
-            &Condition::Holds(expr) if exprs[expr].op == Op::Cumulative => {
+        let starts_of = |condition: &Condition| match *condition {
+            Condition::Holds(expr) if exprs[expr].op == Op::NoOverlap => Tasks::of(&exprs[expr].args).starts,
+            Condition::Holds(expr) if exprs[expr].op == Op::Cumulative => {
                 TasksWithDemands::of(&exprs[expr].args).tasks.starts
             }
             _ => &[],
