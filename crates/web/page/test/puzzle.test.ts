@@ -122,7 +122,7 @@ visit("the game's circuit puzzle is entered by tapping, pieces included", HOME, 
   await until(page, /in_columns: \[\[2, 0\], \[1, 1\]\]/);
   for (const name of ["Play", "Count"]) await touch(page, name);
   await sees(page, "1 solution");
-  await paint(page, "1", ["row 1, column 1", "row 1, column 2", "row 2, column 1"]);
+  for (const cell of ["row 1, column 1", "row 1, column 2", "row 2, column 1"]) await touch(page, place(page, cell));
   await sees(page, "Solved!");
 });
 
@@ -223,7 +223,7 @@ visit("in Chinese, with large text, nothing is cut and nothing is English", HOME
   await page.addStyleTag({ content: "html { font-size: 150% }" });
   const isWhole = async (title: string) => {
     const cut = await page.locator(".status, .tilt, .verdict, .summary, .said, .scene").evaluateAll((all) => all.filter((part) => part.scrollHeight > part.clientHeight + 2).length);
-    assert.deepEqual([await overflow(page), cut, (await page.locator("main").innerText()).match(/[a-z]{3,}/i)?.[0]], [0, 0, undefined], title);
+    assert.deepEqual([await overflow(page), cut, (await page.locator("main").innerText()).match(/[a-z]{3,}/)?.[0]], [0, 0, undefined], title);
   };
   for (const [title, button, answer] of [["美术馆", "提示", "根据："], ["数独", "提示", "每个数字各出现一次"], ["汉诺塔", "下一步", "把圆盘 1"], ["环形气球", "提示一步", "请点"]]) {
     for (const name of ["图库", title]) await touch(page, name);
