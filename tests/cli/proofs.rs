@@ -146,7 +146,7 @@ fn a_fault_in_an_engine_is_caught_by_default() {
     assert_eq!(cmodel(&format!("check {tasks} -"), json["solutions"][0].to_string()).status, 0);
 
     // Local search would find the optimum before the faulty engine had a turn, but for the sum.
-    let jobs = saved("break.yaml", &BREAK.replace("start, minutes)", "start, minutes) and sum(start) == 1777"));
+    let jobs = saved("break.yaml", BREAK.replace("start, minutes)", "start, minutes) and sum(start) == 1777"));
     let believed = with_fault("huub:1", &format!("solve {jobs} --backend huub --format json")).json();
     assert!(believed["status"] == "optimal" && believed["objective"].as_i64() > Some(4142), "{believed}");
     let json = assert_disputed("huub:1", &format!("solve {jobs}"));

@@ -11,7 +11,7 @@ use cmodel_render::kinds::played;
 use cmodel_render::play;
 use cmodel_render::report::steps::Told;
 use cmodel_render::report::{pictures, solution};
-use cmodel_results::{Backbone, Found, Guidance, Walk};
+use cmodel_results::{Argument, Backbone, Found, Guidance, Walk};
 
 fn guide_from<T>(guidance: Guidance<T>, given: impl FnOnce(T) -> Guide) -> Guide {
     match guidance {
@@ -83,9 +83,24 @@ impl Puzzle {
     /// The next step from the entries, with its reason.
     pub fn guide(&self, entries: &Entries, options: &Options) -> Result<Guide, Error> {
         let model = model_of(self.file()).map_err(|stop| self.error(&stop))?;
-        let (guidance, _) = self.reviewed_work(options, |run| steps::next(self.file(), &entries.0, run))?;
-        if let Guidance::Given((Backbone { stop: Some(stop), .. }, _)) = &guidance {
-            return Err(self.error(stop));
+        let next = |entries: &[Option<i64>]| match self
+            .reviewed_work(options, |run| steps::next(self.file(), entries, run))?
+            .0
+        {
+            Guidance::Given((Backbone { stop: Some(stop), .. }, _)) => Err(self.error(&stop)),
+            guidance => Ok(guidance),
+        };
+        let mut guidance = next(&entries.0)?;
+        // That walls have no lamps, and the like, is no help to a player. So it is taken as entered.
+        if let Guidance::Given((_, walk)) = &guidance
+            && walk.steps.iter().all(|step| step.argument == Argument::Opening)
+        {
+            let (finds, _) = Told::new(self.file(), model, walk).finds_and_causes();
+            if !finds.is_empty() && finds.iter().all(|&(_, value)| value == 0) {
+                let mut more = entries.0.to_vec();
+                finds.iter().for_each(|&(at, value)| more[at] = Some(value));
+                guidance = next(&more)?;
+            }
         }
         Ok(guide_from(guidance, |(shared, walk)| self.next_step(model, entries, &shared, &walk)))
     }

@@ -314,8 +314,8 @@ export function puzzleView(host: Host<Work, State>, solvesAtOnce: boolean): View
   }
 
   const element = h("div", { class: "columns puzzle" },
-    h("section", {}, h("div", {}, title, aim), modeRow, surface.element, setting.element, still, fault, h("div", { class: "row" }, helpers, undo, redo), said, fileRow, fileNotice),
-    h("section", {}, questions, h("div", { class: "output", "aria-live": "polite" }, answers.element), maker),
+    h("section", {}, h("div", {}, title, aim), modeRow, surface.element, setting.element, still, fault, fileRow, fileNotice),
+    h("section", {}, h("div", { class: "row" }, helpers, undo, redo), said, questions, h("div", { class: "output", "aria-live": "polite" }, answers.element), maker),
   );
   if (work.books.length > 0) fill(fileNotice, h("p", { class: "note" }, t.bookOpened(t.list(work.books.map(([file]) => file)))));
   draw();

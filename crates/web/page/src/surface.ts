@@ -112,7 +112,7 @@ export class Surface {
     const number = h("input", { type: "number", inputmode: "numeric", min: 0, max: 999, placeholder: "10+", "aria-label": t.otherNumber });
     const useNumber = () => /^\d+$/.test(number.value) && this.press(number.value);
     const key = (sign: string) => button(sign, () => this.press(sign), { "data-sign": sign, "aria-label": sign === ERASE ? t.erase : t.key(t.sign(sign)) });
-    this.held = undefined;
+    if (!signs.includes(this.held!)) this.held = undefined;
     fill(this.keys, this.hasKeys && [...signs, ERASE].map(key), this.layout.takesNumbers && h("span", { class: "row" }, number, button(t.useNumber, useNumber)));
   }
 

@@ -126,6 +126,18 @@ visit("the game's circuit puzzle is entered by tapping, pieces included", HOME, 
   await sees(page, "Solved!");
 });
 
+visit("rooms are painted with a key that stays down, and a nonogram is entered by its runs", HOME, async (page) => {
+  for (const name of ["Star battle", "Enter your own", "Start from an empty grid"]) await touch(page, name);
+  await paint(page, "b", ["row 1, column 1", "row 1, column 2"]);
+  await until(page, /bbaaaa/);
+  for (const name of ["Gallery", "Nonogram", "Enter your own", "Start from an empty grid"]) await touch(page, name);
+  for (const line of ["row", "column"]) await page.getByLabel(`each ${line}, 2`).fill("1");
+  await until(page, /columns: \[\[0\], \[1\]/);
+  await touch(page, "Play");
+  await touch(page, place(page, "row 2, column 2"));
+  await sees(page, "Solved!");
+});
+
 visit("a puzzle is set at a grade, shared without its answer, and printed as a booklet", HOME, async (page) => {
   await touch(page, "Sudoku");
   await page.getByLabel("Grade").selectOption("Easy");
