@@ -150,11 +150,12 @@ impl<'a> Local<'a> {
         (expected as f64 / spent.max(1) as f64).min(1.0)
     }
 
-    fn weight(&self, gap: Gap) -> Weight {
+    /// `even_split` is the bound on a sum of squares. No prover raises it, but a solution that meets it is the proof.
+    fn weight(&self, gap: Gap, even_split: i128) -> Weight {
         let values = (gap.cutoff + 1 - gap.dual_bound) as f64;
         let by_share = values / (WIDE_GAP * (gap.cutoff as f64).abs().max(1.0));
         let by_number = (values - FEW_VALUES[0]) / (FEW_VALUES[1] - FEW_VALUES[0]);
-        let width = by_share.min(by_number).clamp(0.0, 1.0);
+        let width = if gap.dual_bound == even_split { 1.0 } else { by_share.min(by_number).clamp(0.0, 1.0) };
         let may_lead = self.search.gained_at.is_some() && self.spent_as_worker > PROVERS_TRIAL;
         let most = if may_lead { LEADING_WEIGHT * (self.lead * width).powi(2) } else { 0.0 };
         (most.max(USUAL_WEIGHT) * self.freshness().powi(3)).max(LEAST_WEIGHT) as Weight
@@ -167,6 +168,7 @@ pub struct LocalWorker<'w, 'r, 'a, 'i> {
     pub incumbent: &'w RefCell<&'r mut Incumbent<'a, 'i>>,
     /// The typed model's cells in the flat one.
     pub cells: &'w [Linear],
+    pub even_split: i128,
 }
 
 impl LocalWorker<'_, '_, '_, '_> {
@@ -202,7 +204,7 @@ impl Task<SharedState, Findings> for LocalWorker<'_, '_, '_, '_> {
             || own == adopted;
         let is_news =
             own.is_some_and(|cost| i128::from(cost) <= shared.gap.cutoff) && !local.strategy.interrupt().is_raised();
-        let mut turn = Turn::new(None, local.search.spent - spent).weighing(local.weight(shared.gap));
+        let mut turn = Turn::new(None, local.search.spent - spent).weighing(local.weight(shared.gap, self.even_split));
         if let Some(best) = incumbent.best.solution.as_ref().filter(|_| is_news && is_due) {
             local.handed_over_at = local.search.spent;
             turn.report = Some(Findings { solution: Some(self.flat_values(shared, best)?), ..Findings::nothing() });

@@ -134,8 +134,10 @@ impl<'a> Optimiser<'a> {
         let objective =
             Objective { cost, decisions: &decisions(self.model, problem), seed: self.seed, effort: self.effort, least };
         let incumbent = RefCell::new(incumbent);
-        let worker = local
-            .map(|local| Box::new(LocalWorker { local, incumbent: &incumbent, cells: &problem.cells }) as Box<Worker>);
+        let worker = local.map(|local| {
+            Box::new(LocalWorker { local, incumbent: &incumbent, cells: &problem.cells, even_split: least })
+                as Box<Worker>
+        });
         strategy.minimise(&problem.flat, objective, start.as_deref(), worker, &mut |news| {
             let incumbent = &mut **incumbent.borrow_mut();
             match news {

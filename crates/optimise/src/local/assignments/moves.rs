@@ -14,6 +14,8 @@ const MOST_AXES: usize = 4;
 /// No move takes in more cells than this.
 const LARGEST_MOVE: usize = 200;
 const LONGEST_BLOCK: usize = 8;
+/// A trade looks at so many cells for those that it moves.
+const TRADE_DRAWS: usize = 16;
 
 /// What an exchange of two parts of an array does along one axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +56,10 @@ pub enum Kind {
         array: usize,
         axis: usize,
     },
+    /// In a list, up to four cells that have either of two values take the other, as when bins trade two items for one.
+    Trade {
+        array: usize,
+    },
     /// Two cells of a group exchange their values.
     GroupSwap,
     /// New values for two cells of a group.
@@ -65,7 +71,7 @@ impl Kind {
         match self {
             Kind::Change => 1,
             Kind::Exchange { roles, .. } if roles.iter().any(|role| !matches!(role, Role::Same | Role::Differs)) => 3,
-            Kind::Rotate { .. } | Kind::Reverse { .. } => 3,
+            Kind::Rotate { .. } | Kind::Reverse { .. } | Kind::Trade { .. } => 3,
             Kind::Exchange { .. } | Kind::Fill { .. } | Kind::GroupSwap | Kind::GroupChange => 2,
         }
     }
@@ -221,6 +227,9 @@ impl Moves {
                 Kind::Reverse { array, axis },
             ]);
         }
+        if sizes.len() == 1 && self.domains[first].size() < sizes[0] as u128 {
+            self.kinds.push(Kind::Trade { array });
+        }
         self.arrays.push(Array { first, sizes, strides, marked: is_boolean.then(Vec::new) });
     }
 
@@ -232,7 +241,7 @@ impl Moves {
                 let mut spans = roles.iter().filter(|role| !matches!(role, Role::Same | Role::Differs));
                 matches!((spans.next(), spans.next()), (None | Some(Role::Whole), None))
             }
-            Kind::Change | Kind::GroupSwap | Kind::GroupChange => true,
+            Kind::Change | Kind::GroupSwap | Kind::GroupChange | Kind::Trade { .. } => true,
             Kind::Fill { .. } | Kind::Rotate { .. } | Kind::Reverse { .. } => false,
         };
         let elaborate =
@@ -360,6 +369,21 @@ impl Moves {
         }
     }
 
+    fn trade(&mut self, array: usize, base: usize, values: &[i64], random: &mut Rng) {
+        let own = &self.arrays[array];
+        let wanted = random.usize(3..=4);
+        let one = values[base];
+        let other = values[own.first + random.usize(..own.size())];
+        self.changes.push((base, other));
+        for _ in 0..TRADE_DRAWS {
+            let cell = own.first + random.usize(..own.size());
+            let is_new = self.changes.iter().all(|change| change.0 != cell);
+            if self.changes.len() < wanted && is_new && [one, other].contains(&values[cell]) {
+                self.changes.push((cell, if values[cell] == one { other } else { one }));
+            }
+        }
+    }
+
     /// Makes a move of a kind, near a cell if one is given. Returns the effort. There are no changes if the move would
     /// change nothing, or leave a domain.
     pub fn propose(&mut self, kind: Kind, focus: Option<usize>, network: &Network, random: &mut Rng) -> u64 {
@@ -385,6 +409,7 @@ impl Moves {
             Kind::Exchange { array, roles } => {
                 self.exchange(array, roles, self.cell_in(array, focus, random), values, random)
             }
+            Kind::Trade { array } => self.trade(array, self.cell_in(array, focus, random), values, random),
             Kind::Fill { array, axis } | Kind::Rotate { array, axis } | Kind::Reverse { array, axis } => {
                 let base = self.cell_in(array, focus, random);
                 let own = &self.arrays[array];
