@@ -3,7 +3,7 @@
 import { balloonsView } from "./balloons";
 import { button, fill, h, lineLinks } from "./dom";
 import { Engine } from "./engine";
-import { acceptDrops, isTable, isWorkbook } from "./files";
+import { acceptDrops, isTable, isWorkbook, textOf } from "./files";
 import { footer } from "./footer";
 import { home, manualLink } from "./home";
 import { storeResults } from "./kept-results";
@@ -55,13 +55,21 @@ function openShared(shared: Shared): void {
   }, () => show());
 }
 
-/** A model goes to the editor. A workbook goes to the model on the screen, or else to the gallery's roster. */
-function take(files: File[]): void {
-  const hasModel = !tab.isHome && (tab.view === "model" || tab.view === "puzzle");
-  const isData = files.every(isTable);
-  if (isData && files.some(isWorkbook) && !(hasModel && tab.view === "puzzle")) {
-    switchTo("puzzle", { view: "puzzle", content: { text: hasModel ? current!.yaml() : GALLERY.roster, books: [], placed: [] } });
-  } else if (!(isData && hasModel) && (tab.isHome || tab.view !== "model")) switchTo("model");
+/** A workbook goes to the model that comes with it, or else to the one on the screen, or else to the gallery's roster. */
+async function take(files: File[]): Promise<void> {
+  const shown = tab.isHome ? undefined : tab.view;
+  const hasModel = shown === "model" || shown === "puzzle";
+  const models = files.filter((file) => !isTable(file));
+  const tables = files.filter(isTable);
+  if (models.length === 0 && shown === "puzzle") return current?.take?.(tables);
+  if (files.some(isWorkbook) && models.length <= 1) {
+    const text = models.length === 1 ? await textOf(models[0]) : hasModel ? current!.yaml() : GALLERY.roster;
+    if (text !== undefined) {
+      switchTo("puzzle", { view: "puzzle", content: { text, books: [], placed: [] } });
+      return current?.take?.(tables);
+    }
+  }
+  if (shown !== "model") switchTo("model");
   current?.take?.(files);
 }
 

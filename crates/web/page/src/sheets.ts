@@ -17,7 +17,7 @@ export function table(sheet: SheetRows): HTMLElement {
   const [heads, ...rows] = sheet.rows;
   const words = ({ text, truth }: SheetCell) => (truth === null ? text : truth ? "✓" : "");
   const cell = (own: SheetCell, at: number) => h(at ? "td" : "th", { scope: at ? undefined : "row", class: own.number ? "amount" : undefined }, words(own));
-  const head = ({ text }: SheetCell, at: number) => h("th", { scope: "col" }, isCosts(sheet) ? t.costHeads[at] : text);
+  const head = ({ text }: SheetCell, at: number) => h("th", { scope: "col", class: at > 0 && rows[0]?.[at].number !== null && "amount" }, isCosts(sheet) ? t.costHeads[at] : text);
   const title = isCosts(sheet) ? t.costs : sheet.name;
   return h("section", {},
     h("h3", {}, title),

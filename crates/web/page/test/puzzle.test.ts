@@ -182,9 +182,9 @@ visit("a workbook gives tables with fixed heads, costs by name, and a workbook t
 
 const CLASHING = model("roster").replace(/^constraints:\n/m, "constraints:\n  - everyone works every day: all(works(n, d) for n in Nurse for d in Day if leave[n, d] and n == Nurse[2])\n");
 
-visit("a conflict names the rows to change, and offers the least repair", link(CLASHING), async (page) => {
-  await page.locator(".cm-content").waitFor();
-  await drop(page, { "ward.xlsx": [...readFileSync(WARD)] });
+visit("a conflict names the rows to change, and offers the least repair", HOME, async (page) => {
+  await page.locator(".example").first().waitFor();
+  await drop(page, { "ward.yaml": CLASHING, "ward.xlsx": [...readFileSync(WARD)] });
   await sees(page, /is on leave on .* \(row \d+ of the sheet Leave\)/);
   await touch(page, "Find the least repair");
   await sees(page, "and the solution below keeps all the others");
