@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import axe from "axe-core";
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { inChinese } from "../src/gallery-zh";
 import type { CitedRule } from "../src/protocol";
 import { PUZZLES } from "../src/puzzles";
@@ -23,6 +23,16 @@ async function paint(page: Page, sign: string, places: string[], within = page.l
   await touch(page, key);
   for (const name of places) await touch(page, within.getByRole("button", { name: new RegExp(`^${name}:`) }).first());
   await touch(page, key);
+}
+
+async function shrink(page: Page, by: number): Promise<void> {
+  for (let turn = 0; turn < 2 * by; turn++) await touch(page, turn % 2 ? "Fewer: Columns" : "Fewer: Rows");
+}
+
+/** Firefox's own `fill` adds to a field's text. */
+async function retype(field: Locator, text: string): Promise<void> {
+  await field.press("Control+a");
+  await field.pressSequentially(text);
 }
 
 async function followHints(page: Page, words = { hint: "Hint", putItIn: "Put it in" }): Promise<void> {
@@ -91,7 +101,7 @@ visit("a wrong entry is named, and entries are undone, redone and kept", HOME, a
 
 visit("a loop is drawn on an empty grid of another size, edge by edge", HOME, async (page) => {
   for (const name of ["Slitherlink", "Enter your own", "Start from an empty grid"]) await touch(page, name);
-  for (const name of ["Rows", "Columns"]) await page.getByRole("spinbutton", { name }).fill("2");
+  await shrink(page, 5);
   await page.waitForFunction(() => document.querySelectorAll(".setting .place").length === 4);
   await paint(page, "4", ["row 1, column 1"]);
   await until(page, /4\.\s+\.\.\n/);
@@ -111,13 +121,13 @@ for (const title of ["Light up", "Star battle", "Circuit board", "Queens"]) {
 
 visit("the game's circuit puzzle is entered by tapping, pieces included", HOME, async (page) => {
   for (const name of ["Circuit board", "Enter your own", "Start from an empty grid"]) await touch(page, name);
-  for (const name of ["Rows", "Columns"]) await page.getByRole("spinbutton", { name }).first().fill("2");
+  await shrink(page, 3);
   const [board, pieces] = [0, 1].map((at) => page.locator(".setting .surface").nth(at));
   for (const sign of ["empty", "g"]) await touch(page, board.getByRole("button", { name: `row 2, column 2: ${sign}` }));
   await paint(page, "1", ["row 1, column 1", "row 1, column 2", "row 2, column 2"], pieces);
-  await page.getByLabel("The colour of each piece").fill("1");
+  await retype(page.getByLabel("The colour of each piece"), "1");
   for (const line of ["row", "column"]) {
-    for (const [number, totals] of ["2 0", "1,1"].entries()) await page.getByLabel(`in each ${line}, ${number + 1}`).fill(totals);
+    for (const [number, totals] of ["2 0", "1,1"].entries()) await retype(page.getByLabel(`in each ${line}, ${number + 1}`), totals);
   }
   await until(page, /in_columns: \[\[2, 0\], \[1, 1\]\]/);
   for (const name of ["Play", "Count"]) await touch(page, name);
@@ -131,7 +141,7 @@ visit("rooms are painted with a key that stays down, and a nonogram is entered b
   await paint(page, "b", ["row 1, column 1", "row 1, column 2"]);
   await until(page, /bbaaaa/);
   for (const name of ["Gallery", "Nonogram", "Enter your own", "Start from an empty grid"]) await touch(page, name);
-  for (const line of ["row", "column"]) await page.getByLabel(`each ${line}, 2`).fill("1");
+  for (const line of ["row", "column"]) await retype(page.getByLabel(`each ${line}, 2`), "1");
   await until(page, /columns: \[\[0\], \[1\]/);
   await touch(page, "Play");
   await touch(page, place(page, "row 2, column 2"));
