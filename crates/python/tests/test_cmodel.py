@@ -45,7 +45,7 @@ def test_params_are_values_in_any_container():
         assert cmodel.Puzzle(TABLE, params={"stock": stock, "room": numpy.int32(5)}).count() == 3
     matrix = {"params": {"m": [[0]]}, "variables": {"x": "0..99"}, "constraints": "x == m[2, 1]"}
     assert cmodel.Puzzle(matrix, params={"m": numpy.arange(4.0).reshape(2, 2)}).solve() == {"x": 2}
-    for text in ("2 + 3", float("inf")):
+    for text in ("2 + 3", "two"):
         with pytest.raises(cmodel.InputError):
             cmodel.Puzzle(TABLE, params={"room": text})
 
@@ -53,7 +53,7 @@ def test_params_are_values_in_any_container():
 def test_bad_input_has_its_place_and_its_help():
     with pytest.raises(cmodel.InputError) as caught:
         cmodel.Puzzle("variables: {x: 1..9}\nconstraints: x / 2 == 3")
-    assert (caught.value.line, caught.value.column) == (2, 14) and "`//`" in caught.value.help
+    assert (caught.value.line, caught.value.column) == (2, 14) and "`a // b`" in caught.value.help
     with pytest.raises(cmodel.InputError):
         ruler().count(shard=(3, 2))
     with pytest.raises(TypeError):
@@ -61,7 +61,7 @@ def test_bad_input_has_its_place_and_its_help():
 
 
 def test_running_out_of_time_is_never_an_answer():
-    best = ruler().solve(timeout=2)
+    best = cmodel.load(MODELS / "golomb.yaml", params={"n": 13}).solve(timeout=2)
     assert not best.optimal and best.bound < best.objective
     for call in (ruler().count, ruler().sample, lambda timeout: next(ruler().solutions(timeout=timeout))):
         with pytest.raises(cmodel.Timeout):
