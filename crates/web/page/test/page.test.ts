@@ -143,7 +143,7 @@ visit("a share link opens solved and counted, and a broken one changes nothing",
   await press(page, "Share a link");
   const shared = await page.getByLabel("Link", { exact: true }).inputValue();
   await press(page, "Clear");
-  const saved = () => page.evaluate(() => JSON.stringify(localStorage));
+  const saved = () => page.evaluate(() => JSON.stringify(Object.entries(localStorage).sort()));
   const before = await saved();
   for (const broken of [`${PAGE}#model=%E0%A4%A`, shared.slice(0, -1), shared.replace(/%5Cn(?!.*%5Cn)/, ""), `${PAGE}#lin`]) {
     await page.goto("about:blank");
