@@ -1,10 +1,11 @@
 //! What is known of a typed model's optimum while it is searched for, and who is told of it.
 
 use crate::auto::Strategy;
+use cmodel_encode::flat::{Flat, Linear, Lit};
 use cmodel_model::check::Checked;
 use cmodel_model::typed::Model;
-use cmodel_work::Result;
 use cmodel_work::progress::Activity;
+use cmodel_work::{Result, Stop};
 
 /// What is known of the optimum. It outlasts a stop.
 #[derive(Default)]
@@ -103,4 +104,12 @@ impl<'a, 'i> Incumbent<'a, 'i> {
         let bound = written(self.rank, self.best.bounds[self.rank].clamp(i64::MIN.into(), i64::MAX.into()) as i64);
         self.strategy.progress().doing(Activity::BestSolution { scores, bound });
     }
+}
+
+/// A solution of the flat model in which the typed model's cells have these values.
+pub fn with_cells_pinned(flat: &Flat, cells: &[Linear], values: &[i64], strategy: &Strategy) -> Result<Vec<i64>> {
+    let pin = |(cell, &value): (&Linear, &i64)| cell.equal_to(flat, value);
+    let pinned: Vec<Lit> = cells.iter().zip(values).map(pin).collect();
+    let completed = strategy.completed(flat, &pinned)?;
+    completed.ok_or_else(|| Stop::Internal("the encoding rejects a solution that has passed the checker".into()))
 }

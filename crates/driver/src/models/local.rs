@@ -1,10 +1,9 @@
 //! Local search as a task of the search for the optimum. It works on the typed model, so it can start before that is
 //! grounded, and go on where grounding fails.
 
-use super::incumbent::Incumbent;
+use super::incumbent::{Incumbent, with_cells_pinned};
 use crate::auto::{LOCAL_SEARCH, Strategy};
-use cmodel_encode::flat::{Linear, Lit};
-use cmodel_model::check::Checked;
+use cmodel_encode::flat::Linear;
 use cmodel_model::expr::Expr;
 use cmodel_model::op::Op;
 use cmodel_model::typed::Model;
@@ -171,15 +170,6 @@ pub struct LocalWorker<'w, 'r, 'a, 'i> {
     pub even_split: i128,
 }
 
-impl LocalWorker<'_, '_, '_, '_> {
-    fn flat_values(&self, shared: &SharedState, solution: &Checked) -> Result<Vec<i64>> {
-        let pin = |(cell, &value): (&Linear, &i64)| cell.equal_to(&shared.flat, value);
-        let pinned: Vec<Lit> = self.cells.iter().zip(&solution.cells).map(pin).collect();
-        let values = self.local.strategy.completed(&shared.flat, &pinned)?;
-        values.ok_or_else(|| Stop::Internal("the solvers rule out a solution that has passed the checker".into()))
-    }
-}
-
 impl Task<SharedState, Findings> for LocalWorker<'_, '_, '_, '_> {
     fn resume(&mut self, shared: &SharedState, credit: Ticks) -> Result<Turn<Findings>> {
         let incumbent = &mut **self.incumbent.borrow_mut();
@@ -207,7 +197,8 @@ impl Task<SharedState, Findings> for LocalWorker<'_, '_, '_, '_> {
         let mut turn = Turn::new(None, local.search.spent - spent).weighing(local.weight(shared.gap, self.even_split));
         if let Some(best) = incumbent.best.solution.as_ref().filter(|_| is_news && is_due) {
             local.handed_over_at = local.search.spent;
-            turn.report = Some(Findings { solution: Some(self.flat_values(shared, best)?), ..Findings::nothing() });
+            let values = with_cells_pinned(&shared.flat, self.cells, &best.cells, local.strategy)?;
+            turn.report = Some(Findings { solution: Some(values), ..Findings::nothing() });
         }
         Ok(turn)
     }

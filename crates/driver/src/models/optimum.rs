@@ -1,10 +1,10 @@
 //! The best solution of a typed model. Ranked objectives are settled one after the other.
 
-use super::incumbent::{Best, Improved, Incumbent};
+use super::incumbent::{Best, Improved, Incumbent, with_cells_pinned};
 use super::local::{Local, LocalWorker};
 use super::presolved_for;
 use crate::auto::Strategy;
-use cmodel_encode::flat::{Formula, Linear, Lit, UNBOUNDED, Var};
+use cmodel_encode::flat::{Formula, UNBOUNDED, Var};
 use cmodel_encode::ground::{Problem, Verifier, ground};
 use cmodel_model::typed::Model;
 use cmodel_optimise::local::least_of_squares;
@@ -37,10 +37,7 @@ pub fn decisions(model: &Model, problem: &Problem) -> Vec<Var> {
 
 /// A solution of the flat model in which the typed model's cells have these values.
 pub fn flat_values(problem: &Problem, cells: &[i64], strategy: &Strategy) -> Result<Vec<i64>> {
-    let pin = |(cell, &value): (&Linear, &i64)| cell.equal_to(&problem.flat, value);
-    let pinned: Vec<Lit> = problem.cells.iter().zip(cells).map(pin).collect();
-    let values = strategy.completed(&problem.flat, &pinned)?;
-    values.ok_or_else(|| Stop::Internal("the encoding rejects a solution that has passed the checker".into()))
+    with_cells_pinned(&problem.flat, &problem.cells, cells, strategy)
 }
 
 impl<'a> Optimiser<'a> {
