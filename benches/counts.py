@@ -8,17 +8,18 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from measure import CMODEL, PEERS, Result, cmodel, measure, number, scratch
+from measure import CMODEL, OUTSIDE_MODELS, PEERS, Result, cmodel, measure, number, outside, scratch
 from sequences import SEQUENCES
-from targets import SHARED
 
 # The arguments that name a model, and its count.
 Case = tuple[list[str], int]
 
 
 def cases(group: str) -> dict[str, Case]:
-    """The plain counts of an acceptance group."""
-    folder = SHARED / "acceptance" / group
+    """The plain counts that a folder's cases.txt lists."""
+    folder = outside(OUTSIDE_MODELS, group)
+    if folder is None:
+        return {}
     found: dict[str, Case] = {}
     for command, _, count in (line.partition(" => ") for line in (folder / "cases.txt").read_text().splitlines()):
         if count.isdigit() and "--backend" not in command:

@@ -1,23 +1,19 @@
 """Puzzles as a newcomer writes them, against Gecode and against a plain search in Python."""
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
-from measure import ROOT, Result, agree, cmodel, gecode, python
-from targets import SHARED
+from measure import OUTSIDE_MODELS, ROOT, Result, agree, cmodel, gecode, outside, python
 
 COUNTED = ["wordle", "soma", "magic_hexagon", "pandigital", "self_describing", "change", "four_cubes", "progressions", "de_bruijn"]
-ACCEPTED = ["klotski", "water_sort", "pancakes", "couples", "lights_out", "knights_tour", "hidato", "wordle", "soma", "wedding"]
+NOT_INCLUDED = ["klotski", "water_sort", "pancakes", "couples", "lights_out", "knights_tour", "hidato", "wordle", "soma", "wedding"]
 
 
-def accepted(group: str, name: str) -> Path:
-    path = SHARED / "acceptance" / group / f"{name}.yaml"
-    if not path.exists():
-        sys.exit(f"this suite needs the models under {path.parent}")
-    return path
+def outside_models(group: str, names: list[str]) -> list[Path]:
+    folder = outside(OUTSIDE_MODELS, group)
+    return [folder / f"{name}.yaml" for name in names] if folder else []
 
 
 def ratio(own: Result, theirs: Result) -> str:
@@ -30,8 +26,9 @@ def ratio(own: Result, theirs: Result) -> str:
 def arithmetic() -> Iterator[str]:
     yield "| puzzle | solutions | cmodel | Gecode | ratio | our MB |"
     yield "|---|--:|--:|--:|--:|--:|"
-    for name in ["donald", "fractions", "primes", "polydivisible", "squares"]:
-        own = cmodel("count", accepted("arithmetic", name))
+    for path in outside_models("arithmetic", ["donald", "fractions", "primes", "polydivisible", "squares"]):
+        name = path.stem
+        own = cmodel("count", path)
         theirs = gecode(name, {}, "all")
         agree(name, own, theirs)
         yield f"| {name} | {own.answer} | {own} | {theirs} | {ratio(own, theirs)} | {own.megabytes:.0f} |"
@@ -48,7 +45,7 @@ def outcome(output: Path) -> int:
 def everyday() -> Iterator[str]:
     yield "| puzzle | wanted | cmodel | Python | ratio | our MB |"
     yield "|---|---|--:|--:|--:|--:|"
-    for path in [accepted("everyday", name) for name in ACCEPTED] + sorted((ROOT / "benches/models/everyday").iterdir()):
+    for path in outside_models("everyday", NOT_INCLUDED) + sorted((ROOT / "benches/models/everyday").iterdir()):
         is_counted = path.stem in COUNTED
         own = cmodel("count", path) if is_counted else cmodel("solve", path, "--format=json", read=outcome)
         model = yaml.safe_load(path.read_text())

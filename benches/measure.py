@@ -23,6 +23,27 @@ SCRATCH = tempfile.TemporaryDirectory()
 
 Data = dict[str, Any]
 
+# The environment variables that name folders outside the project. docs/benchmarks.md says what each must hold.
+OUTSIDE_MODELS = "CMODEL_BENCH_MODELS"
+OUTSIDE_PEERS = "CMODEL_BENCH_PEERS"
+OUTSIDE_PLANNING = "CMODEL_BENCH_PLANNING"
+OUTSIDE_MINIZINC = "CMODEL_BENCH_MINIZINC"
+# What the running suite has asked for and not found.
+LACKING: list[str] = []
+
+
+def outside(variable: str, name: str = "") -> Path | None:
+    """A file or folder in the folder that a variable names. If it is not there, that is noted in `LACKING`."""
+    folder = os.environ.get(variable)
+    if not folder:
+        LACKING.append(f"{variable} is not set" + (f"; it must name a folder that holds {name}" if name else ""))
+        return None
+    path = Path(folder, name).resolve()
+    if not path.exists():
+        LACKING.append(f"{path} does not exist; its folder is named by {variable}")
+        return None
+    return path
+
 
 @dataclass
 class Result:

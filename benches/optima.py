@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import CMODEL, PEERS, ROOT, Data, once, scratch
+from measure import CMODEL, LACKING, PEERS, ROOT, Data, once, scratch
 from optimum_cases import Case, given, made_up
 
 LIMIT = 10.0
@@ -115,4 +115,5 @@ def optima() -> Iterator[str]:
         cells += ["**none**" if peer.proved and not own.proved else proofs[0], proofs[1], f"{own.megabytes:.0f}", f"{peer.megabytes:.0f}"]
         yield f"| {' | '.join(cells)} |"
         panels += [panel(case, {"cmodel": own, "CP-SAT": peer})] if own.trace and case.problem != "two_goals" else []
-    (ROOT / "docs/optima.svg").write_text(picture(panels), encoding="utf-8")
+    if not LACKING:
+        (ROOT / "docs/optima.svg").write_text(picture(panels), encoding="utf-8")

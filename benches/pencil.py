@@ -5,25 +5,29 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import PEERS, agree, cmodel, lines, measure, number, scratch
-from targets import SHARED
+from measure import OUTSIDE_MODELS, OUTSIDE_PEERS, PEERS, agree, cmodel, lines, measure, number, outside, scratch
 
 
-def pencil() -> Iterator[str]:
-    drawings = sorted((SHARED / "acceptance/pencil").glob("*_*x*.txt"))
-    if not drawings:
-        sys.exit(f"the pencil suite needs the puzzles and the peer under {SHARED}")
-    yield "| puzzle | cmodel | peer | | cmodel ÷ peer |"
-    yield "|---|--:|---|--:|--:|"
+def uniqueness() -> Iterator[str]:
+    folder = outside(OUTSIDE_MODELS, "pencil")
+    peer = outside(OUTSIDE_PEERS, "pencil.py")
+    if folder is None or peer is None:
+        return
     ratios = []
-    for drawing in drawings:
+    for drawing in sorted(folder.glob("*_*x*.txt")):
         genre = drawing.name.split("_")[0]
         own = cmodel("count", f"models/{genre}.yaml", "--data", f"clue={drawing}")
-        theirs = measure([[sys.executable, SHARED / "peers/pencil.py", genre, drawing]], number)
+        theirs = measure([[sys.executable, peer, genre, drawing]], number)
         agree(drawing.stem, own, theirs)
         ratios.append(own.seconds / theirs.seconds)
         yield f"| {drawing.stem.replace('_', ' ')} | {own} | clingo | {theirs} | {ratios[-1]:.2g} |"
     yield f"| geometric mean | | | | {statistics.geometric_mean(ratios):.2g} |"
+
+
+def pencil() -> Iterator[str]:
+    yield "| puzzle | cmodel | peer | | cmodel ÷ peer |"
+    yield "|---|--:|---|--:|--:|"
+    yield from uniqueness()
     own = cmodel("count", "models/pentominoes.yaml", limit=60)
     theirs = measure([[sys.executable, PEERS / "pentominoes.py"]], number, 300)
     agree("pentominoes", own, theirs)

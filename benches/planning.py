@@ -11,17 +11,19 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from measure import CMODEL, ROOT, once, scratch
+from measure import CMODEL, OUTSIDE_PLANNING, ROOT, once, outside, scratch
 
-RUN = ROOT.parent / "shared/planning/run"
 COLUMNS = {"plain": "cmodel, plain model", "gallery": "cmodel, gallery's model", "CP-SAT": "CP-SAT", "PyVRP": "PyVRP"}
 SECONDS = 10
 STATISTICS = (r"moves of local search: (\d+)", r"time to read: ([\d.]+)", r"time in all: ([\d.]+)", r"local search (\d+)%")
 
 
 def planning() -> Iterator[str]:
+    runner = outside(OUTSIDE_PLANNING, "run")
+    if runner is None:
+        return
     saved = scratch("planning.json")
-    subprocess.run([sys.executable, RUN, CMODEL, "--json", saved], cwd=ROOT, check=True, stdout=sys.stderr)
+    subprocess.run([sys.executable, runner, CMODEL, "--json", saved], cwd=ROOT, check=True, stdout=sys.stderr)
     rows: list[dict[str, Any]] = json.loads(saved.read_text())
 
     def cost(result: dict[str, Any] | None) -> str:

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
-from measure import CMODEL, cmodel, number, once, scratch
-from optimum_cases import OPTIMUM
+from measure import CMODEL, OUTSIDE_MODELS, cmodel, number, once, outside, scratch
 
 ORDERS = {
     "enums": {"Customer": {"column": "orders.customer"}, "Size": ["small", "large"]},
@@ -62,8 +61,8 @@ def dumped(model: object) -> Path:
     return scratch("model.yaml", yaml.safe_dump(model, allow_unicode=True, sort_keys=False, width=1000))
 
 
-def with_wishes() -> Path:
-    model = yaml.safe_load((OPTIMUM / "roster.yaml").read_text(encoding="utf-8"))
+def with_wishes(roster: Path) -> Path:
+    model = yaml.safe_load(roster.read_text(encoding="utf-8"))
     del model["minimize"]
     model["params"]["requests"] = {"table": "nurse,day,shift,weight\n"}
     model["prefer"] = [
@@ -91,7 +90,11 @@ def tables() -> Iterator[str]:
     refusal = ["sh", "-c", '"$0" "$@" 2>&1 | grep -c "unpacked workbook"', CMODEL, "count", dumped(ORDERS), "--data", swollen_workbook()]
     result = once([refusal], number, 30)
     yield f"| refusing a workbook that unpacks to 1 GB | {result}, {result.megabytes:.0f} MB |"
-    for title, model, key in (("folded by hand", OPTIMUM / "roster.yaml", "objective"), ("with a table and `prefer`", with_wishes(), "penalty")):
-        flags = ["--data", OPTIMUM / "roster_data.json", "--format=json", "--jobs=1", "--timeout=10"]
+    folder = outside(OUTSIDE_MODELS, "optimum")
+    if folder is None:
+        return
+    roster = folder / "roster.yaml"
+    for title, model, key in (("folded by hand", roster, "objective"), ("with a table and `prefer`", with_wishes(roster), "penalty")):
+        flags = ["--data", folder / "roster_data.json", "--format=json", "--jobs=1", "--timeout=10"]
         result = once([[CMODEL, "solve", model, *flags]], lambda output, key=key: int(json.loads(output.read_text())[key]), 30)  # type: ignore[misc]
         yield f"| the roster {title}: its cost, and the time of at most 10 s | {result.answer}, {result} |"

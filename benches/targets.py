@@ -1,18 +1,15 @@
 """Single comparisons: balloons, rivers, grounding, counting, and explanations."""
 
 import json
-import os
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 import instances
 from instances import BOARDS, board_file
-from measure import ROOT, Result, agree, clingo, cmodel, gecode, lines, measure, number, python, scratch, solve
+from measure import OUTSIDE_MODELS, OUTSIDE_PEERS, Result, agree, clingo, cmodel, gecode, lines, measure, number, outside, python, scratch, solve
 
 HEAD = "| work | cmodel | peer | its time | times faster | our MB |\n|---|--:|---|--:|--:|--:|"
-# Two things that are not part of the project: a counter for balloon puzzles alone, and the game's levels.
-SHARED = Path(os.environ.get("CMODEL_SHARED", ROOT / "../shared"))
 
 
 def row(title: str, own: Result, peer: str, theirs: Result, same_answer: bool = True) -> str:
@@ -50,14 +47,12 @@ def counting() -> Iterator[str]:
     listed = gecode("balloon", BOARDS["ring"], "all", limit=200)
     yield row("count ring", cmodel("count", ring), "Gecode", listed)
     yield row("list ring as JSON Lines", solve(ring, "all"), "Gecode", listed)
-    alone, source = cmodel("count", open6), SHARED / "peers/dense_count.cpp"
-    if source.exists():
+    alone = cmodel("count", open6)
+    if source := outside(OUTSIDE_PEERS, "dense_count.cpp"):
         program = scratch("dense")
         subprocess.run(["g++", "-O3", "-march=native", "-o", program, source], check=True)
         dense = measure([[program, "/".join(["......"] * 6), "6:4", "3:4", "2:5", "1:5"]], number)
         yield row("count open6", alone, f"`dense_count.cpp`, {dense.megabytes:.0f} MB", dense)
-    else:
-        yield f"| count open6 | {alone} | `dense_count.cpp` | not found | | {alone.megabytes:.0f} |"
     yield row("count open6, two threads", cmodel("count", open6, jobs=2), "one thread", alone)
     ganak = python("others.py", "ganak_dominoes", {"n": 8})
     for n in (8, 12):
@@ -88,6 +83,7 @@ def insight() -> Iterator[str]:
     def hint_over_solve(file: object) -> float:
         return cmodel("hint", file, read=lines).seconds / cmodel("solve", file, read=lines).seconds
 
-    levels = [hint_over_solve(file) for file in sorted(SHARED.glob("acceptance/levels/*.yaml"))]
     yield f"\n`hint` takes {hint_over_solve('models/sudoku.yaml'):.1f} times as long as `solve` on the gallery's sudoku,"
-    yield f"and at most {max(levels):.1f} times on {len(levels)} levels of the game." if levels else "and the game's levels were not found."
+    if folder := outside(OUTSIDE_MODELS, "levels"):
+        levels = [hint_over_solve(file) for file in sorted(folder.glob("*.yaml"))]
+        yield f"and at most {max(levels):.1f} times on {len(levels)} levels of the game."
