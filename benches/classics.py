@@ -54,7 +54,7 @@ def plot(ratios: list[tuple[str, float]]) -> str:
 
 
 def classics() -> Iterator[str]:
-    yield "| problem | wanted | answer | cmodel | Gecode | clingo | CP-SAT | ratio | our MB | CP-SAT's MB |"
+    yield "| problem | wanted | answer | cmodel | Gecode | clingo | CP-SAT | cmodel ÷ fastest peer | our MB | CP-SAT's MB |"
     yield "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|"
     ratios = []
     for title, wanted, problem, data in PROBLEMS:

@@ -64,8 +64,9 @@ def natural() -> Iterator[str]:
     yield "| count | cmodel | MB | Ganak |"
     yield "|---|--:|--:|--:|"
     for name, case in cases("natural").items():
-        own = exactly(case, 20)
-        yield f"| {name} | {own} | {own.megabytes:.0f} | {peer('ganak', case[0], 10) or 'no clauses'} |"
+        own = exactly(case, 10)
+        memory = f"{own.megabytes:.0f}" if own.answer is not None else ""
+        yield f"| {name} | {own} | {memory} | {peer('ganak', case[0], 10) or 'no clauses'} |"
 
 
 def estimates() -> Iterator[str]:
@@ -91,7 +92,7 @@ def coverage() -> Iterator[str]:
 
 
 def sequences() -> Iterator[str]:
-    yield "| sequence | exact | or else the error of an estimate in 10 s |"
+    yield "| sequence | time for the exact count | error of an estimate in 10 s |"
     yield "|---|--:|--:|"
     for name, case in sequence_cases().items():
         own = exactly(case, 10)

@@ -24,7 +24,7 @@ def ratio(own: Result, theirs: Result) -> str:
 
 
 def arithmetic() -> Iterator[str]:
-    yield "| puzzle | solutions | cmodel | Gecode | ratio | our MB |"
+    yield "| puzzle | solutions | cmodel | Gecode | cmodel ÷ Gecode | our MB |"
     yield "|---|--:|--:|--:|--:|--:|"
     for path in outside_models("arithmetic", ["donald", "fractions", "primes", "polydivisible", "squares"]):
         name = path.stem
@@ -43,7 +43,7 @@ def outcome(output: Path) -> int:
 
 
 def everyday() -> Iterator[str]:
-    yield "| puzzle | wanted | cmodel | Python | ratio | our MB |"
+    yield "| puzzle | wanted | cmodel | Python | cmodel ÷ Python | our MB |"
     yield "|---|---|--:|--:|--:|--:|"
     for path in outside_models("everyday", NOT_INCLUDED) + sorted((ROOT / "benches/models/everyday").iterdir()):
         is_counted = path.stem in COUNTED

@@ -97,6 +97,15 @@ def solved(flat: Path, answers: set[str], *command: object) -> Result:
     return measure([[*command, flat]], read, LIMIT)
 
 
+def bound(own: Result, theirs: Result) -> str:
+    """The sign before a ratio of two times, of which one was cut short."""
+    if own.answer is None and theirs.answer is not None:
+        return "> "
+    if own.answer is not None and theirs.answer is None:
+        return "< "
+    return ""
+
+
 def mean(ratios: list[float]) -> str:
     return f"{math.prod(ratios) ** (1 / len(ratios)):.2g}"
 
@@ -108,7 +117,7 @@ def minizinc() -> Iterator[str]:
     instances = {problem: files for problem in INSTANCES if (files := instance_files(collection, problem))}
     if not instances:
         return
-    yield "| instance | compiling | our reading | cmodel | CP-SAT | Gecode | ours over CP-SAT's | our MB | CP-SAT's MB |"
+    yield "| instance | compiling | our reading | cmodel | CP-SAT | Gecode | cmodel ÷ CP-SAT | our MB | CP-SAT's MB |"
     yield "|---|--:|--:|--:|--:|--:|--:|--:|--:|"
     solver, rows = own_solver(), []
     for problem, files in instances.items():
@@ -122,7 +131,9 @@ def minizinc() -> Iterator[str]:
         gecode = solved(flat, answers, "fzn-gecode")
         rows.append((own, cp_sat, gecode))
         ratio = own.seconds / cp_sat.seconds
-        shown = f"**{ratio:.2g}**" if ratio > 1 else f"{ratio:.2g}"
+        shown = f"{bound(own, cp_sat)}{ratio:.2g}"
+        if ratio > 1:
+            shown = f"**{shown}**"
         sizes = " | ".join(f"{one.megabytes:.0f}" if one.megabytes else "" for one in (own, cp_sat))
         yield f"| {problem} | {compiling} | {reading} | {own} | {cp_sat} | {gecode} | {shown} | {sizes} |"
     proved = " | ".join(str(sum(one.answer is not None for one in column)) for column in zip(*rows))
@@ -135,7 +146,7 @@ def grid_graph(n: int, colours: int) -> Data:
 
 
 def minizinc_counts() -> Iterator[str]:
-    yield "| count | from FlatZinc | from YAML | ratio |"
+    yield "| count | from FlatZinc | from YAML | FlatZinc ÷ YAML |"
     yield "|---|--:|--:|--:|"
     cases: list[tuple[str, str, Data, str]] = [
         ("domino tilings of 16x16", "dominoes", {"n": 16}, "models/dominoes.yaml"),

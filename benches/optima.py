@@ -101,7 +101,7 @@ def picture(panels: list[str]) -> str:
 
 
 def optima() -> Iterator[str]:
-    yield "| problem | cmodel after 1 s | after 10 s | CP-SAT after 10 s | our proof | CP-SAT's proof | our MB | CP-SAT's MB |"
+    yield "| problem | cmodel after 1 s | cmodel after 10 s | CP-SAT after 10 s | our proof | CP-SAT's proof | our MB | CP-SAT's MB |"
     yield "|---|--:|--:|--:|--:|--:|--:|--:|"
     panels = []
     for case in given() + made_up():

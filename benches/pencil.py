@@ -25,7 +25,7 @@ def uniqueness() -> Iterator[str]:
 
 
 def pencil() -> Iterator[str]:
-    yield "| puzzle | cmodel | peer | | cmodel ÷ peer |"
+    yield "| puzzle | cmodel | peer | its time | cmodel ÷ peer |"
     yield "|---|--:|---|--:|--:|"
     yield from uniqueness()
     own = cmodel("count", "models/pentominoes.yaml", limit=60)
@@ -37,7 +37,7 @@ def pencil() -> Iterator[str]:
     def keep(output: Path) -> int:
         return new.write_bytes(output.read_bytes())
 
-    yield "\n| new puzzle, over five seeds | generating | solving it | ratio |"
+    yield "\n| new puzzle, over five seeds | generating | solving it | generating ÷ solving |"
     yield "|---|--:|--:|--:|"
     for title, genre, flags in (("9x9 sudoku", "sudoku", []), ("10x10 slitherlink", "slitherlink", ["-Drows=10", "-Dcolumns=10"])):
         generating, solving = 0.0, 0.0

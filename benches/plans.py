@@ -29,7 +29,7 @@ def sliding(file: object, scrambled: list[int], steps: int) -> str:
 
 
 def plans() -> Iterator[str]:
-    yield "| work | cmodel | peer | | cmodel ÷ peer |"
+    yield "| work | cmodel | peer | its time | cmodel ÷ peer |"
     yield "|---|--:|---|--:|--:|"
     yield sliding("models/eight_puzzle.yaml", EIGHT, 20)
     folder = outside(OUTSIDE_MODELS, "journeys")

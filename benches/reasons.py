@@ -68,7 +68,7 @@ def reasons() -> Iterator[str]:
         yield f"| a walk through {genre.replace('_', ' ')} | {walk.answer} | {walk} |"
     clues = "".join(yaml.safe_load((ROOT / "models/sudoku.yaml").read_text())["clues"]["digit"].split())
     theirs = measure([[sys.executable, PEERS / "stepwise.py", clues]], number, 60)
-    yield f"| CPMpy's walk through the same sudoku | {theirs.answer or ''} | {theirs} |"
+    yield f"| CPMpy's walk through the gallery's sudoku | {theirs.answer or ''} | {theirs} |"
     new = scratch("new.yaml")
     for genre, flags in (("sudoku", []), ("slitherlink", ["-Drows=7", "-Dcolumns=7"]), ("akari", ["-Drows=10", "-Dcolumns=10"])):
         for difficulty in ("easy", "hard"):

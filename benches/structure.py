@@ -80,7 +80,7 @@ def on_sparse_graphs() -> Iterator[tuple[str, Result, Result]]:
 
 
 def structure() -> Iterator[str]:
-    yield "| count | cmodel | on two threads | peer | its time | ours over theirs | our MB | its MB |"
+    yield "| count | cmodel | on two threads | peer | its time | cmodel ÷ peer | our MB | its MB |"
     yield "|---|--:|--:|---|--:|--:|--:|--:|"
     ratios = []
     for name, n, rule in ON_A_LATTICE:

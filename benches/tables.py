@@ -94,7 +94,7 @@ def tables() -> Iterator[str]:
     if folder is None:
         return
     roster = folder / "roster.yaml"
-    for title, model, key in (("folded by hand", roster, "objective"), ("with a table and `prefer`", with_wishes(roster), "penalty")):
+    for title, model, key in (("as one objective", roster, "objective"), ("with a table and `prefer`", with_wishes(roster), "penalty")):
         flags = ["--data", folder / "roster_data.json", "--format=json", "--jobs=1", "--timeout=10"]
         result = once([[CMODEL, "solve", model, *flags]], lambda output, key=key: int(json.loads(output.read_text())[key]), 30)  # type: ignore[misc]
-        yield f"| the roster {title}: its cost, and the time of at most 10 s | {result.answer}, {result} |"
+        yield f"| the roster {title} | cost {result.answer} after {result} |"

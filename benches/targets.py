@@ -9,7 +9,7 @@ import instances
 from instances import BOARDS, board_file
 from measure import OUTSIDE_MODELS, OUTSIDE_PEERS, Result, agree, clingo, cmodel, gecode, lines, measure, number, outside, python, scratch, solve
 
-HEAD = "| work | cmodel | peer | its time | times faster | our MB |\n|---|--:|---|--:|--:|--:|"
+HEAD = "| work | cmodel | peer | its time | speed-up: peer ÷ cmodel | our MB |\n|---|--:|---|--:|--:|--:|"
 
 
 def row(title: str, own: Result, peer: str, theirs: Result, same_answer: bool = True) -> str:
@@ -55,8 +55,9 @@ def counting() -> Iterator[str]:
         yield row("count open6", alone, f"`dense_count.cpp`, {dense.megabytes:.0f} MB", dense)
     yield row("count open6, two threads", cmodel("count", open6, jobs=2), "one thread", alone)
     ganak = python("others.py", "ganak_dominoes", {"n": 8})
-    for n in (8, 12):
-        yield row(f"count {n}x{n} domino tilings", cmodel("count", "models/dominoes.yaml", f"-Dn={n}"), "Ganak, 8x8", ganak, n == 8)
+    yield row("count 8x8 domino tilings", cmodel("count", "models/dominoes.yaml", "-Dn=8"), "Ganak", ganak)
+    larger = cmodel("count", "models/dominoes.yaml", "-Dn=12")
+    yield f"| count 12x12 domino tilings | {larger} | | | | {larger.megabytes:.0f} |"
     yield row("count q3 as a 0-1 model", cmodel("count", "models/balloon_zero_one.yaml"), "as a `balloon`", cmodel("count", "models/q3.yaml"))
     yield "\n| open board, half full, default budget | digits in the count | one thread | two threads | MB |\n|---|--:|--:|--:|--:|"
     for n in range(4, 10):
