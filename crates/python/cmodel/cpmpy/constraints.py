@@ -143,7 +143,7 @@ def lexicographic(write: Writer, read: Reader, expression: Any, strict: bool) ->
 def present_items(write: Writer, items: Sequence[Term], presences: Sequence[Term]) -> Term:
     """A list of optional items, which cmodel's scheduling globals take as tasks that may be absent."""
     array = write.array(items)
-    if all(presence == TRUE for presence in presences):
+    if all(presence is TRUE for presence in presences):
         return array
     flags = write.array(presences)
     text = f"[{write.operand(array)}[i] for i in 1..{len(items)} if {write.operand(flags)}[i]]"

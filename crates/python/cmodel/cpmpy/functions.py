@@ -83,7 +83,7 @@ def place(write: Writer, index: Term, length: int) -> Partial:
     """cmodel's index for one of CPMpy's. It is clamped into the list, and defined if it needed no clamping."""
     last = constant(length - 1)
     defined = write.conjunction([write.compare(index, ">=", ZERO), write.compare(index, "<=", last)])
-    if defined == FALSE:
+    if defined is FALSE:
         return Partial(ONE, FALSE)
     if index.low < 0:
         index = write.maximum([index, ZERO])

@@ -83,7 +83,7 @@ class Translation:
         if isinstance(conditions, Mapping):
             model["constraints"] = {name: condition.text for name, condition in conditions.items()}
         else:
-            model["constraints"] = [condition.text for condition in conditions if condition != TRUE]
+            model["constraints"] = [condition.text for condition in conditions if condition is not TRUE]
         if len(show) < len(variables):
             model["show"] = show
         if self.objective and optimize:

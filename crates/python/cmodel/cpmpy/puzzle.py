@@ -93,10 +93,10 @@ class Puzzle(puzzle.Puzzle):
             raise InputError(f"`by` mentions `{min(strangers)}`, which is not a shown variable of the model")
         value, defined = translation.translator.translate(by)
         undefined = value.low - 1
-        key = value if defined == TRUE else translation.writer.choice(defined, value, constant(undefined))
+        key = value if defined is TRUE else translation.writer.choice(defined, value, constant(undefined))
         show = translation.countable(shown)
-        if translation.writer.definitions or translation.writer.auxiliaries:
-            # cmodel counts only by what is shown, and the key may depend on a hidden auxiliary variable.
+        if len(shown) < len(translation.variables):
+            # cmodel counts only by what is shown, and the key may depend on a hidden variable that the shown ones determine.
             key = translation.writer.auxiliary(key)
             show.append(key.text)
         counts = translation.puzzle(translation.conditions(), show).count(key.text, **options)

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from cpmpy.expressions.variables import NegBoolView
 from cpmpy.solvers.solver_interface import ExitStatus, SolverInterface, SolverStatus
 
-from ..errors import ModelWarning, Unknown
-from ..options import checked
+from ..errors import ModelWarning, Timeout
 from ..puzzle import Puzzle
 from ..results import Solution
 from .arguments import flattened, whole
@@ -81,8 +80,7 @@ class Solver(SolverInterface):  # type: ignore[misc, unused-ignore]
             return None
 
     def __init__(self, cpm_model: Any = None, subsolver: str | None = None, **options: Any) -> None:
-        self._options: Any = options if subsolver is None else {"backend": subsolver, **options}
-        checked(self._options)
+        self._options = options if subsolver is None else {"backend": subsolver, **options}
         self._translation = Translation()
         self._hints: dict[str, int] = {}
         self._refuted: Query | None = None
@@ -171,7 +169,7 @@ class Solver(SolverInterface):  # type: ignore[misc, unused-ignore]
         try:
             report = self._translation.puzzle(rules, [], optimize=False).explain(**query.options, timeout=query.clock.limit)
             needed = {entry["rule"] for entry in report["conflict"] or []}
-        except Unknown:
+        except Timeout:
             needed = set()
         # If the time ran out before a conflict was found, all the assumptions are the core.
         needed = needed or set(rules)
@@ -222,7 +220,7 @@ class Solver(SolverInterface):  # type: ignore[misc, unused-ignore]
                 # cmodel warns of a start that is part of no solution, which a hint may well be.
                 warnings.simplefilter("ignore", ModelWarning)
                 solution = puzzle.solve(start=self._start(query), seed=query.seed, timeout=query.clock.left(), **query.options)
-        except Unknown:
+        except Timeout:
             return None
         if solution is None:
             self.cpm_status.exitstatus = ExitStatus.UNSATISFIABLE
@@ -260,7 +258,7 @@ class Solver(SolverInterface):  # type: ignore[misc, unused-ignore]
     def _count(self, puzzle: Puzzle, options: dict[str, Any]) -> tuple[int, bool]:
         try:
             return int(puzzle.count(**options)), True
-        except Unknown as stop:
+        except Timeout as stop:
             return max(1, stop.at_least), False
 
     def _list(self, query: Query, puzzle: Puzzle, options: dict[str, Any], display: Any, limit: int | None) -> tuple[int, bool]:
@@ -270,7 +268,7 @@ class Solver(SolverInterface):  # type: ignore[misc, unused-ignore]
         while total != limit and query.clock.left() != 0:
             try:
                 solution = next(solutions, None)
-            except Unknown:
+            except Timeout:
                 break
             if solution is None:
                 return total, True

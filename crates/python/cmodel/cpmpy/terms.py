@@ -5,16 +5,22 @@ Every term has a value under every assignment. What CPMpy leaves undefined is a 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
 
 # A longer operand becomes a define, so that a shared subexpression is written once.
 LONGEST_INLINE = 100
 # cmodel allows 200 levels of nesting, and one level here can be four of those.
 DEEPEST = 40
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 
 
-class Term(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Term:
+    """A Boolean whose bounds are equal is always the object `TRUE` or `FALSE`."""
+
     text: str
     low: int
     high: int
@@ -41,23 +47,23 @@ def literal(value: bool) -> Term:
     return TRUE if value else FALSE
 
 
+def fixed(value: int, is_boolean: bool) -> Term:
+    return literal(value == 1) if is_boolean else constant(value)
+
+
 def domain(low: int, high: int, is_boolean: bool) -> str:
     return "bool" if is_boolean and low < high else f"{low}..{high}"
 
 
 def decided(left: Term, operator: str, right: Term) -> bool | None:
     """The truth of a comparison, if the bounds settle it."""
-    if operator in (">", ">="):
-        left, right = right, left
-    if operator in ("<", ">"):
-        return True if left.high < right.low else False if left.low >= right.high else None
-    if operator in ("<=", ">="):
-        return True if left.high <= right.low else False if left.low > right.high else None
-    if left.high < right.low or right.high < left.low:
-        return operator == "!="
-    if left.low == left.high == right.low == right.high:
-        return operator == "=="
-    return None
+    holds = COMPARISONS[operator]
+    least = left.low - right.high
+    greatest = left.high - right.low
+    if least < 0 < greatest:
+        return None
+    truth = holds(least, 0)
+    return truth if truth == holds(greatest, 0) else None
 
 
 class Writer:
@@ -85,8 +91,11 @@ class Writer:
 
     def compound(self, text: str, operands: Iterable[Term], low: int, high: int, is_boolean: bool = False) -> Term:
         if low == high:
-            return literal(low == 1) if is_boolean else constant(low)
-        depth = 1 + max([operand.depth for operand in operands], default=0)
+            return fixed(low, is_boolean)
+        depth = 1
+        for operand in operands:
+            if operand.depth >= depth:
+                depth = operand.depth + 1
         term = Term(text, low, high, is_boolean, depth)
         return term if depth < DEEPEST else self.auxiliary(term)
 
@@ -123,7 +132,7 @@ class Writer:
         return self._junction(" or ", terms, neutral=FALSE, absorbing=TRUE)
 
     def _junction(self, separator: str, terms: Iterable[Term], neutral: Term, absorbing: Term) -> Term:
-        operands = [term for term in dict.fromkeys(terms) if term != neutral]
+        operands = [term for term in dict.fromkeys(terms) if term is not neutral]
         if absorbing in operands:
             return absorbing
         if len(operands) < 2:
@@ -131,9 +140,9 @@ class Writer:
         return self.compound("(" + separator.join(map(self.operand, operands)) + ")", operands, 0, 1, True)
 
     def implication(self, premise: Term, conclusion: Term) -> Term:
-        if premise == FALSE or conclusion == TRUE:
+        if premise is FALSE or conclusion is TRUE:
             return TRUE
-        return conclusion if premise == TRUE else self.boolean("({} -> {})", premise, conclusion)
+        return conclusion if premise is TRUE else self.boolean("({} -> {})", premise, conclusion)
 
     def member(self, term: Term, values: Sequence[Term]) -> Term:
         return self.boolean("({} in {})", term, self.array(values))

@@ -16,6 +16,7 @@ from .variables import Variables
 
 # By exact type, since a subclass may have a meaning of its own.
 RULES = functions.RULES | constraints.RULES
+LEAVES = (_NumVarImpl, BoolVal)
 
 
 def subexpressions(arguments: Any) -> list[Any]:
@@ -66,17 +67,22 @@ class Translator:
         stack: list[tuple[Any, list[Any] | None]] = [(root, None)]
         while stack:
             expression, children = stack.pop()
-            if children is not None:
-                done[id(expression)] = (expression, *self._compound(expression, children))
-            elif id(expression) in done:
-                continue
-            elif isinstance(expression, (_NumVarImpl, BoolVal)):
-                done[id(expression)] = (expression, self._leaf(expression), TRUE)
-            else:
+            if children is None:
+                if id(expression) in done:
+                    continue
+                if isinstance(expression, LEAVES):
+                    done[id(expression)] = (expression, self._leaf(expression), TRUE)
+                    continue
                 children = subexpressions(expression.args)
-                stack.append((expression, children))
-                stack.extend([(child, None) for child in reversed(children) if id(child) not in done])
-        return Partial(*done[id(root)][1:])
+                waiting = [(child, None) for child in children if id(child) not in done]
+                if waiting:
+                    stack.append((expression, children))
+                    stack.extend(reversed(waiting))
+                    continue
+            term, defined = self._compound(expression, children)
+            done[id(expression)] = (expression, term, defined)
+        _, term, defined = done[id(root)]
+        return Partial(term, defined)
 
     def condition(self, constraint: Any) -> Term:
         term = self.translate(constraint).value
@@ -92,7 +98,8 @@ class Translator:
         return constant(whole(argument))
 
     def terms(self, arguments: Any) -> list[Term]:
-        return [self.term(argument) for argument in flattened(arguments)]
+        done = self._done
+        return [done[id(leaf)][1] if isinstance(leaf, Expression) else self.term(leaf) for leaf in flattened(arguments)]
 
     def _leaf(self, leaf: Any) -> Term:
         if isinstance(leaf, BoolVal):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
-from .terms import Term, constant, domain, literal
+from .terms import Term, domain, fixed
 
 # CPMpy names the cells of an array `x[0,1]`, and variables without a name `IV7` or `BV7`.
 NUMBERED = re.compile(r"(.*)\[(\d+(?:,\d+)*)\]|([IB]V)(\d+)", re.DOTALL | re.ASCII)
@@ -42,6 +43,7 @@ class Variables(Mapping[str, Variable]):
 
     def __init__(self) -> None:
         self._by_name: dict[str, Variable] = {}
+        self._ordered: list[Variable] = []
 
     def __getitem__(self, name: str) -> Variable:
         return self._by_name[name]
@@ -60,7 +62,7 @@ class Variables(Mapping[str, Variable]):
         variable = self._by_name.get(name)
         if variable is None:
             key = f"v{len(self._by_name)}"
-            term = Term(key, low, high, is_boolean) if low < high else literal(low == 1) if is_boolean else constant(low)
+            term = Term(key, low, high, is_boolean) if low < high else fixed(low, is_boolean)
             variable = self._by_name[name] = Variable(name, key, term, {})
         elif (variable.term.low, variable.term.high, variable.term.is_boolean) != (low, high, is_boolean):
             raise ValueError(f"two variables with different domains are named `{name}`, and CPMpy takes them as one; rename one of them")
@@ -69,11 +71,13 @@ class Variables(Mapping[str, Variable]):
 
     def in_order(self) -> list[Variable]:
         """With each array's cells together and row by row, which is often a good order for counting."""
-        arrays: dict[str, list[tuple[list[int], Variable]]] = {}
-        for variable in self._by_name.values():
-            stem, indices = split_name(variable.name)
-            arrays.setdefault(stem, []).append((indices, variable))
-        return [variable for cells in arrays.values() for _, variable in sorted(cells, key=lambda cell: cell[0])]
+        if len(self._ordered) < len(self._by_name):
+            arrays: dict[str, list[tuple[list[int], Variable]]] = {}
+            for variable in self._by_name.values():
+                stem, indices = split_name(variable.name)
+                arrays.setdefault(stem, []).append((indices, variable))
+            self._ordered = [variable for cells in arrays.values() for _, variable in sorted(cells, key=itemgetter(0))]
+        return self._ordered
 
 
 def split_name(name: str) -> tuple[str, list[int]]:
@@ -83,4 +87,4 @@ def split_name(name: str) -> tuple[str, list[int]]:
         return name, []
     if match[3]:
         return match[3], [int(match[4])]
-    return match[1], [int(index) for index in match[2].split(",")]
+    return match[1], list(map(int, match[2].split(",")))
