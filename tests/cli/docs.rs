@@ -78,6 +78,19 @@ fn the_docs_say_what_happens() {
 }
 
 #[test]
+fn each_function_gives_what_its_examples_say() {
+    let page = fs::read_to_string(root().join("docs/functions.md")).unwrap();
+    let names = page.split("```").nth(1).unwrap().strip_prefix("yaml").unwrap();
+    let examples = page.lines().filter_map(|line| line.strip_prefix("- `")?.strip_suffix("`.")?.split_once("` is `"));
+    let check = |(expression, value): &(&str, &str)| {
+        let constraint = serde_json::json!(format!("({expression}) == ({value})"));
+        let ran = cmodel("count -", format!("{names}constraints: {constraint}"));
+        assert_eq!(ran.stdout, "1\n", "{expression}: {}", ran.stderr);
+    };
+    assert!(examples.inspect(check).count() >= page.matches("\n## ").count());
+}
+
+#[test]
 fn the_centrifuge_has_its_published_counts() {
     let counts = (0..=12)
         .map(|tubes| cmodel(&format!("count models/centrifuge.yaml -D k={tubes}"), "").stdout.trim().to_owned());

@@ -2,7 +2,7 @@
 import { Marked } from "marked";
 
 /** Those for programmers and maintainers stay in the repository. */
-const PAGES = ["page", "players", "teachers", "authors", "counting", "rosters", "workbooks", "optimising", "tutorial", "reference", "limits"];
+const PAGES = ["page", "players", "teachers", "authors", "counting", "rosters", "workbooks", "optimising", "tutorial", "reference", "functions", "glossary", "limits"];
 
 const STYLE = `body { max-width: 46em; margin: auto; padding: 0 12px; font: 100%/1.5 system-ui, sans-serif; color-scheme: light dark; }
 pre, table { display: block; overflow: auto; } td, th { padding: 4px 8px; text-align: left; vertical-align: top; } article { border-top: 1px solid; }`;
