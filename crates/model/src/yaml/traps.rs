@@ -22,7 +22,7 @@ pub fn check_flow_scalar(node: &Node) -> Result<()> {
     if text.matches('(').count() > text.matches(')').count() {
         return Err(error(
             node.span,
-            "YAML cuts this expression at the comma, because it stands inside `[...]` or `{...}`",
+            "YAML cuts this expression at the comma or bracket, because it stands inside `[...]` or `{...}`",
         )
         .help("put the whole expression in double quotes, or give each entry a line of its own"));
     }

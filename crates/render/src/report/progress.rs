@@ -36,7 +36,7 @@ pub fn advice(bulk: &Bulk, activity: Option<&Activity>) -> String {
         cells => format!("{} cells of up to {values} values", grouped(cells)),
     };
     let extent = match activity {
-        Some(Activity::States(states)) => format!("the search met {} states, and ", grouped(states)),
+        Some(Activity::States(states)) => format!("the search met {}, and ", plural(grouped(states), "state")),
         _ => String::new(),
     };
     let remedy = if bulk.is_state {
