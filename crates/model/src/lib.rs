@@ -32,7 +32,7 @@ mod rule;
 pub mod setter;
 pub mod source;
 pub mod symmetry;
-mod syntax;
+pub mod syntax;
 pub mod table;
 pub mod text;
 pub mod typed;
@@ -41,9 +41,10 @@ pub mod yaml;
 
 pub use puzzle::{Puzzle, Shorthand};
 pub use read::{
-    Analysis, Data, Input, Near, ReadError, Symbol, SymbolKind, Vocabulary, analyse, drawing, finish_with_measure,
-    parts, read, schema, vocabulary, with_table,
+    Analysis, Data, Input, Near, ReadError, Symbol, SymbolKind, Vocabulary, analyse, canonical_key, drawing,
+    finish_with_measure, parts, read, schema, vocabulary, with_table,
 };
+pub use unroll::Summary;
 
 /// Appends formatted text to a `String`, which can't fail.
 #[macro_export]

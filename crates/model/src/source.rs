@@ -2,6 +2,9 @@
 
 pub use cmodel_work::Span;
 
+/// Follows each text. Its NUL line keeps searches for "the next line" inside their own file.
+const SEPARATOR: &str = "\n\0\n";
+
 /// Where a span starts. Lines and columns count from 1; columns count characters.
 pub struct Place<'a> {
     pub file: &'a str,
@@ -34,8 +37,7 @@ impl Sources {
         self.line_starts.push(base);
         self.line_starts.extend(text.match_indices('\n').map(|(at, _)| base + at + 1));
         self.text.push_str(text);
-        // A NUL line keeps searches for "the next line" inside their own file.
-        self.text.push_str("\n\0\n");
+        self.text.push_str(SEPARATOR);
         Span::new(base, base + text.len())
     }
 
@@ -56,6 +58,12 @@ impl Sources {
     fn file_at(&self, offset: u32) -> &File {
         let line = self.line_at(offset);
         &self.files[self.files.partition_point(|file| file.first_line <= line) - 1]
+    }
+
+    /// The span of the first text that was added.
+    pub fn first_text(&self) -> Span {
+        let next = self.files.get(1).map_or(self.text.len(), |file| self.line_starts[file.first_line]);
+        Span::new(0, next.saturating_sub(SEPARATOR.len()))
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -2,6 +2,8 @@
 
 pub use super::settings::Settings;
 pub use cmodel_flatzinc::{is_flatzinc, is_flatzinc_json, library as minizinc_library};
+#[cfg(not(target_family = "wasm"))]
+pub use cmodel_lsp::serve as serve_editor;
 pub use cmodel_model::clues::CLUES_LEFT_OUT;
 pub use cmodel_model::diagnostic::{plural, printable};
 pub use cmodel_model::json::line as json_line;

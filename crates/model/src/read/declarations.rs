@@ -1,7 +1,7 @@
 //! Names in general, and those of defines and variables.
 
 use super::keys::{Section, Variable};
-use super::{Reader, Symbol, SymbolKind, echo, one_or_many, required};
+use super::{Reader, SymbolKind, echo, one_or_many, required};
 use crate::diagnostic::{Result, error};
 use crate::limits;
 use crate::source::Span;
@@ -28,10 +28,6 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn note_symbol(&mut self, name: &str, kind: SymbolKind, span: Span) {
-        self.symbols.push(Symbol { name: name.to_owned(), kind, span });
-    }
-
     /// Gives a new name the value that `read` finds. After an error the name stays known, so uses of it are quiet.
     pub(super) fn declare(
         &mut self,
@@ -40,8 +36,8 @@ impl Reader<'_> {
         read: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<()> {
         if self.attempt(|this| this.check_new(key.text("a name")?, key.span))?.is_some() {
-            self.note_symbol(key.as_str(), kind, key.span);
             let value = self.attempt(read)?;
+            self.note_symbol(key.as_str(), kind, key.span, value.as_ref());
             self.unroller.bind(key.as_str(), value.map_or(Binding::Broken, Binding::Value));
         }
         Ok(())
@@ -50,7 +46,7 @@ impl Reader<'_> {
     pub(super) fn declare_defines(&mut self, entries: &[(Node, Node)]) -> Result<()> {
         for (key, body) in entries {
             let Some((name, parameters)) = self.attempt(|this| this.signature(key))? else { continue };
-            self.note_symbol(&name, SymbolKind::Define, key.span);
+            self.note_symbol(&name, SymbolKind::Define, key.span, None);
             let body = self.attempt(|this| this.parse(body))?;
             self.unroller.bind(
                 &name,
@@ -92,6 +88,7 @@ impl Reader<'_> {
                 self.unroller.bind(&name, Binding::Broken);
             }
         }
+        self.summarise_defines();
         Ok(())
     }
 

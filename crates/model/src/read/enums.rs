@@ -47,7 +47,7 @@ impl Reader<'_> {
             for member in members.iter().filter(|member| is_written && syntax::is_name(&member.text)) {
                 let is_shared = matches!(self.unroller.binding(&member.text), Some(Binding::Member));
                 if !is_shared && self.attempt(|this| this.check_new(&member.text, member.span))?.is_some() {
-                    self.note_symbol(&member.text, SymbolKind::Member, member.span);
+                    self.note_symbol(&member.text, SymbolKind::Member, member.span, None);
                     self.unroller.bind(&member.text, Binding::Member);
                 }
             }

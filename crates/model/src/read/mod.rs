@@ -26,6 +26,7 @@ mod river;
 mod sayings;
 mod schema;
 mod setter;
+mod symbols;
 mod symmetry;
 mod tables;
 mod values;
@@ -33,8 +34,10 @@ mod wishes;
 mod words;
 
 pub use inline::with_table;
+pub use keys::canonical as canonical_key;
 pub use measure::finish_with_measure;
 pub use schema::{Vocabulary, schema, vocabulary};
+pub use symbols::{Symbol, SymbolKind};
 
 use crate::clues::{ClueGrid, Clues};
 use crate::diagnostic::{Diagnostic, Result, Severity, error};
@@ -110,30 +113,16 @@ pub struct Analysis {
     pub puzzle: std::result::Result<Puzzle, ReadError>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Symbol {
-    pub name: String,
-    pub kind: SymbolKind,
-    /// Where it is declared.
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SymbolKind {
-    Param,
-    Enum,
-    Member,
-    Variable,
-    Define,
-    /// A group of a river's travellers.
-    Group,
-}
-
 pub fn read(input: Input, interrupt: &Interrupt) -> std::result::Result<Puzzle, ReadError> {
-    analyse(input, interrupt).puzzle
+    read_for(input, false, interrupt).puzzle
 }
 
+/// Reads for an editor, which also wants the symbols of a file with errors, and their summaries.
 pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
+    read_for(input, true, interrupt)
+}
+
+fn read_for(input: Input, is_for_editor: bool, interrupt: &Interrupt) -> Analysis {
     let mut sources = Sources::default();
     let parsed = root(&mut sources, input).and_then(|(file, root)| {
         let measure = input.measure.map(|expression| measure::parse(&mut sources, expression)).transpose()?;
@@ -146,7 +135,7 @@ pub fn analyse(input: Input, interrupt: &Interrupt) -> Analysis {
             return Analysis { symbols: Vec::new(), puzzle: Err(ReadError::Invalid(vec![*fault], Box::new(sources))) };
         }
     };
-    let mut reader = Reader { measure, near: input.near, ..Reader::new(&sources, overrides, interrupt) };
+    let mut reader = Reader { measure, near: input.near, is_for_editor, ..Reader::new(&sources, overrides, interrupt) };
     let lowered = reader.file(&root).and_then(|lowered| {
         let is_wanted = input.with_setter && reader.faults.is_empty();
         Ok((lowered, if is_wanted { reader.setter(&root, file)? } else { None }))
@@ -222,6 +211,8 @@ struct Reader<'a> {
     unroller: Unroller<'a>,
     faults: Vec<Diagnostic>,
     symbols: Vec<Symbol>,
+    /// Whether the symbols get summaries.
+    is_for_editor: bool,
     overrides: Overrides,
     /// Those that name a param of the `setter`.
     for_setter: Overrides,
@@ -253,6 +244,7 @@ impl<'a> Reader<'a> {
             unroller: Unroller::new(sources, interrupt.clone()),
             faults: Vec::new(),
             symbols: Vec::new(),
+            is_for_editor: false,
             overrides,
             for_setter: Overrides::default(),
             sheets: FxHashMap::default(),

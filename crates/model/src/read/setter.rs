@@ -69,7 +69,9 @@ impl Reader<'_> {
             self.unroller.unbind(key.as_str().split('(').next().unwrap_or_default().trim());
         }
         self.declare_defines(defines)?;
-        self.declare_variables(variables)
+        self.declare_variables(variables)?;
+        self.summarise_defines();
+        Ok(())
     }
 
     /// How and where the file writes the param of this name.

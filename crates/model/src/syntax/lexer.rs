@@ -20,7 +20,7 @@ pub enum Token {
     End,
 }
 
-const KEYWORDS: [&str; 13] =
+pub const KEYWORDS: [&str; 13] =
     ["and", "or", "not", "in", "if", "else", "for", "true", "false", "True", "False", "TRUE", "FALSE"];
 
 /// Spellings and what they stand for, longest first.
@@ -81,8 +81,12 @@ fn starts_name(c: char) -> bool {
     c == '_' || unicode_ident::is_xid_start(c)
 }
 
+pub fn continues_name(c: char) -> bool {
+    unicode_ident::is_xid_continue(c)
+}
+
 pub fn is_name(word: &str) -> bool {
-    word.starts_with(starts_name) && word.chars().all(unicode_ident::is_xid_continue) && !is_keyword(word)
+    word.starts_with(starts_name) && word.chars().all(continues_name) && !is_keyword(word)
 }
 
 /// `offsets` gives the source offset of each byte of `text`.
@@ -100,7 +104,7 @@ pub fn tokens(text: &str, offsets: &[u32]) -> Result<Vec<(Token, Span)>> {
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
-        let word = &rest[..rest.find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(rest.len())];
+        let word = &rest[..rest.find(|c| !continues_name(c)).unwrap_or(rest.len())];
         let (token, length) = if first.is_whitespace() {
             at += first.len_utf8();
             continue;

@@ -5,7 +5,7 @@ mod lexer;
 mod parser;
 
 pub use dates::date_length;
-pub use lexer::{is_keyword, is_name};
+pub use lexer::{KEYWORDS, continues_name, is_keyword, is_name};
 pub use parser::{parse, parse_loops};
 
 use crate::quantity::Amount;

@@ -23,12 +23,14 @@ mod optional;
 mod quotes;
 mod rounding;
 mod routes;
+mod summary;
 mod tables;
 mod tasks;
 mod types;
 mod value;
 
 pub use lookalikes::ItemPlace;
+pub use summary::Summary;
 pub use tables::column_at;
 pub use value::{List, Table, Value};
 
@@ -179,6 +181,16 @@ impl<'a> Unroller<'a> {
             _ => self.logic(ast).map(Value::from),
         };
         self.depth -= 1;
+        value
+    }
+
+    /// A value that the model may never use, so that a failure counts neither as an error nor against the steps.
+    pub fn trial_value(&mut self, ast: &Ast) -> Option<Value> {
+        let steps = self.steps;
+        let value = self.value(ast).ok();
+        if value.is_none() {
+            self.steps = steps;
+        }
         value
     }
 

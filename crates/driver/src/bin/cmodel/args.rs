@@ -177,6 +177,12 @@ pub enum Command {
         #[arg(value_enum, ignore_case = true)]
         kind: Kind,
     },
+    /// Be a language server for an editor, on standard input and output
+    Lsp {
+        /// Changes nothing; some editors always pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print the JSON Schema of model files, for an editor
     Schema,
     /// Print a shell's completion script
@@ -219,7 +225,7 @@ pub struct Common {
     /// Threads to use; the output does not depend on it [default: all cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
-    /// Memory for a diagram or for a plan's states, such as 500M or 8G [default: 2G, less on a small machine]
+    /// The most memory that the command may use, such as 500M or 8G [default: 2G, less on a small machine]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     pub memory: Option<usize>,
     /// Only the plans of the fewest steps

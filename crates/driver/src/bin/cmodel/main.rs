@@ -80,6 +80,13 @@ fn main() {
             }
         },
         Command::New { kind } => print(starter(kind).as_bytes()),
+        Command::Lsp { .. } => match cmodel::support::serve_editor(usage::with_flags) {
+            Ok(()) => Exit::Done,
+            Err(fault) => {
+                output::tell(&format!("error: {fault}\n"));
+                Exit::No
+            }
+        },
         Command::Schema => print((cmodel::schema() + "\n").as_bytes()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
