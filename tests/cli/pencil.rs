@@ -63,6 +63,8 @@ fn a_generated_file_stands_alone_whatever_the_layout_of_the_old_one() {
 fn generate_says_where_no_clues_will_do() {
     let twins = cmodel("generate -", "variables: {x: {shape: [2], domain: 1..2}, y: bool}\nclues: {x: ..}");
     assert_eq!((twins.status, twins.stdout.as_str()), (1, "No puzzle: even all the clues leave two solutions.\n"));
+    let board = cmodel("generate -", "board: [...]\nlevers: {rows: [0], columns: [0, 0, 0]}\nballoons: [1, 2]");
+    assert!(board.stdout.starts_with("No puzzle: whichever cells are blocked"), "{}{}", board.stdout, board.stderr);
     let none = cmodel("generate - --format json", "variables: {x: 1..2}\nconstraints: x > 2\nclues: {x: .}");
     assert_eq!((none.status, &none.json()["status"]), (1, &"unsatisfiable".into()));
 }
@@ -80,6 +82,13 @@ fn a_drawing_of_any_size_replaces_the_clues() {
         cmodel("solve - --format json", new.stdout).json()["solutions"][0]["down"][2].as_array().unwrap().len(),
         6
     );
+}
+
+#[test]
+fn one_line_with_all_the_cells_keeps_the_size_of_the_drawing() {
+    let file = "clues: {x: {size: [r, c], grid: [1.., ...]}}\nvariables: {x: {shape: [r, c], domain: 1..3}}\n\
+        constraints: all(all_different(row) for row in x)";
+    assert_eq!([count(file, "-D x=1..2.."), count(file, "-D x=1.")], ["4", "2"]);
 }
 
 #[test]

@@ -93,11 +93,15 @@ impl Reader<'_> {
             None => drawing::fields(sources, own_key, &text, &is_sign)?,
         };
         if let Some(size) = long.as_ref().and_then(|keys| keys.size.as_deref()) {
-            let drawn = || match &sheet {
-                Some(grid) => grid.size(drawing::size(sources, own_key, own)),
-                None => Ok([rows.len(), rows[0].len()]),
+            let drawn = match (&sheet, drawing::size(sources, own_key, own)) {
+                (Some(grid), own_size) => grid.size(own_size),
+                // One line with as many cells as the file's own drawing has them row by row.
+                (None, Some([height, width])) if rows.len() == 1 && rows[0].len() == height * width => {
+                    Ok([height, width])
+                }
+                (None, _) => Ok([rows.len(), rows[0].len()]),
             };
-            if !self.declare_size(size, drawn())? && self.overrides.of(key).is_none() {
+            if !self.declare_size(size, drawn)? && self.overrides.of(key).is_none() {
                 rows.clear();
                 let help = Usage::GenerateForSize;
                 self.unroller.warn(*warning(size.span, CLUES_LEFT_OUT).help(help));
