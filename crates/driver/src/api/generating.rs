@@ -11,7 +11,7 @@ use cmodel_model::clues::{Clues, Notation};
 use cmodel_model::diagnostic::printable_lines;
 use cmodel_model::setter::Drawing;
 use cmodel_model::typed::{Body, Model};
-use cmodel_model::{Input, ReadError};
+use cmodel_model::{Input, ReadError, Shorthand};
 use cmodel_reason::generate::{self, Generated as Findings};
 use cmodel_reason::setting::{self, Set};
 use cmodel_render::documents::{self, NoPuzzle};
@@ -31,6 +31,8 @@ enum Obstacle {
     /// With the names of the setter's rules that can't all hold.
     SetterClashes(Vec<String>),
     NeverUnique,
+    /// The same for balloons, whose clues are blocked cells.
+    BoardNeverUnique,
 }
 
 /// What `cmodel generate` prints.
@@ -59,7 +61,7 @@ impl Generated {
         match &self.result {
             Ok((_, text)) => documents::Generated::File { file: text.clone(), minimal: is_whole, complete: is_whole },
             Err(Obstacle::Unsatisfiable | Obstacle::SetterClashes(_)) => none(NoPuzzle::Unsatisfiable),
-            Err(Obstacle::NeverUnique) => none(NoPuzzle::NeverUnique),
+            Err(Obstacle::NeverUnique | Obstacle::BoardNeverUnique) => none(NoPuzzle::NeverUnique),
         }
     }
 }
@@ -77,6 +79,9 @@ impl Report for Generated {
             }
             Err(Obstacle::Unsatisfiable) => "No solution, even without clues.\n".to_owned(),
             Err(Obstacle::NeverUnique) => "No puzzle: even all the clues leave two solutions.\n".to_owned(),
+            Err(Obstacle::BoardNeverUnique) => {
+                "No puzzle: whichever cells are blocked, these balloons never have just one solution.\n".to_owned()
+            }
         }
     }
 
@@ -136,6 +141,9 @@ impl Puzzle {
         let (given, stop) = match findings {
             Findings::Clues { given, stop } => (given, stop),
             Findings::NoSolution => return none(Obstacle::Unsatisfiable),
+            Findings::NeverUnique if matches!(file.shorthand, Shorthand::Balloon(_)) => {
+                return none(Obstacle::BoardNeverUnique);
+            }
             Findings::NeverUnique => return none(Obstacle::NeverUnique),
         };
         let written = |notation| {
