@@ -44,7 +44,9 @@ impl Puzzle {
     pub fn entries_at(&self, placed: &[(usize, i64)]) -> Entries {
         let mut entries = vec![None; model_of(self.file()).map_or(0, |model| model.shown_values.len())];
         for &(at, value) in placed {
-            entries.get_mut(at).into_iter().for_each(|entry| *entry = Some(value));
+            if let Some(entry) = entries.get_mut(at) {
+                *entry = Some(value);
+            }
         }
         Entries(entries.into())
     }
