@@ -4,14 +4,19 @@ import xz from "lzma-native";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { manual } from "./manual.mjs";
+import { notices } from "./notices.mjs";
 import { thumbnail } from "./thumbnails.mjs";
 
 const root = new URL("../../../", import.meta.url);
 const read = (path) => readFileSync(new URL(path, root));
 
+/** The files of all that has been bundled. */
+const inputs = new Set();
+
 async function bundled(entry, constants = {}, format = "iife") {
   const define = Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]));
-  const result = await build({ entryPoints: [entry], bundle: true, minify: true, write: false, target: "es2020", charset: "utf8", format, define });
+  const result = await build({ entryPoints: [entry], bundle: true, minify: true, write: false, target: "es2020", charset: "utf8", format, define, metafile: true });
+  Object.keys(result.metafile.inputs).forEach((input) => inputs.add(input));
   return result.outputFiles[0].text;
 }
 
@@ -28,17 +33,20 @@ const gallery = Object.fromEntries(stems(".yaml").map((stem) => [stem, read(`mod
 const offered = Object.entries(gallery).filter(([, text]) => puzzleNamed(nameIn(text)));
 const sections = read("models/README.md").toString().split("\n## ").slice(1);
 const subjects = sections.map((section) => [section.split("\n")[0], [...section.matchAll(/\((\w+)\.yaml\)/g)].map((link) => link[1])]);
+// The manual has the notices of what the scripts hold, so a first pass finds out what that is.
+await bundled("src/main.ts");
+const worker = await bundled("src/worker.ts");
 const parts = {
   style: await bundled("src/style.css"),
   // As xz, the engine is over a quarter smaller than as gzip, and the decoder adds only 10 kB.
   engine: (await xz.compress(wasm)).toString("base64"),
   script: await bundled("src/main.ts", {
-    WORKER: await bundled("src/worker.ts"),
+    WORKER: worker,
     SUBJECTS: Object.fromEntries(subjects),
     GALLERY: gallery,
     THUMBNAILS: Object.fromEntries(offered.map(([stem, text]) => [stem, thumbnail(ask, text)])),
     SAMPLE_BOOKS: Object.fromEntries(stems(".xlsx").map((stem) => [nameIn(gallery[stem]), read(`models/${stem}.xlsx`).toString("base64")])),
-    MANUAL: manual((page) => read(`docs/${page}.md`).toString()),
+    MANUAL: manual((page) => read(`docs/${page}.md`).toString(), notices(root, inputs)),
   }),
 };
 const page = readFileSync("src/index.html", "utf8").replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);

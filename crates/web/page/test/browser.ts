@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { type Browser, chromium, firefox } from "playwright-core";
 
 export const ROOT = resolve("../../..");
-export const PAGE = pathToFileURL(resolve(ROOT, "target/web/index.html")).href;
+export const PAGE = pathToFileURL(process.env.CMODEL_PAGE ?? resolve(ROOT, "target/web/index.html")).href;
 /** The page as a new visitor gets it. A visit to `PAGE` starts on an empty board instead. */
 export const HOME = `${PAGE}?new`;
 export const CMODEL = process.env.CMODEL ?? resolve(ROOT, "target/release/cmodel");

@@ -49,6 +49,7 @@ visit("a new visitor is told the purpose, finds the manual, and Balloons opens o
   assert.equal(await page.locator(".example img").count(), Object.keys(PUZZLES).length);
   const [manual] = await Promise.all([page.context().waitForEvent("page"), page.getByRole("link", { name: "Manual" }).click()]);
   await sees(manual, "For a stuck player");
+  for (const holder of ["Jannis Harder", "Marijn Haverbeke", "Steve Sanderson"]) await sees(manual, holder);
   await manual.close();
   await press(page, "Balloons");
   await sees(page, "Arknights: Endfield");
