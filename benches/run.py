@@ -5,6 +5,7 @@ import sys
 
 from classics import classics
 from counts import coverage, estimates, natural, sequences
+from editing import editing
 from everyday import arithmetic, everyday
 from from_python import from_python
 from measure import LACKING, ROOT
@@ -17,10 +18,11 @@ from reasons import grades, reasons
 from structure import structure
 from tables import tables
 from targets import balloons, counting, insight, river
+from through_cpmpy import through_cpmpy
 
 ALL = [balloons, river, counting, structure, insight, classics, arithmetic, everyday, optima, planning, scaling]
 ALL += [natural, estimates, coverage, sequences]
-ALL += [tables, from_python, pencil, grades, reasons, plans, minizinc, minizinc_counts]
+ALL += [tables, from_python, through_cpmpy, editing, pencil, grades, reasons, plans, minizinc, minizinc_counts]
 SUITES = {suite.__name__: suite for suite in ALL}
 
 
