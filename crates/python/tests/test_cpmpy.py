@@ -196,6 +196,14 @@ def test_the_documented_meaning_wins_where_cp_sat_departs_from_it():
     assert count(cp.Among([x], [1, 1]) == 1) == 1
 
 
+def test_optional_tasks_nest():
+    x = cp.intvar(0, 2)
+    b = cp.boolvar()
+    inner = cp.NoOverlapOptional([x, 0], [1, 1], None, [b, b])
+    outer = cp.NoOverlapOptional([x, 0], [2, 2], None, [inner, b])
+    assert count(outer) == len(brute_force([outer], [x, b])) == 5
+
+
 def test_empty_and_aliased_arguments():
     x = cp.intvar(0, 2)
     empty = [cp.AllDifferent([]), cp.AllEqual([]), cp.Increasing([]), cp.LexLessEq([], []), cp.NoOverlap([], []), cp.Inverse([], [])]

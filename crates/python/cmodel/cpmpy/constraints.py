@@ -146,8 +146,11 @@ def present_items(write: Writer, items: Sequence[Term], presences: Sequence[Term
     if all(presence is TRUE for presence in presences):
         return array
     flags = write.array(presences)
-    text = f"[{write.operand(array)}[i] for i in 1..{len(items)} if {write.operand(flags)}[i]]"
-    return Term(text, array.low, array.high, False, max(array.depth, flags.depth) + 1)
+    depth = max(array.depth, flags.depth) + 1
+    # A loop within another needs a name of its own.
+    task = f"task{depth}"
+    text = f"[{write.operand(array)}[{task}] for {task} in 1..{len(items)} if {write.operand(flags)}[{task}]]"
+    return Term(text, array.low, array.high, False, depth)
 
 
 def schedule(write: Writer, read: Reader, expression: Any, has_demands: bool, is_optional: bool) -> Term:

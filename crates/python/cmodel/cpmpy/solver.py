@@ -168,10 +168,10 @@ class Solver(SolverInterface):  # type: ignore[misc, unused-ignore]
         rules |= {f"assumption{number}": term for number, (_, term) in enumerate(query.assumptions)}
         try:
             report = self._translation.puzzle(rules, [], optimize=False).explain(**query.options, timeout=query.clock.limit)
-            needed = {entry["rule"] for entry in report["conflict"] or []}
+            needed = {entry["rule"] for entry in report["conflict"]} if report.get("complete") else set()
         except Timeout:
             needed = set()
-        # If the time ran out before a conflict was found, all the assumptions are the core.
+        # If the time ran out, all the assumptions are the core.
         needed = needed or set(rules)
         return [assumption for number, (assumption, _) in enumerate(query.assumptions) if f"assumption{number}" in needed]
 
