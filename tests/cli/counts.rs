@@ -151,3 +151,11 @@ fn the_empty_plan_is_in_one_shard() {
         [1, 2, 3].map(|part| cmodel(&format!("count - --shard {part}/3"), file).stdout.trim().parse::<u8>().unwrap());
     assert_eq!(counts.iter().sum::<u8>(), 1);
 }
+
+#[test]
+fn a_count_that_the_residual_search_wins_is_not_lost() {
+    let model = "variables: {x: -1..2, t: bool, p: -2..2, e: bool, u: bool, f: bool, d: bool, q: -2..2, g: 0..2, \
+        r: 1..3, h: -1..0, k: 1..3}\nshow: [x]\n\
+        constraints: u and r == abs(x) // d and t == ((x < 0) == (x < 0)) and e == (f == p * q)";
+    assert_eq!(cmodel("count - --jobs 1", model).stdout, "3\n");
+}

@@ -104,7 +104,7 @@ impl Search {
             self.advance(rank);
             self.space.check(self.most_bytes)?;
         }
-        Ok(Some(std::mem::take(&mut self.counts)))
+        Ok(Some(self.counts.clone()))
     }
 
     fn product(&mut self) -> &mut Product {

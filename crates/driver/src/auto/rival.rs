@@ -144,6 +144,8 @@ impl<'a> Rival<'a> {
 
     /// Works until it has had so much effort in all.
     pub fn catch_up(&self, due: Ticks) -> Result<()> {
+        // The flat count's other tasks still have their turns after the answer has interrupted it, and call again.
+        self.rivalled.check_interrupt()?;
         let mut tasks = self.tasks.borrow_mut();
         while self.spent() < due {
             if let Some(model) = self.model.take() {

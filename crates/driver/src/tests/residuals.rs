@@ -106,6 +106,28 @@ fn every_tactic_agrees_with_a_checked_listing() {
 }
 
 #[test]
+fn a_search_that_ends_while_the_solvers_scout_keeps_its_count() {
+    let mut knobs = super::KNOBS;
+    knobs.first_diagram = 0;
+    knobs.first_diagram_per_term = 0;
+    knobs.before_rival = 0;
+    knobs.rival_share = 1;
+    knobs.rival_round = 1000;
+    let strategy = crate::auto::Strategy { knobs: super::leaked(knobs), ..Default::default() };
+    let mut won = 0;
+    for seed in seeds(60) {
+        let text = model(&mut Rng::with_seed(seed), seed);
+        let puzzle = read(&text);
+        let listed = solutions(&puzzle, &on(Backend::Propagate), Amount::All).unwrap();
+        let strategy = crate::auto::Strategy { context: Default::default(), ..strategy.clone() };
+        let run = crate::run::Run { strategy, ..Default::default() };
+        assert_eq!(count(&puzzle, &run), Ok(listed.len().into()), "seed {seed}:\n{text}");
+        won += usize::from(run.strategy.context.ledger.provers().contains(&Reasoner::Residuals));
+    }
+    assert!(won > 0);
+}
+
+#[test]
 fn a_digraph_is_acyclic_where_its_nodes_can_be_taken_away_one_by_one() {
     let puzzle = read("variables: {arc: {shape: [3, 3], domain: bool}}\nconstraints: acyclic(digraph(arc))");
     let listed = solutions(&puzzle, &on(Backend::Varisat), Amount::All).unwrap();
