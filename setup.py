@@ -12,7 +12,8 @@ def output(*command: str) -> bytes:
     return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
 
 
-notices = output(sys.executable, "scripts/notices.py", "--package=cmodel", "--package=cmodel-python", "--no-default-features", "--features=cmodel/huub")
+linked = ["--package=cmodel", "--package=cmodel-python", "--no-default-features", "--features=cmodel/huub"]
+notices = output(sys.executable, "scripts/notices.py", *linked)
 Path("THIRD-PARTY-NOTICES.txt").write_bytes(notices)
 workspace = json.loads(output("cargo", "metadata", "--no-deps", "--format-version=1"))
 setup(version=workspace["packages"][0]["version"])
