@@ -102,3 +102,11 @@ fn the_command_uses_the_api_alone() {
         assert!(!code.split([' ', '(', '&', '<']).any(is_internal), "{module:?}");
     }
 }
+
+/// The released enums, and the variants of those from another crate. `cargo-semver-checks` holds the rest of the API.
+const _: () = {
+    use cmodel::{Amount, Backend, ErrorKind, ExportFormat, Status};
+    let _: Option<(Backend, ErrorKind, ExportFormat)> = None;
+    let _ = [Amount::One, Amount::AtMost(1u64), Amount::All, Amount::Improving, Amount::Random { draws: 1, seed: 1 }];
+    let _ = [Status::Solved, Status::Optimal, Status::Unsatisfiable, Status::NoneWithinBound, Status::Unknown];
+};
