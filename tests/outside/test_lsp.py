@@ -31,7 +31,7 @@ pytestmark = pytest.mark.asyncio
 @pytest_lsp.fixture(
     config=pytest_lsp.ClientServerConfig(server_command=[CMODEL, "lsp", "--stdio"]), params=["visual-studio-code", "neovim"]
 )
-async def client(request, lsp_client):
+async def client(request, lsp_client: pytest_lsp.LanguageClient):
     await lsp_client.initialize_session(types.InitializeParams(capabilities=pytest_lsp.client_capabilities(request.param)))
     yield
     await lsp_client.shutdown_session()
