@@ -198,6 +198,8 @@ pub fn syntax_error(sources: &Sources, span: Span, complaint: &str) -> Box<Diagn
     let index_in_flow = value.starts_with(['[', '{']) && value[1..].contains('[');
     let help = if line.contains(['“', '”', '‘', '’']) {
         "these are curly quotes: write straight ones (\")"
+    } else if complaint.contains("unknown anchor") {
+        "after `*`, write a name that an `&name` above has given; an expression that starts with `*` needs double quotes"
     } else if index_in_flow && complaint.contains("flow") {
         "brackets inside `{...}` or `[...]` confuse YAML: put the entry in double quotes, or give each entry a line of its own"
     } else if value.starts_with('!') {
