@@ -13,8 +13,8 @@ use rustc_hash::FxHashSet;
 /// The sections in which a key is a new name, which nothing can complete.
 const DECLARING: [&str; 8] = ["enums", "params", "variables", "define", "state", "choose", "actions", "travellers"];
 
-/// The keys whose values are free text or drawings.
-const FREE_TEXT: [&str; 6] = ["name", "description", "board", "grid", "table", "words"];
+/// The keys whose values are free text, drawings or the heads of columns.
+const FREE_TEXT: [&str; 9] = ["name", "description", "board", "grid", "table", "words", "says", "key", "sort"];
 
 struct Offer {
     label: String,
@@ -57,16 +57,12 @@ fn offers(document: &Document, word: Span) -> Vec<Offer> {
     let place = Place::at(&cursor.path, sections);
     let parent = cursor.path.last().map_or(String::new(), |key| key.to_lowercase());
     let is_own_name = cursor.path.iter().rev().nth(1).is_some_and(|outer| DECLARING.contains(&outer.as_str()));
-    let is_text = FREE_TEXT.contains(&parent.as_str()) && !is_own_name;
+    let is_text = FREE_TEXT.contains(&parent.as_str()) && !is_own_name && !cursor.is_in_braces;
     if cursor.is_in_comment || is_text || cursor.is_at_key && DECLARING.contains(&parent.as_str()) && !is_own_name {
         return Vec::new();
     }
     if cursor.is_at_column {
-        let columns = document.symbols().iter().flat_map(|symbol| &symbol.summary).flat_map(|summary| &summary.columns);
-        return columns
-            .filter(|head| syntax::is_name(head))
-            .map(|head| Offer::new(head, CompletionItemKind::FIELD))
-            .collect();
+        return columns(document, word);
     }
     let mut offers: Vec<Offer> = place.choices().map(|word| Offer::new(word, CompletionItemKind::VALUE)).collect();
     if cursor.is_at_key {
@@ -82,6 +78,26 @@ fn offers(document: &Document, word: Span) -> Vec<Offer> {
         offers.extend(language());
     }
     offers
+}
+
+/// Those of the table before the dot, or of the one that a loop variable there runs through; failing that, of all tables.
+fn columns(document: &Document, word: Span) -> Vec<Offer> {
+    let row = document.text.tidied()[..word.start as usize].trim_end_matches('.');
+    let row = row.strip_suffix(']').and_then(|indexed| indexed.rsplit_once('[')).map_or(row, |(table, _)| table);
+    let name = document.text.sources.text(document.text.word_at(row.len() as u32));
+    let mut loops = document.outline().in_scope_at(word.start).filter(|own| own.kind == Kind::LoopVariable);
+    let table = loops.find(|own| own.name == name).map_or(name, |own| {
+        let head = document.text.sources.text(Span { start: own.span.end, end: own.source.end });
+        head.split(|c| !syntax::continues_name(c)).filter(|word| !word.is_empty()).nth(1).unwrap_or_default()
+    });
+    let summaries = document.symbols().into_iter().filter_map(|symbol| Some((&symbol.name, symbol.summary.as_ref()?)));
+    let mut tables = Vec::from_iter(summaries.filter(|(_, summary)| !summary.columns.is_empty()));
+    if tables.iter().any(|(own, _)| *own == table) {
+        tables.retain(|(own, _)| *own == table);
+    }
+    let heads = tables.into_iter().flat_map(|(_, summary)| &summary.columns);
+    let names = heads.map(|head| head.to_lowercase().replace([' ', '-'], "_"));
+    names.filter(|name| syntax::is_name(name)).map(|name| Offer::new(&name, CompletionItemKind::FIELD)).collect()
 }
 
 fn names(document: &Document, word: Span) -> Vec<Offer> {
@@ -104,13 +120,18 @@ fn names(document: &Document, word: Span) -> Vec<Offer> {
     if document.outline().sections.iter().any(|section| section == "board") {
         offers.push(Offer::new("cell", CompletionItemKind::VARIABLE));
     }
-    // Only the analysis knows the members that come from a table. Those that are no names need quotes.
-    let members = document.symbols().iter().flat_map(|symbol| &symbol.summary).flat_map(|summary| &summary.members);
+    // Only the analysis knows the members that come from a table.
+    let members =
+        document.symbols().into_iter().flat_map(|symbol| &symbol.summary).flat_map(|summary| &summary.members);
     offers.extend(members.map(|member| Offer {
-        text: if syntax::is_name(member) { member.clone() } else { format!("'{}'", member.replace('\'', "''")) },
         detail: Some(Kind::Member.noun().to_owned()),
         ..Offer::new(member, CompletionItemKind::ENUM_MEMBER)
     }));
+    // A member that is no name needs quotes, unless the first has been typed.
+    let quote = if document.text.tidied()[..word.start as usize].ends_with('\'') { "" } else { "'" };
+    for offer in offers.iter_mut().filter(|offer| !syntax::is_name(&offer.label)) {
+        offer.text = format!("{quote}{}{quote}", offer.label.replace('\'', "''"));
+    }
     offers
 }
 

@@ -8,6 +8,8 @@ pub struct Cursor {
     /// Whether a key could start here.
     pub is_at_key: bool,
     pub is_in_comment: bool,
+    /// Whether it is in a part of a sentence that stands between braces.
+    pub is_in_braces: bool,
     /// Whether it follows the dot of `row.column`.
     pub is_at_column: bool,
 }
@@ -19,6 +21,11 @@ fn split_indent(line: &str) -> (usize, &str) {
         rest = item.trim_start_matches(' ');
     }
     (line.len() - rest.len(), rest)
+}
+
+fn is_blank_or_anchor(text: &str) -> bool {
+    let text = text.trim();
+    text.is_empty() || text.strip_prefix('&').is_some_and(|name| name.chars().all(continues_name))
 }
 
 fn unquoted(key: &str) -> String {
@@ -51,7 +58,7 @@ impl Cursor {
         let mut is_in_comment = false;
         for (at, c) in line.char_indices() {
             let innermost = open.len() - 1;
-            let is_first = line[entry_start..at].trim_start().is_empty();
+            let is_first = is_blank_or_anchor(&line[entry_start..at]);
             let starts_entry = match c {
                 '"' | '\'' if quote == Some(c) || quote.is_none() && is_first => {
                     quote = quote.xor(Some(c));
@@ -88,6 +95,7 @@ impl Cursor {
         let is_at_key = open.last() == Some(&('{', None)) && matches!(line[entry_start..].trim_start(), "" | "\"");
         path.extend(open.into_iter().filter_map(|(_, key)| key));
         let is_at_column = line.strip_suffix('.').is_some_and(|row| row.ends_with(|c| c == ']' || continues_name(c)));
-        Cursor { path, is_at_key, is_in_comment, is_at_column }
+        let is_in_braces = line[entry_start..].rfind('{') > line[entry_start..].rfind('}');
+        Cursor { path, is_at_key, is_in_comment, is_in_braces, is_at_column }
     }
 }

@@ -5,6 +5,7 @@ use crate::outline::{Declaration, Outline};
 use crate::text::Text;
 use cmodel_model::{Summary, Symbol};
 use cmodel_work::Interrupt;
+use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -20,7 +21,7 @@ pub struct Document {
     interrupt: Interrupt,
     pending: Receiver<Findings>,
     findings: OnceCell<Findings>,
-    /// From the last text that had any. A text that is no YAML has none.
+    /// Those that were known before the last change.
     earlier_symbols: Vec<Symbol>,
 }
 
@@ -34,10 +35,8 @@ pub struct Order {
 impl Document {
     /// `earlier` is the same document before this change.
     pub fn new(typed: String, earlier: Option<Document>) -> (Document, Order) {
-        let earlier_symbols = earlier.map_or(Vec::new(), |earlier| {
-            earlier.findings_within(Duration::ZERO);
-            earlier.known_symbols().to_vec()
-        });
+        let earlier_symbols =
+            earlier.map_or(Vec::new(), |earlier| earlier.known_symbols().into_iter().cloned().collect());
         let text = Arc::new(Text::new(typed));
         let interrupt = Interrupt::default();
         let (reply, pending) = mpsc::channel();
@@ -59,23 +58,29 @@ impl Document {
         })
     }
 
-    fn known_symbols(&self) -> &[Symbol] {
-        let current = self.findings.get().map(|findings| &findings.symbols);
-        current.filter(|symbols| !symbols.is_empty()).unwrap_or(&self.earlier_symbols)
+    /// An error can keep the reader from reaching some declarations, so those of earlier texts stand in for them.
+    fn known_symbols(&self) -> Vec<&Symbol> {
+        let findings = self.findings_within(Duration::ZERO);
+        let mut symbols = Vec::from_iter(findings.iter().flat_map(|findings| &findings.symbols));
+        if findings.is_none_or(|findings| findings.meaning.is_none()) {
+            let reached: FxHashSet<&str> = symbols.iter().map(|symbol| symbol.name.as_str()).collect();
+            symbols.extend(self.earlier_symbols.iter().filter(|symbol| !reached.contains(symbol.name.as_str())));
+        }
+        symbols
     }
 
-    pub fn symbols(&self) -> &[Symbol] {
+    /// It waits only for a document's first analysis.
+    pub fn symbols(&self) -> Vec<&Symbol> {
         if self.earlier_symbols.is_empty() {
             self.findings_within(PATIENCE);
         }
-        self.findings_within(Duration::ZERO);
         self.known_symbols()
     }
 
     /// The type and shape of a name. Those of an earlier text are matched by the name alone, since places have moved.
     pub fn summary(&self, declaration: &Declaration) -> Option<&Summary> {
         self.findings_within(PATIENCE);
-        let namesakes = self.known_symbols().iter().filter(|symbol| symbol.name == declaration.name);
+        let namesakes = self.known_symbols().into_iter().filter(|symbol| symbol.name == declaration.name);
         namesakes.min_by_key(|symbol| symbol.span.start.abs_diff(declaration.span.start))?.summary.as_ref()
     }
 }

@@ -45,7 +45,7 @@ fn about_name(document: &Document, mention: &Mention) -> Option<String> {
             Some("variable `cell`: the board, as a matrix of lifts with 0 for no balloon".to_owned())
         }
         declaration => {
-            let enums = document.symbols().iter().filter(|symbol| {
+            let enums = document.symbols().into_iter().filter(|symbol| {
                 symbol.kind == cmodel_model::SymbolKind::Enum
                     && symbol.summary.as_ref().is_some_and(|summary| summary.members.contains(name))
             });

@@ -15,7 +15,7 @@ pub fn target(outline: &Outline, offset: u32) -> Result<&Mention, String> {
     match outline.declaration_of(mention) {
         Some(_) => Ok(mention),
         None if mention.referent == Referent::Builtin => Err(format!("`{}` is a built-in function.", mention.name)),
-        None => Err(format!("`{}` has no declaration in this file.", mention.name)),
+        None => Err(format!("`{}` is not declared in this file, or is a cell of a table.", mention.name)),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::outline::Kind;
 use crate::rename::rename;
 use crate::text::Text;
 use cmodel_work::{Interrupt, Span};
-use lsp_types::{HoverContents, Position};
+use lsp_types::{CompletionTextEdit, HoverContents, Position};
 
 fn analysed(text: &str) -> Document {
     let (document, order) = Document::new(text.to_owned(), None);
@@ -66,11 +66,14 @@ fn keys_are_offered_by_place_and_kind() {
     assert_eq!(offered("variables:\n  x: {§"), ["domain", "shape", "step"]);
     assert_eq!(offered("state:\n  x:\n    domain: 1..2\n    s§"), ["domain", "shape", "start", "step"]);
     assert_eq!(offered("actions:\n  go: {when: true, §}"), ["choose", "cost", "says", "set", "when"]);
+    assert_eq!(offered("variables:\n  a: &v {shape: [2], do§}"), ["domain", "shape", "step"]);
     assert_eq!(offered("state: {}\nzero_cost: §"), ["free", "blocked"]);
     let of_river = offered("travellers: [a]\nse§");
     assert!(of_river.contains(&"seats".to_owned()));
     assert!(!of_river.iter().any(|key| key == "variables" || key == "travellers" || key == "sum"));
-    for nothing in ["variables:\n  x§", "# a com§", "board: |\n  ..\n  §", "name: my §"] {
+    for nothing in
+        ["variables:\n  x§", "# a com§", "board: |\n  ..\n  §", "name: my §", "actions:\n  go: {says: walk fr§}"]
+    {
         assert_eq!(offered(nothing), [""; 0], "{nothing}");
     }
 }
@@ -84,9 +87,26 @@ fn names_are_offered_in_half_typed_text() {
         assert!(!offered.contains(&"a".to_owned()), "{line}");
     }
     assert_eq!(offered(&format!("{model}  - all(x != h for h in Hue if §"))[0], "h");
-    let table = "enums: {N: {column: t.who}}\nparams: {t: {table: \"who,age\\nAl,3\"}}\nconstraints: ";
-    assert_eq!(offered(&format!("{table}t[1].§")), ["who", "age"]);
-    assert!(offered(&format!("{table}t[1].who == §")).contains(&"Al".to_owned()));
+    assert_eq!(offered(&format!("{model}  - \"{{§}} ok\": all(x != h for h in Hue)"))[0], "h");
+    assert!(
+        offered("state: {x: {domain: 1..2, start: 1}}\nactions:\n  go:\n    says: to {§").contains(&"x".to_owned())
+    );
+}
+
+#[test]
+fn columns_and_members_are_offered_from_tables() {
+    let tables = "enums: {N: {column: t.who}}\n\
+        params: {t: {table: \"who,Hourly rate\\nAl Roe,3\"}, u: {table: \"day\\n1\"}}\nconstraints: ";
+    for row in ["t[1].§", "sum(t.§)", "all(p.§ for p in t)", "all(q.day > p.§ for q in u for p in t)"] {
+        assert_eq!(offered(&format!("{tables}{row}")), ["who", "hourly_rate"], "{row}");
+    }
+    for (typed, inserted) in [("A§", "'Al Roe'"), ("'A§'", "Al Roe")] {
+        let (document, offset) = at_cursor(&format!("{tables}t[1].who == {typed}"));
+        let member = completions(&document, offset).into_iter().find(|item| item.label == "Al Roe").unwrap();
+        assert!(matches!(member.text_edit, Some(CompletionTextEdit::Edit(edit)) if edit.new_text == inserted));
+    }
+    let (changed, _) = Document::new(tables.replace("t.who", "t."), Some(analysed(&format!("{tables}true"))));
+    assert_eq!(completions(&changed, tables.find("who").unwrap() as u32)[0].label, "who");
 }
 
 #[test]
@@ -118,6 +138,13 @@ fn a_rename_follows_scopes() {
     let members = "enums: {S: [M, b]}\nparams:\n  p: {M: 1, b: 2}\n  t: {table: \"s,day\n\n    M,1\"}\n\
         constraints: t[1].s == 'M' and t[1].day == p[M]";
     assert_eq!(renamed(&members.replace("p[M", "p[§M").replace('M', "day"), "noon"), Ok(members.replace('M', "noon")));
+}
+
+#[test]
+fn a_member_that_is_no_name_can_be_renamed() {
+    let model = "enums: {S: [day, M]}\nparams:\n  t:\n    table: |\n      s\n      M\nconstraints: t[1].s == 'M'";
+    let marked = model.replace("'M", "'§M").replace('M', "night shift");
+    assert_eq!(renamed(&marked, "late"), Ok(model.replace('M', "late")));
 }
 
 #[test]

@@ -94,7 +94,10 @@ impl Walker<'_> {
 
     /// The members that stand as whole words in a table or a drawing.
     pub(super) fn members_in(&mut self, span: Span) {
-        for (at, word) in words(self.sources.text(span)) {
+        let text = self.sources.text(span);
+        let phrases = self.members.iter().filter(|member| !syntax::is_name(member));
+        let phrases = Vec::from_iter(phrases.flat_map(|member| text.match_indices(member.as_str())));
+        for (at, word) in phrases.into_iter().chain(words(text)) {
             let start = span.start as usize + at;
             self.member(word, Span::new(start, start + word.len()));
         }

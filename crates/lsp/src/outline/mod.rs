@@ -10,6 +10,7 @@ mod sections;
 use crate::text::Text;
 use cmodel_model::builtins::Builtin;
 use cmodel_model::source::{Sources, Span};
+use cmodel_model::syntax::is_name;
 use cmodel_model::yaml;
 use rustc_hash::FxHashSet;
 
@@ -36,7 +37,7 @@ impl Kind {
             Kind::Member => "member",
             Kind::Variable => "variable",
             Kind::Define | Kind::Function => "define",
-            Kind::Group => "group of travellers",
+            Kind::Group => "traveller or group",
             Kind::Choice => "choice of an action",
             Kind::Argument => "argument",
             Kind::LoopVariable => "loop variable",
@@ -146,6 +147,7 @@ struct Walker<'a> {
     scope: Span,
     /// The positions of the local declarations that are in force, the innermost last.
     locals: Vec<usize>,
+    /// Those that the file lists, without the ones that read as numbers or dates.
     members: FxHashSet<String>,
     /// The defines that take arguments.
     functions: FxHashSet<String>,
@@ -155,7 +157,7 @@ impl Walker<'_> {
     /// Where a name stands in a stretch of text that may also hold quotes or arguments.
     fn place_of(&self, name: &str, within: Span) -> Option<Span> {
         let start = within.start as usize + self.sources.text(within).find(name)?;
-        cmodel_model::syntax::is_name(name).then(|| Span::new(start, start + name.len()))
+        (is_name(name) || self.members.contains(name)).then(|| Span::new(start, start + name.len()))
     }
 
     fn note(&mut self, name: &str, within: Span, referent: Referent) {

@@ -32,7 +32,8 @@ impl Walker<'_> {
     pub(super) fn file(&mut self, root: &Node) {
         self.outline.sections = entries(root).iter().map(|(key, _)| canonical_key(key)).collect();
         let members = entries_under(root, "enums").iter().flat_map(|(_, members)| items(members));
-        self.members = members.map(|member| member.as_str().to_owned()).collect();
+        let is_word = |member: &&str| member.starts_with(|c: char| c == '_' || c.is_alphabetic() || !c.is_ascii());
+        self.members = members.map(Node::as_str).filter(is_word).map(str::to_owned).collect();
         let setter_defines = under(root, "setter").map_or(&[][..], |setter| entries_under(setter, "define"));
         let defines = entries_under(root, "define").iter().chain(setter_defines);
         let functions = defines.filter(|(key, _)| key.as_str().contains('('));
@@ -204,6 +205,7 @@ impl Walker<'_> {
     fn named_rule(&mut self, name: &Node, rule: &Node, may_be_long: bool) {
         let first = self.outline.declarations.len();
         self.conditions(rule, may_be_long);
+        self.outline.declarations[first..].iter_mut().for_each(|variable| variable.scope.start = name.span.start);
         self.within(name.span, |this| {
             this.locals.extend((first..this.outline.declarations.len()).rev());
             this.sentence(name);
