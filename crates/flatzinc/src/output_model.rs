@@ -203,9 +203,9 @@ impl OutputModel<'_> {
             mentions[at] += 1;
         }
         for (at, occurs) in guards {
+            let Output { ty, cells, .. } = &mut self.outputs[at];
             // The one further mention is its declaration.
-            if let Output { ty, cells, .. } = &mut self.outputs[at]
-                && let [value] = &mut cells[..]
+            if let [value] = &mut cells[..]
                 && mentions[at] == occurs.len() + 1
             {
                 let mask = if *ty == Type::Bool { Op::All } else { Op::Times };
