@@ -102,7 +102,8 @@ export function visit(title: string, address: string, check: (page: Page) => Pro
     page.setDefaultTimeout(20_000);
     try {
       const tab = JSON.stringify({ view: "balloons", open: { balloons: { view: "balloons", content: emptyBoard(5, 5) } } });
-      if (address === PAGE) await page.addInitScript(`if (location.protocol === "file:") sessionStorage["cmodel.2.tab"] ??= ${JSON.stringify(tab)}`);
+      // Not on a reload: to so early a script, Chromium can show the tab's storage as empty.
+      if (address === PAGE) await page.addInitScript(`if (location.protocol === "file:" && performance.navigation.type === 0) sessionStorage["cmodel.2.tab"] ??= ${JSON.stringify(tab)}`);
       await page.goto(address);
       await check(page);
       assert.deepEqual(faults, []);
