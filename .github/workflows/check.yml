@@ -23,3 +23,4 @@ jobs:
       - run: apt-get update && apt-get install --yes python3-venv
       - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run
+      - run: .ci/run api
