@@ -41,8 +41,9 @@ pub mod yaml;
 
 pub use puzzle::{Puzzle, Shorthand};
 pub use read::{
-    Analysis, Data, Input, Near, ReadError, Symbol, SymbolKind, Vocabulary, analyse, canonical_key, drawing,
-    finish_with_measure, parts, read, schema, vocabulary, with_table,
+    Analysis, Data, Input, Near, ReadError, Symbol, SymbolKind, Vocabulary, analyse, canonical_key, define_name,
+    drawing, finish_with_measure, has_key_of_long_wish, one_or_many, parts, read, schema, value_under, vocabulary,
+    with_table,
 };
 pub use unroll::Summary;
 

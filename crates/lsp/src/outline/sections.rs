@@ -1,40 +1,26 @@
 //! Which parts of a file declare names, which hold expressions, and which are only text.
 
 use super::{Kind, Referent, Walker};
-use cmodel_model::canonical_key;
 use cmodel_model::source::Span;
 use cmodel_model::syntax::{self, Ast, Form};
 use cmodel_model::yaml::{Content, Node};
+use cmodel_model::{canonical_key, define_name, has_key_of_long_wish, one_or_many, value_under};
 
 fn entries(node: &Node) -> &[(Node, Node)] {
     if let Content::Map(entries) = &node.content { entries } else { &[] }
 }
 
-/// The items of a list, or the one value that stands in its place.
-fn items(node: &Node) -> &[Node] {
-    if let Content::List(items) = &node.content { items } else { std::slice::from_ref(node) }
-}
-
-fn under<'a>(mapping: &'a Node, name: &str) -> Option<&'a Node> {
-    entries(mapping).iter().find(|(key, _)| canonical_key(key) == name).map(|(_, value)| value)
-}
-
 fn entries_under<'a>(mapping: &'a Node, name: &str) -> &'a [(Node, Node)] {
-    under(mapping, name).map_or(&[], entries)
-}
-
-/// The name in a define's key, which may have arguments.
-fn define_name(key: &Node) -> &str {
-    key.as_str().split('(').next().unwrap_or_default().trim()
+    value_under(mapping, name).map_or(&[], entries)
 }
 
 impl Walker<'_> {
     pub(super) fn file(&mut self, root: &Node) {
         self.outline.sections = entries(root).iter().map(|(key, _)| canonical_key(key)).collect();
-        let members = entries_under(root, "enums").iter().flat_map(|(_, members)| items(members));
+        let members = entries_under(root, "enums").iter().flat_map(|(_, members)| one_or_many(members));
         let is_word = |member: &&str| member.starts_with(|c: char| c == '_' || c.is_alphabetic() || !c.is_ascii());
         self.members = members.map(Node::as_str).filter(is_word).map(str::to_owned).collect();
-        let setter_defines = under(root, "setter").map_or(&[][..], |setter| entries_under(setter, "define"));
+        let setter_defines = value_under(root, "setter").map_or(&[][..], |setter| entries_under(setter, "define"));
         let defines = entries_under(root, "define").iter().chain(setter_defines);
         let functions = defines.filter(|(key, _)| key.as_str().contains('('));
         self.functions = functions.map(|(key, _)| define_name(key).to_owned()).collect();
@@ -64,7 +50,7 @@ impl Walker<'_> {
                 "setter" => self.within(key.span.to(node.span), |this| this.sections(node)),
                 "actions" => entries(node).iter().for_each(|(name, action)| self.action(name, action)),
                 "says" => self.sentence(node),
-                "symmetry" => items(node).iter().for_each(|symmetry| self.sections(symmetry)),
+                "symmetry" => one_or_many(node).iter().for_each(|symmetry| self.sections(symmetry)),
                 "move" => self.keyed_by_names(node, Self::value),
                 "picture" => entries(node).iter().for_each(|(_, layer)| self.fields(layer)),
                 _ => self.fields(node),
@@ -117,14 +103,14 @@ impl Walker<'_> {
 
     /// A drawing or a table, with the keys beside it.
     fn data(&mut self, mapping: &Node) {
-        let has_members_as_heads = under(mapping, "columns").is_some();
+        let has_members_as_heads = value_under(mapping, "columns").is_some();
         for (key, node) in entries(mapping) {
             match canonical_key(key).as_str() {
                 "table" if !has_members_as_heads => self.records(node),
                 "table" | "grid" => self.members_in(node.span),
                 "rows" | "columns" | "legend" | "blank" => self.fields(node),
                 "size" => {
-                    for name in items(node) {
+                    for name in one_or_many(node) {
                         self.declare(name.as_str(), Kind::Param, name.span, key.span.to(node.span));
                     }
                 }
@@ -148,10 +134,10 @@ impl Walker<'_> {
     }
 
     fn enum_members(&mut self, node: &Node) {
-        if let Some(column) = under(node, "column") {
+        if let Some(column) = value_under(node, "column") {
             return self.mention(column.as_str().split('.').next().unwrap_or_default(), column.span);
         }
-        for member in items(node).iter().filter(|member| !member.is_null()) {
+        for member in one_or_many(node).iter().filter(|member| !member.is_null()) {
             self.declare(member.as_str(), Kind::Member, member.span, member.span);
         }
     }
@@ -192,11 +178,10 @@ impl Walker<'_> {
 
     /// `may_be_long` allows a wish's long form.
     fn conditions(&mut self, node: &Node, may_be_long: bool) {
-        let is_long_key = |(key, _): &(Node, Node)| matches!(canonical_key(key).as_str(), "for" | "rule" | "weight");
         match &node.content {
             Content::Text(..) => self.expression(node),
             Content::List(items) => items.iter().for_each(|item| self.conditions(item, may_be_long)),
-            Content::Map(entries) if may_be_long && entries.iter().any(is_long_key) => self.with_loops(node),
+            Content::Map(entries) if may_be_long && has_key_of_long_wish(entries) => self.with_loops(node),
             Content::Map(entries) => entries.iter().for_each(|(name, rule)| self.named_rule(name, rule, may_be_long)),
         }
     }
@@ -215,7 +200,10 @@ impl Walker<'_> {
     /// A long wish or a report: its loops hold for its other keys.
     fn with_loops(&mut self, mapping: &Node) {
         self.within(mapping.span, |this| {
-            ["for", "across"].into_iter().filter_map(|key| under(mapping, key)).for_each(|loops| this.loops(loops));
+            ["for", "across"]
+                .into_iter()
+                .filter_map(|key| value_under(mapping, key))
+                .for_each(|loops| this.loops(loops));
             for (key, node) in entries(mapping) {
                 if !matches!(canonical_key(key).as_str(), "for" | "across" | "sort") {
                     this.fields(node);

@@ -12,6 +12,11 @@ use std::rc::Rc;
 
 type Arguments = Vec<(Name, Span)>;
 
+/// The name in a define's key, which may have arguments.
+pub fn define_name(key: &Node) -> &str {
+    key.as_str().split('(').next().unwrap_or_default().trim()
+}
+
 impl Reader<'_> {
     pub(super) fn check_new(&self, name: &str, span: Span) -> Result<()> {
         crate::text::check_punctuation(name, |_, _| span)?;

@@ -33,11 +33,13 @@ mod values;
 mod wishes;
 mod words;
 
+pub use declarations::define_name;
 pub use inline::with_table;
-pub use keys::canonical as canonical_key;
+pub use keys::{canonical as canonical_key, value as value_under};
 pub use measure::finish_with_measure;
 pub use schema::{Vocabulary, schema, vocabulary};
 pub use symbols::{Symbol, SymbolKind};
+pub use wishes::has_key_of_long_wish;
 
 use crate::clues::{ClueGrid, Clues};
 use crate::diagnostic::{Diagnostic, Result, Severity, error};
@@ -342,7 +344,7 @@ fn required<'a, Shape>(section: &'a Option<Written<Shape>>, place: Span, example
 }
 
 /// The items of a list, or the one value that stands in its place.
-fn one_or_many(node: &Node) -> &[Node] {
+pub fn one_or_many(node: &Node) -> &[Node] {
     if let Content::List(items) = &node.content { items } else { std::slice::from_ref(node) }
 }
 

@@ -4,7 +4,7 @@
 //! those defines too.
 
 use super::keys::{self, Section, SetKeys, SetterKeys};
-use super::{Reader, SymbolKind, drawing, named, required};
+use super::{Reader, SymbolKind, define_name, drawing, named, required};
 use crate::build::Scalar;
 use crate::diagnostic::{Result, error, warning};
 use crate::op::Comparison;
@@ -66,7 +66,7 @@ impl Reader<'_> {
         let defines = named(&keys.define, "`name: expression`")?;
         let variables = named(&keys.variables, "`name: domain`, such as `x: 1..9`")?;
         for (key, _) in defines.iter().chain(variables) {
-            self.unroller.unbind(key.as_str().split('(').next().unwrap_or_default().trim());
+            self.unroller.unbind(define_name(key));
         }
         self.declare_defines(defines)?;
         self.declare_variables(variables)?;

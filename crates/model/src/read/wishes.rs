@@ -42,6 +42,11 @@ impl Wishes {
     }
 }
 
+/// Whether a mapping has a key of a wish's long form. `cost` does not count, since it is as likely the name of a wish.
+pub fn has_key_of_long_wish(entries: &[(Node, Node)]) -> bool {
+    entries.iter().any(|(key, _)| matches!(keys::canonical(key).as_str(), "for" | "rule" | "weight"))
+}
+
 /// A weight or a cost, which must not be negative if it is constant.
 fn cost_of(unroller: &mut Unroller, ast: &Ast, what: &str) -> Result<Scalar> {
     let cost = unroller.number(ast)?;
@@ -73,14 +78,12 @@ impl Reader<'_> {
 
     /// As a list of conditions, but an entry may also have the long form.
     fn wish_entry(&mut self, name: Option<&Node>, node: &Node, wishes: &mut Wishes) -> Result<()> {
-        // `cost` alone is as likely the name of a wish.
-        let is_long_key = |(key, _): &(Node, Node)| matches!(keys::canonical(key).as_str(), "for" | "rule" | "weight");
         match &node.content {
             Content::List(items) if items.len() == 1 && self.attempt(|this| this.check_minus(&items[0]))?.is_none() => {
                 Ok(())
             }
             Content::List(items) => items.iter().try_for_each(|item| self.wish_entry(name, item, wishes)),
-            Content::Map(entries) if name.is_none() && (entries.len() == 1 || !entries.iter().any(is_long_key)) => {
+            Content::Map(entries) if name.is_none() && (entries.len() == 1 || !has_key_of_long_wish(entries)) => {
                 entries.iter().try_for_each(|(key, value)| self.wish_entry(Some(key), value, wishes))
             }
             Content::Map(_) => self.attempt(|this| this.long_wish(name, node, wishes)).map(drop),
